@@ -51,7 +51,7 @@ func arithmetic[A Array, B Operand](rules Rules, code op.Code, a A, b B) A {
 		}
 		dtype, err := resultOf(rules, code, in[0].DType(), other)
 		if err != nil {
-			return core.Fail(core.Errorf(nil, "%v and %v under %v: %w", in[0], other, rules, err))
+			return core.Failf(nil, "%v and %v under %v: %w", in[0], other, rules, err)
 		}
 		c := builder.In(dtype)
 		switch {

@@ -104,7 +104,7 @@ func evaluateView(v view.View, shape []int, x Value) Value {
 // run computes p into out, on out's device.
 func run(p driver.Primitive, out Value, operands []Value) error {
 	device := out.Device()
-	if device == CPU && view.IsOneCall(p) && remoteDevice(operands) == nil {
+	if device == CPU() && view.IsOneCall(p) && remoteDevice(operands) == nil {
 		return runOnHost(p, out, operands)
 	}
 	layouts, memories := make([]strided.Layout, len(operands)), make([]driver.Memory, len(operands))
@@ -114,7 +114,7 @@ func run(p driver.Primitive, out Value, operands []Value) error {
 		}
 		layouts[i], memories[i] = x.v.layout, x.v.store.memory()
 	}
-	if device != CPU {
+	if device != CPU() {
 		defer freeBrought(operands, memories)
 	}
 	for _, call := range view.Expand(p, out.v.layout, layouts) {
@@ -132,7 +132,7 @@ func runOnHost(p driver.Primitive, out Value, operands []Value) error {
 		arrays[i] = x.array()
 	}
 	if err := cpu.Run(p, out.array(), arrays); err != nil {
-		return kernelError(CPU, p, err)
+		return kernelError(CPU(), p, err)
 	}
 	return nil
 }
@@ -147,7 +147,7 @@ func freeBrought(operands []Value, memories []driver.Memory) {
 }
 
 func launch(device driver.Device, call view.Call, out driver.Memory, layouts []strided.Layout, in []driver.Memory) error {
-	if device == CPU { // Preparing pays only for a kernel that runs again.
+	if device == CPU() { // Preparing pays only for a kernel that runs again.
 		return cpu.Run(call.Primitive, cpu.Array(call.Out, out), cpu.Arrays(layouts, in))
 	}
 	kernel, err := device.Prepare(call.Primitive, call.Out, layouts)
@@ -160,11 +160,11 @@ func launch(device driver.Device, call view.Call, out driver.Memory, layouts []s
 func kernelError(device driver.Device, p driver.Primitive, err error) error {
 	switch p.(type) {
 	case driver.Gather, driver.Scatter:
-		if device == CPU || errors.Is(err, driver.ErrBounds) {
+		if device == CPU() || errors.Is(err, driver.ErrBounds) {
 			return Errorf(ErrIndex, "%w", err)
 		}
 	case driver.Callback:
-		if device == CPU {
+		if device == CPU() {
 			return err
 		}
 	}

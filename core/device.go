@@ -5,8 +5,8 @@ import (
 	"github.com/mxnp/mxnp/core/internal/cpu"
 )
 
-// CPU is the host, where values are made.
-var CPU driver.Device = cpu.Device{}
+// CPU returns the host, where values are made.
+func CPU() driver.Device { return cpu.Device{} }
 
 // Device returns where x's data lies, or nil if it has none.
 func (x Value) Device() driver.Device {
@@ -16,14 +16,6 @@ func (x Value) Device() driver.Device {
 	return x.v.store.device()
 }
 
-// DeviceOf returns the device of the first of values that is not on the host, or else [CPU].
-func DeviceOf(values ...Value) driver.Device {
-	if device := remoteDevice(values); device != nil {
-		return device
-	}
-	return CPU
-}
-
 // To returns a copy of x on a device, on no tape. Nothing else moves data, except that a primitive
 // brings along each operand that is a [Constant].
 func To(x Value, device driver.Device) Value {
@@ -31,7 +23,7 @@ func To(x Value, device driver.Device) Value {
 		return Fail(err)
 	}
 	if device == nil {
-		return failf(ErrArgument, "the device is nil")
+		return Failf(ErrArgument, "the device is nil")
 	}
 	packed := StopGradient(x)
 	if l := x.v.layout; x.Device() == device || !l.IsRowMajor() || l.Offset != 0 {
@@ -60,7 +52,7 @@ func To(x Value, device driver.Device) Value {
 		}
 	}
 	if err != nil {
-		return failf(ErrDevice, "moving %v from %v to %v: %w", x, x.Device(), device, err)
+		return Failf(ErrDevice, "moving %v from %v to %v: %w", x, x.Device(), device, err)
 	}
 	return moved
 }
@@ -69,7 +61,7 @@ func To(x Value, device driver.Device) Value {
 // brings a constant along to the device of its other operands. So it does with a single element, and
 // with whatever is computed from those alone, such as [Iota] and [Full], until other data is written to it.
 func Constant(x Value) Value {
-	if x.Device() == CPU {
+	if x.Device() == CPU() {
 		x.v.store.constant = true
 	}
 	return x
@@ -78,7 +70,7 @@ func Constant(x Value) Value {
 // Beside returns x on the device of others, if x is a [Constant] and one of them is on a device.
 // Otherwise it returns x itself.
 func Beside(x Value, others ...Value) Value {
-	if device := remoteDevice(others); device != nil && x.Device() == CPU && x.isConstant() && !x.recorded() {
+	if device := remoteDevice(others); device != nil && x.Device() == CPU() && x.isConstant() && !x.recorded() {
 		return onDevice(x, device)
 	}
 	return x
@@ -124,14 +116,14 @@ func onDevice(x Value, device driver.Device) Value {
 		return x
 	}
 	if !x.isConstant() {
-		return failf(ErrDevice, "%v is on %v, not on %v with the other operands; move it first", x, x.Device(), device)
+		return Failf(ErrDevice, "%v is on %v, not on %v with the other operands; move it first", x, x.Device(), device)
 	}
 	moved := allocate(device, Uint8, []int{len(s.host.Data)})
 	if moved.v.err != nil {
 		return moved
 	}
 	if err := moved.v.store.memory().Write(s.host.Data); err != nil {
-		return failf(ErrDevice, "moving %v to %v: %w", x, device, err)
+		return Failf(ErrDevice, "moving %v to %v: %w", x, device, err)
 	}
 	moved.v.layout, moved.v.readOnly = x.v.layout, x.v.readOnly
 	return moved

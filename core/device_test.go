@@ -21,7 +21,7 @@ type mockMemory struct{ driver.Memory }
 func (mockDevice) String() string { return "mock" }
 
 func (mockDevice) Alloc(bytes int) (driver.Memory, error) {
-	m, err := core.CPU.Alloc(bytes)
+	m, err := core.CPU().Alloc(bytes)
 	return mockMemory{m}, err
 }
 
@@ -29,7 +29,7 @@ func (d mockDevice) Prepare(p driver.Primitive, out strided.Layout, in []strided
 	if p.Name() == d.lacks {
 		return nil, errors.New("no kernel")
 	}
-	kernel, err := core.CPU.Prepare(p, out, in)
+	kernel, err := core.CPU().Prepare(p, out, in)
 	return func(out driver.Memory, in []driver.Memory) error {
 		inner := make([]driver.Memory, len(in))
 		for i, m := range in {
@@ -43,7 +43,7 @@ func TestProgramsRunOnAnotherDevice(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		f, x := drawNetwork(t, core.Float32)
 		for i, y := range run(t, f, core.To(x, mockDevice{}), core.CompileParams{Device: mockDevice{}}) {
-			wantClose(t, core.To(y, core.CPU), f(x)[i], 1e-3)
+			wantClose(t, core.To(y, core.CPU()), f(x)[i], 1e-3)
 		}
 	})
 }
@@ -51,7 +51,7 @@ func TestProgramsRunOnAnotherDevice(t *testing.T) {
 func TestDataNeverMovesSilently(t *testing.T) {
 	host := core.FromSlice([]float32{1, 2}, []int{2})
 	x := core.To(host, mockDevice{lacks: "sort"})
-	wantClose(t, core.To(core.Map(op.Add, core.Float32, x, core.Scalar(1)), core.CPU), core.FromSlice([]float32{2, 3}, []int{2}), 0)
+	wantClose(t, core.To(core.Map(op.Add, core.Float32, x, core.Scalar(1)), core.CPU()), core.FromSlice([]float32{2, 3}, []int{2}), 0)
 	_, readErr := core.ToSlice[float32](x)
 	for want, err := range map[string]error{
 		"move it first":  core.Map(op.Add, core.Float32, x, host).Err(),
@@ -68,7 +68,7 @@ func TestConstantsFollowTheOtherOperands(t *testing.T) {
 	x := core.To(core.FromSlice([]float32{1, 2}, []int{2}), mockDevice{})
 	ramp, table := core.Map(op.Multiply, core.Float32, core.Iota(2), core.Scalar(10)), core.Constant(core.FromSlice([]int{1, 0}, []int{2}))
 	sum := core.Map(op.Add, core.Float32, core.Gather(x, []core.Value{table}), ramp)
-	wantClose(t, core.To(sum, core.CPU), core.FromSlice([]float32{2, 11}, []int{2}), 0)
+	wantClose(t, core.To(sum, core.CPU()), core.FromSlice([]float32{2, 11}, []int{2}), 0)
 	if device := core.Beside(ramp, core.Value{}, x).Device(); device != x.Device() {
 		t.Errorf("a constant beside x is on %v", device)
 	}

@@ -15,4 +15,19 @@
 // [ScatterInto]) behaves as if all its operands were read first, and leaves its destination untouched
 // when it fails. Any number of goroutines may read a value; a write or [Value.Release] needs it
 // alone.
+//
+// # Gradients and programs
+//
+// [Watch] starts a tape, and [Gradients] reads it. [WithGradient] gives a function a rule of its
+// own, and [Callback] runs Go code as a primitive. [Compile] and [CompileGradient] turn a graph of
+// symbolic values into a program, with its work fused and its memory planned.
+//
+// # Devices
+//
+// Values are made on the [CPU], and [To] moves them to a device of package driver. A primitive runs
+// where its operands are.
+//
+// # Errors
+//
+// An [*Error] has a kind, such as [ErrShape], for [errors.Is]. Both faces use the same kinds.
 package core

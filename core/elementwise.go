@@ -63,7 +63,7 @@ func Uniform(key Value, dtype DType, shape []int) Value {
 		return Fail(err)
 	}
 	if key.DType() != Uint64 || key.Len() != 1 || dtype != Float32 && dtype != Float64 {
-		return failf(ErrDType, "drawing %v with the key %v: it takes float32 or float64, and one uint64", dtype, key)
+		return Failf(ErrDType, "drawing %v with the key %v: it takes float32 or float64, and one uint64", dtype, key)
 	}
 	return apply(driver.Uniform{}, dtype, shape, key)
 }

@@ -25,7 +25,9 @@ var (
 
 // Error is the error of every package in this module. The verb %+v adds the caller's line.
 type Error struct {
-	Kind   error  // one of the kinds above
+	_ struct{} // Name the fields in a literal, since more may come.
+
+	Kind   error  // ErrShape, ErrDType and so on; nil for an error of the system, such as a missing file
 	Op     string // the function or operator that failed
 	Node   string // the graph node, if there is one
 	Caller string // file:line of the call into this module
@@ -52,6 +54,7 @@ func Errorf(kind error, format string, args ...any) error {
 	return e
 }
 
+// Error gives the function, the node if there is one, and the cause.
 func (e *Error) Error() string {
 	switch {
 	case e.Node != "":

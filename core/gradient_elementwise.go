@@ -106,7 +106,7 @@ func (c calc) unaryGradient(code op.Code, g, x, y Value) Value {
 	case op.LogGamma:
 		return c.mul(g, c.of(op.Digamma, x))
 	case op.Digamma:
-		return failf(ErrUnsupported, "%v: digamma has no gradient, so the gamma functions have no second one", x)
+		return Failf(ErrUnsupported, "%v: digamma has no gradient, so the gamma functions have no second one", x)
 	case op.I0:
 		return c.mul(g, c.of(op.I1, x))
 	case op.I1:

@@ -66,6 +66,8 @@ func withRank(x Value, rank int) Value {
 
 // ConvParams describes a convolution.
 type ConvParams struct {
+	_ struct{} // Name the fields in a literal, since more may come.
+
 	Windows []op.Window // one for each of 1 to 3 spatial axes, with the weight's sizes
 	Groups  int
 }
@@ -96,7 +98,7 @@ func ConvTranspose(y, weight Value, shape []int, p ConvParams) Value {
 		return Fail(err)
 	}
 	if !slices.Equal(forward, y.shape()) {
-		return failf(ErrShape, "%v and weight %v cannot give %v, which convolves to %v", y, weight, Shape(shape), Shape(forward))
+		return Failf(ErrShape, "%v and weight %v cannot give %v, which convolves to %v", y, weight, Shape(shape), Shape(forward))
 	}
 	return apply(driver.ConvTranspose(p.primitive()), y.DType(), shape, y, weight)
 }
@@ -122,6 +124,8 @@ func convShape(dtype DType, data []int, weight Value, p ConvParams) ([]int, erro
 
 // PoolParams describes a pool.
 type PoolParams struct {
+	_ struct{} // Name the fields in a literal, since more may come.
+
 	Windows []op.Window // one for each of 1 to 3 spatial axes
 	Ceil    bool        // keep a last window that overhangs the padding
 }
@@ -137,7 +141,7 @@ func Pool(kind op.Pooling, x Value, p PoolParams) Value {
 	case err != nil:
 		return Fail(err)
 	case kind > op.PoolMeanPadded:
-		return failf(ErrArgument, "%d is not a pooling", uint8(kind))
+		return Failf(ErrArgument, "%d is not a pooling", uint8(kind))
 	case kind == op.PoolArgMax:
 		dtype = Int64
 	}

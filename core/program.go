@@ -22,6 +22,8 @@ type Program struct {
 
 // CompileParams says how to compile.
 type CompileParams struct {
+	_ struct{} // Name the fields in a literal, since more may come.
+
 	Device driver.Device // where the program runs; CPU if nil
 }
 
@@ -38,7 +40,7 @@ func compile(inputs, outputs []Value, lateOutputs int, pause uint64, params Comp
 	}
 	p := &Program{device: params.Device, inputs: signatures(inputs), outputs: signatures(outputs)}
 	if p.device == nil {
-		p.device = CPU
+		p.device = CPU()
 	}
 	graph, err := planGraph(inputs, outputs, pause, p.device)
 	if err != nil {

@@ -90,7 +90,7 @@ func (b *graphBuilder) constant(x Value) *plan.Constant {
 	c := &plan.Constant{Layout: x.v.layout, Memory: s.memory(), Host: s.host.Data, Layers: s.preparedLayers}
 	if s.remote != nil {
 		b.err = onDevice(x, b.device).v.err
-	} else if b.device != CPU {
+	} else if b.device != CPU() {
 		c.Memory = nil
 	}
 	return c

@@ -11,6 +11,8 @@ import (
 
 // ReduceParams says what [Reduce] folds.
 type ReduceParams struct {
+	_ struct{} // Name the fields in a literal, since more may come.
+
 	Axes     []int // distinct and not negative; none folds nothing
 	KeepDims bool  // leave the folded axes with size 1
 	DType    DType // to compute in and return; x's if zero. Positions are always int64.
@@ -24,7 +26,7 @@ func Reduce(r op.Reduction, x Value, p ReduceParams) Value {
 	dtype := cmp.Or(p.DType, x.DType())
 	switch {
 	case r > op.ArgMin:
-		return failf(ErrArgument, "%d is not a reduction", uint8(r))
+		return Failf(ErrArgument, "%d is not a reduction", uint8(r))
 	case r == op.ArgMax || r == op.ArgMin:
 		dtype = Int64
 	}
@@ -35,7 +37,7 @@ func Reduce(r op.Reduction, x Value, p ReduceParams) Value {
 		case !slices.Contains(p.Axes, axis):
 			dropped = append(dropped, size)
 		case size == 0 && r != op.Sum && r != op.Prod:
-			return failf(ErrShape, "%v: axis %d is empty, so it has no %v", x, axis, r)
+			return Failf(ErrShape, "%v: axis %d is empty, so it has no %v", x, axis, r)
 		default:
 			kept[axis] = 1
 		}
@@ -79,7 +81,7 @@ func Scan(r op.Reduction, x Value, axis int, dtype DType) Value {
 		return Fail(err)
 	}
 	if r != op.Sum && r != op.Prod {
-		return failf(ErrArgument, "there is no running %v", r)
+		return Failf(ErrArgument, "there is no running %v", r)
 	}
 	return apply(driver.Scan{Op: r, Axis: axis}, dtype, x.shape(), x)
 }
@@ -111,7 +113,7 @@ func softmax(x Value, p driver.Softmax) Value {
 		return Fail(err)
 	}
 	if !x.DType().IsFloat() {
-		return failf(ErrDType, "%v: softmax takes floats", x)
+		return Failf(ErrDType, "%v: softmax takes floats", x)
 	}
 	return apply(p, x.DType(), x.shape(), x)
 }

@@ -58,7 +58,8 @@ func (s *storage) memory() driver.Memory {
 // Fail returns a value that carries err.
 func Fail(err error) Value { return Value{&value{err: err}} }
 
-func failf(kind error, format string, args ...any) Value { return Fail(Errorf(kind, format, args...)) }
+// Failf is [Fail] of [Errorf].
+func Failf(kind error, format string, args ...any) Value { return Fail(Errorf(kind, format, args...)) }
 
 // Err returns the error that x carries, or why x cannot be used.
 func (x Value) Err() error {
@@ -236,13 +237,13 @@ func allocate(device driver.Device, dtype DType, shape []int) Value {
 		return Fail(err)
 	}
 	x := newOwner(dtype, shape)
-	if device == nil || device == CPU {
+	if device == nil || device == CPU() {
 		x.v.store.host.Data = recycle.Get(bytes)
 		return x
 	}
 	memory, err := device.Alloc(bytes)
 	if err != nil {
-		return failf(ErrDevice, "allocating %v on %v: %w", x, device, err)
+		return Failf(ErrDevice, "allocating %v on %v: %w", x, device, err)
 	}
 	x.v.store.remote = &remote{device, memory}
 	return x

@@ -16,7 +16,7 @@ func Reshape(x Value, shape []int) Value {
 		return Fail(err)
 	}
 	if n := Shape(shape).Len(); n != x.Len() {
-		return failf(ErrShape, "%v has %d elements, and shape %v has %d", x, x.Len(), Shape(shape), n)
+		return Failf(ErrShape, "%v has %d elements, and shape %v has %d", x, x.Len(), Shape(shape), n)
 	}
 	return apply(view.Reshape{}, x.DType(), shape, x)
 }
@@ -27,7 +27,7 @@ func Transpose(x Value, axes []int) Value {
 		return Fail(err)
 	}
 	if len(axes) != x.Rank() {
-		return failf(ErrShape, "%v: axes %v must name each of its axes once", x, Shape(axes))
+		return Failf(ErrShape, "%v: axes %v must name each of its axes once", x, Shape(axes))
 	}
 	shape := make([]int, len(axes))
 	for i, axis := range axes {
@@ -42,7 +42,7 @@ func Broadcast(x Value, shape []int) Value {
 		return Fail(err)
 	}
 	if !fits(x.shape(), shape) {
-		return failf(ErrShape, "%v cannot be broadcast to %v: from the right, each size must equal the target's or be 1", x, Shape(shape))
+		return Failf(ErrShape, "%v cannot be broadcast to %v: from the right, each size must equal the target's or be 1", x, Shape(shape))
 	}
 	out := apply(view.Broadcast{}, x.DType(), shape, x)
 	out.v.readOnly = true
@@ -67,7 +67,7 @@ func Diagonal(x Value) Value {
 		return Fail(err)
 	}
 	if x.Rank() < 2 || x.Size(-1) != x.Size(-2) {
-		return failf(ErrShape, "%v has no diagonal: its last two axes must have one size", x)
+		return Failf(ErrShape, "%v has no diagonal: its last two axes must have one size", x)
 	}
 	return apply(view.Diagonal{}, x.DType(), x.shape()[:x.Rank()-1], x)
 }
@@ -89,7 +89,7 @@ func UpdateSlice(x Value, ranges []Range, update Value) Value {
 // Concat joins values of one dtype along an axis.
 func Concat(values []Value, axis int) Value {
 	if len(values) == 0 {
-		return failf(ErrArgument, "there are no arrays to join")
+		return Failf(ErrArgument, "there are no arrays to join")
 	}
 	err := checkSameDType(values...)
 	if err == nil {
@@ -101,10 +101,10 @@ func Concat(values []Value, axis int) Value {
 	shape, total := values[0].Shape(), 0
 	for _, x := range values {
 		if shape[axis] = x.Size(axis); !slices.Equal(shape, x.shape()) {
-			return failf(ErrShape, "%v and %v must agree on every axis but %d", values[0], x, axis)
+			return Failf(ErrShape, "%v and %v must agree on every axis but %d", values[0], x, axis)
 		}
 		if total += shape[axis]; total < 0 {
-			return failf(ErrLimit, "axis %d would have more elements than can be addressed", axis)
+			return Failf(ErrLimit, "axis %d would have more elements than can be addressed", axis)
 		}
 	}
 	shape[axis] = total

@@ -31,7 +31,7 @@ func open(t testing.TB) *cuda.Device {
 // parts returns the real and imaginary parts of x's elements, wherever it is.
 func parts(t testing.TB, x core.Value) []float64 {
 	t.Helper()
-	numbers, err := core.ToSlice[complex128](core.Cast(core.To(x, core.CPU), core.Complex128))
+	numbers, err := core.ToSlice[complex128](core.Cast(core.To(x, core.CPU()), core.Complex128))
 	must(t, err)
 	var out []float64
 	for _, z := range numbers {
@@ -48,7 +48,7 @@ func isClose(got, want, slack float64) bool {
 func wantClose(t testing.TB, got, want core.Value, tolerance float64) {
 	t.Helper()
 	must(t, core.FirstError(want, got))
-	if got.Device() == core.CPU || got.DType() != want.DType() || !slices.Equal(got.Shape(), want.Shape()) {
+	if got.Device() == core.CPU() || got.DType() != want.DType() || !slices.Equal(got.Shape(), want.Shape()) {
 		t.Fatalf("got %v on %v, want %v on the GPU", got, got.Device(), want)
 	}
 	g, w, scale := parts(t, got), parts(t, want), 0.0

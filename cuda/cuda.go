@@ -81,7 +81,7 @@ func Open(number int) (*Device, error) {
 func To[A face.Array](a A, gpu *Device) A { return face.Wrap[A](core.To(face.Value(a), gpu)) }
 
 // ToHost returns a row-major copy of an array in the host's memory, once the work that makes it is done.
-func ToHost[A face.Array](a A) A { return face.Wrap[A](core.To(face.Value(a), core.CPU)) }
+func ToHost[A face.Array](a A) A { return face.Wrap[A](core.To(face.Value(a), core.CPU())) }
 
 // DeviceOf returns the GPU that an array is on, or nil.
 func DeviceOf[A face.Array](a A) *Device {

@@ -61,7 +61,7 @@ func choose(t *testing.T, device driver.Device, choices []op.Step, x core.Value,
 }
 
 func checkChoices(t *testing.T, choices []op.Step, x core.Value, out core.DType, tolerance float64) {
-	got, want := choose(t, open(t), choices, x, out), choose(t, core.CPU, choices, x, out)
+	got, want := choose(t, open(t), choices, x, out), choose(t, core.CPU(), choices, x, out)
 	if out.IsInteger() { // A float64 would hide the low bits.
 		got, want = core.Map(op.Xor, out, got, want), core.Full(want.Shape(), 0, out)
 	}

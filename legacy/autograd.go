@@ -5,6 +5,7 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/face"
+	"github.com/mxnp/mxnp/internal/fn"
 )
 
 // Watch is attach_grad and autograd.record in one: it returns a view of x that starts a tape.
@@ -31,8 +32,6 @@ func Gradients(outputs, wrt []NDArray, outputGradients ...NDArray) ([]NDArray, e
 	if err != nil {
 		return nil, err
 	}
-	for i, g := range grads {
-		grads[i] = core.Copy(core.StopGradient(g))
-	}
+	grads = fn.Detached(grads...)
 	return results(context.Background(), outputs, grads), core.FirstError(grads...)
 }

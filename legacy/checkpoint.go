@@ -73,7 +73,7 @@ func loadModel(ctx context.Context, options []Option, symbol func() (*graph.Symb
 	if err := keyword.Check(options, "outputs", "unchecked", "device"); err != nil {
 		return nil, err
 	}
-	device := keyword.Get(options, "device", placement{core.CPU}).device
+	device := keyword.Get(options, "device", placement{core.CPU()}).device
 	if device == nil {
 		return nil, core.Errorf(core.ErrArgument, "the device is nil")
 	}

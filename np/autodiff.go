@@ -6,6 +6,7 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/face"
+	"github.com/mxnp/mxnp/internal/fn"
 	"github.com/mxnp/mxnp/internal/keyword"
 )
 
@@ -37,7 +38,7 @@ func ValueAndGrad(f func(params []Array) Array) func(params []Array) (Array, []A
 			started = len(core.Sources(face.Values(watched)...))
 		}
 		if len(core.Sources(slices.Concat(results, face.Values(watched))...)) == started {
-			results = detach(results)
+			results = fn.Detached(results...)
 		}
 		return wrap(results[len(params)]), face.WrapAll[Array](results[:len(params)])
 	}
@@ -76,7 +77,7 @@ func Gradients(y Array, wrt []Array, options ...Option) []Array {
 		return failAll(err, len(wrt))
 	}
 	if !keyword.Has(options, "higher_order") {
-		grads = detach(grads)
+		grads = fn.Detached(grads...)
 	}
 	return face.WrapAll[Array](grads)
 }
@@ -92,16 +93,6 @@ func outputGradient(y Array, options []Option) (core.Value, error) {
 		return core.Value{}, core.Errorf(core.ErrShape, "%v must have one element to have a gradient; sum it, or give WithOutputGradient", y.value())
 	}
 	return core.Full(y.Shape(), 1, y.DType()), nil
-}
-
-// detach returns arrays of their own, on no tape. A rule may pass one gradient on to several
-// operands, or return a broadcast view.
-func detach(values []core.Value) []core.Value {
-	own := make([]core.Value, len(values))
-	for i, x := range values {
-		own[i] = core.Copy(core.StopGradient(x))
-	}
-	return own
 }
 
 // failAll returns n arrays that carry err.

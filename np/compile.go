@@ -7,6 +7,7 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/face"
+	"github.com/mxnp/mxnp/internal/fn"
 	"github.com/mxnp/mxnp/internal/recent"
 )
 
@@ -92,7 +93,7 @@ func (c *compiled) trace(args []reflect.Value) *trace {
 	}))}
 	outputs := slices.DeleteFunc(flatten(t.results), core.Value.IsAbsent)
 	if t.err = core.FirstError(outputs...); t.err == nil && len(core.Sources(slices.Concat(inputs, outputs)...)) == len(inputs) {
-		t.program, t.err = core.Compile(inputs, outputs, core.CompileParams{Device: core.DeviceOf(flatten(args)...)})
+		t.program, t.err = core.Compile(inputs, outputs, core.CompileParams{Device: fn.DeviceOf(flatten(args)...)})
 	}
 	return t
 }

@@ -70,7 +70,7 @@ func convert(object any, options []Option) core.Value {
 	fits := dtype == x.DType() && (anyOrder || x.IsSymbolic() || arrange.InOrder(x, axes))
 	switch {
 	case never && (!fits || !isArray):
-		return core.Fail(core.Errorf(core.ErrArgument, "making %v an array of %v in this order takes a copy, and copy is false", x, dtype))
+		return core.Failf(core.ErrArgument, "making %v an array of %v in this order takes a copy, and copy is false", x, dtype)
 	case always || !fits:
 		return arrange.CopyInOrder(x, dtype, axes)
 	case isArray:

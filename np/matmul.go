@@ -132,7 +132,7 @@ func TensorDot(a, b Array, options ...Option) Array {
 		case len(axes) == 2:
 			return linalg.TensorDot(a, b, axes[:1], axes[1:], dtype)
 		default:
-			return core.Fail(core.Errorf(core.ErrArgument, "axes is %v, and must be a count or one pair; WithAxisPairs takes more", axes))
+			return core.Failf(core.ErrArgument, "axes is %v, and must be a count or one pair; WithAxisPairs takes more", axes)
 		}
 	}, a, b, options, "axes")
 }

@@ -1,7 +1,12 @@
 // Package driver is the seam between package core and the devices that compute for it, as
 // database/sql/driver is for databases. Only the author of a back end needs it.
 //
-// Core checks every operand and works out every layout first. Views never reach a device.
+// A back end implements [Device]: it allocates [Memory], and prepares a [Kernel] for a [Primitive]
+// and the layouts of its operands. Core checks every operand and works out every layout first, and
+// views never reach a device. Data gets there through core.To.
+//
+// The interfaces here will gain no methods. A new ability will be an interface of its own, which
+// core looks for, as it does for [LayerDevice].
 package driver
 
 import (

@@ -46,7 +46,7 @@ func UnpackBits(x Value, axis int, count *int, little bool) Value {
 		return core.Fail(err)
 	}
 	if x.DType() != core.Uint8 {
-		return failf(core.ErrDType, "%v must be uint8 to be unpacked", x)
+		return core.Failf(core.ErrDType, "%v must be uint8 to be unpacked", x)
 	}
 	c, shape := fn.Direct.In(core.Uint8), x.Shape()
 	shape[axis] *= 8
@@ -58,7 +58,7 @@ func UnpackBits(x Value, axis int, count *int, little bool) Value {
 	case *count >= 0:
 		return resized(bits, axis, *count)
 	case *count < -shape[axis]:
-		return failf(core.ErrArgument, "%v has %d bits along axis %d, fewer than the count %d drops", x, shape[axis], axis, *count)
+		return core.Failf(core.ErrArgument, "%v has %d bits along axis %d, fewer than the count %d drops", x, shape[axis], axis, *count)
 	}
 	return resized(bits, axis, shape[axis]+*count)
 }

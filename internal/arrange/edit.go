@@ -21,7 +21,7 @@ func Insert(b *fn.Builder, x Value, axis int, at, values Value) Value {
 		}
 	}
 	if at.Rank() > 1 || !at.DType().IsInteger() {
-		return failf(core.ErrIndex, "%v cannot say where to insert: that takes an integer, or a vector of integers or bools", at)
+		return core.Failf(core.ErrIndex, "%v cannot say where to insert: that takes an integer, or a vector of integers or bools", at)
 	}
 	values = b.As(values, x.DType())
 	if at.Len() != 1 {
@@ -69,7 +69,7 @@ func Delete(b *fn.Builder, x Value, axis int, at Value) Value {
 	case at.DType() == core.Bool && at.Rank() == 1 && at.Len() == size.N:
 		kept = b.In(core.Bool).Of(op.Not, at)
 	case !at.DType().IsInteger():
-		return failf(core.ErrIndex, "%v cannot say what to delete from axis %d of %v: that takes integers, or a vector of %d bools", at, axis, x, size.N)
+		return core.Failf(core.ErrIndex, "%v cannot say what to delete from axis %d of %v: that takes integers, or a vector of %d bools", at, axis, x, size.N)
 	case at.Len() == 1:
 		position, err := onePosition(at, size, 0)
 		if err != nil {
@@ -98,7 +98,7 @@ func RepeatEach(x Value, axis int, counts Value) Value {
 		return core.Fail(err)
 	}
 	if counts.Rank() > 1 || counts.Len() != 1 && counts.Len() != x.Size(axis) {
-		return failf(core.ErrShape, "%v cannot count the repeats along axis %d of %v: give one count, or one for each position", counts, axis, x)
+		return core.Failf(core.ErrShape, "%v cannot count the repeats along axis %d of %v: give one count, or one for each position", counts, axis, x)
 	}
 	times, err := core.ToSlice[int](Integers(counts, core.Int64))
 	if err != nil {
@@ -110,10 +110,10 @@ func RepeatEach(x Value, axis int, counts Value) Value {
 	total := 0
 	for _, n := range times {
 		if n < 0 {
-			return failf(core.ErrArgument, "%v cannot be repeated %d times", x, n)
+			return core.Failf(core.ErrArgument, "%v cannot be repeated %d times", x, n)
 		}
 		if total += n; total < 0 {
-			return failf(core.ErrLimit, "the repeats of %v are more than can be addressed", x)
+			return core.Failf(core.ErrLimit, "the repeats of %v are more than can be addressed", x)
 		}
 	}
 	if _, err := core.ByteSize(core.Int64, []int{total}); err != nil {
@@ -131,7 +131,7 @@ func RepeatEach(x Value, axis int, counts Value) Value {
 // Integers returns integers or bools as dtype, and refuses anything else.
 func Integers(x Value, dtype core.DType) Value {
 	if x.Err() == nil && !x.DType().IsInteger() && x.DType() != core.Bool {
-		return failf(core.ErrDType, "%v must hold integers; convert it with AsType", x)
+		return core.Failf(core.ErrDType, "%v must hold integers; convert it with AsType", x)
 	}
 	return fn.Direct.As(x, dtype)
 }
@@ -143,7 +143,7 @@ func Roll(b *fn.Builder, x Value, shifts, axes []int) Value {
 	}
 	pairs, err := core.BroadcastShapes(core.Shape{len(shifts)}, core.Shape{len(axes)})
 	if err != nil {
-		return failf(core.ErrArgument, "the shifts %v and the axes %v must be equally long, unless either is one", core.Shape(shifts), core.Shape(axes))
+		return core.Failf(core.ErrArgument, "the shifts %v and the axes %v must be equally long, unless either is one", core.Shape(shifts), core.Shape(axes))
 	}
 	if pairs[0] == 0 {
 		return b.Cast(x, x.DType())
@@ -160,7 +160,7 @@ func Rot90(b *fn.Builder, x Value, k int, axes []int) Value {
 		axes = []int{0, 1}
 	}
 	if len(axes) != 2 {
-		return failf(core.ErrArgument, "%v turns in the plane of two axes, not of %v", x, core.Shape(axes))
+		return core.Failf(core.ErrArgument, "%v turns in the plane of two axes, not of %v", x, core.Shape(axes))
 	}
 	if _, err := fn.Axes(x, axes); err != nil {
 		return core.Fail(err)

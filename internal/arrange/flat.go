@@ -65,7 +65,7 @@ func RavelIndex(b *fn.Builder, coordinates []Value, shape []int) Value {
 // Compress keeps the positions of an axis at which the vector condition is not zero. It reads its data.
 func Compress(b *fn.Builder, x Value, axis int, condition Value) Value {
 	if condition.Err() == nil && condition.Rank() != 1 {
-		return failf(core.ErrShape, "the condition %v must be a vector", condition)
+		return core.Failf(core.ErrShape, "the condition %v must be a vector", condition)
 	}
 	return b.Apply(fn.Take{Axis: axis}, x, b.Apply(fn.FlatNonZero{}, condition))
 }

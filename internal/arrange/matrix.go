@@ -29,7 +29,7 @@ func Band(b *fn.Builder, compare op.Code, rows, columns fn.Size, k int) Value {
 // stands for the square matrix that has it in every row.
 func Triangle(b *fn.Builder, x Value, k int, upper bool) Value {
 	if x.Rank() == 0 {
-		return failf(core.ErrShape, "%v has no triangle: that takes at least one axis", x)
+		return core.Failf(core.ErrShape, "%v has no triangle: that takes at least one axis", x)
 	}
 	c, sizes := b.In(x.DType()), b.Shape(x)
 	rows, columns := sizes[max(len(sizes)-2, 0)], sizes[len(sizes)-1]
@@ -47,7 +47,7 @@ func Diag(b *fn.Builder, x Value, k int) Value {
 	case 2:
 		return b.Apply(fn.Diagonal{Offset: k, Axis2: 1}, x)
 	}
-	return failf(core.ErrShape, "%v must be a vector or a matrix", x)
+	return core.Failf(core.ErrShape, "%v must be a vector or a matrix", x)
 }
 
 // CheckCube refuses an array that has no main diagonal through all of its axes.

@@ -17,7 +17,7 @@ func Arange(start, stop, step Value, dtype core.DType) Value {
 	common := core.Int64
 	for _, x := range []Value{start, stop, step} {
 		if x.Err() == nil && x.Rank() != 0 {
-			return failf(core.ErrShape, "%v cannot bound a range: that takes a number", x)
+			return core.Failf(core.ErrShape, "%v cannot bound a range: that takes a number", x)
 		}
 		common = promote.NumPy(common, x.DType())
 	}
@@ -26,10 +26,10 @@ func Arange(start, stop, step Value, dtype core.DType) Value {
 		return core.Fail(err)
 	}
 	if common.IsComplex() && !dtype.IsComplex() {
-		return failf(core.ErrDType, "a range of complex numbers cannot be %v", dtype)
+		return core.Failf(core.ErrDType, "a range of complex numbers cannot be %v", dtype)
 	}
 	if dtype == core.Bool && n > 2 {
-		return failf(core.ErrDType, "a range of bools has at most 2 elements, not %d", n)
+		return core.Failf(core.ErrDType, "a range of bools has at most 2 elements, not %d", n)
 	}
 	if _, err := core.ByteSize(dtype, []int{n}); err != nil {
 		return core.Fail(err)
@@ -133,7 +133,7 @@ func (s Spacing) Linear(start, stop Value, dtype core.DType) (samples, step Valu
 	c := fn.Direct.In(dtype)
 	delta := c.Sub(stop, start)
 	if s.Num < 0 && delta.Err() == nil {
-		delta = failf(core.ErrArgument, "the number of samples is %d, and cannot be negative", s.Num)
+		delta = core.Failf(core.ErrArgument, "the number of samples is %d, and cannot be negative", s.Num)
 	}
 	if delta.Err() != nil {
 		return delta, delta
@@ -167,7 +167,7 @@ func withRow(samples Value, row int, exact Value) Value {
 func (s Spacing) Geometric(start, stop Value, dtype core.DType) Value {
 	c := fn.Direct.In(dtype)
 	if anyEqual(start, 0) || anyEqual(stop, 0) {
-		return failf(core.ErrArgument, "a geometric progression cannot start or stop at zero")
+		return core.Failf(core.ErrArgument, "a geometric progression cannot start or stop at zero")
 	}
 	// Turning the start onto the positive real axis keeps negative ends real.
 	turn := c.Of(op.Sign, start)

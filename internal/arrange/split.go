@@ -11,10 +11,6 @@ import (
 // Value is a core value.
 type Value = core.Value
 
-func failf(kind error, format string, args ...any) Value {
-	return core.Fail(core.Errorf(kind, format, args...))
-}
-
 // handleBytes is roughly what a view costs, whatever it holds.
 const handleBytes = 1024
 

@@ -73,7 +73,7 @@ func Value[A Array](a A) core.Value {
 }
 
 func unbound() core.Value {
-	return core.Fail(core.Errorf(core.ErrState, "the array is a symbol, and has no data; run it with legacy.Bind"))
+	return core.Failf(core.ErrState, "the array is a symbol, and has no data; run it with legacy.Bind")
 }
 
 // SymbolOf returns the symbol that a stands for, or nil.

@@ -19,10 +19,10 @@ func Along(t Transform, x Value, lengths, axes []int) Value {
 		}
 	}
 	if lengths != nil && len(lengths) != len(axes) {
-		return failf(core.ErrArgument, "s is %v and axes is %v: they must be equally long", lengths, axes)
+		return core.Failf(core.ErrArgument, "s is %v and axes is %v: they must be equally long", lengths, axes)
 	}
 	if len(axes) == 0 && t.Kind != Complex {
-		return failf(core.ErrIndex, "%v: a real transform needs an axis", x)
+		return core.Failf(core.ErrIndex, "%v: a real transform needs an axis", x)
 	}
 	steps := make([]Transform, len(axes))
 	for i, axis := range axes {
@@ -66,7 +66,7 @@ func Shift(x Value, axes []int, direction int) Value {
 // Frequencies returns those of the terms of a transform of n samples that are spacing apart.
 func Frequencies(n int, spacing float64, kind Kind) Value {
 	if n < 1 || spacing == 0 {
-		return failf(core.ErrArgument, "n is %d and d is %v: it takes at least one sample, and a spacing other than 0", n, spacing)
+		return core.Failf(core.ErrArgument, "n is %d and d is %v: it takes at least one sample, and a spacing other than 0", n, spacing)
 	}
 	ints, cycles := fn.Direct.In(core.Int64), core.Iota(n/2+1)
 	if kind == Complex {

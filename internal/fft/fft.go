@@ -37,10 +37,6 @@ type Transform struct {
 	Norm    string // which direction is divided by N: "backward", the default, "forward", or "ortho" to share it
 }
 
-func failf(kind error, format string, args ...any) Value {
-	return core.Fail(core.Errorf(kind, format, args...))
-}
-
 // Expand makes a Transform an [fn.Function].
 func (t Transform) Expand(in []Value) Value {
 	x := in[0]
@@ -55,10 +51,10 @@ func (t Transform) Expand(in []Value) Value {
 		}
 	}
 	if n < 1 {
-		return failf(core.ErrArgument, "%v: the transform along axis %d would have %d points, and needs at least one", x, axis, n)
+		return core.Failf(core.ErrArgument, "%v: the transform along axis %d would have %d points, and needs at least one", x, axis, n)
 	}
 	if t.Kind == FromReal && x.DType().IsComplex() {
-		return failf(core.ErrDType, "%v: this transform takes real numbers; use the complex one, or the real part", x)
+		return core.Failf(core.ErrDType, "%v: this transform takes real numbers; use the complex one, or the real part", x)
 	}
 	scale, err := t.scale(n)
 	if err != nil {

@@ -36,7 +36,7 @@ func (PReLU) Expand(in []Value) Value {
 	if y := core.Map(op.PReLU, x.DType(), x, slopes); y.Err() != nil || slices.Equal(y.Shape(), x.Shape()) {
 		return y
 	}
-	return failf(core.ErrShape, "the slopes %v do not broadcast to the data %v", in[1], x)
+	return core.Failf(core.ErrShape, "the slopes %v do not broadcast to the data %v", in[1], x)
 }
 
 // SiLU is x times its sigmoid.

@@ -49,10 +49,10 @@ func (b *Builder) ExpandDims(x Value, axes ...int) Value {
 	added := make([]bool, rank)
 	for _, axis := range axes {
 		if axis < -rank || axis >= rank {
-			return failf(core.ErrIndex, "%v: the new axis %d is out of bounds for a result with %d axes", x, axis, rank)
+			return core.Failf(core.ErrIndex, "%v: the new axis %d is out of bounds for a result with %d axes", x, axis, rank)
 		}
 		if axis = (axis + rank) % rank; added[axis] {
-			return failf(core.ErrIndex, "%v: the new axis %d is named twice", x, axis)
+			return core.Failf(core.ErrIndex, "%v: the new axis %d is named twice", x, axis)
 		}
 		added[axis] = true
 	}
@@ -78,7 +78,7 @@ func (b *Builder) Squeeze(x Value, axes []int) Value {
 	for axis, size := range b.Shape(x) {
 		named := slices.Contains(dropped, axis)
 		if named && size.N != 1 && axes != nil {
-			return failf(core.ErrShape, "%v: axis %d must have size 1 to be squeezed out", x, axis)
+			return core.Failf(core.ErrShape, "%v: axis %d must have size 1 to be squeezed out", x, axis)
 		}
 		if !named || size.N != 1 {
 			sizes = append(sizes, size)
@@ -90,7 +90,7 @@ func (b *Builder) Squeeze(x Value, axes []int) Value {
 // AtLeast adds axes of size 1 in front until x has rank of them.
 func (b *Builder) AtLeast(x Value, rank int) Value {
 	if rank > core.MaxRank {
-		return failf(core.ErrLimit, "%d axes are over the limit of %d", rank, core.MaxRank)
+		return core.Failf(core.ErrLimit, "%d axes are over the limit of %d", rank, core.MaxRank)
 	}
 	return b.ExpandDims(x, Span(0, max(rank, 0)-x.Rank())...)
 }
@@ -115,7 +115,7 @@ func (b *Builder) MoveAxes(x Value, source, destination []int) Value {
 		return core.Fail(err)
 	}
 	if len(from) != len(to) {
-		return failf(core.ErrArgument, "%v: the source %v and the destination %v must be equally long", x, core.Shape(source), core.Shape(destination))
+		return core.Failf(core.ErrArgument, "%v: the source %v and the destination %v must be equally long", x, core.Shape(source), core.Shape(destination))
 	}
 	order, rest := make([]int, x.Rank()), OtherAxes(x.Rank(), from...)
 	for axis := range order {
@@ -162,7 +162,7 @@ func (b *Builder) Stack(values []Value, axis int) Value {
 	expanded := make([]Value, len(values))
 	for i, x := range values {
 		if !slices.Equal(x.Shape(), values[0].Shape()) {
-			return failf(core.ErrShape, "%v and %v must have one shape to be stacked", values[0], x)
+			return core.Failf(core.ErrShape, "%v and %v must have one shape to be stacked", values[0], x)
 		}
 		expanded[i] = b.ExpandDims(x, axis)
 	}
@@ -185,7 +185,7 @@ type Diagonal struct{ Offset, Axis1, Axis2 int }
 func (f Diagonal) Expand(in []Value) Value {
 	x := in[0]
 	if x.Rank() < 2 {
-		return failf(core.ErrShape, "%v has no diagonal: that takes two axes", x)
+		return core.Failf(core.ErrShape, "%v has no diagonal: that takes two axes", x)
 	}
 	axes, err := Axes(x, []int{f.Axis1, f.Axis2})
 	if err != nil {
@@ -218,7 +218,7 @@ func (f UpdateSlice) Expand(in []Value) Value {
 // DiagonalMatrix returns the square matrix of zeros that has the vector v on its diagonal k.
 func (b *Builder) DiagonalMatrix(v Value, k int) Value {
 	if k < -math.MaxInt32 || k > math.MaxInt32 {
-		return failf(core.ErrLimit, "a matrix with a diagonal %d has more elements than can be addressed", k)
+		return core.Failf(core.ErrLimit, "a matrix with a diagonal %d has more elements than can be addressed", k)
 	}
 	n := b.Shape(v)[0]
 	side, along := n.Plus(Literal(max(k, -k))), b.Apply(Iota{n})

@@ -25,7 +25,7 @@ func (b *Builder) matching(x Value, target []int, shift, wildcard int, f func(Va
 			continue
 		}
 		if i < shift || i-shift >= len(own) {
-			return failf(core.ErrShape, "%v has no axis to give size %d of %v", x, i, core.Shape(target))
+			return core.Failf(core.ErrShape, "%v has no axis to give size %d of %v", x, i, core.Shape(target))
 		}
 		sizes[i] = own[i-shift]
 	}

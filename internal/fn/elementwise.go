@@ -83,7 +83,7 @@ func (b *Builder) WithGradient(y Value, rule func(seed Value) []Value, inputs ..
 func (c Calc) NumPyPower(a, b Value) Value {
 	if c.DType.IsInteger() && b.DType().IsSigned() && !b.IsSymbolic() && a.Len() > 0 &&
 		core.NonZero(Direct.In(b.DType()).Less(b, 0)).Len() > 0 {
-		return failf(core.ErrArgument, "%v and %v: integers cannot be raised to negative integer powers; convert to a float first", a, b)
+		return core.Failf(core.ErrArgument, "%v and %v: integers cannot be raised to negative integer powers; convert to a float first", a, b)
 	}
 	return c.Of(op.Power, a, b)
 }

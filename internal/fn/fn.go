@@ -112,10 +112,6 @@ func (b *Builder) ApplyAll(f Several, inputs ...Value) ([]Value, error) {
 	return out, nil
 }
 
-func failf(kind error, format string, args ...any) Value {
-	return core.Fail(core.Errorf(kind, format, args...))
-}
-
 // Axis returns the position of one of x's axes.
 func Axis(x Value, axis int) (int, error) {
 	if err := x.Err(); err != nil {

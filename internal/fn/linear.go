@@ -14,13 +14,13 @@ type MatMul struct{ DType core.DType }
 func (f MatMul) Expand(in []Value) Value {
 	a, b := in[0], in[1]
 	if a.Rank() == 0 || b.Rank() == 0 {
-		return failf(core.ErrShape, "%v and %v: matmul takes no scalars", a, b)
+		return core.Failf(core.ErrShape, "%v and %v: matmul takes no scalars", a, b)
 	}
 	if a.Rank() > 1 && b.Rank() > 1 {
 		return core.MatMul(a, b, f.DType)
 	}
 	if a.Size(-1) != b.Size(max(b.Rank()-2, 0)) {
-		return failf(core.ErrShape, "%v and %v: the first must have as many columns as the second has rows", a, b)
+		return core.Failf(core.ErrShape, "%v and %v: the first must have as many columns as the second has rows", a, b)
 	}
 	var shape []int
 	if a.Rank() == 1 {
@@ -46,7 +46,7 @@ func (Dense) Expand(in []Value) Value {
 		return core.Fail(err)
 	}
 	if x.Rank() == 0 || weight.Rank() != 2 || weight.Size(1) != x.Size(-1) {
-		return failf(core.ErrShape, "%v takes a weight of shape (outputs, %d), not %v", x, x.Size(-1), weight)
+		return core.Failf(core.ErrShape, "%v takes a weight of shape (outputs, %d), not %v", x, x.Size(-1), weight)
 	}
 	leading := x.Shape()[:x.Rank()-1]
 	rows := core.Reshape(x, []int{leading.Len(), x.Size(-1)})
@@ -73,20 +73,20 @@ func (f ConvTranspose) Expand(in []Value) Value {
 	case weight.Err() != nil:
 		return core.Fail(weight.Err())
 	case x.Rank() != len(f.Windows)+2 || weight.Rank() != x.Rank() || weight.Size(0) != x.Size(1):
-		return failf(core.ErrShape, "%v takes a weight of shape (%d, outputs/groups, kernel...), not %v", x, x.Size(1), weight)
+		return core.Failf(core.ErrShape, "%v takes a weight of shape (%d, outputs/groups, kernel...), not %v", x, x.Size(1), weight)
 	case f.Groups < 1 || x.Size(1)%f.Groups != 0:
-		return failf(core.ErrShape, "the channels of %v do not divide into %d groups", x, f.Groups)
+		return core.Failf(core.ErrShape, "the channels of %v do not divide into %d groups", x, f.Groups)
 	}
 	shape := []int{x.Size(0), Product(Literals(weight.Size(1), f.Groups)).N}
 	for i, w := range f.Windows {
 		size := w.Stride*(x.Size(2+i)-1) + w.Extent() - w.PadBefore - w.PadAfter
 		if i < len(f.Extra) {
 			if size += f.Extra[i]; f.Extra[i] < 0 || f.Extra[i] >= max(w.Stride, 1) {
-				return failf(core.ErrArgument, "the output's padding %v must be less than the stride, and not negative", core.Shape(f.Extra))
+				return core.Failf(core.ErrArgument, "the output's padding %v must be less than the stride, and not negative", core.Shape(f.Extra))
 			}
 		}
 		if size < 1 || x.Size(2+i) == 0 {
-			return failf(core.ErrShape, "%v and the window %+v leave nothing of axis %d", x, w, 2+i)
+			return core.Failf(core.ErrShape, "%v and the window %+v leave nothing of axis %d", x, w, 2+i)
 		}
 		shape = append(shape, size)
 	}
@@ -98,7 +98,7 @@ func addBias(y, bias Value) Value {
 	case bias.IsAbsent() || y.Err() != nil:
 		return y
 	case bias.Len() != y.Size(1):
-		return failf(core.ErrShape, "%d outputs take a bias of shape (%[1]d,), not %v", y.Size(1), bias)
+		return core.Failf(core.ErrShape, "%d outputs take a bias of shape (%[1]d,), not %v", y.Size(1), bias)
 	}
 	return core.Map(op.Add, y.DType(), y, Along(bias, 1, y.Rank()))
 }

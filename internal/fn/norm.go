@@ -22,7 +22,7 @@ func (f BatchNorm) Expand(in []Value) Value {
 	}
 	for _, v := range in[1:] {
 		if !v.IsAbsent() && (v.Rank() != 1 || v.Len() != x.Size(axis)) {
-			return failf(core.ErrShape, "%v takes statistics and parameters of shape (%d,) for axis %d, not %v", x, x.Size(axis), axis, v)
+			return core.Failf(core.ErrShape, "%v takes statistics and parameters of shape (%d,) for axis %d, not %v", x, x.Size(axis), axis, v)
 		}
 	}
 	c := Direct.In(Wide(x.DType()))

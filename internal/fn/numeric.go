@@ -51,7 +51,7 @@ func (f Round) Expand(in []Value) Value {
 	scale := math.Pow(10, math.Abs(float64(f.Decimals)))
 	switch {
 	case c.DType == core.Bool:
-		return failf(core.ErrDType, "%v has no decimals to round; convert it to a number first", x)
+		return core.Failf(core.ErrDType, "%v has no decimals to round; convert it to a number first", x)
 	case c.DType.IsComplex():
 		return partwise(f, x)
 	case c.DType.IsInteger() && f.Decimals >= 0:

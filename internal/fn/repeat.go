@@ -11,7 +11,7 @@ type Tile struct{ Reps []int }
 
 func (f Tile) Expand(in []Value) Value {
 	if slices.ContainsFunc(f.Reps, func(n int) bool { return n < 0 }) {
-		return failf(core.ErrArgument, "%v cannot be tiled %v times: no count can be negative", in[0], core.Shape(f.Reps))
+		return core.Failf(core.ErrArgument, "%v cannot be tiled %v times: no count can be negative", in[0], core.Shape(f.Reps))
 	}
 	x := Direct.AtLeast(in[0], len(f.Reps))
 	if x.Err() != nil {
@@ -42,7 +42,7 @@ func (f Repeat) Expand(in []Value) Value {
 		return core.Fail(err)
 	}
 	if f.Count < 0 {
-		return failf(core.ErrArgument, "%v cannot be repeated %d times", x, f.Count)
+		return core.Failf(core.ErrArgument, "%v cannot be repeated %d times", x, f.Count)
 	}
 	shape := x.Shape()
 	shape[axis] = Literal(shape[axis]).Times(Literal(f.Count)).N

@@ -32,11 +32,11 @@ func (f Reshape) Expand(in []Value) Value {
 	if at := slices.Index(shape, -1); at >= 0 {
 		others := slices.Delete(slices.Clone(f.Shape), at, at+1)
 		if slices.ContainsFunc(others, func(s Size) bool { return s.N < 0 }) {
-			return failf(core.ErrShape, "%v to %v: only one size can be negative, the -1 that is inferred", x, core.Shape(shape))
+			return core.Failf(core.ErrShape, "%v to %v: only one size can be negative, the -1 that is inferred", x, core.Shape(shape))
 		}
 		known := Product(others).N
 		if known == 0 || x.Len()%known != 0 {
-			return failf(core.ErrShape, "%v has %d elements, which do not determine the -1 in %v", x, x.Len(), core.Shape(shape))
+			return core.Failf(core.ErrShape, "%v has %d elements, which do not determine the -1 in %v", x, x.Len(), core.Shape(shape))
 		}
 		shape[at] = x.Len() / known
 	}

@@ -71,7 +71,7 @@ func (f Take) Expand(in []Value) Value {
 		return core.Fail(err)
 	}
 	if !index.DType().IsInteger() {
-		return failf(core.ErrDType, "%v cannot index %v: indices must be integers", index, x)
+		return core.Failf(core.ErrDType, "%v cannot index %v: indices must be integers", index, x)
 	}
 	return GatherFrom(x, axis, []Value{Direct.Confine(index, Literal(x.Size(axis)), f.Mode)})
 }

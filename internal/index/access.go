@@ -128,7 +128,7 @@ func (it Item) Positions(size int) core.Value {
 	case it.kind == array:
 		return it.array
 	case it.kind != slice:
-		return core.Fail(core.Errorf(core.ErrArgument, "a new axis or an ellipsis names no positions"))
+		return core.Failf(core.ErrArgument, "a new axis or an ellipsis names no positions")
 	}
 	r, err := it.span(size)
 	if err != nil {

@@ -82,7 +82,7 @@ func Reflectors(a Value) (packed, taus Value) {
 	m, n := a.Size(-2), a.Size(-1)
 	out := factorisation{kind: op.Reflectors, results: []result{{a.DType(), []int{n, m}}, {a.DType(), []int{min(m, n)}}}}.of(a)
 	refuse := func(Value) Value {
-		return failf(core.ErrUnsupported, "the raw QR of %v has no gradient; use another mode", a)
+		return core.Failf(core.ErrUnsupported, "the raw QR of %v has no gradient; use another mode", a)
 	}
 	return withGradient(out[0], a, refuse), withGradient(out[1], a, refuse)
 }

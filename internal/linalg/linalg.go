@@ -28,10 +28,6 @@ var (
 	ErrNotConverged        = errors.New("the iteration did not converge")
 )
 
-func failf(kind error, format string, args ...any) Value {
-	return core.Fail(core.Errorf(kind, format, args...))
-}
-
 // resultType returns the dtype of linear algebra on operands, in which integers count as float64.
 func resultType(operands ...Value) (core.DType, error) {
 	dtype := core.Float32
@@ -54,7 +50,7 @@ func matrices(a Value) Value {
 	case err != nil:
 		return core.Fail(err)
 	case a.Rank() < 2:
-		return failf(core.ErrShape, "%v is no matrix: it needs at least two axes", a)
+		return core.Failf(core.ErrShape, "%v is no matrix: it needs at least two axes", a)
 	}
 	a = fn.Direct.As(a, dtype)
 	save(&a)

@@ -86,7 +86,7 @@ func VectorNorm(x Value, ord Ord, axes []int, keepDims bool) Value {
 	case x.Err() != nil:
 		return core.Fail(x.Err())
 	case ord.Name != "":
-		return failf(core.ErrArgument, "%v: the order %v is for matrices, and a vector's is a number", x, ord)
+		return core.Failf(core.ErrArgument, "%v: the order %v is for matrices, and a vector's is a number", x, ord)
 	case p == 2:
 		y = root(sumOfSquares(x, over), 2)
 	case p == 1:
@@ -108,7 +108,7 @@ func VectorNorm(x Value, ord Ord, axes []int, keepDims bool) Value {
 // MatrixNorm is the norm of the matrices whose rows and columns run along two axes.
 func MatrixNorm(x Value, ord Ord, rowAxis, columnAxis int, keepDims bool) Value {
 	if x.Err() == nil && x.Rank() < 2 {
-		return failf(core.ErrShape, "%v is no matrix: it needs at least two axes", x)
+		return core.Failf(core.ErrShape, "%v is no matrix: it needs at least two axes", x)
 	}
 	axes, err := fn.Axes(x, []int{rowAxis, columnAxis})
 	if err != nil {
@@ -134,7 +134,7 @@ func MatrixNorm(x Value, ord Ord, rowAxis, columnAxis int, keepDims bool) Value 
 	case math.IsInf(p, 1):
 		y = extreme(reduce(op.Sum, magnitude(a), last))
 	default:
-		return failf(core.ErrArgument, `%v: a matrix has no norm of order %v; use "fro", "nuc", or 1, 2 or infinity with either sign`, x, ord)
+		return core.Failf(core.ErrArgument, `%v: a matrix has no norm of order %v; use "fro", "nuc", or 1, 2 or infinity with either sign`, x, ord)
 	}
 	if keepDims {
 		y = fn.Direct.ExpandDims(y, axes...)
@@ -160,7 +160,7 @@ func Norm(x Value, ord *Ord, axes []int, keepDims bool) Value {
 	case len(axes) == 2:
 		return MatrixNorm(x, *ord, axes[0], axes[1], keepDims)
 	}
-	return failf(core.ErrShape, "%v: a norm takes one axis or two, not %d; a vector norm takes any number", x, len(axes))
+	return core.Failf(core.ErrShape, "%v: a norm takes one axis or two, not %d; a vector norm takes any number", x, len(axes))
 }
 
 // Cond is the norm of a times that of its inverse. It is infinite for a singular matrix, and NaN if a holds one.
@@ -169,7 +169,7 @@ func Cond(a Value, ord Ord) Value {
 		return a
 	}
 	if a.Size(-1) == 0 || a.Size(-2) == 0 {
-		return failf(core.ErrShape, "%v: an empty matrix has no condition number", a)
+		return core.Failf(core.ErrShape, "%v: an empty matrix has no condition number", a)
 	}
 	// The SVD refuses what is not finite, so such matrices give way to zeros.
 	norms := func(a Value, f func(Value) Value) Value {

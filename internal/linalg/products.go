@@ -39,7 +39,7 @@ func TensorDot(a, b Value, aAxes, bAxes []int, dtype core.DType) Value {
 	}
 	summed := sizesOf(a, aAxes)
 	if other := sizesOf(b, bAxes); !slices.Equal(summed, other) {
-		return failf(core.ErrShape, "%v and %v: the summed axes have sizes %v and %v, and must be equal", a, b, summed, other)
+		return core.Failf(core.ErrShape, "%v and %v: the summed axes have sizes %v and %v, and must be equal", a, b, summed, other)
 	}
 	aKept, bKept := fn.OtherAxes(a.Rank(), aAxes...), fn.OtherAxes(b.Rank(), bAxes...)
 	rows, columns := sizesOf(a, aKept), sizesOf(b, bKept)
@@ -54,7 +54,7 @@ func regrouped(fresh Value, shape []int) Value { return fn.Consumed(fresh, core.
 // TensorDotLast is [TensorDot] over the last n axes of a and the first n of b.
 func TensorDotLast(a, b Value, n int, dtype core.DType) Value {
 	if core.FirstError(a, b) == nil && (n < 0 || n > min(a.Rank(), b.Rank())) {
-		return failf(core.ErrIndex, "%v and %v do not both have %d axes to sum over", a, b, n)
+		return core.Failf(core.ErrIndex, "%v and %v do not both have %d axes to sum over", a, b, n)
 	}
 	n = min(max(n, 0), a.Rank())
 	return TensorDot(a, b, fn.Span(a.Rank()-n, a.Rank()), fn.Span(0, n), dtype)
@@ -91,14 +91,14 @@ func toLast(x Value, axis int) Value { return fn.Direct.MoveAxes(x, []int{axis},
 // VecDot sums the products of a's conjugate and b along an axis of each. The other axes broadcast.
 func VecDot(a, b Value, axis int, dtype core.DType) Value {
 	if core.FirstError(a, b) == nil && min(a.Rank(), b.Rank()) == 0 {
-		return failf(core.ErrShape, "%v and %v: both must be vectors", a, b)
+		return core.Failf(core.ErrShape, "%v and %v: both must be vectors", a, b)
 	}
 	x, y := toLast(a, axis), toLast(b, axis)
 	if err := core.FirstError(x, y); err != nil {
 		return core.Fail(err)
 	}
 	if x.Size(-1) != y.Size(-1) {
-		return failf(core.ErrShape, "%v and %v: the vectors have %d and %d elements, and must be equally long", a, b, x.Size(-1), y.Size(-1))
+		return core.Failf(core.ErrShape, "%v and %v: the vectors have %d and %d elements, and must be equally long", a, b, x.Size(-1), y.Size(-1))
 	}
 	sums := core.MatMul(asRow(conj(x)), asColumn(y), dtype)
 	return regrouped(sums, batchOf(sums))
@@ -154,7 +154,7 @@ func Cross(a, b Value, aAxis, bAxis, axis int, dtype core.DType) Value {
 		return core.Fail(err)
 	}
 	if x.Size(-1) != 3 || y.Size(-1) != 3 {
-		return failf(core.ErrShape, "%v and %v: the vectors have %d and %d elements, and must have 3", a, b, x.Size(-1), y.Size(-1))
+		return core.Failf(core.ErrShape, "%v and %v: the vectors have %d and %d elements, and must have 3", a, b, x.Size(-1), y.Size(-1))
 	}
 	c, parts := fn.Direct.In(dtype), make([]Value, 3)
 	term := func(i, j int) Value { return c.Mul(columns(x, i%3, i%3+1), columns(y, j%3, j%3+1)) }
@@ -179,13 +179,13 @@ func MultiDot(chain []Value) Value {
 	case err != nil:
 		return core.Fail(err)
 	case len(chain) < 2:
-		return failf(core.ErrArgument, "it takes at least two arrays, not %d", len(chain))
+		return core.Failf(core.ErrArgument, "it takes at least two arrays, not %d", len(chain))
 	case len(chain) == 2:
 		return Dot(chain[0], chain[1], dtype)
 	}
 	for i, x := range chain {
 		if x.Rank() != 2 && (x.Rank() != 1 || (i > 0 && i < len(chain)-1)) {
-			return failf(core.ErrShape, "array %d is %v: all must be matrices, but the first and last may be vectors", i, x)
+			return core.Failf(core.ErrShape, "array %d is %v: all must be matrices, but the first and last may be vectors", i, x)
 		}
 	}
 	y := inBestOrder(chain[:min(len(chain), maxChain)], dtype)

@@ -27,7 +27,7 @@ func exceeds(s, tolerance Value, relative bool) Value {
 	}
 	c, cutoff := fn.Direct.In(core.Float64), asColumn(tolerance)
 	if tolerance.DType().IsComplex() {
-		return failf(core.ErrDType, "the tolerance is %v, and must be real", tolerance)
+		return core.Failf(core.ErrDType, "the tolerance is %v, and must be real", tolerance)
 	}
 	if relative {
 		cutoff = c.Mul(cutoff, columns(s, 0, min(1, s.Size(-1))))

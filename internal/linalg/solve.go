@@ -41,7 +41,7 @@ func solve(f factorisation, a, b Value) Value {
 	n := a.Size(-1)
 	batch, err := core.BroadcastShapes(batchOf(a), batchOf(b))
 	if err != nil || b.Rank() < 2 || b.Size(-2) != n {
-		return failf(core.ErrShape, "%v and %v: the right-hand side must have %d rows, and the leading axes must broadcast", a, b, n)
+		return core.Failf(core.ErrShape, "%v and %v: the right-hand side must have %d rows, and the leading axes must broadcast", a, b, n)
 	}
 	f.results = []result{{dtype, []int{n, b.Size(-1)}}}
 	stretch := func(m Value) Value {
@@ -192,11 +192,11 @@ func TensorInv(a Value, ind int) Value {
 		return core.Fail(err)
 	}
 	if ind <= 0 {
-		return failf(core.ErrArgument, "ind is %d, and must be positive", ind)
+		return core.Failf(core.ErrArgument, "ind is %d, and must be positive", ind)
 	}
 	rows, columns := a.Shape()[:min(ind, a.Rank())], a.Shape()[min(ind, a.Rank()):]
 	if rows.Len() != columns.Len() {
-		return failf(core.ErrShape, "%v: its first %d axes must hold as many elements as the others", a, ind)
+		return core.Failf(core.ErrShape, "%v: its first %d axes must hold as many elements as the others", a, ind)
 	}
 	return core.Reshape(Inv(core.Reshape(a, []int{rows.Len(), rows.Len()})), slices.Concat(columns, rows))
 }
@@ -214,7 +214,7 @@ func TensorSolve(a, b Value, axes []int) Value {
 	}
 	shape, n := a.Shape()[leading:], b.Len()
 	if shape.Len() != n || a.Shape()[:leading].Len() != n {
-		return failf(core.ErrShape, "%v and %v: the first's leading axes, and its others, must each hold as many elements as the second", a, b)
+		return core.Failf(core.ErrShape, "%v and %v: the first's leading axes, and its others, must each hold as many elements as the second", a, b)
 	}
 	return core.Reshape(Solve(core.Reshape(a, []int{n, n}), core.Reshape(b, []int{n})), shape)
 }

@@ -29,12 +29,12 @@ const (
 // BroadcastTo stretches x's axes of size 1 to target, of the same rank, in which 0 keeps x's size.
 func BroadcastTo(b *fn.Builder, x core.Value, target Codes) core.Value {
 	if len(target) != x.Rank() {
-		return failf("%v cannot be broadcast to %v: the ranks must be equal; use np.BroadcastTo to add axes", x, target)
+		return core.Failf(core.ErrShape, "%v cannot be broadcast to %v: the ranks must be equal; use np.BroadcastTo to add axes", x, target)
 	}
 	sizes := b.Shape(x)
 	for axis, size := range target {
 		if size < 0 {
-			return failf("%v cannot be broadcast to %v: sizes are positive, or 0 to keep the input's", x, target)
+			return core.Failf(core.ErrShape, "%v cannot be broadcast to %v: sizes are positive, or 0 to keep the input's", x, target)
 		}
 		if size != Keep {
 			sizes[axis] = fn.Literal(size)
@@ -47,7 +47,7 @@ func BroadcastTo(b *fn.Builder, x core.Value, target Codes) core.Value {
 func Reshape(b *fn.Builder, x core.Value, codes Codes, reverse bool) core.Value {
 	sizes, err := codes.Walk(b.Shape(x), reverse)
 	if err != nil {
-		return failf("%v cannot be reshaped to %v: %w", x, codes, err)
+		return core.Failf(core.ErrShape, "%v cannot be reshaped to %v: %w", x, codes, err)
 	}
 	return b.Reshape(x, sizes...)
 }
@@ -106,8 +106,4 @@ func split(size fn.Size, next Codes) ([]fn.Size, error) {
 		return nil, fmt.Errorf("an axis of %d does not split into %v", size.N, next[:2])
 	}
 	return parts, nil
-}
-
-func failf(format string, args ...any) core.Value {
-	return core.Fail(core.Errorf(core.ErrShape, format, args...))
 }

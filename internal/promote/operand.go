@@ -121,7 +121,7 @@ func (o Operand) For(d core.DType) core.Value {
 	case o.Weak == None:
 		return o.Array
 	case !o.Fits(d):
-		return core.Fail(core.Errorf(core.ErrDType, "the integer %v is out of bounds for %v", o, d))
+		return core.Failf(core.ErrDType, "the integer %v is out of bounds for %v", o, d)
 	case o.Weak == Float && d == core.Float32:
 		return core.Scalar(float32(real(o.inexact)))
 	}

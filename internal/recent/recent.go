@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/mxnp/mxnp/core"
+	"github.com/mxnp/mxnp/internal/fn"
 )
 
 // capacity covers an image pyramid. A program holds no working memory between runs, so it is small.
@@ -79,7 +80,7 @@ func (c *Cache[T]) find(key string) (e *entry[T], isNew bool) {
 
 // AppendSignature adds x's device, dtype and shape to a key.
 func AppendSignature(key []byte, x core.Value) []byte {
-	if device := core.DeviceOf(x); device != core.CPU {
+	if device := fn.DeviceOf(x); device != core.CPU() {
 		key = append(append(append(key, 0xff), device.String()...), 0xff) // which is no dtype, and in no text
 	}
 	key = append(key, byte(x.DType()), byte(x.Rank()))

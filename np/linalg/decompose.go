@@ -35,7 +35,7 @@ func QR(a np.Array, options ...np.Option) (q, r np.Array) {
 		second = linalg.R(x)
 		first = leftOut(second)
 	default:
-		first = failf(core.ErrArgument, `mode is %q, and must be "reduced", "complete", "r" or "raw"`, mode)
+		first = core.Failf(core.ErrArgument, `mode is %q, and must be "reduced", "complete", "r" or "raw"`, mode)
 		second = first
 	}
 	return wrap(first), wrap(second)
@@ -89,7 +89,7 @@ func WithUPLO(triangle string) np.Option { return keyword.Value("UPLO", triangle
 func triangle(a np.Array, options []np.Option) (x core.Value, upper bool) {
 	x, name := checked(a, options, "UPLO"), strings.ToUpper(keyword.Get(options, "UPLO", "L"))
 	if x.Err() == nil && name != "L" && name != "U" {
-		x = failf(core.ErrArgument, `UPLO is %q, and must be "L" or "U"`, name)
+		x = core.Failf(core.ErrArgument, `UPLO is %q, and must be "L" or "U"`, name)
 	}
 	return x, name == "U"
 }

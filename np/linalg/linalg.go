@@ -29,10 +29,6 @@ var (
 
 func wrap(v core.Value) np.Array { return face.Wrap[np.Array](v) }
 
-func failf(kind error, format string, args ...any) core.Value {
-	return core.Fail(core.Errorf(kind, format, args...))
-}
-
 // checked returns a's value, which is failed if an option does not apply.
 func checked(a np.Array, options []np.Option, allowed ...string) core.Value {
 	if err := cmp.Or(a.Err(), keyword.Check(options, allowed...)); err != nil {
@@ -94,7 +90,7 @@ func Cross(a, b np.Array, options ...np.Option) np.Array {
 // Outer is numpy.linalg.outer: [np.Outer], for vectors only.
 func Outer(a, b np.Array) np.Array {
 	if cmp.Or(a.Err(), b.Err()) == nil && (a.NDim() != 1 || b.NDim() != 1) {
-		return wrap(failf(core.ErrShape, "%v and %v: both must have one axis; np.Outer flattens", face.Value(a), face.Value(b)))
+		return wrap(core.Failf(core.ErrShape, "%v and %v: both must have one axis; np.Outer flattens", face.Value(a), face.Value(b)))
 	}
 	return np.Outer(a, b)
 }

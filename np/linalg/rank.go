@@ -32,7 +32,7 @@ func tolerance(options []np.Option, name string, fallback core.Value) core.Value
 	case !keyword.Has(options, "rtol"):
 		return keyword.Get(options, name, fallback)
 	case keyword.Has(options, name):
-		return failf(core.ErrArgument, "it takes %s or rtol, not both", name)
+		return core.Failf(core.ErrArgument, "it takes %s or rtol, not both", name)
 	}
 	return keyword.Get(options, "rtol", core.Scalar(keyword.Get(options, "rtol", 0.0)))
 }

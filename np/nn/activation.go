@@ -91,12 +91,12 @@ func keyFor(x core.Value, key any) core.Value {
 		seed = face.Value(key)
 	case *random.Generator:
 		if key == nil || x.IsSymbolic() {
-			return core.Fail(core.Errorf(core.ErrArgument, "the generator is nil, or would be drawn from only once, for np.Compile; pass a key as an argument"))
+			return core.Failf(core.ErrArgument, "the generator is nil, or would be drawn from only once, for np.Compile; pass a key as an argument")
 		}
 		seed = face.Value(key.Integers(0, int64(math.MaxInt64), nil))
 	}
 	if seed.Err() == nil && (!seed.DType().IsInteger() || seed.Len() != 1) {
-		return core.Fail(core.Errorf(core.ErrArgument, "the key %v must be one integer", seed))
+		return core.Failf(core.ErrArgument, "the key %v must be one integer", seed)
 	}
 	return fn.Direct.As(seed, core.Uint64)
 }

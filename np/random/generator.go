@@ -106,7 +106,7 @@ func valueOf(p Parameter) core.Value {
 	if number := promote.Number(p); number.Weak != promote.None {
 		return number.Value()
 	}
-	return core.Fail(core.Errorf(core.ErrArgument, "a %T is neither a number nor an np.Array", p))
+	return core.Failf(core.ErrArgument, "a %T is neither a number nor an np.Array", p)
 }
 
 // resolve returns the parameters as values, and the result's shape.

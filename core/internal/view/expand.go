@@ -31,7 +31,7 @@ func Expand(p driver.Primitive, out strided.Layout, in []strided.Layout) []Call 
 		part, _ := p.Slice.Of(out, in[1].Shape)
 		return []Call{copyInto(out, 0), copyInto(part, 1)}
 	case Scattered:
-		return []Call{copyInto(out, 0), {driver.Scatter(p), out, 1, len(in)}}
+		return []Call{copyInto(out, 0), {driver.Scatter{Add: p.Add}, out, 1, len(in)}}
 	}
 	return []Call{{p, out, 0, len(in)}}
 }

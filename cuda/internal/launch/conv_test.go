@@ -34,14 +34,14 @@ func TestALargeBatchGoesInChunks(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, v := range append(grads, y) {
-			numbers, err := core.ToSlice[float32](core.To(v, core.CPU))
+			numbers, err := core.ToSlice[float32](core.To(v, core.CPU()))
 			if all = append(all, numbers...); err != nil {
 				t.Fatal(err)
 			}
 		}
 		return all
 	}
-	if got, want := results(named{New(m)}), results(core.CPU); !slices.Equal(got, want) {
+	if got, want := results(named{New(m)}), results(core.CPU()); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

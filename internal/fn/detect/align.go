@@ -26,7 +26,7 @@ func (f Align) Expand(in []value) value {
 	}
 	switch {
 	case f.Samples < 0 || float64(f.Samples)*float64(f.Samples) > maxSamples:
-		return failf(core.ErrArgument, "a bin cannot have %d samples along each axis: the range is 0 to 1024", f.Samples)
+		return core.Failf(core.ErrArgument, "a bin cannot have %d samples along each axis: the range is 0 to 1024", f.Samples)
 	case in[0].DType() == core.Float64:
 		return aligner[float64](f).pool(in[0], in[1])
 	}

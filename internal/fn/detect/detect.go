@@ -19,10 +19,6 @@ type float interface{ float32 | float64 }
 // times rounds a product before it is added to anything, so that every processor cuts bins at the same pixels.
 func times[T float](a, b T) T { return T(a * b) } //nolint:unconvert // The conversion forbids fusing.
 
-func failf(kind error, format string, args ...any) value {
-	return core.Fail(core.Errorf(kind, format, args...))
-}
-
 // read returns x's elements as T in row-major order, for reading only.
 func read[T float32 | float64 | int64](x value) ([]T, error) {
 	if dtype := core.DTypeOf[T](); x.DType() != dtype {

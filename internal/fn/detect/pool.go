@@ -104,7 +104,7 @@ func (f MeanPool) Expand(in []value) value {
 	}
 	switch {
 	case f.Groups < 1 || f.Groups > in[0].Size(1):
-		return failf(core.ErrShape, "%v cannot have %d groups of bins along each axis", in[0], f.Groups)
+		return core.Failf(core.ErrShape, "%v cannot have %d groups of bins along each axis", in[0], f.Groups)
 	case in[0].DType() == core.Float64:
 		return meanPool[float64](f, in[0], in[1])
 	}

@@ -53,7 +53,7 @@ type weighing[T float] struct {
 func (w weighing[T]) pool(x, regions value) value {
 	groups := w.groupRows * w.groupColumns
 	if x.Size(1)%groups != 0 {
-		return failf(core.ErrShape, "the channels of %v must divide among %d by %d groups of bins", x, w.groupRows, w.groupColumns)
+		return core.Failf(core.ErrShape, "the channels of %v must divide among %d by %d groups of bins", x, w.groupRows, w.groupColumns)
 	}
 	// With the channels last, a tap reads adjacent elements.
 	grouped := core.Reshape(x, []int{x.Size(0), x.Size(1) / groups, groups, x.Size(2), x.Size(3)})

@@ -29,13 +29,13 @@ func (f Suppress) Expand(in []value) value {
 	case scores.Err() != nil:
 		return core.Fail(scores.Err())
 	case !boxes.DType().IsFloat() || classes.DType().IsComplex():
-		return failf(core.ErrDType, "the boxes %v must be real floats, and their classes real", boxes)
+		return core.Failf(core.ErrDType, "the boxes %v must be real floats, and their classes real", boxes)
 	case scores.Rank() != 2 || !slices.Equal(boxes.Shape(), append(scores.Shape(), 4)):
-		return failf(core.ErrShape, "%v and %v must be boxes (batch, n, 4) and scores (batch, n)", boxes, scores)
+		return core.Failf(core.ErrShape, "%v and %v must be boxes (batch, n, 4) and scores (batch, n)", boxes, scores)
 	case !slices.Equal(classes.Shape(), scores.Shape()):
-		return failf(core.ErrShape, "the classes %v must have the shape of the scores %v", classes, scores)
+		return core.Failf(core.ErrShape, "the classes %v must have the shape of the scores %v", classes, scores)
 	case f.TopK < 0 || f.Limit < 0:
-		return failf(core.ErrArgument, "it cannot consider %d boxes and keep %d; zero means all", f.TopK, f.Limit)
+		return core.Failf(core.ErrArgument, "it cannot consider %d boxes and keep %d; zero means all", f.TopK, f.Limit)
 	}
 	n := scores.Size(1)
 	f.TopK = min(cmp.Or(f.TopK, n), n)
@@ -164,7 +164,7 @@ type Match struct {
 func (f Match) Expand(in []value) value {
 	x := in[0]
 	if x.Rank() != 3 || !x.DType().IsFloat() {
-		return failf(core.ErrShape, "%v must be floats (batch, rows, columns)", x)
+		return core.Failf(core.ErrShape, "%v must be floats (batch, rows, columns)", x)
 	}
 	result := core.Signature{DType: core.Int64, Shape: []int{x.Size(0), x.Size(1) + x.Size(2)}}
 	return callback("bipartite matching", matcher[float32](f).run, matcher[float64](f).run, result, x)

@@ -27,10 +27,10 @@ func (f CTC) Expand(in []value) value {
 	}
 	batch, classes := x.Size(1), x.Size(2)
 	if x.Rank() != 3 || labels.Rank() != 2 || labels.Size(0) != batch {
-		return failf(core.ErrShape, "%v and %v must be logits (steps, batch, classes) and labels (batch, longest)", x, labels)
+		return core.Failf(core.ErrShape, "%v and %v must be logits (steps, batch, classes) and labels (batch, longest)", x, labels)
 	}
 	if f.Blank < -classes || f.Blank >= classes {
-		return failf(core.ErrIndex, "the blank %d is not among the classes of %v", f.Blank, x)
+		return core.Failf(core.ErrIndex, "the blank %d is not among the classes of %v", f.Blank, x)
 	}
 	if err := cmp.Or(checkShape(x, "lengths", steps, batch), checkShape(x, "label lengths", lengths, batch)); err != nil {
 		return core.Fail(err)
@@ -47,7 +47,7 @@ func (f CTC) Expand(in []value) value {
 	results := []core.Signature{{DType: c.DType, Shape: []int{batch}}, {DType: c.DType, Shape: x.Shape()}}
 	out := core.Callback("ctc", f.compute, results, logs, labels, direct.As(steps, core.Int64), direct.As(lengths, core.Int64))
 	slope := core.WithGradient(out[1], []value{x}, func(value) []value {
-		return []value{failf(core.ErrUnsupported, "the CTC loss has no second derivative")}
+		return []value{core.Failf(core.ErrUnsupported, "the CTC loss has no second derivative")}
 	})
 	loss := core.WithGradient(out[0], []value{x}, func(g value) []value { return []value{c.Mul(fn.Along(g, 1, 3), slope)} })
 	return direct.As(loss, x.DType())

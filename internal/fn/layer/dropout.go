@@ -15,7 +15,7 @@ type Dropout struct {
 func (f Dropout) Expand(in []value) value {
 	x, key, c := in[0], in[1], wide(in[0])
 	if !(f.Rate >= 0 && f.Rate <= 1) {
-		return failf(core.ErrArgument, "the rate is %v, and must lie between 0 and 1", f.Rate)
+		return core.Failf(core.ErrArgument, "the rate is %v, and must lie between 0 and 1", f.Rate)
 	}
 	shape := x.Shape()
 	for _, axis := range f.Shared {

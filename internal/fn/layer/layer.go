@@ -21,10 +21,6 @@ var (
 // maxUnrolled bounds the turns of a loop that builds nodes, since sizes alone cost their caller nothing.
 const maxUnrolled = 1 << 16
 
-func failf(kind error, format string, args ...any) value {
-	return core.Fail(core.Errorf(kind, format, args...))
-}
-
 // wide returns the formula writer that keeps x's accuracy.
 func wide(x value) fn.Calc { return direct.In(fn.Wide(x.DType())) }
 

@@ -23,7 +23,7 @@ func (f CrossEntropy) Expand(in []value) value {
 		return core.Fail(err)
 	}
 	if !(f.Smoothing >= 0 && f.Smoothing <= 1) {
-		return failf(core.ErrArgument, "the label smoothing is %v, and must lie between 0 and 1", f.Smoothing)
+		return core.Failf(core.ErrArgument, "the label smoothing is %v, and must lie between 0 and 1", f.Smoothing)
 	}
 	logs, samples := core.LogSoftmax(direct.As(x, c.DType), axis), slices.Delete(x.Shape(), axis, axis+1)
 	over := fn.Over{Axes: []int{axis}}
@@ -40,7 +40,7 @@ func (f CrossEntropy) Expand(in []value) value {
 		impossible := core.Map(op.And, core.Bool, c.Equal(target, 0), c.Of(op.IsInf, logs)) // 0 log 0 is 0.
 		expected = fn.Apply(fn.Reduce{Op: op.Sum, Over: over}, c.Mul(target, c.Where(impossible, 0, logs)))
 	default:
-		return failf(core.ErrShape, "logits %v take integer classes of shape %v or float probabilities of their own shape, not %v", x, samples, target)
+		return core.Failf(core.ErrShape, "logits %v take integer classes of shape %v or float probabilities of their own shape, not %v", x, samples, target)
 	}
 	if f.Smoothing != 0 {
 		expected = c.Add(c.Mul(expected, 1-f.Smoothing), c.Mul(fn.Apply(fn.Mean{Over: over}, logs), f.Smoothing))
@@ -78,7 +78,7 @@ func (f Distance) Expand(in []value) value {
 		loss = c.Of(op.Abs, c.Sub(x, target))
 	case Huber:
 		if !(f.Delta > 0) {
-			return failf(core.ErrArgument, "delta is %v, and must be positive", f.Delta)
+			return core.Failf(core.ErrArgument, "delta is %v, and must be positive", f.Delta)
 		}
 		gap := c.Sub(x, target)
 		near := clamp(c, gap, -f.Delta, f.Delta)

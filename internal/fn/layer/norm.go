@@ -54,7 +54,7 @@ func (f GroupNorm) Expand(in []value) value {
 	}
 	channels := x.Size(1)
 	if f.Groups < 1 || channels%f.Groups != 0 {
-		return failf(core.ErrShape, "the channels of %v do not divide into %d groups", x, f.Groups)
+		return core.Failf(core.ErrShape, "the channels of %v do not divide into %d groups", x, f.Groups)
 	}
 	count, spread := channels, []int{f.Groups, channels / f.Groups, 1}
 	if cmp.Or(scale, shift).Len() == f.Groups {
@@ -102,7 +102,7 @@ func (f LRN) Expand(in []value) value {
 		return core.Fail(err)
 	}
 	if f.Size < 1 {
-		return failf(core.ErrArgument, "the number of channels in a neighbourhood is %d, and must be positive", f.Size)
+		return core.Failf(core.ErrArgument, "the number of channels in a neighbourhood is %d, and must be positive", f.Size)
 	}
 	if x.Len() == 0 {
 		return core.Copy(x)

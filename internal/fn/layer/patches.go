@@ -21,7 +21,7 @@ func (f Unfold) Expand(in []value) value {
 	y, cells := padded(x, f.Windows), 1
 	for i, w := range slices.Backward(f.Windows) {
 		if w.Size > maxUnrolled {
-			return failf(core.ErrLimit, "a window of size %d is over the limit of %d", w.Size, maxUnrolled)
+			return core.Failf(core.ErrLimit, "a window of size %d is over the limit of %d", w.Size, maxUnrolled)
 		}
 		// Each axis of the window goes after the channels, so the last spatial axis keeps its place from the end.
 		y = respan(y, 2, 2, 1)
@@ -81,7 +81,7 @@ func (f Fold) Expand(in []value) value {
 		cells = product(cells, w.Size)
 	}
 	if x.Rank() != 3 || x.Size(1)%cells != 0 || x.Size(2) != product(counts...) {
-		return failf(core.ErrShape, "%v must have shape (batch, channels * %d, %d) to fold into the size %v", x, cells, product(counts...), core.Shape(f.Size))
+		return core.Failf(core.ErrShape, "%v must have shape (batch, channels * %d, %d) to fold into the size %v", x, cells, product(counts...), core.Shape(f.Size))
 	}
 	// Unfolding the pixels' numbers, from 1, says where each cell goes. Those of the padding go to 0.
 	area, maps := product(f.Size...), x.Size(0)*(x.Size(1)/cells)

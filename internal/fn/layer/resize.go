@@ -24,7 +24,7 @@ func (f Resize) Expand(in []value) value {
 	}
 	switch {
 	case f.AlignCorners && !f.Linear:
-		return failf(core.ErrArgument, "only linear interpolation can align corners")
+		return core.Failf(core.ErrArgument, "only linear interpolation can align corners")
 	case !f.Linear:
 		return fresh(nearest(x, sizes), x)
 	case !x.DType().IsFloat():

@@ -27,7 +27,7 @@ func (f GridSample) Expand(in []value) value {
 		return core.Fail(err)
 	}
 	if x.Rank() != 4 || grid.Rank() != 4 || grid.Size(0) != x.Size(0) || grid.Size(3) != 2 || x.Size(2) == 0 || x.Size(3) == 0 {
-		return failf(core.ErrShape, "%v and %v must be images (batch, channels, height, width) that have pixels, and a grid (batch, rows, columns, 2)", x, grid)
+		return core.Failf(core.ErrShape, "%v and %v must be images (batch, channels, height, width) that have pixels, and a grid (batch, rows, columns, 2)", x, grid)
 	}
 	pixels, sample := core.Copy(direct.MoveAxis(x, 1, 3)), fn.Along(core.Iota(x.Size(0)), 0, 3)
 	columns := f.taps(c, part(grid, 3, 0, 1), x.Size(3))
@@ -79,9 +79,9 @@ func (f AffineGrid) Expand(in []value) value {
 	case !theta.DType().IsFloat():
 		return core.Fail(checkFloats(theta, 0, ""))
 	case theta.Rank() != 3 || !slices.Equal(theta.Shape()[1:], []int{2, 3}):
-		return failf(core.ErrShape, "%v must be matrices of shape (batch, 2, 3)", theta)
+		return core.Failf(core.ErrShape, "%v must be matrices of shape (batch, 2, 3)", theta)
 	case f.Rows < 1 || f.Columns < 1:
-		return failf(core.ErrShape, "a grid of %d rows and %d columns has no points", f.Rows, f.Columns)
+		return core.Failf(core.ErrShape, "a grid of %d rows and %d columns has no points", f.Rows, f.Columns)
 	}
 	if _, err := core.ByteSize(c.DType, []int{theta.Size(0), f.Rows, f.Columns, 2}); err != nil {
 		return core.Fail(err)

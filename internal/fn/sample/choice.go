@@ -48,9 +48,9 @@ func (s *Stream) Choose(n int64, shape []int, probabilities Value, how Selection
 	wanted := core.Shape(shape).Len()
 	switch {
 	case n <= 0 && wanted > 0:
-		return failf(core.ErrArgument, "the population is %d, and there must be something to choose", n)
+		return core.Failf(core.ErrArgument, "the population is %d, and there must be something to choose", n)
 	case !how.Replace && int64(wanted) > max(n, 0):
-		return failf(core.ErrArgument, "%d cannot be chosen from %d without replacement", wanted, n)
+		return core.Failf(core.ErrArgument, "%d cannot be chosen from %d without replacement", wanted, n)
 	case !probabilities.IsAbsent():
 		return s.chooseWeighted(n, shape, probabilities, how)
 	case how.Replace:
@@ -96,12 +96,12 @@ func (s *Stream) chooseWeighted(n int64, shape []int, probabilities Value, how S
 		return core.Fail(err)
 	}
 	if probabilities.Rank() != 1 || int64(len(p)) != n {
-		return failf(core.ErrShape, "p is %v, and must have one probability for each of %d choices", probabilities, n)
+		return core.Failf(core.ErrShape, "p is %v, and must have one probability for each of %d choices", probabilities, n)
 	}
 	p = slices.Clone(p)
 	sum, candidates := total(p), 0
 	if !how.Relative && math.Abs(sum-1) > tolerance(probabilities.DType()) {
-		return failf(core.ErrArgument, "the probabilities sum to %v, and must sum to 1", sum)
+		return core.Failf(core.ErrArgument, "the probabilities sum to %v, and must sum to 1", sum)
 	}
 	for _, chance := range p {
 		if chance > 0 {
@@ -109,7 +109,7 @@ func (s *Stream) chooseWeighted(n int64, shape []int, probabilities Value, how S
 		}
 	}
 	if wanted := core.Shape(shape).Len(); candidates < wanted && (!how.Replace || candidates == 0) {
-		return failf(core.ErrArgument, "%d cannot be chosen when %d have any probability", wanted, candidates)
+		return core.Failf(core.ErrArgument, "%d cannot be chosen when %d have any probability", wanted, candidates)
 	}
 	return filled(shape, func(out []int64) {
 		for s.categorical(out, p); !how.Replace; s.categorical(out, p) {
@@ -173,7 +173,7 @@ func (s *Stream) Dirichlet(concentrations Value, shape []int) Value {
 		return core.Fail(err)
 	}
 	if concentrations.Rank() != 1 || len(alpha) == 0 {
-		return failf(core.ErrShape, "alpha is %v, and must be a vector that is not empty", concentrations)
+		return core.Failf(core.ErrShape, "alpha is %v, and must be a vector that is not empty", concentrations)
 	}
 	tiny := slices.Max(alpha) < 0.1
 	return filled(append(slices.Clone(shape), len(alpha)), func(out []float64) {
@@ -188,7 +188,7 @@ func (s *Stream) Dirichlet(concentrations Value, shape []int) Value {
 func (s *Stream) Multinomial(trials, probabilities Value, shape []int) Value {
 	k := probabilities.Size(-1)
 	if k == 0 && probabilities.Err() == nil {
-		return failf(core.ErrShape, "pvals is %v, and must have a last axis that is not empty", probabilities)
+		return core.Failf(core.ErrShape, "pvals is %v, and must have a last axis that is not empty", probabilities)
 	}
 	whole := append(slices.Clone(shape), k)
 	if probabilities.Rank() > 1 {
@@ -211,7 +211,7 @@ func (s *Stream) Multinomial(trials, probabilities Value, shape []int) Value {
 	}
 	for row := range slices.Chunk(p, k) {
 		if sum := max(total(row[:k-1]), row[k-1]); sum > 1+slack {
-			return failf(core.ErrArgument, "pvals reaches %v; the probabilities before the last, and the last, may be at most 1", sum)
+			return core.Failf(core.ErrArgument, "pvals reaches %v; the probabilities before the last, and the last, may be at most 1", sum)
 		}
 	}
 	return filled(whole, func(out []int64) {

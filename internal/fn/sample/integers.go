@@ -113,7 +113,7 @@ func (s *Stream) Integers(low, high Value, endpoint bool, shape []int, dtype cor
 	if dtype == core.Bool {
 		width = 1
 	} else if !dtype.IsInteger() {
-		return failf(core.ErrDType, "integers cannot be drawn as %v", dtype)
+		return core.Failf(core.ErrDType, "integers cannot be drawn as %v", dtype)
 	}
 	least, most := uint128{}, uint128{0, math.MaxUint64 >> (64 - width)}
 	if dtype.IsSigned() {
@@ -132,7 +132,7 @@ func (s *Stream) Integers(low, high Value, endpoint bool, shape []int, dtype cor
 	}
 	for i := 0; core.Shape(shape).Len() > 0 && i < max(len(first), len(last)); i++ {
 		if a, b := first.at(i), last.at(i); b.below(a) || a.below(least) || most.below(b) {
-			return failf(core.ErrArgument, "low and high must leave at least one integer between them, and only integers that %v holds", dtype)
+			return core.Failf(core.ErrArgument, "low and high must leave at least one integer between them, and only integers that %v holds", dtype)
 		}
 	}
 	upTo := s.upTo

@@ -81,7 +81,7 @@ type Categorical struct{ Count int }
 func (f Categorical) Expand(in []Value) Value {
 	k, shape := in[1].Size(-1), in[1].Shape()
 	if k == 0 {
-		return failf(core.ErrShape, "%v has no outcomes along its last axis", in[1])
+		return core.Failf(core.ErrShape, "%v has no outcomes along its last axis", in[1])
 	}
 	shape[len(shape)-1] = f.Count
 	return keyed(core.Int64, shape, in, func(s *Stream, in []Value) Value {
@@ -91,7 +91,7 @@ func (f Categorical) Expand(in []Value) Value {
 		}
 		rows := slices.Collect(slices.Chunk(p, k))
 		if slices.ContainsFunc(rows, func(row []float64) bool { return total(row) == 0 }) {
-			return failf(core.ErrArgument, "%v holds a distribution in which nothing is possible", in[0])
+			return core.Failf(core.ErrArgument, "%v holds a distribution in which nothing is possible", in[0])
 		}
 		return filled(shape, func(out []int64) {
 			for i, row := range rows {
@@ -119,7 +119,7 @@ type DistinctZipfian struct{ Classes, Rows, Count int }
 
 func (f DistinctZipfian) Expand(in []Value) Value {
 	if f.Count < 0 || f.Count > f.Classes {
-		return failf(core.ErrArgument, "%d distinct classes cannot be drawn from %d", f.Count, f.Classes)
+		return core.Failf(core.ErrArgument, "%d distinct classes cannot be drawn from %d", f.Count, f.Classes)
 	}
 	shape, extent := []int{f.Rows, f.Count + 1}, math.Log(float64(f.Classes))
 	return keyed(core.Int64, shape, in, func(s *Stream, _ []Value) Value {

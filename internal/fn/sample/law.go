@@ -143,7 +143,7 @@ func (d definition) start(s *Stream, shape []int, working core.DType, parameters
 	columns := [2]column[float64]{{0}, {0}}
 	for i, p := range parameters {
 		if p.DType().IsComplex() {
-			return failf(core.ErrDType, "%s is %v, and must be real", d.parameters[i].name, p)
+			return core.Failf(core.ErrDType, "%s is %v, and must be real", d.parameters[i].name, p)
 		}
 		var err error
 		if columns[i], err = spread[float64](p, shape); err == nil {
@@ -156,7 +156,7 @@ func (d definition) start(s *Stream, shape []int, working core.DType, parameters
 	a, b := columns[0], columns[1]
 	for i := 0; d.ordered && min(len(a), len(b)) > 0 && i < max(len(a), len(b)); i++ {
 		if extent := b.at(i) - a.at(i); extent < 0 || math.IsInf(extent, 0) {
-			return failf(core.ErrArgument, "the bounds are %v and %v; they must rise, by a finite amount", a.at(i), b.at(i))
+			return core.Failf(core.ErrArgument, "the bounds are %v and %v; they must rise, by a finite amount", a.at(i), b.at(i))
 		}
 	}
 	switch {

@@ -117,10 +117,6 @@ func (s *Stream) uniform() float64 { return float64(int64(s.next64()>>11)) * 0x1
 
 func (s *Stream) uniform32() float32 { return float32(int32(s.next32()>>8)) * 0x1p-24 }
 
-func failf(kind error, format string, args ...any) Value {
-	return core.Fail(core.Errorf(kind, format, args...))
-}
-
 // filled returns the array whose elements, zero at first, fill sets, in row-major order.
 func filled[T int64 | float32 | float64](shape []int, fill func(out []T)) Value {
 	dtype := core.DTypeOf[T]()

@@ -17,7 +17,7 @@ func (f Diff) Expand(in []Value) Value {
 	x := in[0]
 	if f.N <= 0 {
 		if f.N < 0 {
-			return failf(core.ErrArgument, "the order of a difference is %d, and cannot be negative", f.N)
+			return core.Failf(core.ErrArgument, "the order of a difference is %d, and cannot be negative", f.N)
 		}
 		return x
 	}
@@ -65,7 +65,7 @@ func EDiff1D(x, before, after Value) Value {
 		case v.IsAbsent():
 			return v
 		case !promote.SameKind(v.DType(), x.DType()):
-			return failf(core.ErrDType, "%v cannot be joined to the differences of %v; convert it with AsType", v, x)
+			return core.Failf(core.ErrDType, "%v cannot be joined to the differences of %v; convert it with AsType", v, x)
 		}
 		return direct.As(ravel(v), x.DType())
 	}
@@ -79,13 +79,13 @@ func Slope(y Value, axis int, spacing Value, edgeOrder int) Value {
 	case err != nil:
 		return core.Fail(err)
 	case edgeOrder != 1 && edgeOrder != 2:
-		return failf(core.ErrArgument, "edge_order is %d, and must be 1 or 2", edgeOrder)
+		return core.Failf(core.ErrArgument, "edge_order is %d, and must be 1 or 2", edgeOrder)
 	case y.DType() == core.Bool:
-		return failf(core.ErrDType, "%v has no slope; convert it with AsType", y)
+		return core.Failf(core.ErrDType, "%v has no slope; convert it with AsType", y)
 	case y.Size(axis) <= edgeOrder:
-		return failf(core.ErrShape, "%v: axis %d needs at least %d elements for a slope of order %d", y, axis, edgeOrder+1, edgeOrder)
+		return core.Failf(core.ErrShape, "%v: axis %d needs at least %d elements for a slope of order %d", y, axis, edgeOrder+1, edgeOrder)
 	case spacing.Rank() > 1 || spacing.Rank() == 1 && spacing.Len() != y.Size(axis):
-		return failf(core.ErrShape, "%v: the spacing along axis %d is one number or %d coordinates, not %v", y, axis, y.Size(axis), spacing)
+		return core.Failf(core.ErrShape, "%v: the spacing along axis %d is one number or %d coordinates, not %v", y, axis, y.Size(axis), spacing)
 	}
 	dtype := promote.NumPyQuotient(y.DType())
 	var b fn.Builder
@@ -138,7 +138,7 @@ func Unwrap(p Value, axis int, period promote.Operand, smallestJump float64) Val
 		return core.Fail(err)
 	}
 	if dtype.IsUnsigned() || dtype == core.Bool {
-		return failf(core.ErrDType, "%v cannot hold a jump down; convert it with AsType, or give a float period", p)
+		return core.Failf(core.ErrDType, "%v cannot hold a jump down; convert it with AsType, or give a float period", p)
 	}
 	c, whole := direct.In(dtype), period.For(dtype)
 	half := c.Div(whole, 2)

@@ -21,10 +21,6 @@ var (
 	doubles = direct.In(core.Float64)
 )
 
-func failf(kind error, format string, args ...any) Value {
-	return core.Fail(core.Errorf(kind, format, args...))
-}
-
 // firstError returns the error of the required value, or of the first optional one that is given and has one.
 func firstError(required Value, optional ...Value) error {
 	return core.FirstError(append([]Value{required}, slices.DeleteFunc(slices.Clone(optional), Value.IsAbsent)...)...)

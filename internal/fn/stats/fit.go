@@ -93,7 +93,7 @@ func (f Fit) Covariance(scaled bool) Value {
 	case !scaled || y.Err() != nil:
 		return y
 	case freedom <= 0:
-		return failf(core.ErrArgument, "%d points leave no residual to scale the covariance of %d coefficients by", f.design.Size(0), f.design.Size(1))
+		return core.Failf(core.ErrArgument, "%d points leave no residual to scale the covariance of %d coefficients by", f.design.Size(0), f.design.Size(1))
 	}
 	return mixed(y, f.Residuals).Mul(y, like(f.Residuals).Div(f.Residuals, freedom))
 }

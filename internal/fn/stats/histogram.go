@@ -21,9 +21,9 @@ func (f BinCount) Expand(in []Value) Value {
 	case err != nil:
 		return core.Fail(err)
 	case isInexact(x.DType()) || weights.DType().IsComplex():
-		return failf(core.ErrDType, "%v: only integers can be counted, with real weights; see Histogram", x)
+		return core.Failf(core.ErrDType, "%v: only integers can be counted, with real weights; see Histogram", x)
 	case f.MinLength < 0:
-		return failf(core.ErrArgument, "minlength is %d, and cannot be negative", f.MinLength)
+		return core.Failf(core.ErrArgument, "minlength is %d, and cannot be negative", f.MinLength)
 	case x.Len() == 0:
 		return tally(x, f.MinLength, Value{})
 	}
@@ -33,7 +33,7 @@ func (f BinCount) Expand(in []Value) Value {
 	case err != nil:
 		return core.Fail(err)
 	case least < 0:
-		return failf(core.ErrArgument, "%v holds %d, and only numbers from 0 up can be counted", x, least)
+		return core.Failf(core.ErrArgument, "%v holds %d, and only numbers from 0 up can be counted", x, least)
 	}
 	return tally(x, max(int(min(most, math.MaxInt-1))+1, f.MinLength), weights)
 }

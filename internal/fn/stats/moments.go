@@ -24,7 +24,7 @@ func alignWeights(x, weights Value, reduced []int) Value {
 		sizes[i], aligned[axis] = x.Size(axis), x.Size(axis)
 	}
 	if !slices.Equal(sizes, weights.Shape()) {
-		return failf(core.ErrShape, "%v takes weights of its own shape, or with the sizes of the axes that are named, not %v", x, weights)
+		return core.Failf(core.ErrShape, "%v takes weights of its own shape, or with the sizes of the axes that are named, not %v", x, weights)
 	}
 	slices.SortFunc(order, func(i, j int) int { return axes[i] - axes[j] })
 	return core.Reshape(core.Transpose(weights, order), aligned)
@@ -85,7 +85,7 @@ func (f Covariance) Of(x Value) Value {
 	}
 	dtype := cmp.Or(f.DType, promote.NumPy(variables.DType(), core.Float64))
 	if !isInexact(dtype) {
-		return failf(core.ErrDType, "covariances cannot be held in %v; ask for a float dtype", dtype)
+		return core.Failf(core.ErrDType, "covariances cannot be held in %v; ask for a float dtype", dtype)
 	}
 	c := direct.In(fn.Wide(dtype))
 	variables = direct.As(variables, c.DType)
@@ -108,7 +108,7 @@ func (f Covariance) Of(x Value) Value {
 func (f Covariance) variables(x Value, mayTranspose bool) Value {
 	switch {
 	case x.Rank() > 2:
-		return failf(core.ErrShape, "%v: variables and observations make at most two axes", x)
+		return core.Failf(core.ErrShape, "%v: variables and observations make at most two axes", x)
 	case x.Rank() < 2:
 		return core.Reshape(x, []int{1, x.Len()})
 	case f.InColumns && mayTranspose:
@@ -127,7 +127,7 @@ func (f Covariance) weights(n int) (weights, freedom Value) {
 		case w.IsAbsent():
 			return core.Full([]int{n}, 1, core.Float64)
 		case w.Rank() != 1 || w.Len() != n:
-			return failf(core.ErrShape, "%s is %v, and must have one number for each of the %d observations", name, w, n)
+			return core.Failf(core.ErrShape, "%s is %v, and must have one number for each of the %d observations", name, w, n)
 		}
 		return require(w, not(doubles.Less(w, 0)), "%s cannot be negative", name)
 	}

@@ -16,7 +16,7 @@ type PolyVal struct{}
 func (PolyVal) Expand(in []Value) Value {
 	p, x := in[0], in[1]
 	if p.Rank() == 0 {
-		return failf(core.ErrShape, "the coefficients are %v, and must have an axis", p)
+		return core.Failf(core.ErrShape, "the coefficients are %v, and must have an axis", p)
 	}
 	c, y := mixed(p, x), core.Copy(core.Full(x.Shape(), 0, x.DType()))
 	steps := p.Size(0)
@@ -125,11 +125,11 @@ func PolyInt(p Value, order int, constants Value) Value {
 		return core.Fail(err)
 	}
 	if k.Len() != 1 && k.Len() < order {
-		return failf(core.ErrShape, "%d integrations take one constant, or one each, not %v", order, k)
+		return core.Failf(core.ErrShape, "%d integrations take one constant, or one each, not %v", order, k)
 	}
 	const longest = 1 << 16 // Long before that, 1/order! is zero.
 	if order > longest {
-		return failf(core.ErrLimit, "the order is %d, and may be at most %d", order, longest)
+		return core.Failf(core.ErrLimit, "the order is %d, and may be at most %d", order, longest)
 	}
 	for i := range order {
 		powers := ints.Sub(p.Len(), core.Iota(p.Len()))

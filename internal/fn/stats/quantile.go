@@ -142,9 +142,9 @@ func (f Quantile) Expand(in []Value) Value {
 	case err != nil:
 		return core.Fail(err)
 	case !known:
-		return failf(core.ErrArgument, "the method is %q, and must be one of %s", f.Method, strings.Join(slices.Sorted(maps.Keys(methods)), ", "))
+		return core.Failf(core.ErrArgument, "the method is %q, and must be one of %s", f.Method, strings.Join(slices.Sorted(maps.Keys(methods)), ", "))
 	case q.Rank() > 2:
-		return failf(core.ErrShape, "q is %v, and may have at most two axes", q)
+		return core.Failf(core.ErrShape, "q is %v, and may have at most two axes", q)
 	}
 	shape := append(q.Shape(), l.shape...)
 	q, m.discrete = f.fractions(q), m.discrete || f.Method == "linear" && !f.Percent && !q.DType().IsFloat()
@@ -153,7 +153,7 @@ func (f Quantile) Expand(in []Value) Value {
 	case x.Len() == 0 && f.SkipNaN:
 		return core.Copy(core.Broadcast(require(Mean(x, Fold{Over: fn.Over{Axes: f.Axes, KeepDims: f.KeepDims}}), not(isNaN(q)), "q is NaN"), shape))
 	case l.rows.Size(1) == 0:
-		return failf(core.ErrShape, "%v: an empty axis has no quantiles", x)
+		return core.Failf(core.ErrShape, "%v: an empty axis has no quantiles", x)
 	case !fn.Optional(in, 2).IsAbsent():
 		y = f.weighted(x, l.rows, q, in[2])
 	default:
@@ -183,7 +183,7 @@ func (f Quantile) interpolated(r ranked, q Value, m method) Value {
 		return r.spoiled(r.at(position))
 	}
 	if r.sorted.DType() == core.Bool {
-		return failf(core.ErrDType, "bools cannot be interpolated; convert them with AsType, or choose a method such as nearest")
+		return core.Failf(core.ErrDType, "bools cannot be interpolated; convert them with AsType, or choose a method such as nearest")
 	}
 	dtype := cmp.Or(f.DType, promote.NumPy(r.sorted.DType(), q.DType()))
 	below := c.Of(op.Floor, position)
@@ -197,7 +197,7 @@ func (f Quantile) interpolated(r ranked, q Value, m method) Value {
 
 func (f Quantile) weighted(x, rows, q, weights Value) Value {
 	if f.Method != "inverted_cdf" {
-		return failf(core.ErrArgument, "only the method inverted_cdf takes weights, and %s does not", f.Method)
+		return core.Failf(core.ErrArgument, "only the method inverted_cdf takes weights, and %s does not", f.Method)
 	}
 	weights = alignWeights(x, weights, f.Axes)
 	l, err := lanesOf(core.Broadcast(weights, x.Shape()), f.Over)

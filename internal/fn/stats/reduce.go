@@ -99,7 +99,7 @@ func Min(x Value, f Fold) Value { return f.extreme(x, op.Min, op.Minimum) }
 func (f Fold) extreme(x Value, r op.Reduction, join op.Code) Value {
 	switch {
 	case f.Initial == nil && !f.Where.IsAbsent():
-		return failf(core.ErrArgument, "%v: where may leave nothing to take the %v of, so it needs initial too", x, r)
+		return core.Failf(core.ErrArgument, "%v: where may leave nothing to take the %v of, so it needs initial too", x, r)
 	case f.Initial == nil:
 		return fn.Apply(fn.Reduce{Op: r, Over: f.lenient(x)}, x)
 	case x.Len() == 0:
@@ -121,7 +121,7 @@ func ArgMin(x Value, f Fold) Value { return f.position(x, op.ArgMin) }
 
 func (f Fold) position(x Value, r op.Reduction) Value {
 	if f.Axes != nil && len(f.Axes) != 1 {
-		return failf(core.ErrArgument, "%v: %v takes one axis, not %d", x, r, len(f.Axes))
+		return core.Failf(core.ErrArgument, "%v: %v takes one axis, not %d", x, r, len(f.Axes))
 	}
 	return fn.Apply(fn.Reduce{Op: r, Over: f.lenient(x)}, x)
 }
@@ -151,7 +151,7 @@ func root(variance Reduction, x Value, f Fold) Value {
 	}
 	y := variance(x, f)
 	if !isInexact(dtype) && y.Rank() > 0 {
-		return failf(core.ErrDType, "%v: square roots cannot be held in %v; ask for a float dtype", x, dtype)
+		return core.Failf(core.ErrDType, "%v: square roots cannot be held in %v; ask for a float dtype", x, dtype)
 	}
 	return direct.As(direct.In(promote.NumPyQuotient(y.DType())).Of(op.Sqrt, y), dtype)
 }
@@ -189,7 +189,7 @@ func NaNMean(x Value, f Fold) Value {
 		return Mean(x, f)
 	}
 	if f.DType != 0 && !isInexact(f.DType) {
-		return failf(core.ErrDType, "%v: the result may be NaN, which %v cannot hold", x, f.DType)
+		return core.Failf(core.ErrDType, "%v: the result may be NaN, which %v cannot hold", x, f.DType)
 	}
 	f.Over = f.lenient(x)
 	return f.ofNumbers(Mean, x)
@@ -201,7 +201,7 @@ func NaNVar(x Value, f Fold) Value {
 		return Var(x, f)
 	}
 	if f.DType != 0 && !isInexact(f.DType) {
-		return failf(core.ErrDType, "%v: the result may be NaN, which %v cannot hold", x, f.DType)
+		return core.Failf(core.ErrDType, "%v: the result may be NaN, which %v cannot hold", x, f.DType)
 	}
 	f.Over = f.lenient(x)
 	f = f.skipNaN(x)

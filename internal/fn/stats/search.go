@@ -93,7 +93,7 @@ func SearchSorted(a, values, sorter Value, right bool) Value {
 	}
 	if !sorter.IsAbsent() {
 		if !sorter.DType().IsInteger() || !slices.Equal(sorter.Shape(), a.Shape()) {
-			return failf(core.ErrArgument, "%v takes %d integers as sorter, not %v", a, a.Len(), sorter)
+			return core.Failf(core.ErrArgument, "%v takes %d integers as sorter, not %v", a, a.Len(), sorter)
 		}
 		a = require(pick(a, sorter), ints.Less(-1, sorter), "the sorter holds a negative position")
 	}
@@ -113,21 +113,21 @@ func Digitize(x, bins Value, right bool) Value {
 		case holds(not(like(bins).Less(earlier, later))):
 			return ints.Sub(bins.Len(), search(reversed(bins), x, !right))
 		}
-		return failf(core.ErrArgument, "the bins %v must only rise or only fall; sort them", bins)
+		return core.Failf(core.ErrArgument, "the bins %v must only rise or only fall; sort them", bins)
 	}, x, bins)
 }
 
 // LexSort is NumPy's lexsort: the last key decides first.
 func LexSort(keys []Value, axis int) Value {
 	if len(keys) == 0 {
-		return failf(core.ErrArgument, "there must be at least one key")
+		return core.Failf(core.ErrArgument, "there must be at least one key")
 	}
 	for _, key := range keys {
 		if key.Err() != nil {
 			return core.Fail(key.Err())
 		}
 		if !slices.Equal(key.Shape(), keys[0].Shape()) {
-			return failf(core.ErrShape, "%v and %v: all keys must have one shape", keys[0], key)
+			return core.Failf(core.ErrShape, "%v and %v: all keys must have one shape", keys[0], key)
 		}
 	}
 	axis, err := fn.Axis(atLeast1D(keys[0]), axis)
@@ -148,7 +148,7 @@ func Partition(x Value, kth []int, axis int, indices bool) Value {
 	}
 	for _, k := range kth {
 		if n := x.Size(axis); x.Len() > 0 && (k < -n || k >= n) {
-			return failf(core.ErrIndex, "%v: kth is %d, which is out of bounds for axis %d", x, k, axis)
+			return core.Failf(core.ErrIndex, "%v: kth is %d, which is out of bounds for axis %d", x, k, axis)
 		}
 	}
 	return fn.Apply(fn.Sort{Axis: axis, Indices: indices}, x)

@@ -24,7 +24,7 @@ func slide(a, v Value, mode string, correlate bool) Value {
 	}
 	short, long := min(a.Len(), v.Len()), max(a.Len(), v.Len())
 	if short == 0 {
-		return failf(core.ErrShape, "%v and %v: neither may be empty", a, v)
+		return core.Failf(core.ErrShape, "%v and %v: neither may be empty", a, v)
 	}
 	if correlate {
 		v = conjugate(reversed(v))
@@ -37,7 +37,7 @@ func slide(a, v Value, mode string, correlate bool) Value {
 	case "same": // NumPy centres a correlation the other way when it swaps the operands.
 		return convolution(a, v, (short-1+bit(correlate && a.Len() < v.Len()))/2, long)
 	}
-	return failf(core.ErrArgument, "the mode is %q, and must be full, same or valid", mode)
+	return core.Failf(core.ErrArgument, "the mode is %q, and must be full, same or valid", mode)
 }
 
 // convolution returns count elements of the full convolution, from start on.
@@ -145,9 +145,9 @@ func (f Interpolation) At(x Value) Value {
 	case err != nil:
 		return core.Fail(err)
 	case n != f.Heights.Len() || n == 0 && x.Len() > 0:
-		return failf(core.ErrShape, "xp is %v and fp is %v; they must be equally long, and not empty", f.Knots, f.Heights)
+		return core.Failf(core.ErrShape, "xp is %v and fp is %v; they must be equally long, and not empty", f.Knots, f.Heights)
 	case f.Left.Rank()+f.Right.Rank()+f.Period.Rank() > 0:
-		return failf(core.ErrShape, "left, right and period must each be one number")
+		return core.Failf(core.ErrShape, "left, right and period must each be one number")
 	}
 	dtype := promote.NumPy(f.Heights.DType(), core.Float64)
 	if x.Len() == 0 {

@@ -13,7 +13,7 @@ const fusingElements = 1 << 15
 
 // IsWorthFusing reports whether an eager call is a long formula on large arrays, as an optimizer's update is.
 func IsWorthFusing(o *operator.Op, c *operator.Call) bool {
-	isAwkward := func(x core.Value) bool { return x.IsRecorded() || x.Device() != core.CPU || !x.IsRowMajor() }
+	isAwkward := func(x core.Value) bool { return x.IsRecorded() || x.Device() != core.CPU() || !x.IsRowMajor() }
 	if o.Dynamic || len(c.In) == 0 || c.In[0].Len() < fusingElements || slices.ContainsFunc(c.In, isAwkward) {
 		return false
 	}

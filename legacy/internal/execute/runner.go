@@ -9,6 +9,7 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/core/driver"
+	"github.com/mxnp/mxnp/internal/fn"
 	"github.com/mxnp/mxnp/legacy/internal/graph"
 	"github.com/mxnp/mxnp/legacy/internal/seed"
 )
@@ -70,12 +71,12 @@ func (r *Runner) device(feeds []core.Value) driver.Device {
 	if r.settings.Device != nil {
 		return r.settings.Device
 	}
-	return core.DeviceOf(feeds...)
+	return fn.DeviceOf(feeds...)
 }
 
 // Place puts the constants of a graph that runs node by node on its device. A program takes its own there.
 func (r *Runner) Place() error {
-	if !r.dynamic || r.device(nil) == core.CPU {
+	if !r.dynamic || r.device(nil) == core.CPU() {
 		return nil
 	}
 	placed := make(map[string]core.Value, len(r.settings.Constants))
@@ -114,25 +115,17 @@ func (r *Runner) interpret(ctx context.Context, feeds map[string]core.Value, key
 	if err != nil {
 		return nil, err
 	}
-	pass := &Pass{Outputs: detached(t.Outputs), Updates: t.Updates, Release: func() {}}
+	pass := &Pass{Outputs: fn.Detached(t.Outputs...), Updates: t.Updates, Release: func() {}}
 	inputs := slices.Collect(maps.Values(feeds))
 	for i, y := range pass.Outputs {
 		pass.Outputs[i] = core.Beside(y, inputs...)
 	}
 	for i, u := range pass.Updates {
-		pass.Updates[i].Value = core.Copy(core.StopGradient(u.Value))
+		pass.Updates[i].Value = fn.Detached(u.Value)[0]
 	}
 	pass.Backward = func(_ context.Context, seeds ...core.Value) ([]core.Value, error) {
 		grads, err := core.Gradients(t.Outputs, seeds, wrt)
-		return detached(grads), err
+		return fn.Detached(grads...), err
 	}
 	return pass, core.FirstError(pass.Outputs...)
-}
-
-func detached(values []core.Value) []core.Value {
-	copies := make([]core.Value, len(values))
-	for i, x := range values {
-		copies[i] = core.Copy(core.StopGradient(x))
-	}
-	return copies
 }
