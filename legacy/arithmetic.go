@@ -150,10 +150,10 @@ func inPlace(x, result NDArray) error {
 	return core.MapInto(dst, op.Copy, dst.DType(), y)
 }
 
-// CopyTo is data.copyto(other), and so MXNet's out=other: it overwrites other, which has data's shape,
+// CopyTo is x.copyto(other), and so MXNet's out=other: it overwrites other, which has x's shape,
 // converting to its dtype.
-func CopyTo(data, other NDArray) error {
-	src, dst := data.value(), other.value()
+func (x NDArray) CopyTo(other NDArray) error {
+	src, dst := x.value(), other.value()
 	if err := core.FirstError(src, dst); err != nil {
 		return err
 	}
@@ -161,7 +161,7 @@ func CopyTo(data, other NDArray) error {
 		return core.Errorf(core.ErrShape, "%v and %v: shapes must match; use legacy.BroadcastLike", src, dst)
 	}
 	if src.DType() != dst.DType() {
-		src = Cast(data, dst.DType()).value()
+		src = Cast(x, dst.DType()).value()
 	}
 	return core.MapInto(dst, op.Copy, dst.DType(), src)
 }

@@ -1,29 +1,6 @@
 package legacy
 
-import (
-	"context"
-
-	"github.com/mxnp/mxnp/legacy/internal/tensor"
-)
-
-type (
-	// TransposeAttrs is the keyword of [Transpose]: Axes.
-	TransposeAttrs = tensor.TransposeAttrs
-	// SqueezeAttrs is the keyword of [Squeeze]: Axis.
-	SqueezeAttrs = tensor.SqueezeAttrs
-	// DiagAttrs is the keywords of [Diag]: K, Axis1 and Axis2.
-	DiagAttrs = tensor.DiagAttrs
-	// ConcatAttrs is the keyword of [Concat]: Dim.
-	ConcatAttrs = tensor.ConcatAttrs
-	// StackAttrs is the keyword of [Stack]: Axis.
-	StackAttrs = tensor.StackAttrs
-	// SplitAttrs is the keywords of [Split] and [SplitV2]: Axis and SqueezeAxis.
-	SplitAttrs = tensor.SplitAttrs
-	// RepeatAttrs is the keyword of [Repeat]: Axis.
-	RepeatAttrs = tensor.RepeatAttrs
-	// PadAttrs is the keyword of [Pad]: ConstantValue.
-	PadAttrs = tensor.PadAttrs
-)
+import "context"
 
 // Transpose is transpose: a copy with the axes reversed, or in the order of Axes.
 func Transpose(data NDArray, attrs ...TransposeAttrs) NDArray {
@@ -48,7 +25,7 @@ func ExpandDims(data NDArray, axis int) NDArray { return use("expand_dims", "axi
 func Squeeze(data NDArray, attrs ...SqueezeAttrs) NDArray { return useWith("squeeze", attrs).of(data) }
 
 // Reverse is reverse and flip: a copy with some axes reversed.
-func Reverse(data NDArray, axis ...int) NDArray { return use("reverse", "axis", axis).of(data) }
+func Reverse(data NDArray, axis []int) NDArray { return use("reverse", "axis", axis).of(data) }
 
 // Diag is diag: for a vector the matrix that has it on diagonal K, and otherwise that diagonal of two
 // axes, as the last one.

@@ -49,6 +49,21 @@ func (x NDArray) Shape() core.Shape {
 	return x.value().Shape()
 }
 
+// NDim returns the number of axes of [NDArray.Shape].
+func (x NDArray) NDim() int { return len(x.Shape()) }
+
+// Size returns the number of elements, or 0 if x has failed or its shape is unknown.
+func (x NDArray) Size() int {
+	s, ok := x.symbol()
+	if !ok {
+		return x.value().Len()
+	}
+	if shape, known := s.port().Shape.Concrete(); known {
+		return shape.Len()
+	}
+	return 0
+}
+
 // DType returns the type of x's elements, or zero if x has failed.
 func (x NDArray) DType() core.DType {
 	if s, ok := x.symbol(); ok {

@@ -1,7 +1,5 @@
 package legacy
 
-import "github.com/mxnp/mxnp/legacy/internal/tensor"
-
 // ElemwiseAdd is elemwise_add: lhs + rhs. Shapes and dtypes must match.
 func ElemwiseAdd(lhs, rhs NDArray) NDArray { return use("elemwise_add").of(lhs, rhs) }
 
@@ -78,9 +76,6 @@ func AddN(args ...NDArray) NDArray { return use("add_n").of(args...) }
 // Where is where: x where condition is nonzero, and y elsewhere. Nothing broadcasts: condition, of any
 // dtype, has their shape, or one axis that runs along their first.
 func Where(condition, x, y NDArray) NDArray { return use("where").of(condition, x, y) }
-
-// AllCloseAttrs is the optional attributes of [AllClose].
-type AllCloseAttrs = tensor.AllCloseAttrs
 
 // AllClose is contrib.allclose: a uint8 with no axes, 1 if abs(a - b) <= atol + rtol*abs(b) everywhere.
 func AllClose(a, b NDArray, attrs ...AllCloseAttrs) NDArray {

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/legacy/internal/tensor"
 )
 
 // Zeros is mx.nd.zeros, with [As] and [Symbolic]. With np_shape off, a size of 0 or an empty shape
@@ -45,9 +44,6 @@ func literal(shape []int) []int {
 func Arange(ctx context.Context, start, stop, step float64, options ...Option) NDArray {
 	return use("_arange", "start", start, "stop", stop, "step", step).create(ctx, options)
 }
-
-// ArangeLikeAttrs is the keywords of [ArangeLike]: Start, Step, Repeat and Axis.
-type ArangeLikeAttrs = tensor.ArangeLikeAttrs
 
 // ArangeLike is contrib.arange_like: a count with data's dtype and shape, or as long as its Axis. Data is never read.
 func ArangeLike(data NDArray, attrs ...ArangeLikeAttrs) NDArray {

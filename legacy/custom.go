@@ -19,12 +19,12 @@ type CustomOp struct {
 	States  []string // auxiliary states, which follow the inputs
 	Outputs []string // one "output" if empty
 
-	// Forward computes the outputs. In training, its context is [WithTraining].
+	// Forward computes the outputs. In training its context is under [WithTraining], and so is Backward's.
 	Forward func(ctx context.Context, inputs []NDArray) ([]NDArray, error)
 
 	// Backward returns the inputs' gradients; one that is absent or left off the end is zero.
 	// Without it, the gradient is the derivative of the operators that Forward calls.
-	Backward func(inputs, outputs, outputGradients []NDArray) ([]NDArray, error)
+	Backward func(ctx context.Context, inputs, outputs, outputGradients []NDArray) ([]NDArray, error)
 
 	// InferShape returns the outputs' shapes, and promises that they have the first input's dtype.
 	// With it, and without states, a graph that holds the operator is still compiled. Otherwise the
@@ -74,17 +74,21 @@ func (op CustomOp) function() *flow.Function {
 	}
 	arrays := face.WrapAll[NDArray]
 	f.Forward = func(ctx context.Context, training bool, inputs []core.Value) ([]core.Value, error) {
-		if training {
-			ctx = WithTraining(ctx)
-		}
-		outputs, err := op.Forward(ctx, arrays(inputs))
+		outputs, err := op.Forward(inMode(ctx, training), arrays(inputs))
 		return face.Values(outputs), err
 	}
 	if op.Backward != nil {
-		f.Backward = func(inputs, outputs, seeds []core.Value) ([]core.Value, error) {
-			grads, err := op.Backward(arrays(inputs), arrays(outputs), arrays(seeds))
+		f.Backward = func(training bool, inputs, outputs, seeds []core.Value) ([]core.Value, error) {
+			grads, err := op.Backward(inMode(context.Background(), training), arrays(inputs), arrays(outputs), arrays(seeds))
 			return face.Values(grads), err
 		}
 	}
 	return f
+}
+
+func inMode(ctx context.Context, training bool) context.Context {
+	if training {
+		return WithTraining(ctx)
+	}
+	return ctx
 }

@@ -41,12 +41,9 @@ func (m *Model) Describe(shapes map[string][]int) (*Description, error) {
 	if err != nil && len(shapes) > 0 {
 		return nil, err
 	}
-	d := &Description{Version: m.file.Version, Mode: m.file.Mode, Inputs: m.inputPorts(inferred)}
+	d := &Description{Version: m.file.Version, Mode: m.file.Mode, Inputs: m.inputPorts(inferred), Outputs: m.outputPorts(inferred)}
 	for _, problem := range m.problems {
 		d.Problems = append(d.Problems, graph.Explain(problem))
-	}
-	for _, head := range m.graph.Heads {
-		d.Outputs = append(d.Outputs, portOf(m.graph, inferred, head))
 	}
 	counted := map[string]bool{}
 	for _, n := range m.graph.Nodes {

@@ -1,40 +1,6 @@
 package legacy
 
-import (
-	"context"
-
-	"github.com/mxnp/mxnp/legacy/internal/vision"
-)
-
-type (
-	// BoxNMSAttrs is the keywords of [BoxNMS], such as OverlapThresh, ValidThresh, TopK and IDIndex.
-	BoxNMSAttrs = vision.BoxNMSAttrs
-	// BoxIoUAttrs is the keyword of [BoxIoU]: Format.
-	BoxIoUAttrs = vision.BoxIoUAttrs
-	// BoxDecodeAttrs is the keywords of [BoxDecode]: Std0 to Std3, Clip and Format.
-	BoxDecodeAttrs = vision.BoxDecodeAttrs
-	// BipartiteMatchingAttrs is the keywords of [BipartiteMatching]: IsAscend and TopK.
-	BipartiteMatchingAttrs = vision.BipartiteMatchingAttrs
-	// MultiBoxPriorAttrs is the keywords of [MultiBoxPrior]: Sizes, Ratios, Clip, Steps and Offsets.
-	MultiBoxPriorAttrs = vision.MultiBoxPriorAttrs
-	// MultiBoxDetectionAttrs is the keywords of [MultiBoxDetection], such as Threshold, NMSThreshold and NMSTopK.
-	MultiBoxDetectionAttrs = vision.MultiBoxDetectionAttrs
-	// MultiBoxTargetAttrs is the keywords of [MultiBoxTarget], such as OverlapThreshold and NegativeMiningRatio.
-	MultiBoxTargetAttrs = vision.MultiBoxTargetAttrs
-	// ProposalAttrs is the keywords of [Proposal] and [MultiProposal], such as Scales, Ratios and RPNPostNMSTopN.
-	ProposalAttrs = vision.ProposalAttrs
-	// ROIAlignAttrs is the keywords of [ROIAlign]: SampleRatio, PositionSensitive and Aligned.
-	ROIAlignAttrs = vision.ROIAlignAttrs
-	// RROIAlignAttrs is the keyword of [RROIAlign]: SamplingRatio.
-	RROIAlignAttrs = vision.RROIAlignAttrs
-	// PSROIPoolingAttrs is the keyword of [PSROIPooling]: GroupSize.
-	PSROIPoolingAttrs = vision.PSROIPoolingAttrs
-	// DeformablePSROIPoolingAttrs is the keywords of [DeformablePSROIPooling]: PartSize, SamplePerPart and TransStd.
-	DeformablePSROIPoolingAttrs = vision.DeformablePSROIPoolingAttrs
-	// DeformableConvolutionAttrs is the keywords of [DeformableConvolution] and [ModulatedDeformableConvolution]:
-	// Stride, Dilate, Pad, NumGroup and NumDeformableGroup.
-	DeformableConvolutionAttrs = vision.DeformableConvolutionAttrs
-)
+import "context"
 
 // BoxNMS is contrib.box_nms, of floats (..., boxes, columns). It sorts each list of boxes by score, drops
 // those that overlap a better one, and fills the remaining rows with -1. By default a row is an unused

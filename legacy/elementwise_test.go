@@ -118,7 +118,7 @@ func TestInPlaceArithmetic(t *testing.T) {
 		"a larger result": {legacy.AddInPlace(x, legacy.Reshape(x, []int{4, 1})), core.ErrShape},
 		"a symbol":        {legacy.AddInPlace(x, legacy.Var(t.Context(), "y")), core.ErrState},
 		"a bool array":    {legacy.AddInPlace(vector(t, true), 1), core.ErrDType},
-		"another shape":   {legacy.CopyTo(vector[int32](t, 0), x), core.ErrShape},
+		"another shape":   {vector[int32](t, 0).CopyTo(x), core.ErrShape},
 	} {
 		if !errors.Is(c.got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, c.got, c.want)

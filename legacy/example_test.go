@@ -92,7 +92,7 @@ func ExampleLoadCheckpoint() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		fmt.Println(model.Outputs()[0], outs[0].Shape())
+		fmt.Println(model.Outputs()[0].Name, outs[0].Shape())
 	}
 	// Output:
 	// softmax_output (1, 4)

@@ -112,7 +112,7 @@ func init() {
 			op.InferShape = func(in [][]int) ([][]int, error) { return [][]int{in[0], {1}}, nil }
 		}
 		if attrs["rule"] == "true" {
-			op.Backward = func(_, _, seeds arrays) (arrays, error) {
+			op.Backward = func(_ context.Context, _, _, seeds arrays) (arrays, error) {
 				return arrays{legacy.BroadcastSub(legacy.Multiply(seeds[0], factor), seeds[1])}, nil // not the derivative
 			}
 		}

@@ -129,7 +129,7 @@ func TestTenStepsOfSGDTrackMXNet(t *testing.T) {
 				momenta[name] = legacy.ZerosLike(grad)
 			}
 			attrs := legacy.SGDMomAttrs{Momentum: 0.9, WD: 0.001}
-			must(t, legacy.CopyTo(legacy.SGDMomUpdate(args[name], grad, momenta[name], 0.05, attrs), args[name]))
+			must(t, legacy.SGDMomUpdate(args[name], grad, momenta[name], 0.05, attrs).CopyTo(args[name]))
 		}
 	}
 	wantNear(t, "the losses", legacy.FromSlice(ctx, losses, []int{10}), want["losses"])

@@ -1,19 +1,6 @@
 package legacy
 
-import (
-	"context"
-
-	"github.com/mxnp/mxnp/legacy/internal/image"
-)
-
-type (
-	// ImageNormalizeAttrs is the keywords of [ImageNormalize]: Mean and Std.
-	ImageNormalizeAttrs = image.NormalizeAttrs
-	// ImageResizeAttrs is the keywords of [ImageResize]: KeepRatio and Interp.
-	ImageResizeAttrs = image.ResizeAttrs
-	// ImageRandomLightingAttrs is the keyword of [ImageRandomLighting]: AlphaStd.
-	ImageRandomLightingAttrs = image.RandomLightingAttrs
-)
+import "context"
 
 // ImageToTensor is image.to_tensor. It takes an image (height, width, channels), or a batch of them, to
 // float32 (channels, height, width), divided by 255. It is the only image operator that changes the dtype.

@@ -13,11 +13,22 @@ import (
 	"github.com/mxnp/mxnp/legacy/internal/audit"
 	"github.com/mxnp/mxnp/legacy/internal/execute"
 	"github.com/mxnp/mxnp/legacy/internal/graph"
-	_ "github.com/mxnp/mxnp/legacy/internal/numpy" // operators that have no Go function
 	"github.com/mxnp/mxnp/legacy/internal/operator"
 	"github.com/mxnp/mxnp/legacy/internal/seed"
 	"github.com/mxnp/mxnp/shapeflags"
+
+	// The families register their operators.
+	_ "github.com/mxnp/mxnp/legacy/internal/image"
+	_ "github.com/mxnp/mxnp/legacy/internal/linalg"
+	_ "github.com/mxnp/mxnp/legacy/internal/nn"
+	_ "github.com/mxnp/mxnp/legacy/internal/numpy"
+	_ "github.com/mxnp/mxnp/legacy/internal/optimizer"
+	_ "github.com/mxnp/mxnp/legacy/internal/random"
+	_ "github.com/mxnp/mxnp/legacy/internal/tensor"
+	_ "github.com/mxnp/mxnp/legacy/internal/vision"
 )
+
+//go:generate go run ./internal/attrgen
 
 // Invoke calls an operator by its MXNet name or alias, with attributes spelled as in a symbol file.
 // It returns the visible outputs: symbols if any input is one, and otherwise new arrays.
@@ -33,7 +44,6 @@ type invocation struct {
 	symbolic  bool // even without a symbol among the inputs
 	isView    bool // the result may share its input's memory
 	subgraphs []*graph.Graph
-	audit     *shapeflags.Audit
 	err       error
 }
 
@@ -119,15 +129,15 @@ func (v invocation) run(ctx context.Context, inputs []NDArray) ([]NDArray, error
 		}
 		v.symbolic = v.symbolic || x.IsSymbol()
 	}
-	v.audit = face.AuditOf(ctx, inputs...)
-	outputs, err := v.dispatch(ctx, inputs)
+	audited := face.AuditOf(ctx, inputs...)
+	outputs, err := v.dispatch(ctx, audited, inputs)
 	if err != nil && v.label != "" {
 		err = graph.Blame(err, v.label, "")
 	}
-	return face.AllAudited(v.audit, outputs), err
+	return face.AllAudited(audited, outputs), err
 }
 
-func (v invocation) dispatch(ctx context.Context, inputs []NDArray) ([]NDArray, error) {
+func (v invocation) dispatch(ctx context.Context, audited *shapeflags.Audit, inputs []NDArray) ([]NDArray, error) {
 	if v.err != nil {
 		return nil, v.err
 	}
@@ -140,8 +150,8 @@ func (v invocation) dispatch(ctx context.Context, inputs []NDArray) ([]NDArray, 
 		return nil, err
 	case !v.symbolic:
 		values := face.Values(inputs)
-		if v.audit != nil {
-			report(v.audit, audit.Call(o, values)...)
+		if audited != nil {
+			report(audited, audit.Call(o, values)...)
 		}
 		return v.compute(ctx, o, values)
 	}

@@ -1,41 +1,6 @@
 package legacy
 
-import (
-	"context"
-
-	"github.com/mxnp/mxnp/legacy/internal/nn"
-)
-
-type (
-	// FullyConnectedAttrs is the keyword of [FullyConnected]: Flatten.
-	FullyConnectedAttrs = nn.FullyConnectedAttrs
-	// ConvolutionAttrs is the keywords of [Convolution]: Stride, Dilate, Pad, NumGroup and Layout.
-	ConvolutionAttrs = nn.ConvolutionAttrs
-	// DeconvolutionAttrs is the keywords of [Deconvolution]: those of [Convolution], Adj and TargetShape.
-	DeconvolutionAttrs = nn.DeconvolutionAttrs
-	// PoolingAttrs is the keywords of [Pooling], such as Kernel, PoolType, Stride and GlobalPool.
-	PoolingAttrs = nn.PoolingAttrs
-	// BatchNormAttrs is the keywords of [BatchNorm]: Eps, Momentum, FixGamma, UseGlobalStats and Axis.
-	BatchNormAttrs = nn.BatchNormAttrs
-	// L2NormalizationAttrs is the keywords of [L2Normalization]: Eps and Mode.
-	L2NormalizationAttrs = nn.L2NormalizationAttrs
-	// LayerNormAttrs is the keywords of [LayerNorm]: Axis and Eps.
-	LayerNormAttrs = nn.LayerNormAttrs
-	// GroupNormAttrs is the keywords of [GroupNorm]: NumGroups and Eps.
-	GroupNormAttrs = nn.GroupNormAttrs
-	// InstanceNormAttrs is the keyword of [InstanceNorm]: Eps.
-	InstanceNormAttrs = nn.InstanceNormAttrs
-	// LRNAttrs is the keywords of [LRN]: Alpha, Beta and KNorm.
-	LRNAttrs = nn.LRNAttrs
-	// LeakyReLUAttrs is the keywords of [LeakyReLU]: ActType, Slope, LowerBound and UpperBound.
-	LeakyReLUAttrs = nn.LeakyReLUAttrs
-	// DropoutAttrs is the keywords of [Dropout]: P, Mode and Axes.
-	DropoutAttrs = nn.DropoutAttrs
-	// SoftmaxAttrs is the keywords of [Softmax], [LogSoftmax] and [Softmin]: Axis, Temperature and DType.
-	SoftmaxAttrs = nn.SoftmaxAttrs
-	// SoftmaxActivationAttrs is the keyword of [SoftmaxActivation]: Mode.
-	SoftmaxActivationAttrs = nn.SoftmaxActivationAttrs
-)
+import "context"
 
 // FullyConnected is FullyConnected: data times the transpose of weight (numHidden, features), plus
 // bias, which may be left out.

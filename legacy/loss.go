@@ -3,23 +3,6 @@ package legacy
 import (
 	"context"
 	"slices"
-
-	"github.com/mxnp/mxnp/legacy/internal/nn"
-)
-
-type (
-	// SoftmaxOutputAttrs is the keywords of [SoftmaxOutput], such as MultiOutput, GradScale and Normalization.
-	SoftmaxOutputAttrs = nn.SoftmaxOutputAttrs
-	// RegressionOutputAttrs is the keyword of the regression outputs: GradScale.
-	RegressionOutputAttrs = nn.RegressionOutputAttrs
-	// SVMOutputAttrs is the keywords of [SVMOutput]: Margin, RegularizationCoefficient and UseLinear.
-	SVMOutputAttrs = nn.SVMOutputAttrs
-	// MakeLossAttrs is the keywords of [MakeLoss]: GradScale, Normalization and ValidThresh.
-	MakeLossAttrs = nn.MakeLossAttrs
-	// CTCLossAttrs is the keyword of [CTCLoss]: BlankLabel.
-	CTCLossAttrs = nn.CTCLossAttrs
-	// IdentityAttachKLSparseRegAttrs is the keywords of [IdentityAttachKLSparseReg]: SparsenessTarget, Penalty and Momentum.
-	IdentityAttachKLSparseRegAttrs = nn.IdentityAttachKLSparseRegAttrs
 )
 
 // SoftmaxOutput is SoftmaxOutput, a loss head: it gives the softmax, and as its gradient that of the
@@ -50,8 +33,8 @@ func SVMOutput(data, label NDArray, attrs ...SVMOutputAttrs) NDArray {
 	return useWith("SVMOutput", attrs).of(data, label)
 }
 
-// MakeLoss is MakeLoss and, without attributes, make_loss: data, whose gradient is GradScale whatever
-// gradient reaches it.
+// MakeLoss is MakeLoss: data, whose gradient is GradScale whatever gradient reaches it. MXNet's
+// lower-case make_loss is [AsLoss].
 func MakeLoss(data NDArray, attrs ...MakeLossAttrs) NDArray {
 	return useWith("MakeLoss", attrs).of(data)
 }

@@ -23,6 +23,7 @@ type Model struct {
 	graph   *graph.Graph // without labels
 	weights map[string]core.Value
 	inputs  []Port
+	outputs []Port
 	runner  *execute.Runner
 	audit   *shapeflags.Audit // of the scope that it was loaded in
 	// Problems are why the model cannot run. Only [Unchecked] lets one load with any.
@@ -57,7 +58,7 @@ func newModel(file *graph.Symbol, heads []graph.Entry, weights map[string]core.V
 	} else {
 		m.problems = append(m.problems, inferred.Misfits...)
 	}
-	m.inputs = m.inputPorts(inferred)
+	m.inputs, m.outputs = m.inputPorts(inferred), m.outputPorts(inferred)
 	m.runner = execute.New(m.graph, execute.Settings{Constants: m.weights, Device: device})
 	return m
 }
@@ -83,6 +84,14 @@ func (m *Model) inputPorts(inferred *graph.Inferred) []Port {
 	return ports
 }
 
+func (m *Model) outputPorts(inferred *graph.Inferred) []Port {
+	ports := make([]Port, len(m.graph.Heads))
+	for i, head := range m.graph.Heads {
+		ports[i] = portOf(m.graph, inferred, head)
+	}
+	return ports
+}
+
 func portOf(g *graph.Graph, inferred *graph.Inferred, e graph.Entry) Port {
 	var p operator.Port
 	if inferred != nil {
@@ -94,8 +103,8 @@ func portOf(g *graph.Graph, inferred *graph.Inferred, e graph.Entry) Port {
 // Inputs returns the arrays that [Model.Run] needs, with what the weights imply of them. Labels are not among them.
 func (m *Model) Inputs() []Port { return slices.Clone(m.inputs) }
 
-// Outputs returns the names of what [Model.Run] returns, in order.
-func (m *Model) Outputs() []string { return m.graph.OutputNames() }
+// Outputs returns what [Model.Run] returns, in order, with what the weights imply of it.
+func (m *Model) Outputs() []Port { return slices.Clone(m.outputs) }
 
 // Graph returns the model's graph, to inspect, extend or train with [Bind].
 func (m *Model) Graph() *Graph { return &Graph{m.full} }

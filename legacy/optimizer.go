@@ -5,51 +5,14 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/face"
-	"github.com/mxnp/mxnp/legacy/internal/optimizer"
 )
 
 // The optional attributes of the updates.
-type (
-	// SGDAttrs is the optional attributes of sgd_update and signsgd_update.
-	SGDAttrs = optimizer.SGDAttrs
-	// SGDMomAttrs is the optional attributes of sgd_mom_update and nag_mom_update.
-	SGDMomAttrs = optimizer.SGDMomAttrs
-	// MultiSGDAttrs is the optional attributes of multi_sgd_update and its variants.
-	MultiSGDAttrs = optimizer.MultiSGDAttrs
-	// MultiSGDMomAttrs is the optional attributes of multi_sgd_mom_update and its variants.
-	MultiSGDMomAttrs = optimizer.MultiSGDMomAttrs
-	// SignumAttrs is the optional attributes of signum_update.
-	SignumAttrs = optimizer.SignumAttrs
-	// AdamAttrs is the optional attributes of adam_update.
-	AdamAttrs = optimizer.AdamAttrs
-	// AdamWAttrs is the optional attributes of contrib.adamw_update and its variants.
-	AdamWAttrs = optimizer.AdamWAttrs
-	// FTMLAttrs is the optional attributes of ftml_update.
-	FTMLAttrs = optimizer.FTMLAttrs
-	// FtrlAttrs is the optional attributes of ftrl_update.
-	FtrlAttrs = optimizer.FtrlAttrs
-	// RMSPropAttrs is the optional attributes of rmsprop_update.
-	RMSPropAttrs = optimizer.RMSPropAttrs
-	// RMSPropAlexAttrs is the optional attributes of rmspropalex_update.
-	RMSPropAlexAttrs = optimizer.RMSPropAlexAttrs
-	// AdagradAttrs is the optional attributes of sparse.adagrad_update.
-	AdagradAttrs = optimizer.AdagradAttrs
-	// GroupAdagradAttrs is the optional attributes of contrib.group_adagrad_update.
-	GroupAdagradAttrs = optimizer.GroupAdagradAttrs
-	// LAMBPhase1Attrs is the optional attributes of lamb_update_phase1.
-	LAMBPhase1Attrs = optimizer.LAMBPhase1Attrs
-	// LAMBPhase2Attrs is the optional attributes of lamb_update_phase2.
-	LAMBPhase2Attrs = optimizer.LAMBPhase2Attrs
-	// MultiLAMBAttrs is the optional attributes of contrib.multi_lamb_update.
-	MultiLAMBAttrs = optimizer.MultiLAMBAttrs
-	// MultiLARSAttrs is the optional attributes of multi_lars.
-	MultiLARSAttrs = optimizer.MultiLARSAttrs
-)
 
 // SGDUpdate is sgd_update: weight - lr*(grad + wd*weight). Like every update it returns the new weight,
-// changes its states in place, and leaves weight alone. MXNet's out=weight is [CopyTo]:
+// changes its states in place, and leaves weight alone. MXNet's out=weight is [NDArray.CopyTo]:
 //
-//	err := legacy.CopyTo(legacy.SGDUpdate(weight, grad, 0.1), weight)
+//	err := legacy.SGDUpdate(weight, grad, 0.1).CopyTo(weight)
 func SGDUpdate(weight, grad NDArray, lr float64, attrs ...SGDAttrs) NDArray {
 	return useWith("sgd_update", attrs, "lr", lr).of(weight, grad)
 }

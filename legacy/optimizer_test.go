@@ -23,7 +23,7 @@ func ExampleSGDMomUpdate() {
 	for range 2 {
 		grad := legacy.Multiply(weight, 2) // of the sum of squares
 		next := legacy.SGDMomUpdate(weight, grad, mom, 0.125, legacy.SGDMomAttrs{Momentum: 0.5})
-		if err := legacy.CopyTo(next, weight); err != nil {
+		if err := next.CopyTo(weight); err != nil {
 			fmt.Println(err)
 		}
 		fmt.Println(legacy.ToSlice[float32](weight))

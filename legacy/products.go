@@ -1,29 +1,6 @@
 package legacy
 
-import (
-	"context"
-
-	"github.com/mxnp/mxnp/legacy/internal/linalg"
-)
-
-type (
-	// DotAttrs is the keywords of [Dot] and [BatchDot]: TransposeA and TransposeB.
-	DotAttrs = linalg.DotAttrs
-	// LinalgGemmAttrs is the keywords of [LinalgGemm]: TransposeA, TransposeB, Alpha, Beta and Axis.
-	LinalgGemmAttrs = linalg.GemmAttrs
-	// LinalgGemm2Attrs is the keywords of [LinalgGemm2]: TransposeA, TransposeB, Alpha and Axis.
-	LinalgGemm2Attrs = linalg.Gemm2Attrs
-	// LinalgTriangularAttrs is the keywords of [LinalgTrmm] and [LinalgTrsm]: Transpose, RightSide, Lower and Alpha.
-	LinalgTriangularAttrs = linalg.TriangularAttrs
-	// LinalgSyrkAttrs is the keywords of [LinalgSyrk]: Transpose and Alpha.
-	LinalgSyrkAttrs = linalg.SyrkAttrs
-	// LinalgCholeskyAttrs is the keyword of [LinalgPotrf] and [LinalgPotri]: Lower.
-	LinalgCholeskyAttrs = linalg.CholeskyAttrs
-	// LinalgDiagAttrs is the keyword of [LinalgExtractDiag] and [LinalgMakeDiag]: Offset.
-	LinalgDiagAttrs = linalg.DiagAttrs
-	// LinalgTrianAttrs is the keywords of [LinalgExtractTrian] and [LinalgMakeTrian]: Offset and Lower.
-	LinalgTrianAttrs = linalg.TrianAttrs
-)
+import "context"
 
 // Dot is dot: it sums over the last axis of lhs and the first of rhs, unlike NumPy's. TransposeA takes
 // the first of lhs instead, and TransposeB the last of rhs. Two vectors give shape (1,).

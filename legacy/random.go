@@ -1,17 +1,6 @@
 package legacy
 
-import (
-	"context"
-
-	"github.com/mxnp/mxnp/legacy/internal/random"
-)
-
-// SampleAttrs is the keywords of the Sample functions: the Shape of the draws from each distribution,
-// which follows the parameters' own in the result, and DType, which is float32 by default.
-type SampleAttrs = random.SampleAttrs
-
-// PDFAttrs is the keywords of the RandomPDF functions: IsLog.
-type PDFAttrs = random.PDFAttrs
+import "context"
 
 // RandomUniform is random_uniform: draws from low up to high. Like all the Random functions that take a
 // shape, it reads that as [Zeros] does, takes [As] and [Symbolic], and follows [WithSeed].
@@ -171,17 +160,17 @@ func RandomRandInt(ctx context.Context, low, high int, shape []int, options ...O
 	return use("_random_randint", "low", low, "high", high, "shape", literal(shape)).create(ctx, options)
 }
 
-// SampleMultinomialAttrs is the keywords of [SampleMultinomial]: Shape, GetProb and DType.
-type SampleMultinomialAttrs = random.MultinomialAttrs
-
 // SampleMultinomial is sample_multinomial: positions along data's last axis, int32 by default, drawn in
-// proportion to it. With GetProb their log probabilities follow, and those have a gradient.
-func SampleMultinomial(ctx context.Context, data NDArray, attrs ...SampleMultinomialAttrs) []NDArray {
-	n := 1
-	if len(attrs) > 0 && attrs[0].GetProb {
-		n = 2
-	}
-	return useWith("_sample_multinomial", attrs).outputs(ctx, n, data)
+// proportion to it.
+func SampleMultinomial(ctx context.Context, data NDArray, attrs ...SampleMultinomialAttrs) NDArray {
+	return useWith("_sample_multinomial", attrs).in(ctx, data)
+}
+
+// SampleMultinomialWithProb is sample_multinomial with get_prob: [SampleMultinomial], and the logarithm of
+// each draw's probability, which has a gradient.
+func SampleMultinomialWithProb(ctx context.Context, data NDArray, attrs ...SampleMultinomialAttrs) (draws, logProb NDArray) {
+	both := useWith("_sample_multinomial", attrs, "get_prob", true).outputs(ctx, 2, data)
+	return both[0], both[1]
 }
 
 // Shuffle is shuffle: a copy of data with its first axis in random order. Unlike MXNet's it has a gradient.

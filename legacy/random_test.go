@@ -152,11 +152,11 @@ func TestSamplersGradientsMatchDifferencesUnderOneSeed(t *testing.T) {
 func TestMultinomialGivesLogProbabilitiesAndTheirGradient(t *testing.T) {
 	ctx, p := legacy.WithSeed(t.Context(), 2), []float64{0.25, 0.125, 0.625}
 	watched := legacy.Watch(legacy.FromSlice(ctx, p, []int{3}))
-	outputs := legacy.SampleMultinomial(ctx, watched, legacy.SampleMultinomialAttrs{Shape: []int{40}, GetProb: true})
-	gradients, err := legacy.Gradients(outputs[1:], []legacy.NDArray{watched})
+	draws, logProb := legacy.SampleMultinomialWithProb(ctx, watched, legacy.SampleMultinomialAttrs{Shape: []int{40}})
+	gradients, err := legacy.Gradients([]legacy.NDArray{logProb}, []legacy.NDArray{watched})
 	must(t, err)
-	logs, remainder := drawnValues(t, outputs[1]), drawnValues(t, gradients[0])
-	for i, pick := range drawnValues(t, outputs[0]) {
+	logs, remainder := drawnValues(t, logProb), drawnValues(t, gradients[0])
+	for i, pick := range drawnValues(t, draws) {
 		if remainder[int(pick)] -= 1 / p[int(pick)]; math.Abs(logs[i]-math.Log(p[int(pick)])) > 1e-12 {
 			t.Errorf("outcome %v has the log probability %v", pick, logs[i])
 		}
@@ -205,8 +205,8 @@ func TestSamplersRefuseBadParameters(t *testing.T) {
 		{legacy.RandomRandInt(ctx, 3, 3, shape), core.ErrArgument},
 		{legacy.SampleNormal(ctx, ones, legacy.Negative(ones)), core.ErrArgument},
 		{legacy.SampleGamma(ctx, ones, legacy.Ones(ctx, []int{3})), core.ErrShape},
-		{legacy.SampleMultinomial(ctx, legacy.ZerosLike(ones))[0], core.ErrArgument},
-		{legacy.SampleMultinomial(ctx, legacy.Ones(ctx, []int{300}), legacy.SampleMultinomialAttrs{DType: core.Uint8})[0], core.ErrDType},
+		{legacy.SampleMultinomial(ctx, legacy.ZerosLike(ones)), core.ErrArgument},
+		{legacy.SampleMultinomial(ctx, legacy.Ones(ctx, []int{300}), legacy.SampleMultinomialAttrs{DType: core.Uint8}), core.ErrDType},
 		{legacy.RandomPDFPoisson(ones, legacy.Ones(ctx, []int{2, 2})), core.ErrShape},
 	} {
 		if !errors.Is(c.x.Err(), c.kind) {

@@ -3,11 +3,8 @@ package legacy
 import (
 	"context"
 
-	"github.com/mxnp/mxnp/legacy/internal/tensor"
+	"github.com/mxnp/mxnp/core"
 )
-
-// ReduceAttrs is the keywords of a reduction: Axis, KeepDims and Exclude.
-type ReduceAttrs = tensor.ReduceAttrs
 
 // Sum is sum. It keeps data's dtype, and has shape (1,) if no axis is left, with np_shape on or off.
 func Sum(data NDArray, attrs ...ReduceAttrs) NDArray { return useWith("sum", attrs).of(data) }
@@ -30,24 +27,15 @@ func NaNSum(data NDArray, attrs ...ReduceAttrs) NDArray { return useWith("nansum
 // NaNProd is nanprod: [Prod] with NaN as 1.
 func NaNProd(data NDArray, attrs ...ReduceAttrs) NDArray { return useWith("nanprod", attrs).of(data) }
 
-// NormAttrs is the keywords of [Norm]: Ord, which is 1 or by default 2, Axis, OutDType and KeepDims.
-type NormAttrs = tensor.NormAttrs
-
 // Norm is norm: the L1 or L2 norm of the elements, never of a matrix. Its shape is that of [Sum], and it
 // has data's dtype by default.
 func Norm(data NDArray, attrs ...NormAttrs) NDArray { return useWith("norm", attrs).of(data) }
-
-// MomentsAttrs is the keywords of [Moments]: Axes and KeepDims.
-type MomentsAttrs = tensor.MomentsAttrs
 
 // Moments is moments: [Mean], and the biased variance around it.
 func Moments(data NDArray, attrs ...MomentsAttrs) (mean, variance NDArray) {
 	both := useWith("moments", attrs).outputs(context.Background(), 2, data)
 	return both[0], both[1]
 }
-
-// ArgReduceAttrs is the keywords of [ArgMax] and [ArgMin]: Axis and KeepDims.
-type ArgReduceAttrs = tensor.ArgReduceAttrs
 
 // ArgMax is argmax: the position of the first NaN, or else of the first largest element. It has data's
 // dtype, which may round it. Without an axis it counts in row-major order, and has shape (1,).
@@ -59,39 +47,37 @@ func ArgMin(data NDArray, attrs ...ArgReduceAttrs) NDArray { return useWith("arg
 // ArgMaxChannel is argmax_channel: [ArgMax] along axis 1.
 func ArgMaxChannel(data NDArray) NDArray { return use("argmax_channel").of(data) }
 
-// GetNNZAttrs is the keywords of [GetNNZ]: Axis.
-type GetNNZAttrs = tensor.GetNNZAttrs
-
 // GetNNZ is contrib.getnnz, as int64. Arrays are dense here, so it counts the elements that are not zero.
 func GetNNZ(data NDArray, attrs ...GetNNZAttrs) NDArray {
 	return useWith("_contrib_getnnz", attrs).of(data)
 }
 
-// SortAttrs is the keywords of [Sort]: Axis, which is -1 by default, and IsAscend, which is true.
-type SortAttrs = tensor.SortAttrs
-
 // Sort is sort. NaN comes last in either direction. For MXNet's axis=None, reshape data to (-1,) first.
 func Sort(data NDArray, attrs ...SortAttrs) NDArray { return useWith("sort", attrs).of(data) }
-
-// ArgSortAttrs is the keywords of [ArgSort]: those of [SortAttrs], and DType.
-type ArgSortAttrs = tensor.ArgSortAttrs
 
 // ArgSort is argsort: the positions that [Sort] takes its elements from, as float32 by default. Equal
 // elements keep their order.
 func ArgSort(data NDArray, attrs ...ArgSortAttrs) NDArray { return useWith("argsort", attrs).of(data) }
 
-// TopKAttrs is the keywords of [TopK]: Axis, K, RetTyp, IsAscend and DType.
-type TopKAttrs = tensor.TopKAttrs
-
-// TopK is topk: by default the float32 position of the largest element along the last axis. RetTyp "value"
-// gives the elements instead, "both" gives them and then their positions, and "mask" marks them with ones.
+// TopK is topk: by default the float32 position of the largest element along the last axis. RetTyp
+// "value" gives the elements instead, and "mask" marks them with ones; for "both", see [TopKBoth].
 // Of equal elements the first comes first. A negative K takes the whole axis.
-func TopK(data NDArray, attrs ...TopKAttrs) []NDArray {
-	n := 1
-	if len(attrs) > 0 && attrs[0].RetTyp == "both" {
-		n = 2
+func TopK(data NDArray, attrs ...TopKAttrs) NDArray {
+	v := useWith("topk", attrs)
+	if v.attrs["ret_typ"] == "both" {
+		v.err = core.Errorf(core.ErrArgument, `RetTyp "both" has two results; use legacy.TopKBoth`)
 	}
-	return useWith("topk", attrs).outputs(context.Background(), n, data)
+	return v.of(data)
+}
+
+// TopKBoth is topk with ret_typ "both": the elements that [TopK] chooses, and their positions.
+func TopKBoth(data NDArray, attrs ...TopKAttrs) (values, indices NDArray) {
+	v := useWith("topk", attrs, "ret_typ", "both")
+	if kind := v.attrs["ret_typ"]; kind != "both" {
+		v.err = core.Errorf(core.ErrArgument, "RetTyp %.80q does not have two results; use legacy.TopK", kind)
+	}
+	both := v.outputs(context.Background(), 2, data)
+	return both[0], both[1]
 }
 
 // Histogram is histogram with a number of equal bins from low to high: their int64 counts, and their

@@ -1,9 +1,11 @@
 package legacy_test
 
 import (
+	"errors"
 	"slices"
 	"testing"
 
+	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/legacy"
 )
 
@@ -20,7 +22,7 @@ func TestReductionsInferPartialShapes(t *testing.T) {
 		{legacy.Mean(x, legacy.ReduceAttrs{Axis: []int{1}, Exclude: true, KeepDims: true}), []int{1, 3, 1}, nil},
 		{mean, []int{3, 4}, nil},
 		{legacy.ArgMaxChannel(x), []int{0, 4}, nil},
-		{legacy.TopK(x, legacy.TopKAttrs{K: 2})[0], []int{0, 3, 2}, nil},
+		{legacy.TopK(x, legacy.TopKAttrs{K: 2}), []int{0, 3, 2}, nil},
 		{legacy.SampleNormal(ctx, x, x, legacy.SampleAttrs{Shape: []int{5}}), []int{0, 3, 4, 5}, nil},
 		{legacy.ElemwiseAdd(legacy.Norm(x, legacy.NormAttrs{Axis: []int{1}}), legacy.Zeros(ctx, []int{7, 4})), []int{7, 4}, []int{7, 3, 4}},
 	} {
@@ -39,7 +41,13 @@ func TestReductionFunctionsReachTheirOperators(t *testing.T) {
 	x := legacy.FromSlice(ctx, []float32{3, 0, 4, -1, 2, 2}, []int{2, 3})
 	counts, edges := legacy.Histogram(x, 2, 0, 4)
 	_, variance := legacy.Moments(x, legacy.MomentsAttrs{Axes: []int{0}})
-	both := legacy.TopK(x, legacy.TopKAttrs{K: 2, RetTyp: "both"})
+	best, positions := legacy.TopKBoth(x, legacy.TopKAttrs{K: 2})
+	masked, _ := legacy.TopKBoth(x, legacy.TopKAttrs{RetTyp: "mask"})
+	for _, y := range []legacy.NDArray{masked, legacy.TopK(x, legacy.TopKAttrs{RetTyp: "both"})} {
+		if !errors.Is(y.Err(), core.ErrArgument) {
+			t.Errorf("a RetTyp with another number of results gives %v", y)
+		}
+	}
 	for i, c := range []struct {
 		y    legacy.NDArray
 		want []float64
@@ -47,8 +55,8 @@ func TestReductionFunctionsReachTheirOperators(t *testing.T) {
 		{counts, []float64{1, 4}},
 		{legacy.HistogramWithEdges(x, edges), []float64{1, 4}},
 		{variance, []float64{4, 1, 1}},
-		{both[0], []float64{4, 3, 2, 2}},
-		{both[1], []float64{2, 0, 1, 2}},
+		{best, []float64{4, 3, 2, 2}},
+		{positions, []float64{2, 0, 1, 2}},
 		{legacy.Norm(x, legacy.NormAttrs{Axis: []int{1}}), []float64{5, 3}},
 		{legacy.ArgMin(x, legacy.ArgReduceAttrs{Axis: new(0)}), []float64{1, 0, 1}},
 		{legacy.ArgSort(x, legacy.ArgSortAttrs{IsAscend: new(false)}), []float64{2, 0, 1, 1, 2, 0}},

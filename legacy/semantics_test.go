@@ -112,3 +112,21 @@ func TestALargeUpdateIsFusedAndGivesTheSameNumbers(t *testing.T) {
 	wantNear(t, "the weight", next, wantNext)
 	wantNear(t, "the momentum", momentum, wantMomentum)
 }
+
+func TestNDimAndSize(t *testing.T) {
+	ctx := t.Context()
+	for name, c := range map[string]struct {
+		x          legacy.NDArray
+		ndim, size int
+	}{
+		"a matrix":         {legacy.Ones(ctx, []int{2, 3}), 2, 6},
+		"no axes":          {legacy.FromSlice(ctx, []float32{1}, nil), 0, 1},
+		"a declared shape": {legacy.Var(ctx, "x", legacy.Shaped(2, 3)), 2, 6},
+		"an unknown shape": {legacy.Var(ctx, "x"), 0, 0},
+		"a failed array":   {legacy.Ones(ctx, []int{-2}), 0, 0},
+	} {
+		if c.x.NDim() != c.ndim || c.x.Size() != c.size {
+			t.Errorf("%s has %d axes and %d elements, want %d and %d", name, c.x.NDim(), c.x.Size(), c.ndim, c.size)
+		}
+	}
+}

@@ -1,19 +1,6 @@
 package legacy
 
-import (
-	"context"
-
-	"github.com/mxnp/mxnp/legacy/internal/nn"
-)
-
-type (
-	// RNNAttrs is the keywords of [RNN] and [LSTM], such as Bidirectional, P and ProjectionSize.
-	RNNAttrs = nn.RNNAttrs
-	// SequenceAttrs is the keyword of [SequenceLast]: Axis.
-	SequenceAttrs = nn.SequenceAttrs
-	// SequenceMaskAttrs is the keywords of [SequenceMask]: Axis and Value.
-	SequenceMaskAttrs = nn.SequenceMaskAttrs
-)
+import "context"
 
 // RNN is RNN with state_outputs, where mode is "rnn_tanh", "rnn_relu" or "gru". Data is (steps, batch,
 // features), the states are (layers*directions, batch, stateSize), and the output is (steps, batch,
@@ -44,7 +31,7 @@ func SequenceMask(data, sequenceLength NDArray, attrs ...SequenceMaskAttrs) NDAr
 
 // SequenceLast is SequenceLast: each sample's last step, by sequenceLength unless that is left out.
 // Lengths are clipped to the steps that there are.
-func SequenceLast(data, sequenceLength NDArray, attrs ...SequenceAttrs) NDArray {
+func SequenceLast(data, sequenceLength NDArray, attrs ...SequenceLastAttrs) NDArray {
 	return useWith("SequenceLast", attrs, "use_sequence_length", !sequenceLength.isAbsent()).of(present(data, sequenceLength)...)
 }
 

@@ -1,20 +1,6 @@
 package legacy
 
-import (
-	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/legacy/internal/tensor"
-)
-
-type (
-	// BroadcastLikeAttrs is the keywords of [BroadcastLike]: LhsAxes and RhsAxes.
-	BroadcastLikeAttrs = tensor.BroadcastLikeAttrs
-	// ReshapeAttrs is the keyword of [Reshape]: Reverse.
-	ReshapeAttrs = tensor.ReshapeAttrs
-	// ReshapeLikeAttrs is the keywords of [ReshapeLike]: LhsBegin, LhsEnd, RhsBegin and RhsEnd.
-	ReshapeLikeAttrs = tensor.ReshapeLikeAttrs
-	// SliceLikeAttrs is the keyword of [SliceLike]: Axes.
-	SliceLikeAttrs = tensor.SliceLikeAttrs
-)
+import "github.com/mxnp/mxnp/core"
 
 // BroadcastTo is broadcast_to: it stretches axes of size 1 to shape, which has data's rank.
 // A 0 keeps data's size, with np_shape on or off.
@@ -75,10 +61,20 @@ func orNone(bound int) *int {
 	return &bound
 }
 
-// Slice is slice: a copy of begin:end:step, by Python's rules, of each leading axis. Any entry may be
-// [None], and the steps may be left out.
-func Slice(data NDArray, begin, end []int, step ...int) NDArray {
-	return use("slice", "begin", eachOrNone(begin), "end", eachOrNone(end), "step", eachOrNone(step)).of(data)
+// SliceAttrs is the keywords of [Slice].
+type SliceAttrs struct {
+	Step []int // for each leading axis; default 1, which [None] means too
+
+	_ struct{}
+}
+
+// Slice is slice: a copy of begin:end:step, by Python's rules, of each leading axis. Any entry may be [None].
+func Slice(data NDArray, begin, end []int, attrs ...SliceAttrs) NDArray {
+	v := useWith("slice", attrs, "begin", eachOrNone(begin), "end", eachOrNone(end))
+	for _, a := range attrs {
+		v.set("step", eachOrNone(a.Step))
+	}
+	return v.of(data)
 }
 
 func eachOrNone(bounds []int) []*int {

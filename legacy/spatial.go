@@ -1,22 +1,5 @@
 package legacy
 
-import "github.com/mxnp/mxnp/legacy/internal/nn"
-
-type (
-	// UpSamplingAttrs is the keyword of [UpSampling]: MultiInputMode.
-	UpSamplingAttrs = nn.UpSamplingAttrs
-	// CropAttrs is the keywords of [Crop]: Offset, HW and CenterCrop.
-	CropAttrs = nn.CropAttrs
-	// BilinearResize2DAttrs is the keywords of [BilinearResize2D], such as Height, Width, Mode and AlignCorners.
-	BilinearResize2DAttrs = nn.BilinearResize2DAttrs
-	// GridGeneratorAttrs is the keyword of [GridGenerator]: TargetShape.
-	GridGeneratorAttrs = nn.GridGeneratorAttrs
-	// CorrelationAttrs is the keywords of [Correlation], such as KernelSize, MaxDisplacement and PadSize.
-	CorrelationAttrs = nn.CorrelationAttrs
-	// PatchAttrs is the keywords of [Im2Col] and [Col2Im]: Stride, Dilate and Pad.
-	PatchAttrs = nn.PatchAttrs
-)
-
 // UpSampling is UpSampling of images (batch, channels, height, width). If sampleType is "nearest", it
 // brings each of data to scale times the first one's size, and joins their channels or adds them.
 // If it is "bilinear", data is one image and a weight (channels, 1, k, k), where k is 2*scale - scale%2.

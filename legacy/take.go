@@ -1,22 +1,5 @@
 package legacy
 
-import (
-	"github.com/mxnp/mxnp/legacy/internal/tensor"
-)
-
-type (
-	// TakeAttrs is the keywords of [Take]: Axis and Mode.
-	TakeAttrs = tensor.TakeAttrs
-	// PickAttrs is the keywords of [Pick]: Axis, KeepDims and Mode.
-	PickAttrs = tensor.PickAttrs
-	// OneHotAttrs is the keywords of [OneHot]: OnValue, OffValue and DType.
-	OneHotAttrs = tensor.OneHotAttrs
-	// BooleanMaskAttrs is the keyword of [BooleanMask]: Axis.
-	BooleanMaskAttrs = tensor.BooleanMaskAttrs
-	// IndexArrayAttrs is the keyword of [IndexArray]: Axes.
-	IndexArrayAttrs = tensor.IndexArrayAttrs
-)
-
 // Take is take: some positions of an axis, by default the first. Here and below, indices may have any
 // dtype, and floats truncate. They are clipped to the axis, so -1 is the first, unless Mode is "wrap" or "raise".
 func Take(a, indices NDArray, attrs ...TakeAttrs) NDArray {

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/legacy/internal/tensor"
 )
 
 // Identity is identity: a copy.
@@ -152,9 +151,6 @@ func Clip(data NDArray, aMin, aMax float64) NDArray {
 	return use("clip", "a_min", aMin, "a_max", aMax).of(data)
 }
 
-// HardSigmoidAttrs is the optional attributes of [HardSigmoid].
-type HardSigmoidAttrs = tensor.HardSigmoidAttrs
-
 // HardSigmoid is hard_sigmoid: alpha*data + beta, limited to [0, 1].
 func HardSigmoid(data NDArray, attrs ...HardSigmoidAttrs) NDArray {
 	return useWith("hard_sigmoid", attrs).of(data)
@@ -163,7 +159,7 @@ func HardSigmoid(data NDArray, attrs ...HardSigmoidAttrs) NDArray {
 // SmoothL1 is smooth_l1: (sigma*data)²/2 where abs(data) is below 1/sigma², and a straight line beyond.
 func SmoothL1(data NDArray, sigma float64) NDArray { return use("smooth_l1", "scalar", sigma).of(data) }
 
-// AsLoss is make_loss: a copy whose gradient is 1, whatever comes in. MXNet's MakeLoss is another operator.
+// AsLoss is make_loss: a copy whose gradient is 1, whatever comes in. [MakeLoss] is another operator.
 func AsLoss(data NDArray) NDArray { return use("make_loss").of(data) }
 
 // CastStorage is cast_storage to "default", "row_sparse" or "csr". Every array here is dense, so it is a copy.
@@ -175,16 +171,10 @@ func CastStorage(data NDArray, stype string) NDArray {
 // other array is copied.
 func AMPCast(data NDArray, dtype core.DType) NDArray { return use("amp_cast", "dtype", dtype).of(data) }
 
-// AMPMulticastAttrs is the optional attribute of [AMPMulticast].
-type AMPMulticastAttrs = tensor.AMPMulticastAttrs
-
 // AMPMulticast is amp_multicast: [AMPCast] of each array to the widest of their dtypes that it converts.
 func AMPMulticast(data []NDArray, attrs ...AMPMulticastAttrs) []NDArray {
 	return useWith("amp_multicast", attrs).outputs(context.Background(), max(len(data), 1), data...)
 }
-
-// QuadraticAttrs is the coefficients of [Quadratic].
-type QuadraticAttrs = tensor.QuadraticAttrs
 
 // Quadratic is contrib.quadratic: a*data² + b*data + c.
 func Quadratic(data NDArray, attrs ...QuadraticAttrs) NDArray {

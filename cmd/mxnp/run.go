@@ -118,8 +118,8 @@ func (f *runFlags) compute(ctx context.Context, j *job) ([]result, error) {
 		return nil, err
 	}
 	results := make([]result, len(outputs))
-	for i, name := range model.Outputs() {
-		results[i] = result{name: name, value: face.Value(outputs[i])}
+	for i, port := range model.Outputs() {
+		results[i] = result{name: port.Name, value: face.Value(outputs[i])}
 	}
 	return results, nil
 }

@@ -33,10 +33,13 @@ type Package struct {
 // for any input whose shape the model does not imply; every size that the graph allows stays free.
 // The folder is written whole or not at all, and the error lists every node that np cannot express.
 // The one option is [Overwrite].
-func Generate(ctx context.Context, model *legacy.Model, dir string, shapes map[string][]int, options ...legacy.Option) (Package, error) {
+func Generate(ctx context.Context, model *legacy.Model, dir string, shapes map[string][]int, options ...legacy.Option) (*Package, error) {
 	if err := keyword.Check(options, "overwrite"); err != nil {
-		return Package{}, err
+		return nil, err
 	}
 	written, err := project.Write(ctx, model, dir, shapes, keyword.Has(options, "overwrite"))
-	return Package(written), err
+	if err != nil {
+		return nil, err
+	}
+	return new(Package(written)), nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/atomicfile"
+	"github.com/mxnp/mxnp/internal/keyword"
 	"github.com/mxnp/mxnp/legacy"
 	"github.com/mxnp/mxnp/legacy/internal/listing"
 	"github.com/mxnp/mxnp/legacy/onnx/internal/wire"
@@ -26,24 +27,27 @@ type Summary struct {
 	Bytes           int64
 }
 
-// Export saves m as an ONNX file, whole or not at all.
+// Export saves a model as an ONNX file, whole or not at all.
 //
 // Shapes gives examples of the inputs' shapes, by name. It may leave out an input whose rank the
 // model implies. Nodes with no ONNX form are listed in one error of the kind [core.ErrUnsupported].
-// A model over protobuf's 2 GiB is an error of the kind [core.ErrLimit].
-func Export(ctx context.Context, m *legacy.Model, path string, shapes map[string][]int) (*Summary, error) {
-	return export(ctx, m, shapes, func(write func(io.Writer) error) error { return atomicfile.Write(path, write) })
+// A model over protobuf's 2 GiB is an error of the kind [core.ErrLimit]. No option applies yet.
+func Export(ctx context.Context, model *legacy.Model, path string, shapes map[string][]int, options ...legacy.Option) (*Summary, error) {
+	return export(ctx, model, shapes, options, func(write func(io.Writer) error) error { return atomicfile.Write(path, write) })
 }
 
 // Write is [Export] to a writer, which gets nothing of a model that cannot be exported.
-func Write(ctx context.Context, m *legacy.Model, w io.Writer, shapes map[string][]int) (*Summary, error) {
+func Write(ctx context.Context, model *legacy.Model, w io.Writer, shapes map[string][]int, options ...legacy.Option) (*Summary, error) {
 	if w == nil {
 		return nil, core.Errorf(core.ErrArgument, "the writer is nil")
 	}
-	return export(ctx, m, shapes, func(write func(io.Writer) error) error { return write(w) })
+	return export(ctx, model, shapes, options, func(write func(io.Writer) error) error { return write(w) })
 }
 
-func export(ctx context.Context, m *legacy.Model, shapes map[string][]int, save func(func(io.Writer) error) error) (*Summary, error) {
+func export(ctx context.Context, m *legacy.Model, shapes map[string][]int, options []legacy.Option, save func(func(io.Writer) error) error) (*Summary, error) {
+	if err := keyword.Check(options); err != nil {
+		return nil, err
+	}
 	l, err := listing.New(ctx, m, shapes)
 	if errors.Is(err, core.ErrUnsupported) {
 		return nil, withOtherRefusals(ctx, err, m, shapes)

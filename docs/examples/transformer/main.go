@@ -81,9 +81,9 @@ func (w transformer) search(ctx context.Context, source []float32) (beams, score
 	beams, scores = nd.Full(ctx, []int{1, 1}, start), nd.Zeros(ctx, []int{1, 1})
 	for step := range source {
 		next := w.decode(ctx, beams, step+1, nd.BroadcastLike(memory, beams, batchAxis)).At(ctx, nd.Whole(), nd.I(-1))
-		top := nd.TopK(reshape(nd.Add(next, scores), -1), nd.TopKAttrs{K: beam, RetTyp: "both"})
-		parents, digits := nd.Floor(nd.Divide(top[1], start)), nd.Modulo(top[1], start)
-		beams, scores = nd.Concat([]nd.NDArray{nd.Take(beams, parents), reshape(digits, -1, 1)}), reshape(top[0], -1, 1)
+		best, at := nd.TopKBoth(reshape(nd.Add(next, scores), -1), nd.TopKAttrs{K: beam})
+		parents, digits := nd.Floor(nd.Divide(at, start)), nd.Modulo(at, start)
+		beams, scores = nd.Concat([]nd.NDArray{nd.Take(beams, parents), reshape(digits, -1, 1)}), reshape(best, -1, 1)
 	}
 	return beams.At(ctx, nd.Whole(), nd.Span(1, nd.None)), scores
 }

@@ -18,7 +18,7 @@ type Function struct {
 	Outputs    []string
 	InferShape func(inputs [][]int) (outputs [][]int, err error)
 	Forward    func(ctx context.Context, training bool, inputs []value) ([]value, error)
-	Backward   func(inputs, outputs, seeds []value) ([]value, error)
+	Backward   func(training bool, inputs, outputs, seeds []value) ([]value, error)
 }
 
 var functions sync.Map // op_type to func(attrs map[string]string) (*Function, error)
@@ -183,7 +183,7 @@ func (a *custom) backward(training bool, inputs, outputs, seeds []value) ([]valu
 		}
 		return grads, err
 	}
-	grads, err := a.f.Backward(inputs, outputs, seeds)
+	grads, err := a.f.Backward(training, inputs, outputs, seeds)
 	if err != nil || len(grads) > len(inputs) {
 		return grads, err
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/mxnp/mxnp/legacy/internal/operator"
 )
 
-// RandomLightingAttrs is the keyword of image.random_lighting.
-type RandomLightingAttrs struct {
+// ImageRandomLightingAttrs is the keyword of image.random_lighting.
+type ImageRandomLightingAttrs struct {
 	AlphaStd *float64 `mx:"alpha_std" default:"0.05"`
 }
 
@@ -56,9 +56,9 @@ func init() {
 		},
 		Infer: inferOne[lighting], Lower: func(c *call, a *lighting) value { return light(c, numbers(a.Alpha, 3)) },
 	})
-	register("random_lighting", operator.Def[RandomLightingAttrs]{
-		Infer: inferOne[RandomLightingAttrs],
-		Lower: func(c *call, a *RandomLightingAttrs) value {
+	register("random_lighting", operator.Def[ImageRandomLightingAttrs]{
+		Infer: inferOne[ImageRandomLightingAttrs],
+		Lower: func(c *call, a *ImageRandomLightingAttrs) value {
 			calc := floats(c) // Box and Muller's normal numbers.
 			radius := calc.Of(op.Sqrt, calc.Mul(calc.Of(op.Log, uniform(c, 1, 0, 3)), -2))
 			return light(c, calc.Mul(calc.Mul(radius, calc.Of(op.Cos, uniform(c, 0, 2*math.Pi, 3))), *a.AlphaStd))

@@ -19,8 +19,8 @@ type (
 
 const unknown = operator.Unknown
 
-// NormalizeAttrs is the keywords of image.normalize. Each holds one number, or one for each channel.
-type NormalizeAttrs struct {
+// ImageNormalizeAttrs is the keywords of image.normalize. Each holds one number, or one for each channel.
+type ImageNormalizeAttrs struct {
 	Mean []float64 `mx:"mean" default:"(0,)"`
 	Std  []float64 `mx:"std" default:"(1,)"`
 }
@@ -52,8 +52,8 @@ func init() {
 			return c.Builder.In(core.Float32).Div(c.MoveAxis(c.In[0], last, last-2), 255)
 		},
 	})
-	register("normalize", operator.Def[NormalizeAttrs]{
-		Infer: func(s *inference, a *NormalizeAttrs) {
+	register("normalize", operator.Def[ImageNormalizeAttrs]{
+		Infer: func(s *inference, a *ImageNormalizeAttrs) {
 			oneOrBatch(s)
 			channels := checkChannels(s, -3)
 			for _, list := range [][]float64{a.Mean, a.Std} {
@@ -63,7 +63,7 @@ func init() {
 			}
 			s.SameShape(s.In[0], s.Out[0])
 		},
-		Lower: func(c *call, a *NormalizeAttrs) value {
+		Lower: func(c *call, a *ImageNormalizeAttrs) value {
 			calc := floats(c)
 			return c.As(calc.Div(calc.Sub(c.In[0], numbers(a.Mean, len(a.Mean), 1, 1)), numbers(a.Std, len(a.Std), 1, 1)), c.In[0].DType())
 		},

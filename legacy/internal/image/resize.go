@@ -9,8 +9,8 @@ import (
 	"github.com/mxnp/mxnp/legacy/internal/operator"
 )
 
-// ResizeAttrs is the keywords of image.resize.
-type ResizeAttrs struct {
+// ImageResizeAttrs is the keywords of image.resize.
+type ImageResizeAttrs struct {
 	KeepRatio bool `mx:"keep_ratio"`                         // one size is that of the shorter side
 	Interp    *int `mx:"interp" default:"1" min:"0" max:"4"` // OpenCV's: 0 nearest, 1 linear, 2 cubic, 3 area, 4 Lanczos
 }
@@ -25,7 +25,7 @@ const (
 
 type resize struct {
 	Size []int `mx:"size,required" min:"1" max:"1048576"`
-	ResizeAttrs
+	ImageResizeAttrs
 }
 
 // longestSide bounds the tables of taps.

@@ -9,21 +9,21 @@ import (
 	"github.com/mxnp/mxnp/shapeflags"
 )
 
-// CholeskyAttrs is the keyword of linalg_potrf and linalg_potri.
-type CholeskyAttrs struct {
+// LinalgCholeskyAttrs is the keyword of linalg_potrf and linalg_potri.
+type LinalgCholeskyAttrs struct {
 	Lower *bool `mx:"lower" default:"true"`
 }
 
 func init() {
 	for name, aliases := range map[string][]string{"_linalg_potrf": {"linalg_potrf"}, "_npi_cholesky": nil} {
-		operator.Register(operator.Def[CholeskyAttrs]{
+		operator.Register(operator.Def[LinalgCholeskyAttrs]{
 			Name: name, Aliases: aliases, Inputs: inputs("A"), Infer: inferCholesky,
 			Lower: leniently(func(c *call, x value, lower bool) value {
 				return c.Apply(matrix.Cholesky{Upper: !lower}, symmetric(c, x))
 			}),
 		})
 	}
-	operator.Register(operator.Def[CholeskyAttrs]{
+	operator.Register(operator.Def[LinalgCholeskyAttrs]{
 		Name: "_linalg_potri", Aliases: []string{"linalg_potri"}, Inputs: inputs("A"), Infer: inferCholesky,
 		Lower: leniently(func(c *call, x value, lower bool) value {
 			l := transposedIf(c, x, !lower)
@@ -93,7 +93,7 @@ func init() {
 }
 
 // inferCholesky also accepts a scalar, and an empty array of any shape, as MXNet does.
-func inferCholesky(s *inference, _ *CholeskyAttrs) {
+func inferCholesky(s *inference, _ *LinalgCholeskyAttrs) {
 	if shape, ok := s.In[0].Shape.Concrete(); ok && (len(shape) == 0 || shape.Len() == 0) {
 		s.SameShape(s.In[0], s.Out[0])
 		return
@@ -102,8 +102,8 @@ func inferCholesky(s *inference, _ *CholeskyAttrs) {
 }
 
 // leniently extends a lowering to what inferCholesky accepts.
-func leniently(f func(c *call, x value, lower bool) value) func(*call, *CholeskyAttrs) value {
-	return func(c *call, a *CholeskyAttrs) value {
+func leniently(f func(c *call, x value, lower bool) value) func(*call, *LinalgCholeskyAttrs) value {
+	return func(c *call, a *LinalgCholeskyAttrs) value {
 		switch x := c.In[0]; {
 		case x.Len() == 0:
 			return x

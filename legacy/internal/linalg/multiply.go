@@ -5,16 +5,16 @@ import (
 	"github.com/mxnp/mxnp/legacy/internal/operator"
 )
 
-// Gemm2Attrs is the keywords of linalg_gemm2.
-type Gemm2Attrs struct {
+// LinalgGemm2Attrs is the keywords of linalg_gemm2.
+type LinalgGemm2Attrs struct {
 	TransposeA bool     `mx:"transpose_a"`
 	TransposeB bool     `mx:"transpose_b"`
 	Alpha      *float64 `mx:"alpha" default:"1"`
 	Axis       *int     `mx:"axis" default:"-2"` // along which the rows run
 }
 
-// GemmAttrs is the keywords of linalg_gemm.
-type GemmAttrs struct {
+// LinalgGemmAttrs is the keywords of linalg_gemm.
+type LinalgGemmAttrs struct {
 	TransposeA bool     `mx:"transpose_a"`
 	TransposeB bool     `mx:"transpose_b"`
 	Alpha      *float64 `mx:"alpha" default:"1"`
@@ -22,44 +22,44 @@ type GemmAttrs struct {
 	Axis       *int     `mx:"axis" default:"-2"` // along which the rows run
 }
 
-func (a *GemmAttrs) product() *Gemm2Attrs {
-	return &Gemm2Attrs{a.TransposeA, a.TransposeB, a.Alpha, a.Axis}
+func (a *LinalgGemmAttrs) product() *LinalgGemm2Attrs {
+	return &LinalgGemm2Attrs{a.TransposeA, a.TransposeB, a.Alpha, a.Axis}
 }
 
-// TriangularAttrs is the keywords of linalg_trmm and linalg_trsm.
-type TriangularAttrs struct {
+// LinalgTriangularAttrs is the keywords of linalg_trmm and linalg_trsm.
+type LinalgTriangularAttrs struct {
 	Transpose bool     `mx:"transpose"`
 	RightSide bool     `mx:"rightside"`
 	Lower     *bool    `mx:"lower" default:"true"`
 	Alpha     *float64 `mx:"alpha" default:"1"`
 }
 
-// SyrkAttrs is the keywords of linalg_syrk.
-type SyrkAttrs struct {
+// LinalgSyrkAttrs is the keywords of linalg_syrk.
+type LinalgSyrkAttrs struct {
 	Transpose bool     `mx:"transpose"`
 	Alpha     *float64 `mx:"alpha" default:"1"`
 }
 
 func init() {
-	operator.Register(operator.Def[Gemm2Attrs]{
+	operator.Register(operator.Def[LinalgGemm2Attrs]{
 		Name: "_linalg_gemm2", Aliases: []string{"linalg_gemm2"}, Inputs: inputs("A", "B"), Infer: inferGemm2, Lower: lowerGemm2,
 	})
-	operator.Register(operator.Def[GemmAttrs]{
+	operator.Register(operator.Def[LinalgGemmAttrs]{
 		Name: "_linalg_gemm", Aliases: []string{"linalg_gemm"}, Inputs: inputs("A", "B", "C"),
-		Infer: func(s *inference, a *GemmAttrs) {
+		Infer: func(s *inference, a *LinalgGemmAttrs) {
 			inferGemm2(s, a.product())
 			s.SameShape(s.Out[0], s.In[2])
 		},
-		Lower: func(c *call, a *GemmAttrs) value {
+		Lower: func(c *call, a *LinalgGemmAttrs) value {
 			if *a.Beta == 0 { // As in BLAS, C is then not read, and may hold NaN.
 				return lowerGemm2(c, a.product())
 			}
 			return c.Calc().Add(lowerGemm2(c, a.product()), scaled(c, c.In[2], *a.Beta))
 		},
 	})
-	operator.Register(operator.Def[TriangularAttrs]{
+	operator.Register(operator.Def[LinalgTriangularAttrs]{
 		Name: "_linalg_trmm", Aliases: []string{"linalg_trmm"}, Inputs: inputs("A", "B"), Infer: inferTriangular,
-		Lower: func(c *call, a *TriangularAttrs) value {
+		Lower: func(c *call, a *LinalgTriangularAttrs) value {
 			t := transposedIf(c, c.Apply(matrix.Triangle{Lower: *a.Lower}, c.In[0]), a.Transpose)
 			if a.RightSide {
 				return scaled(c, multiply(c, c.In[1], t), *a.Alpha)
@@ -67,23 +67,23 @@ func init() {
 			return scaled(c, multiply(c, t, c.In[1]), *a.Alpha)
 		},
 	})
-	operator.Register(operator.Def[TriangularAttrs]{
+	operator.Register(operator.Def[LinalgTriangularAttrs]{
 		Name: "_linalg_trsm", Aliases: []string{"linalg_trsm"}, Inputs: inputs("A", "B"), Infer: inferTriangular,
-		Lower: func(c *call, a *TriangularAttrs) value {
+		Lower: func(c *call, a *LinalgTriangularAttrs) value {
 			flip := a.Transpose != a.RightSide
 			x := c.Apply(matrix.SolveTriangular{Lower: *a.Lower != flip}, transposedIf(c, c.In[0], flip), transposedIf(c, c.In[1], a.RightSide))
 			return scaled(c, transposedIf(c, x, a.RightSide), *a.Alpha)
 		},
 	})
-	operator.Register(operator.Def[SyrkAttrs]{
+	operator.Register(operator.Def[LinalgSyrkAttrs]{
 		Name: "_linalg_syrk", Aliases: []string{"linalg_syrk"}, Inputs: inputs("A"),
-		Infer: func(s *inference, a *SyrkAttrs) {
+		Infer: func(s *inference, a *LinalgSyrkAttrs) {
 			if sizes := floatMatrices(s, s.In[0]); sizes != nil {
 				n, _ := cut(sizes[len(sizes)-2:], !a.Transpose)
 				s.Expect(s.Out[0], withLast(sizes, n, n)...)
 			}
 		},
-		Lower: func(c *call, a *SyrkAttrs) value {
+		Lower: func(c *call, a *LinalgSyrkAttrs) value {
 			return scaled(c, multiply(c, transposedIf(c, c.In[0], a.Transpose), transposedIf(c, c.In[0], !a.Transpose)), *a.Alpha)
 		},
 	})
@@ -93,12 +93,12 @@ func init() {
 	})
 }
 
-func inferGemm2(s *inference, a *Gemm2Attrs) {
+func inferGemm2(s *inference, a *LinalgGemm2Attrs) {
 	floatMatrices(s, s.In[0])
 	inferProduct(s, &DotAttrs{a.TransposeA, a.TransposeB}, 2, *a.Axis)
 }
 
-func lowerGemm2(c *call, a *Gemm2Attrs) value {
+func lowerGemm2(c *call, a *LinalgGemm2Attrs) value {
 	rank := c.In[0].Rank()
 	axis := (*a.Axis + rank) % rank
 	operand := func(i int, transpose bool) value {
@@ -107,7 +107,7 @@ func lowerGemm2(c *call, a *Gemm2Attrs) value {
 	return c.MoveAxis(scaled(c, multiply(c, operand(0, a.TransposeA), operand(1, a.TransposeB)), *a.Alpha), rank-2, axis)
 }
 
-func inferTriangular(s *inference, a *TriangularAttrs) {
+func inferTriangular(s *inference, a *LinalgTriangularAttrs) {
 	s.SameShape(s.In[1], s.Out[0])
 	if sizes := floatSquares(s, s.In[0]); sizes != nil && a.RightSide {
 		s.Expect(s.In[1], withLast(sizes, unknown, s.In[0].Size(-1))...)

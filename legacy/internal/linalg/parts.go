@@ -9,13 +9,13 @@ import (
 	"github.com/mxnp/mxnp/legacy/internal/operator"
 )
 
-// DiagAttrs is the keyword of linalg_extractdiag and linalg_makediag.
-type DiagAttrs struct {
+// LinalgDiagAttrs is the keyword of linalg_extractdiag and linalg_makediag.
+type LinalgDiagAttrs struct {
 	Offset int `mx:"offset" min:"-1000000000" max:"1000000000"`
 }
 
-// TrianAttrs is the keywords of linalg_extracttrian and linalg_maketrian.
-type TrianAttrs struct {
+// LinalgTrianAttrs is the keywords of linalg_extracttrian and linalg_maketrian.
+type LinalgTrianAttrs struct {
 	Offset int   `mx:"offset" min:"-1000000000" max:"1000000000"`
 	Lower  *bool `mx:"lower" default:"true"` // counts only if Offset is 0
 }
@@ -35,27 +35,27 @@ func init() {
 			return c.Apply(fn.Reduce{Op: op.Sum, Over: fn.Over{Axes: []int{-1}, KeepDims: logs.Rank() == 1}}, logs)
 		},
 	})
-	operator.Register(operator.Def[DiagAttrs]{
+	operator.Register(operator.Def[LinalgDiagAttrs]{
 		Name: "_linalg_extractdiag", Aliases: []string{"linalg_extractdiag"}, Inputs: inputs("A"),
-		Infer: func(s *inference, a *DiagAttrs) { part{offset: a.Offset}.inferExtract(s) },
-		Lower: func(c *call, a *DiagAttrs) value {
+		Infer: func(s *inference, a *LinalgDiagAttrs) { part{offset: a.Offset}.inferExtract(s) },
+		Lower: func(c *call, a *LinalgDiagAttrs) value {
 			return c.Apply(fn.Diagonal{Offset: a.Offset, Axis1: -2, Axis2: -1}, c.In[0])
 		},
 	})
-	operator.Register(operator.Def[DiagAttrs]{
+	operator.Register(operator.Def[LinalgDiagAttrs]{
 		Name: "_linalg_makediag", Aliases: []string{"linalg_makediag"}, Inputs: inputs("A"),
-		Infer: func(s *inference, a *DiagAttrs) { part{offset: a.Offset}.inferMake(s) },
-		Lower: func(c *call, a *DiagAttrs) value { return part{offset: a.Offset}.make(c) },
+		Infer: func(s *inference, a *LinalgDiagAttrs) { part{offset: a.Offset}.inferMake(s) },
+		Lower: func(c *call, a *LinalgDiagAttrs) value { return part{offset: a.Offset}.make(c) },
 	})
-	operator.Register(operator.Def[TrianAttrs]{
+	operator.Register(operator.Def[LinalgTrianAttrs]{
 		Name: "_linalg_extracttrian", Aliases: []string{"linalg_extracttrian"}, Inputs: inputs("A"),
-		Infer: func(s *inference, a *TrianAttrs) { a.part().inferExtract(s) },
-		Lower: func(c *call, a *TrianAttrs) value { return a.part().extract(c) },
+		Infer: func(s *inference, a *LinalgTrianAttrs) { a.part().inferExtract(s) },
+		Lower: func(c *call, a *LinalgTrianAttrs) value { return a.part().extract(c) },
 	})
-	operator.Register(operator.Def[TrianAttrs]{
+	operator.Register(operator.Def[LinalgTrianAttrs]{
 		Name: "_linalg_maketrian", Aliases: []string{"linalg_maketrian"}, Inputs: inputs("A"),
-		Infer: func(s *inference, a *TrianAttrs) { a.part().inferMake(s) },
-		Lower: func(c *call, a *TrianAttrs) value { return a.part().make(c) },
+		Infer: func(s *inference, a *LinalgTrianAttrs) { a.part().inferMake(s) },
+		Lower: func(c *call, a *LinalgTrianAttrs) value { return a.part().make(c) },
 	})
 }
 
@@ -66,7 +66,7 @@ type part struct {
 	triangle, upper bool
 }
 
-func (a *TrianAttrs) part() part { return part{a.Offset, true, a.Offset == 0 && !*a.Lower} }
+func (a *LinalgTrianAttrs) part() part { return part{a.Offset, true, a.Offset == 0 && !*a.Lower} }
 
 func (p part) distance() int { return max(p.offset, -p.offset) }
 

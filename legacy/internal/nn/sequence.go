@@ -7,8 +7,8 @@ import (
 	"github.com/mxnp/mxnp/legacy/internal/operator"
 )
 
-// SequenceAttrs is the keyword of SequenceLast.
-type SequenceAttrs struct {
+// SequenceLastAttrs is the keyword of SequenceLast.
+type SequenceLastAttrs struct {
 	Axis int `mx:"axis" min:"0" max:"1"` // of the steps; the other of the first two is the batch
 }
 
@@ -19,7 +19,7 @@ type SequenceMaskAttrs struct {
 }
 
 type sequence struct {
-	SequenceAttrs
+	SequenceLastAttrs
 	ragged
 }
 

@@ -5,7 +5,7 @@ import "cmp"
 // SGDAttrs is the optional attributes of sgd_update and signsgd_update.
 type SGDAttrs struct {
 	WD           float64 `mx:"wd"`                         // weight decay
-	RescaleGrad  float64 `mx:"rescale_grad" default:"1"`   // multiplies the gradient; 1 if zero
+	RescaleGrad  float64 `mx:"rescale_grad" default:"1"`   // multiplies the gradient
 	ClipGradient float64 `mx:"clip_gradient" default:"-1"` // bounds the rescaled gradient, if positive
 }
 
@@ -13,20 +13,20 @@ type SGDAttrs struct {
 type SGDMomAttrs struct {
 	Momentum     float64 `mx:"momentum"`                   // the share of the momentum that is kept
 	WD           float64 `mx:"wd"`                         // weight decay
-	RescaleGrad  float64 `mx:"rescale_grad" default:"1"`   // multiplies the gradient; 1 if zero
+	RescaleGrad  float64 `mx:"rescale_grad" default:"1"`   // multiplies the gradient
 	ClipGradient float64 `mx:"clip_gradient" default:"-1"` // bounds the rescaled gradient, if positive
 }
 
 // MultiSGDAttrs is the optional attributes of multi_sgd_update and its variants.
 type MultiSGDAttrs struct {
-	RescaleGrad  float64 `mx:"rescale_grad" default:"1"`   // multiplies the gradient; 1 if zero
+	RescaleGrad  float64 `mx:"rescale_grad" default:"1"`   // multiplies the gradient
 	ClipGradient float64 `mx:"clip_gradient" default:"-1"` // bounds the rescaled gradient, if positive
 }
 
 // MultiSGDMomAttrs is the optional attributes of multi_sgd_mom_update and its variants.
 type MultiSGDMomAttrs struct {
 	Momentum     float64 `mx:"momentum"`                   // the share of the momentum that is kept
-	RescaleGrad  float64 `mx:"rescale_grad" default:"1"`   // multiplies the gradient; 1 if zero
+	RescaleGrad  float64 `mx:"rescale_grad" default:"1"`   // multiplies the gradient
 	ClipGradient float64 `mx:"clip_gradient" default:"-1"` // bounds the rescaled gradient, if positive
 }
 
@@ -35,90 +35,90 @@ type SignumAttrs struct {
 	Momentum     float64 `mx:"momentum"`                   // the share of the momentum that is kept
 	WD           float64 `mx:"wd"`                         // weight decay
 	WDLH         float64 `mx:"wd_lh"`                      // weight decay that bypasses the momentum
-	RescaleGrad  float64 `mx:"rescale_grad" default:"1"`   // multiplies the gradient; 1 if zero
+	RescaleGrad  float64 `mx:"rescale_grad" default:"1"`   // multiplies the gradient
 	ClipGradient float64 `mx:"clip_gradient" default:"-1"` // bounds the rescaled gradient, if positive
 }
 
 // AdamAttrs is the optional attributes of adam_update.
 type AdamAttrs struct {
-	Beta1        *float64 `mx:"beta1" default:"0.9"`        // 0.9 if nil
-	Beta2        *float64 `mx:"beta2" default:"0.999"`      // 0.999 if nil
-	Epsilon      *float64 `mx:"epsilon" default:"1e-8"`     // 1e-8 if nil
+	Beta1        *float64 `mx:"beta1" default:"0.9"`
+	Beta2        *float64 `mx:"beta2" default:"0.999"`
+	Epsilon      *float64 `mx:"epsilon" default:"1e-8"`
 	WD           float64  `mx:"wd"`                         // weight decay
-	RescaleGrad  float64  `mx:"rescale_grad" default:"1"`   // multiplies the gradient; 1 if zero
+	RescaleGrad  float64  `mx:"rescale_grad" default:"1"`   // multiplies the gradient
 	ClipGradient float64  `mx:"clip_gradient" default:"-1"` // bounds the rescaled gradient, if positive
 }
 
 // AdamWAttrs is the optional attributes of contrib.adamw_update and its variants.
 type AdamWAttrs struct {
-	Beta1        *float64 `mx:"beta1" default:"0.9"`        // 0.9 if nil
-	Beta2        *float64 `mx:"beta2" default:"0.999"`      // 0.999 if nil
-	Epsilon      *float64 `mx:"epsilon" default:"1e-8"`     // 1e-8 if nil
+	Beta1        *float64 `mx:"beta1" default:"0.9"`
+	Beta2        *float64 `mx:"beta2" default:"0.999"`
+	Epsilon      *float64 `mx:"epsilon" default:"1e-8"`
 	ClipGradient float64  `mx:"clip_gradient" default:"-1"` // bounds the rescaled gradient, if positive
 }
 
 // FTMLAttrs is the optional attributes of ftml_update.
 type FTMLAttrs struct {
-	Beta1       *float64 `mx:"beta1" default:"0.6"`      // 0.6 if nil
-	Beta2       *float64 `mx:"beta2" default:"0.999"`    // 0.999 if nil
-	Epsilon     *float64 `mx:"epsilon" default:"1e-8"`   // 1e-8 if nil
+	Beta1       *float64 `mx:"beta1" default:"0.6"`
+	Beta2       *float64 `mx:"beta2" default:"0.999"`
+	Epsilon     *float64 `mx:"epsilon" default:"1e-8"`
 	WD          float64  `mx:"wd"`                       // weight decay
-	RescaleGrad float64  `mx:"rescale_grad" default:"1"` // multiplies the gradient; 1 if zero
+	RescaleGrad float64  `mx:"rescale_grad" default:"1"` // multiplies the gradient
 	ClipGrad    float64  `mx:"clip_grad" default:"-1"`   // bounds the rescaled gradient, if positive
 }
 
 // FtrlAttrs is the optional attributes of ftrl_update.
 type FtrlAttrs struct {
-	Lamda1       *float64 `mx:"lamda1" default:"0.01"`      // 0.01 if nil
-	Beta         *float64 `mx:"beta" default:"1"`           // 1 if nil
+	Lamda1       *float64 `mx:"lamda1" default:"0.01"`
+	Beta         *float64 `mx:"beta" default:"1"`
 	WD           float64  `mx:"wd"`                         // weight decay
-	RescaleGrad  float64  `mx:"rescale_grad" default:"1"`   // multiplies the gradient; 1 if zero
+	RescaleGrad  float64  `mx:"rescale_grad" default:"1"`   // multiplies the gradient
 	ClipGradient float64  `mx:"clip_gradient" default:"-1"` // bounds the rescaled gradient, if positive
 }
 
 // RMSPropAttrs is the optional attributes of rmsprop_update.
 type RMSPropAttrs struct {
-	Gamma1       *float64 `mx:"gamma1" default:"0.95"`      // 0.95 if nil
-	Epsilon      *float64 `mx:"epsilon" default:"1e-8"`     // 1e-8 if nil
+	Gamma1       *float64 `mx:"gamma1" default:"0.95"`
+	Epsilon      *float64 `mx:"epsilon" default:"1e-8"`
 	WD           float64  `mx:"wd"`                         // weight decay
-	RescaleGrad  float64  `mx:"rescale_grad" default:"1"`   // multiplies the gradient; 1 if zero
+	RescaleGrad  float64  `mx:"rescale_grad" default:"1"`   // multiplies the gradient
 	ClipGradient float64  `mx:"clip_gradient" default:"-1"` // bounds the rescaled gradient, if positive
 	ClipWeights  float64  `mx:"clip_weights" default:"-1"`  // bounds the new weight, if positive
 }
 
 // RMSPropAlexAttrs is the optional attributes of rmspropalex_update.
 type RMSPropAlexAttrs struct {
-	Gamma1       *float64 `mx:"gamma1" default:"0.95"`      // 0.95 if nil
-	Gamma2       *float64 `mx:"gamma2" default:"0.9"`       // 0.9 if nil
-	Epsilon      *float64 `mx:"epsilon" default:"1e-8"`     // 1e-8 if nil
+	Gamma1       *float64 `mx:"gamma1" default:"0.95"`
+	Gamma2       *float64 `mx:"gamma2" default:"0.9"`
+	Epsilon      *float64 `mx:"epsilon" default:"1e-8"`
 	WD           float64  `mx:"wd"`                         // weight decay
-	RescaleGrad  float64  `mx:"rescale_grad" default:"1"`   // multiplies the gradient; 1 if zero
+	RescaleGrad  float64  `mx:"rescale_grad" default:"1"`   // multiplies the gradient
 	ClipGradient float64  `mx:"clip_gradient" default:"-1"` // bounds the rescaled gradient, if positive
 	ClipWeights  float64  `mx:"clip_weights" default:"-1"`  // bounds the new weight, if positive
 }
 
 // AdagradAttrs is the optional attributes of sparse.adagrad_update.
 type AdagradAttrs struct {
-	Epsilon      *float64 `mx:"epsilon" default:"1e-7"`     // 1e-7 if nil
-	RescaleGrad  float64  `mx:"rescale_grad" default:"1"`   // multiplies the gradient; 1 if zero
+	Epsilon      *float64 `mx:"epsilon" default:"1e-7"`
+	RescaleGrad  float64  `mx:"rescale_grad" default:"1"`   // multiplies the gradient
 	ClipGradient float64  `mx:"clip_gradient" default:"-1"` // bounds the rescaled gradient, if positive
 }
 
 // GroupAdagradAttrs is the optional attributes of contrib.group_adagrad_update.
 type GroupAdagradAttrs struct {
-	Epsilon      *float64 `mx:"epsilon" default:"1e-5"`     // 1e-5 if nil
-	RescaleGrad  float64  `mx:"rescale_grad" default:"1"`   // multiplies the gradient; 1 if zero
+	Epsilon      *float64 `mx:"epsilon" default:"1e-5"`
+	RescaleGrad  float64  `mx:"rescale_grad" default:"1"`   // multiplies the gradient
 	ClipGradient float64  `mx:"clip_gradient" default:"-1"` // bounds the rescaled gradient, if positive
 }
 
 // LAMBPhase1Attrs is the optional attributes of lamb_update_phase1.
 type LAMBPhase1Attrs struct {
-	Beta1          *float64 `mx:"beta1" default:"0.9"`            // 0.9 if nil
-	Beta2          *float64 `mx:"beta2" default:"0.999"`          // 0.999 if nil
-	Epsilon        *float64 `mx:"epsilon" default:"1e-6"`         // 1e-6 if nil
-	BiasCorrection *bool    `mx:"bias_correction" default:"true"` // true if nil
-	RescaleGrad    float64  `mx:"rescale_grad" default:"1"`       // multiplies the gradient; 1 if zero
-	ClipGradient   float64  `mx:"clip_gradient" default:"-1"`     // bounds the rescaled gradient, if positive
+	Beta1          *float64 `mx:"beta1" default:"0.9"`
+	Beta2          *float64 `mx:"beta2" default:"0.999"`
+	Epsilon        *float64 `mx:"epsilon" default:"1e-6"`
+	BiasCorrection *bool    `mx:"bias_correction" default:"true"`
+	RescaleGrad    float64  `mx:"rescale_grad" default:"1"`   // multiplies the gradient
+	ClipGradient   float64  `mx:"clip_gradient" default:"-1"` // bounds the rescaled gradient, if positive
 }
 
 // LAMBPhase2Attrs is the optional attributes of lamb_update_phase2.
@@ -129,19 +129,19 @@ type LAMBPhase2Attrs struct {
 
 // MultiLAMBAttrs is the optional attributes of contrib.multi_lamb_update.
 type MultiLAMBAttrs struct {
-	Beta1          *float64 `mx:"beta1" default:"0.9"`            // 0.9 if nil
-	Beta2          *float64 `mx:"beta2" default:"0.999"`          // 0.999 if nil
-	Epsilon        *float64 `mx:"epsilon" default:"1e-6"`         // 1e-6 if nil
-	BiasCorrection *bool    `mx:"bias_correction" default:"true"` // true if nil
-	RescaleGrad    float64  `mx:"rescale_grad" default:"1"`       // multiplies the gradient; 1 if zero
-	ClipGradient   float64  `mx:"clip_gradient" default:"-1"`     // bounds the rescaled gradient, if positive
-	LowerBound     float64  `mx:"lower_bound" default:"-1"`       // of the weight's norm, if positive
-	UpperBound     float64  `mx:"upper_bound" default:"-1"`       // of the weight's norm, if positive
+	Beta1          *float64 `mx:"beta1" default:"0.9"`
+	Beta2          *float64 `mx:"beta2" default:"0.999"`
+	Epsilon        *float64 `mx:"epsilon" default:"1e-6"`
+	BiasCorrection *bool    `mx:"bias_correction" default:"true"`
+	RescaleGrad    float64  `mx:"rescale_grad" default:"1"`   // multiplies the gradient
+	ClipGradient   float64  `mx:"clip_gradient" default:"-1"` // bounds the rescaled gradient, if positive
+	LowerBound     float64  `mx:"lower_bound" default:"-1"`   // of the weight's norm, if positive
+	UpperBound     float64  `mx:"upper_bound" default:"-1"`   // of the weight's norm, if positive
 }
 
 // MultiLARSAttrs is the optional attributes of multi_lars.
 type MultiLARSAttrs struct {
-	RescaleGrad float64 `mx:"rescale_grad" default:"1"` // multiplies the gradient; 1 if zero
+	RescaleGrad float64 `mx:"rescale_grad" default:"1"` // multiplies the gradient
 }
 
 // The required attributes that several operators share.

@@ -12,11 +12,15 @@ import (
 	"github.com/mxnp/mxnp/legacy/internal/operator"
 )
 
-// MultinomialAttrs is the keywords of sample_multinomial.
-type MultinomialAttrs struct {
-	Shape   []int      `mx:"shape" min:"1"` // of the draws from each distribution; one, if empty
-	GetProb bool       `mx:"get_prob"`      // also give each draw's log probability
-	DType   core.DType `mx:"dtype" default:"int32"`
+// SampleMultinomialAttrs is the keywords of sample_multinomial.
+type SampleMultinomialAttrs struct {
+	Shape []int      `mx:"shape" min:"1"` // of the draws from each distribution; one, if empty
+	DType core.DType `mx:"dtype" default:"int32"`
+}
+
+type sampleMultinomial struct {
+	SampleMultinomialAttrs
+	GetProb bool `mx:"get_prob"`
 }
 
 type randInt struct {
@@ -54,9 +58,9 @@ func init() {
 			return c.Apply(fn.Take{}, c.In[0], c.Apply(sample.Permutation{N: c.Shape(c.In[0])[0]}, c.Key()))
 		},
 	})
-	operator.Register(operator.Def[MultinomialAttrs]{
+	operator.Register(operator.Def[sampleMultinomial]{
 		Name: "_sample_multinomial", Aliases: []string{"sample_multinomial"}, Inputs: operator.Unary, MixedDTypes: true,
-		Outputs: func(a *MultinomialAttrs) []string {
+		Outputs: func(a *sampleMultinomial) []string {
 			if a.GetProb {
 				return operator.Numbered("output", 2)
 			}
@@ -95,7 +99,7 @@ func drawn[S any](distributions, each []S, one S) []S {
 	return []S{one}
 }
 
-func inferMultinomial(s *inference, a *MultinomialAttrs) {
+func inferMultinomial(s *inference, a *sampleMultinomial) {
 	s.ExpectDType(s.Out[0], a.DType)
 	if a.GetProb {
 		s.SameDType(s.In[0], s.Out[1])
@@ -113,7 +117,7 @@ var exactUpTo = map[core.DType]int{
 	core.Int32: math.MaxInt32, core.Int64: math.MaxInt, core.Float64: math.MaxInt,
 }
 
-func lowerMultinomial(c *call, a *MultinomialAttrs) value {
+func lowerMultinomial(c *call, a *sampleMultinomial) value {
 	p := c.In[0]
 	switch {
 	case !p.DType().IsFloat() || p.Rank() == 0:

@@ -18,7 +18,7 @@ type broadcastAxis struct {
 	Size []int `mx:"size" min:"0"`
 }
 
-// BroadcastLikeAttrs pairs axes of broadcast_like's two inputs. One list without the other is ignored.
+// BroadcastLikeAttrs is the keywords of broadcast_like. They pair axes of its two inputs. One list without the other is ignored.
 type BroadcastLikeAttrs struct {
 	LhsAxes []int `mx:"lhs_axes"`
 	RhsAxes []int `mx:"rhs_axes"`

@@ -29,8 +29,8 @@ type stack struct {
 
 // SplitAttrs is the keywords of SliceChannel and split_v2.
 type SplitAttrs struct {
-	Axis        *int `mx:"axis" default:"1"`
-	SqueezeAxis bool `mx:"squeeze_axis"` // drop the axis, on which each part must have size 1
+	Axis        *int `mx:"axis" default:"1"` // by default 1, but 0 for SplitV2
+	SqueezeAxis bool `mx:"squeeze_axis"`     // drop the axis, on which each part must have size 1
 }
 
 type sliceChannel struct {

@@ -23,10 +23,10 @@ type ArgSortAttrs struct {
 // TopKAttrs is the keywords of topk.
 type TopKAttrs struct {
 	Axis     *int       `mx:"axis,nullable" default:"-1"`
-	K        int        `mx:"k" default:"1"` // all, if negative
-	RetTyp   string     `mx:"ret_typ" default:"indices" of:"both indices mask value"`
-	IsAscend bool       `mx:"is_ascend"`               // take the smallest
-	DType    core.DType `mx:"dtype" default:"float32"` // of the indices
+	K        int        `mx:"k" default:"1"`                                          // all, if negative
+	RetTyp   string     `mx:"ret_typ" default:"indices" of:"indices value mask both"` // "both" is for TopKBoth
+	IsAscend bool       `mx:"is_ascend"`                                              // take the smallest
+	DType    core.DType `mx:"dtype" default:"float32"`                                // of the indices
 }
 
 type histogram struct {

@@ -22,7 +22,7 @@ type reshape struct {
 	KeepHighest bool  `mx:"keep_highest"`
 }
 
-// ReshapeLikeAttrs says which axes of reshape_like's lhs are replaced by which of its rhs.
+// ReshapeLikeAttrs is the keywords of reshape_like. They say which axes of lhs are replaced by which of rhs.
 // A nil bound is the end of the shape, and a negative one counts from it.
 type ReshapeLikeAttrs struct {
 	LhsBegin *int `mx:"lhs_begin"`

@@ -15,8 +15,8 @@ import (
 
 // HardSigmoidAttrs is the optional attributes of hard_sigmoid.
 type HardSigmoidAttrs struct {
-	Alpha *float64 `mx:"alpha" default:"0.2"` // the slope; 0.2 if nil
-	Beta  *float64 `mx:"beta" default:"0.5"`  // the value at 0; 0.5 if nil
+	Alpha *float64 `mx:"alpha" default:"0.2"` // the slope
+	Beta  *float64 `mx:"beta" default:"0.5"`  // the value at 0
 }
 
 // QuadraticAttrs is the coefficients of contrib.quadratic.
@@ -28,9 +28,9 @@ type QuadraticAttrs struct {
 
 // AllCloseAttrs is the optional attributes of contrib.allclose.
 type AllCloseAttrs struct {
-	RTol     *float64 `mx:"rtol" default:"1e-05"`     // 1e-5 if nil
-	ATol     *float64 `mx:"atol" default:"1e-08"`     // 1e-8 if nil
-	EqualNaN *bool    `mx:"equal_nan" default:"true"` // true if nil
+	RTol     *float64 `mx:"rtol" default:"1e-05"`
+	ATol     *float64 `mx:"atol" default:"1e-08"`
+	EqualNaN *bool    `mx:"equal_nan" default:"true"`
 }
 
 type clipLimits struct {

@@ -44,7 +44,7 @@ func (t *trainer) step(ctx context.Context) (legacy.NDArray, error) {
 	grads, err := t.exec.Backward(ctx)
 	for name, grad := range grads {
 		next := legacy.SGDMomUpdate(t.args[name], grad, t.momenta[name], 0.01, legacy.SGDMomAttrs{Momentum: 0.9, WD: 1e-4})
-		if err := legacy.CopyTo(next, t.args[name]); err != nil {
+		if err := next.CopyTo(t.args[name]); err != nil {
 			return legacy.NDArray{}, err
 		}
 		_, _ = next.Release(), grad.Release()
