@@ -22,7 +22,7 @@ type value struct {
 	err      error
 	savedAt  uint64 // if not zero, the storage's version plus one when a tape saved this value
 	readOnly bool
-	released bool
+	released atomic.Bool
 }
 
 type storage struct {
@@ -63,7 +63,7 @@ func Failf(kind error, format string, args ...any) Value { return Fail(Errorf(ki
 
 // Err returns the error that x carries, or why x cannot be used.
 func (x Value) Err() error {
-	if v := x.v; v != nil && v.err == nil && !v.released && v.savedAt == 0 {
+	if v := x.v; v != nil && v.err == nil && !v.released.Load() && v.savedAt == 0 {
 		return nil
 	}
 	return x.unusual()
@@ -73,7 +73,7 @@ func (x Value) unusual() error {
 	switch v := x.v; {
 	case v == nil:
 		return Errorf(ErrArgument, "an array is absent: it is the zero value")
-	case v.released:
+	case v.released.Load():
 		return Errorf(ErrState, "%v is used after Release", x)
 	case v.savedAt != 0 && v.store.version.Load()+1 != v.savedAt:
 		return Errorf(ErrState, "%v was written to after the forward pass saved it; write to a copy", x)
@@ -181,7 +181,9 @@ func (x Value) Release() error {
 	if err := x.Err(); err != nil || x.v.store == nil {
 		return err
 	}
-	x.v.released = true
+	if x.v.released.Swap(true) { // Another goroutine came first, and a second count would free a view's memory.
+		return x.Err()
+	}
 	if s := x.v.store; s.holders.Add(-1) < 0 && !s.borrowed.Load() {
 		s.memory().Free()
 		s.host.Data = nil
