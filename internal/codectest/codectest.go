@@ -4,8 +4,10 @@ package codectest
 import (
 	"encoding/json"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -53,6 +55,20 @@ func Fixture(t testing.TB, name string) []byte {
 	return data
 }
 
+// Section returns data as an open file.
+func Section[T string | []byte](data T) *io.SectionReader {
+	return io.NewSectionReader(strings.NewReader(string(data)), 0, int64(len(data)))
+}
+
+// Allocated returns how many bytes f allocates in all.
+func Allocated(f func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
 // Answers returns, by file name, the arrays that upstream loads from each fixture.
 func Answers(t testing.TB) (answers map[string][]Array) {
 	t.Helper()
@@ -80,6 +96,14 @@ func Refused(t testing.TB, err, kind error, phrases ...string) {
 		if !strings.Contains(err.Error(), phrase) {
 			t.Errorf("error %q does not say %q", err, phrase)
 		}
+	}
+}
+
+// HasKind fails the test unless err is nil, or this module's error with one of its kinds.
+func HasKind(t testing.TB, err error) {
+	t.Helper()
+	if e, ok := errors.AsType[*core.Error](err); err != nil && (!ok || e.Kind == nil) {
+		t.Fatalf("the error %q has no kind", err)
 	}
 }
 

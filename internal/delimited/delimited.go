@@ -24,18 +24,15 @@ type Table struct {
 // Read reads cells parted by tabs, semicolons, bars, commas or spaces, with a decimal point or
 // comma. It skips titles and a header, blank rows, blank columns at either side, and lines that
 // start with "# ". Any other cell that is not a number is an error, as is a number with two readings.
-func Read(r io.Reader) (Table, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
+func Read(file *io.SectionReader) (Table, error) {
+	if format := sniff.File(file); format != sniff.Text {
+		return Table{}, format.Mismatch("a table of numbers (CSV)")
+	}
+	text, err := unicodetext.Read(file, maxBytes)
 	if err != nil {
 		return Table{}, err
 	}
-	if format := sniff.Bytes(data); format != sniff.Text {
-		return Table{}, format.Mismatch("a table of numbers (CSV)")
-	}
-	if len(data) > maxBytes {
-		return Table{}, core.Errorf(core.ErrLimit, "the table is over the limit of %d MiB; save it as .npy", maxBytes>>20)
-	}
-	text := withoutComments(unicodetext.Decode(data))
+	text = withoutComments(text)
 	var heading []string
 	offset, linesAbove := 0, 0
 	for line := range strings.Lines(text) {

@@ -26,7 +26,7 @@ var spellings = map[string]string{
 
 func record(t *testing.T, text string) codectest.Array {
 	t.Helper()
-	table, err := Read(strings.NewReader(text))
+	table, err := Read(codectest.Section(text))
 	codectest.Check(t, err)
 	return codectest.Record(t, strings.Join(table.Heading, "/"), table.Value)
 }
@@ -64,7 +64,7 @@ func TestRefusals(t *testing.T) {
 		"7\t1,234\n":        `line 1, column 2: "1,234" is ambiguous`,
 		"7;1.234\n8;12.000": `"1.234" is ambiguous`,
 	} {
-		_, err := Read(strings.NewReader(text))
+		_, err := Read(codectest.Section(text))
 		codectest.Refused(t, err, core.ErrFormat, says)
 	}
 }
@@ -74,7 +74,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if table, err := Read(strings.NewReader(text)); err == nil && (table.Value.Rank() != 2 || table.Value.Len() == 0) {
+		if table, err := Read(codectest.Section(text)); err == nil && (table.Value.Rank() != 2 || table.Value.Len() == 0) {
 			t.Errorf("got %v", table.Value)
 		}
 	})
@@ -87,7 +87,7 @@ func TestFailedCellsAreNeitherCommentsNorHeadings(t *testing.T) {
 			texts = append(texts, cell+"\n1\n")
 		}
 		for _, text := range texts {
-			_, err := Read(strings.NewReader(text))
+			_, err := Read(codectest.Section(text))
 			codectest.Refused(t, err, core.ErrFormat, "column 1", cell)
 		}
 	}

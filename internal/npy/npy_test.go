@@ -3,6 +3,7 @@ package npy
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"io"
 	"maps"
 	"slices"
@@ -66,6 +67,16 @@ func TestWriteRefusesBFloat16(t *testing.T) {
 	codectest.Refused(t, err, core.ErrDType, `member "w"`, "NumPy has no bfloat16")
 }
 
+func TestNoMemberUnpacksOutsideItsFolder(t *testing.T) {
+	write := func(name string) error { return WriteZ(io.Discard, []Member{{name, core.Scalar(1)}}, false) }
+	for _, name := range []string{"../w", "a/../../w", `..\w`, "/w", `C:\w`} {
+		codectest.Refused(t, write(name), core.ErrArgument, "outside")
+	}
+	for _, name := range []string{"arg:w", "x:0", "a/b", "a..b/..", ""} {
+		codectest.Check(t, write(name))
+	}
+}
+
 func TestRefusesOtherDTypesByName(t *testing.T) {
 	for name, says := range map[string]string{"objects": "pickled", "strings": "strings", "structured": "structured", "dates": "datetime64"} {
 		_, err := read(".npy", codectest.Fixture(t, "refused/"+name+".npy"))
@@ -125,16 +136,29 @@ func TestRefusesBadArchives(t *testing.T) {
 	codectest.Refused(t, err, core.ErrLimit, "unpacks to over")
 }
 
-func FuzzRead(f *testing.F) {
+func FuzzRead(f *testing.F)  { fuzz(f, ".npy") }
+func FuzzReadZ(f *testing.F) { fuzz(f, ".npz") }
+
+// fuzz checks that a file is refused with an error of some kind, or is read, mapped and saved alike.
+func fuzz(f *testing.F, kind string) {
 	for _, name := range slices.Sorted(maps.Keys(codectest.Answers(f))) {
-		f.Add(name[len(name)-4:], codectest.Fixture(f, name))
+		if strings.HasSuffix(name, kind) {
+			f.Add(codectest.Fixture(f, name))
+		}
 	}
 	codectest.LimitBytes(f, 1<<20)
-	f.Fuzz(func(t *testing.T, name string, data []byte) {
-		if members, err := read(name, data); err == nil {
-			for _, member := range members {
-				codectest.Check(t, Write(io.Discard, member.Value))
-			}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		members, err := read(kind, data)
+		if err != nil {
+			codectest.HasKind(t, err)
+			return
+		}
+		for _, member := range members {
+			var saved, again bytes.Buffer
+			codectest.Check(t, Write(&saved, member.Value))
+			mapped, err := View(saved.Bytes())
+			codectest.Check(t, cmp.Or(err, Write(&again, mapped)))
+			codectest.Equal(t, again.String(), saved.String())
 		}
 	})
 }

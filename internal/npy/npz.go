@@ -4,10 +4,12 @@ import (
 	"archive/zip"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 	"time"
 
 	"github.com/mxnp/mxnp/core"
+	"github.com/mxnp/mxnp/internal/claim"
 	"github.com/mxnp/mxnp/internal/sniff"
 )
 
@@ -23,7 +25,7 @@ const (
 )
 
 // ReadZ reads the members of a .npz file of size bytes, in order. Together they may unpack to
-// core's byte limit for one array.
+// [claim.Limit].
 func ReadZ(r io.ReaderAt, size int64) ([]Member, error) {
 	if format := sniff.File(io.NewSectionReader(r, 0, size)); format != sniff.Zip {
 		return nil, format.Mismatch("a NumPy archive (.npz)")
@@ -54,7 +56,7 @@ func ReadZ(r io.ReaderAt, size int64) ([]Member, error) {
 
 // checkSizes makes the sizes that members claim safe to allocate.
 func checkSizes(files []*zip.File, size int64) error {
-	limit := core.SetByteLimit(-1)
+	limit := claim.Limit(size)
 	packedLeft, unpackedLeft := uint64(size), uint64(limit)
 	for _, file := range files {
 		packed, unpacked := file.CompressedSize64, file.UncompressedSize64
@@ -62,7 +64,7 @@ func checkSizes(files []*zip.File, size int64) error {
 			return core.Errorf(core.ErrFormat, "member %q claims %d bytes, which the archive cannot hold", file.Name, max(packed, unpacked))
 		}
 		if unpacked > unpackedLeft {
-			return core.Errorf(core.ErrLimit, "the archive unpacks to over the limit of %d bytes; core.SetByteLimit raises it", limit)
+			return core.Errorf(core.ErrLimit, "the archive unpacks to over %d bytes, the limit for one of %d; save it uncompressed, or raise core.SetByteLimit", limit, size)
 		}
 		packedLeft, unpackedLeft = packedLeft-packed, unpackedLeft-unpacked
 	}
@@ -83,8 +85,16 @@ func readMember(file *zip.File) (core.Value, error) {
 	return value, err
 }
 
+// climbsOut matches a path that is absolute or goes up, on any system.
+var climbsOut = regexp.MustCompile(`^([A-Za-z]:)?[/\\]|(^|[/\\])\.\.[/\\]`)
+
 // WriteZ writes members, in order, as a .npz file. The same members always give the same bytes.
 func WriteZ(w io.Writer, members []Member, compress bool) error {
+	for _, member := range members {
+		if climbsOut.MatchString(member.Name) {
+			return core.Errorf(core.ErrArgument, "an array named %q would unpack outside the archive's folder; rename it, or save it as safetensors", member.Name)
+		}
+	}
 	method := zip.Store
 	if compress {
 		method = zip.Deflate

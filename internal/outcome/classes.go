@@ -21,14 +21,11 @@ type Labels []string
 // ReadLabels reads a text file with one label on each line that is not blank.
 func ReadLabels(path string) (Labels, error) {
 	return infile.Read(path, func(file *io.SectionReader) (labels Labels, err error) {
-		if file.Size() > maxLabelBytes {
-			return nil, core.Errorf(core.ErrLimit, "a list of labels may take %d MiB", maxLabelBytes>>20)
-		}
-		data, err := io.ReadAll(file)
+		text, err := unicodetext.Read(file, maxLabelBytes)
 		if err != nil {
 			return nil, err
 		}
-		text, format := unicodetext.Decode(data), sniff.Bytes(data)
+		format := sniff.File(file)
 		if format == sniff.Unknown {
 			return nil, core.Errorf(core.ErrFormat, "this is not a list of labels: it has control characters or binary data")
 		}

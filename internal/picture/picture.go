@@ -18,10 +18,12 @@ import (
 )
 
 const (
-	maxSide          = 1 << 15
-	maxPixels        = 1 << 27
-	maxPixelsPerByte = 8 * 1032 // a 1-bit PNG at the best ratio that deflate can achieve
+	maxSide   = 1 << 15
+	maxPixels = 1 << 27
 )
+
+// The most pixels that a byte can stand for: a bit each at deflate's best ratio, or a bit for a block of 64.
+var maxPixelsPerByte = map[string]int{"png": 8 * 1032, "jpeg": 8 * 64}
 
 // Options says what the model expects. Each element becomes (pixel - mean) / std.
 type Options struct {
@@ -126,14 +128,14 @@ func decode(data []byte) (image.Image, error) {
 	if format := sniff.Bytes(data); format != sniff.PNG && format != sniff.JPEG {
 		return nil, format.Mismatch("a PNG or JPEG picture")
 	}
-	config, _, err := image.DecodeConfig(bytes.NewReader(data))
+	config, kind, err := image.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
 		return nil, undecodable(err)
 	}
 	if err := checkSize(image.Pt(config.Width, config.Height)); err != nil {
 		return nil, err
 	}
-	if config.Width*config.Height/maxPixelsPerByte > len(data) {
+	if config.Width*config.Height/maxPixelsPerByte[kind] > len(data) {
 		return nil, undecodable(fmt.Errorf("%d bytes cannot hold %d by %d pixels", len(data), config.Width, config.Height))
 	}
 	decoded, _, err := image.Decode(bytes.NewReader(data))

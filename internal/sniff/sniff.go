@@ -116,8 +116,8 @@ func Bytes(data []byte) Format {
 }
 
 func textFormat(head string) Format {
-	text := strings.TrimSpace(unicodetext.Decode([]byte(head)))
-	switch {
+	text, _ := unicodetext.Read(io.NewSectionReader(strings.NewReader(head), 0, int64(len(head))), HeadSize) // It is in memory.
+	switch text = strings.TrimSpace(text); {
 	case strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && !unicode.IsSpace(r) }):
 		return Unknown
 	case isMarkup(strings.ToLower(text)):

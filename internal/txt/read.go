@@ -20,12 +20,7 @@ func Text(file *io.SectionReader) (string, error) {
 	if format := sniff.File(file); !slices.Contains([]sniff.Format{sniff.Text, sniff.Empty, sniff.JSON}, format) {
 		return "", format.Mismatch("a table of numbers")
 	}
-	if file.Size() > maxBytes {
-		return "", core.Errorf(core.ErrLimit, "the text is over the limit of %d MiB; save it as .npy", maxBytes>>20)
-	}
-	data := make([]byte, file.Size())
-	_, err := io.ReadFull(file, data)
-	return unicodetext.Decode(data), err
+	return unicodetext.Read(file, maxBytes)
 }
 
 // Layout says how to read a table.

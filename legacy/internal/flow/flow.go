@@ -67,8 +67,8 @@ func (a *caller) infer(s *inference, i int, ports []*operator.Port) []operator.P
 	for j, source := range a.sources[i] {
 		in[j] = *ports[source]
 	}
-	out, err := a.Graphs[i].Infer(in)
-	if err != nil {
+	out, operators, err := a.Graphs[i].Infer(in)
+	if s.Unrolled += operators; err != nil {
 		s.Fail(nil, "%w", err)
 		return make([]operator.Port, a.Graphs[i].Outputs())
 	}

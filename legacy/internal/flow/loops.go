@@ -124,6 +124,7 @@ func inferForeach(s *inference, a *foreach) {
 		}
 	}
 	step := a.infer(s, 0, ports)
+	s.Repeat(steps)
 	for i, data := range s.In[:len(a.InDataLocs)] {
 		s.ExpectDType(data, ports[i].DType)
 		s.ExpectSize(data, 0, steps)

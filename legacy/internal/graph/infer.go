@@ -23,6 +23,9 @@ type Inferred struct {
 	settled   map[*Node]bool
 	misfit    map[string]bool
 	changed   bool
+
+	unrolled    map[*Node]int64 // of the nodes that loop
+	allUnrolled int64
 }
 
 // Port returns what is known of an entry.
@@ -41,7 +44,7 @@ func (g *Graph) Infer(given map[string]operator.Port) (*Inferred, error) { retur
 
 func (g *Graph) infer(given map[string]operator.Port, defaultDTypes bool) (*Inferred, error) {
 	f := &Inferred{g: g, variables: map[string]*operator.Port{}, outputs: map[*Node][]*operator.Port{},
-		settled: map[*Node]bool{}, misfit: map[string]bool{}}
+		settled: map[*Node]bool{}, misfit: map[string]bool{}, unrolled: map[*Node]int64{}}
 	for _, v := range g.Variables {
 		p, ok := given[v.Name]
 		if !ok {
@@ -103,11 +106,27 @@ func (f *Inferred) visit(n *Node) error {
 			s.In[i] = f.port(in)
 		}
 	}
-	if s.Infer() == nil {
+	if s.Infer() == nil && s.Unrolled > 0 {
+		f.allUnrolled, f.unrolled[n] = f.allUnrolled+s.Unrolled-f.unrolled[n], s.Unrolled
+		if f.allUnrolled > operator.MaxUnrolled {
+			s.Fail(core.ErrLimit, "the graph's loops unroll to over the limit of %d operators; run the sequence in parts", operator.MaxUnrolled)
+		}
+	}
+	if s.Err() == nil && !isDearToLower(&s) {
 		f.lowerIfKnown(n, &s)
 	}
 	f.changed = f.changed || s.Changed
 	return s.Err()
+}
+
+// isDearToLower reports whether lowering would only confirm the outputs, by unrolling a long loop or
+// computing a large constant.
+func isDearToLower(s *operator.Inference) bool {
+	const longLoop, largeConstant = 1 << 10, 1 << 16
+	if s.Unrolled <= longLoop && len(s.In) > 0 || slices.ContainsFunc(s.Out, func(p *operator.Port) bool { return !p.Known() }) {
+		return false
+	}
+	return s.Unrolled > longLoop || len(s.Out) > 0 && operator.Product(s.Out[0].Sizes()...) > largeConstant
 }
 
 // lowerIfKnown finds the outputs from the lowering itself, so that no operator spells out its

@@ -1,12 +1,14 @@
 package graph
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/mxnp/mxnp/core"
+	"github.com/mxnp/mxnp/internal/claim"
 	"github.com/mxnp/mxnp/legacy/internal/attr"
 	"github.com/mxnp/mxnp/legacy/internal/operator"
 	"github.com/mxnp/mxnp/legacy/internal/params"
@@ -24,15 +26,29 @@ type Symbol struct {
 
 // Load builds a file's nodes, in the file's own mode. A node that cannot run keeps the reason in
 // its Err, since the outputs that are wanted may not depend on it.
-func Load(f *symbolfile.File) (*Symbol, error) { return load(f, 0) }
+func Load(f *symbolfile.File) (*Symbol, error) { return new(loader).load(f) }
 
-// maxNesting bounds loops within loops. Each level multiplies the work of inference.
-const maxNesting = 5
+// An attribute such as num_outputs claims thousands of ports in a few bytes, so the file's size is no bound.
+const (
+	maxOutputs = 1 << 19
+	maxLeftOut = 1 << 16
+)
 
-func load(f *symbolfile.File, depth int) (*Symbol, error) {
-	if depth > maxNesting {
-		return nil, core.Errorf(core.ErrLimit, "subgraphs are nested more than %d deep", maxNesting)
+// A loader counts what a file's operators claim, subgraphs included.
+type loader struct{ outputs, leftOut int }
+
+func (l *loader) admit(op *operator.Op, inputs int) error {
+	l.outputs, l.leftOut = l.outputs+len(op.Outputs), l.leftOut+max(len(op.Inputs)-inputs, 0)
+	switch {
+	case l.outputs > maxOutputs:
+		return core.Errorf(core.ErrLimit, "the graph's operators have over the limit of %d outputs", maxOutputs)
+	case l.leftOut > maxLeftOut:
+		return core.Errorf(core.ErrLimit, "the graph's operators lack over %d of the inputs that they take", maxLeftOut)
 	}
+	return nil
+}
+
+func (l *loader) load(f *symbolfile.File) (*Symbol, error) {
 	s := &Symbol{Version: f.Version}
 	if f.NPShape {
 		s.Mode = shapeflags.NumPy
@@ -42,19 +58,21 @@ func load(f *symbolfile.File, depth int) (*Symbol, error) {
 		var subgraphs []*Graph
 		for i := 0; err == nil && i < len(raw.Subgraphs); i++ {
 			var inner *Symbol
-			if inner, err = load(&raw.Subgraphs[i], depth+1); err == nil {
+			if inner, err = l.load(&raw.Subgraphs[i]); err == nil {
 				subgraphs = append(subgraphs, New(inner.Heads))
 			}
+		}
+		var n *Node
+		if raw.Op == "null" {
+			n = NewVariable(raw.Name, declared(raw.Attrs, s.Mode))
+			n.Attrs = raw.Attrs
+		} else if err == nil {
+			n, err = l.operatorNode(s, raw, inputs, subgraphs)
 		}
 		if err != nil {
 			return nil, core.Errorf(nil, "node %q: %w", raw.Name, err)
 		}
-		if raw.Op == "null" {
-			s.Nodes = append(s.Nodes, NewVariable(raw.Name, declared(raw.Attrs, s.Mode)))
-			s.Nodes[len(s.Nodes)-1].Attrs = raw.Attrs
-		} else {
-			s.Nodes = append(s.Nodes, s.operatorNode(raw, inputs, subgraphs))
-		}
+		s.Nodes = append(s.Nodes, n)
 	}
 	heads, err := s.entries(f.Heads)
 	if err != nil {
@@ -76,10 +94,15 @@ func (s *Symbol) entries(raw []symbolfile.Entry) ([]Entry, error) {
 	return entries, nil
 }
 
-func (s *Symbol) operatorNode(raw symbolfile.Node, inputs []Entry, subgraphs []*Graph) *Node {
+func (l *loader) operatorNode(s *Symbol, raw symbolfile.Node, inputs []Entry, subgraphs []*Graph) (*Node, error) {
 	n := &Node{Operator: raw.Op, Label: raw.Op, Attrs: upgradeAttrs(raw, s.Version), Inputs: inputs, Subgraphs: subgraphs}
 	n.SetName(raw.Name)
 	op, err := operator.New(raw.Op, n.Attrs, len(inputs), s.Mode, Callable(subgraphs)...)
+	if err == nil {
+		if err := l.admit(op, len(inputs)); err != nil {
+			return nil, err
+		}
+	}
 	if err == nil && s.Version < 900 && len(inputs) < len(op.Inputs) {
 		for _, in := range op.Inputs[len(inputs):] { // Auxiliary states were not yet inputs.
 			n.Inputs = append(n.Inputs, Entry{Node: NewVariable(raw.Name+"_"+in.Name, operator.Port{})})
@@ -88,10 +111,32 @@ func (s *Symbol) operatorNode(raw symbolfile.Node, inputs []Entry, subgraphs []*
 	if err == nil {
 		err = op.CheckArity(len(n.Inputs))
 	}
+	if err == nil && len(op.Inputs) == 0 {
+		err = checkConstant(op)
+	}
 	if n.Err = err; err == nil {
 		n.Op, n.Attrs = op, op.Attrs
 	}
-	return n
+	return n, nil
+}
+
+// checkConstant refuses an operator, such as _zeros or _arange, whose attributes alone claim a huge array.
+func checkConstant(op *operator.Op) error {
+	var out operator.Port
+	s := operator.Inference{Op: op, Out: []*operator.Port{&out}}
+	if len(op.Outputs) != 1 || s.Infer() != nil {
+		return nil // Inference will say what is wrong.
+	}
+	bytes := float64(cmp.Or(out.DType, core.Float32).Size())
+	for _, size := range out.Sizes() {
+		if size != operator.Unknown {
+			bytes *= float64(size)
+		}
+	}
+	if limit := claim.Limit(0); bytes > float64(limit) {
+		return core.Errorf(core.ErrLimit, "%v is over the limit of %d bytes for an array that a symbol file makes from nothing; core.SetByteLimit raises it", out, limit)
+	}
+	return nil
 }
 
 // Keys that tune training, and that old files spell bare, alone or after an input's name.

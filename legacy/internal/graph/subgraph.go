@@ -26,7 +26,7 @@ func (s subgraph) Inputs() []operator.Input {
 	return inputs
 }
 
-func (s subgraph) Infer(in []operator.Port) ([]operator.Port, error) {
+func (s subgraph) Infer(in []operator.Port) ([]operator.Port, int64, error) {
 	given := make(map[string]operator.Port, len(in))
 	for i, v := range s.Variables {
 		given[v.Name] = in[i]
@@ -36,7 +36,7 @@ func (s subgraph) Infer(in []operator.Port) ([]operator.Port, error) {
 		err = Join(inferred.Misfits)
 	}
 	if err != nil {
-		return nil, inside(err)
+		return nil, 0, inside(err)
 	}
 	for i, v := range s.Variables {
 		in[i] = inferred.Port(Entry{Node: v.Node})
@@ -45,7 +45,7 @@ func (s subgraph) Infer(in []operator.Port) ([]operator.Port, error) {
 	for i, head := range s.Heads {
 		out[i] = inferred.Port(head)
 	}
-	return out, nil
+	return out, int64(len(s.Nodes)-len(s.Variables)) + inferred.allUnrolled, nil
 }
 
 func (s subgraph) Call(c *operator.Call, in []core.Value) ([]core.Value, error) {

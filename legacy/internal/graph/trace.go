@@ -87,6 +87,10 @@ func (g *Graph) Trace(ctx context.Context, values map[string]core.Value, pass Pa
 			return nil, g.blame(n, err)
 		}
 		for i, y := range c.Out {
+			// A broadcast takes no memory, but whatever reads it would take as long as if it did.
+			if _, err := core.ByteSize(y.DType(), y.Shape()); err != nil {
+				return nil, g.blame(n, err)
+			}
 			c.Out[i] = pass.unfolded(y)
 		}
 		if results[n] = c.Out; pass.After != nil {

@@ -21,17 +21,28 @@ const (
 	maxUnpackedRatio  = 20
 )
 
+// A symbol shrinks further, but parsing one takes several times its size.
+const (
+	textAllowance = 16 << 20
+	maxTextRatio  = 100
+)
+
+const maxNameBytes = 1 << 10
+
 // An archive keeps count of what its members claim, so that it is refused before they are unpacked.
 type archive struct {
 	*File
-	limit, unpacked uint64
-	entries         int
+	all, text budget
+	entries   int
 }
+
+type budget struct{ limit, spent uint64 }
 
 // listArchive returns candidates that can be opened as long as file is open.
 func listArchive(file *File, format sniff.Format) (listing, error) {
-	limit := min(unpackedAllowance+maxUnpackedRatio*file.Size(), int64(core.SetByteLimit(-1)))
-	a := archive{File: file, limit: uint64(limit)}
+	a := archive{File: file}
+	a.all.limit = uint64(min(unpackedAllowance+maxUnpackedRatio*file.Size(), int64(core.SetByteLimit(-1))))
+	a.text.limit = uint64(textAllowance + maxTextRatio*file.Size())
 	switch format {
 	case sniff.Zip:
 		return a.listZip()
@@ -41,14 +52,26 @@ func listArchive(file *File, format sniff.Format) (listing, error) {
 	return a.listTar(file)
 }
 
-func (a *archive) admit(size uint64) error {
+func (a *archive) admit(name string, size uint64) error {
 	if a.entries++; a.entries > maxEntries {
 		return tooManyEntries()
 	}
-	if size > a.limit-a.unpacked {
-		return core.Errorf(core.ErrLimit, "an archive of %d bytes may unpack to %d, and this one holds more; if you trust it, unpack it and name the folder", a.Size(), a.limit)
+	if len(name) > maxNameBytes {
+		return core.Errorf(core.ErrLimit, "the name %.40q... is over the limit of %d bytes", name, maxNameBytes)
 	}
-	a.unpacked += size
+	if (candidate{name: name}).is(symbolExtension) {
+		if err := a.spend(&a.text, size, "bytes of JSON"); err != nil {
+			return err
+		}
+	}
+	return a.spend(&a.all, size, "bytes")
+}
+
+func (a *archive) spend(b *budget, size uint64, unit string) error {
+	if size > b.limit-b.spent {
+		return core.Errorf(core.ErrLimit, "an archive of %d bytes may unpack to %d %s, and this one holds more; if you trust it, unpack it and name the folder", a.Size(), b.limit, unit)
+	}
+	b.spent += size
 	return nil
 }
 
@@ -67,7 +90,7 @@ func (a *archive) listZip() (files listing, err error) {
 		if !member.Mode().IsRegular() || !isCandidate(path) {
 			continue
 		}
-		if err := a.admit(member.UncompressedSize64); err != nil {
+		if err := a.admit(member.Name, member.UncompressedSize64); err != nil {
 			return nil, err
 		}
 		files = append(files, candidate{path, func() (*File, error) {
@@ -88,7 +111,7 @@ func (a *archive) listGzip() (listing, error) {
 		return nil, damaged(err)
 	}
 	// The second limit takes in the headers of members, which admit does not see.
-	r := bufio.NewReader(io.LimitReader(unzipped, 2*int64(a.limit)))
+	r := bufio.NewReader(io.LimitReader(unzipped, 2*int64(a.all.limit)))
 	head, err := r.Peek(sniff.HeadSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, damaged(err)
@@ -116,7 +139,7 @@ func (a *archive) listTar(stream io.Reader) (files listing, err error) {
 		if err != nil {
 			return nil, damaged(err)
 		}
-		if err := a.admit(uint64(member.Size)); err != nil {
+		if err := a.admit(member.Name, uint64(member.Size)); err != nil {
 			return nil, err
 		}
 		if path := a.memberPath(member.Name); member.Typeflag == tar.TypeReg && isCandidate(path) {

@@ -87,6 +87,8 @@ func inferRNN(s *inference, a *rnn) {
 	s.Expect(x, out.Size(0), out.Size(1), unknown)
 	s.Expect(x, unknown, s.In[2].Size(1), unknown)
 	s.Expect(out, x.Size(0), x.Size(1), a.directions*a.width)
+	s.Unrolled = int64(a.NumLayers * a.directions * a.cell.Cell.Gates())
+	s.Repeat(x.Size(0))
 	for i, size := range []int{a.width, a.StateSize}[:a.states()] {
 		if s.Expect(s.In[2+i], a.NumLayers*a.directions, x.Size(1), size); a.StateOutputs {
 			s.SameShape(s.In[2+i], s.Out[1+i])

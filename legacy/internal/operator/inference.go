@@ -63,7 +63,9 @@ type Inference struct {
 	// goes on with the right one, so that all of a checkpoint's wrong weights are found at once.
 	Misfit  func(input int, want core.PartialShape) (forgiven bool)
 	Changed bool
-	err     error
+	// Unrolled is about how many operators a loop lowers to, as far as its steps are known.
+	Unrolled int64
+	err      error
 }
 
 // Infer refines the ports.
@@ -81,6 +83,16 @@ func (s *Inference) Infer() error {
 		s.Op.infer(s)
 	}
 	return s.err
+}
+
+// MaxUnrolled bounds the operators of all the steps of a graph's loops, nested ones too.
+const MaxUnrolled = 1 << 20
+
+// Repeat says that the work counted so far, and at least one operator, is done for each of so many steps.
+func (s *Inference) Repeat(steps int) {
+	if steps != Unknown {
+		s.Unrolled = min(max(s.Unrolled, 1), MaxUnrolled+1) * int64(min(steps, MaxUnrolled+1))
+	}
 }
 
 // Fail records why the ports cannot be right. The first reason stands.
@@ -117,7 +129,7 @@ func (s *Inference) ExpectDType(p *Port, dtype core.DType) {
 	case dtype == 0 || p.DType == dtype:
 	case p.DType == 0:
 		p.DType, s.Changed = dtype, true
-	default:
+	case s.err == nil:
 		s.Fail(core.ErrDType, "%s is %v, and must be %v%s", s.name(p), p, dtype, s.because(p))
 	}
 }

@@ -13,8 +13,8 @@ type Subgraph interface {
 	Inputs() []Input
 	Outputs() int
 	IsDynamic() bool
-	// Infer refines in, and returns what is known of the outputs.
-	Infer(in []Port) ([]Port, error)
+	// Infer refines in, and returns what is known of the outputs, and how many operators one call lowers.
+	Infer(in []Port) (out []Port, operators int64, err error)
 	// Call lowers the graph as part of c. It replaces each state in in that the graph changes.
 	Call(c *Call, in []Value) ([]Value, error)
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"io"
 	"maps"
-	"runtime"
 	"slices"
 	"testing"
 
@@ -172,30 +171,22 @@ func TestRefusesWithoutAllocating(t *testing.T) {
 		"2 names for 1 arrays":                {build(1, u32{0}, i64{2}), core.ErrFormat},
 		"a name of 1000000000 bytes":          {build(1, u32{0}, i64{1, 1e9}), core.ErrLimit},
 		`("w"): sparse index 3 is outside`:    {rows(3, 3), core.ErrFormat},
-		`array 1 of 1 ("w")`:                  {rows(1<<30, 0), core.ErrLimit},
+		`array 1 of 1 ("w")`:                  {rows(1<<28, 0), core.ErrLimit},
 		"CSR row 0 runs from value 0 to 2":    {csr(2, 0), core.ErrFormat},
 		"index -1 is outside an axis of size": {csr(1, -1), core.ErrFormat},
 	} {
 		var err error
-		if n := allocated(func() { _, err = read(c.file) }); n > 1<<20 {
+		if n := codectest.Allocated(func() { _, err = read(c.file) }); n > 1<<20 {
 			t.Errorf("%s: allocated %d bytes", says, n)
 		}
 		codectest.Refused(t, err, c.kind, says)
 	}
 }
 
-func allocated(f func()) uint64 {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	f()
-	runtime.ReadMemStats(&after)
-	return after.TotalAlloc - before.TotalAlloc
-}
-
 func TestReadMakesNoSecondCopy(t *testing.T) {
 	const size = 4 << 20
 	file := write(t, []Array{{"w", core.FromBytes(core.Float32, []int{size / 4}, make([]byte, size))}}, false)
-	if n := allocated(func() { _, _ = read(file) }); n < size || n > size+size/16 {
+	if n := codectest.Allocated(func() { _, _ = read(file) }); n < size || n > size+size/16 {
 		t.Errorf("reading %d bytes allocated %d", size, n)
 	}
 }

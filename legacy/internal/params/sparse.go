@@ -2,10 +2,8 @@ package params
 
 import (
 	"github.com/mxnp/mxnp/core"
+	"github.com/mxnp/mxnp/internal/claim"
 )
-
-// maxExpansion is how many more bytes than their file its sparse arrays may take once dense.
-const maxExpansion = 2 << 30
 
 // sparse is an array as it is stored.
 type sparse struct {
@@ -43,7 +41,7 @@ func (d *decoder) sparse(storage uint32) *sparse {
 
 // expandAll puts each sparse array, made dense, in its place among arrays.
 func expandAll(arrays []Array, sparseArrays []sparse, fileSize int64) error {
-	budget := min(fileSize+maxExpansion, int64(core.SetByteLimit(-1)))
+	budget := claim.Limit(fileSize)
 	for _, s := range sparseArrays {
 		array := &arrays[s.position]
 		array.Value = s.expand(&budget)
@@ -62,7 +60,7 @@ func (s sparse) expand(budget *int64) core.Value {
 		return core.Fail(err)
 	}
 	if int64(size) > *budget {
-		return core.Fail(core.Errorf(core.ErrLimit, "sparse %v%v takes %d bytes as a dense array, and the limit leaves %d", dtype, s.shape, size, *budget))
+		return core.Fail(core.Errorf(core.ErrLimit, "sparse %v%v takes %d bytes as a dense array, and the limit for a file of this size leaves %d; core.SetByteLimit raises it", dtype, s.shape, size, *budget))
 	}
 	*budget -= int64(size)
 	values, err := s.values.Bytes()

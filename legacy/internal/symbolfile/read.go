@@ -10,24 +10,24 @@ import (
 )
 
 // Read reads a graph saved by any version of MXNet.
-func Read(r io.Reader) (*File, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
+func Read(file *io.SectionReader) (*File, error) {
+	if format := sniff.File(file); format != sniff.Symbol && format != sniff.JSON {
+		return nil, format.Mismatch(sniff.Symbol)
+	}
+	text, err := unicodetext.Read(file, maxBytes)
 	if err != nil {
 		return nil, err
 	}
-	if format := sniff.Bytes(data); format != sniff.Symbol && format != sniff.JSON {
-		return nil, format.Mismatch(sniff.Symbol)
-	}
-	if len(data) > maxBytes {
-		return nil, core.Errorf(core.ErrLimit, "the symbol is over the limit of %d MiB", maxBytes>>20)
-	}
-	p := parser{scanner: scanner{text: unicodetext.Decode(data)}}
-	f := p.graph(0)
-	if !p.atEnd() {
-		p.failExpecting("the end of the file")
-	}
-	if p.err != nil {
-		return nil, p.err
+	// A first pass that keeps nothing refuses a graph over the limits before it has cost any memory.
+	var f File
+	for _, keeps := range []bool{false, true} {
+		p := parser{scanner: scanner{text: text}, keeps: keeps}
+		if f = p.graph(0); !p.atEnd() {
+			p.failExpecting("the end of the file")
+		}
+		if p.err != nil {
+			return nil, p.err
+		}
 	}
 	if err := f.validate(); err != nil {
 		return nil, core.Errorf(core.ErrFormat, "%w", err)
@@ -49,6 +49,13 @@ func (f *File) handDownSettings() {
 type parser struct {
 	scanner
 	nodes, items int // so far, in the whole file
+	keeps        bool
+}
+
+func keep[T any](p *parser, list *[]T, item T) {
+	if p.keeps {
+		*list = append(*list, item)
+	}
 }
 
 func (p *parser) countNode() {
@@ -75,7 +82,7 @@ func (p *parser) graph(depth int) File {
 		switch key {
 		case "nodes":
 			f.Nodes = nil
-			p.array(func() { f.Nodes = append(f.Nodes, p.node(depth)) })
+			p.array(func() { keep(p, &f.Nodes, p.node(depth)) })
 		case "heads":
 			f.Heads = p.entries()
 		case "arg_nodes", "node_row_ptr": // both follow from the nodes
@@ -125,12 +132,12 @@ func (p *parser) node(depth int) Node {
 		case "control_deps":
 			p.array(func() {
 				p.countItem()
-				node.ControlDeps = append(node.ControlDeps, p.integer())
+				keep(p, &node.ControlDeps, p.integer())
 			})
 		case "subgraphs":
 			p.array(func() {
 				p.countNode()
-				node.Subgraphs = append(node.Subgraphs, p.graph(depth+1))
+				keep(p, &node.Subgraphs, p.graph(depth+1))
 			})
 		case "backward_source_id":
 			p.integer()
@@ -148,10 +155,12 @@ func (p *parser) node(depth int) Node {
 func (p *parser) attrs() (attrs map[string]string) {
 	p.object(func(key string) {
 		p.countItem()
-		if attrs == nil {
-			attrs = map[string]string{}
+		switch value := p.string(); {
+		case attrs != nil:
+			attrs[key] = value
+		case p.keeps:
+			attrs = map[string]string{key: value}
 		}
-		attrs[key] = p.string()
 	})
 	return attrs
 }
@@ -167,7 +176,7 @@ func (p *parser) entries() (entries []Entry) {
 			p.integer() // how often the variable had been written to, which follows from the graph
 		}
 		p.expect(']')
-		entries = append(entries, e)
+		keep(p, &entries, e)
 	})
 	return entries
 }

@@ -13,7 +13,7 @@ const (
 	maxBytes   = 64 << 20
 	maxNodes   = 1 << 18
 	maxItems   = 1 << 22 // inputs, heads and attributes
-	maxNesting = 32
+	maxNesting = 5       // each level multiplies the work of inference
 )
 
 const (

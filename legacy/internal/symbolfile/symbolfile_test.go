@@ -14,7 +14,7 @@ import (
 
 func read(t testing.TB, data []byte) *File {
 	t.Helper()
-	f, err := Read(bytes.NewReader(data))
+	f, err := Read(codectest.Section(data))
 	codectest.Check(t, err)
 	return f
 }
@@ -61,7 +61,7 @@ func TestTruncationAtEveryByte(t *testing.T) {
 	for _, name := range []string{"foreach.json", "dense-param.json"} {
 		data := bytes.TrimSpace(codectest.Fixture(t, name))
 		for n := 1; n < len(data); n++ {
-			_, err := Read(bytes.NewReader(data[:n]))
+			_, err := Read(codectest.Section(data[:n]))
 			codectest.Refused(t, err, core.ErrFormat, "truncated", "line")
 		}
 	}
@@ -91,27 +91,25 @@ func TestRefusesBadGraphs(t *testing.T) {
 		"head 0 refers to node 2, but there are":  graph(`"op": "relu"`, "[2, 0]"),
 		`("y"): subgraph 0: head 0 refers to nod`: graph(`"op": "_cond", "subgraphs": [{"heads": [[0, 0]]}]`, "[1, 0]"),
 	} {
-		_, err := Read(strings.NewReader(text))
+		_, err := Read(codectest.Section(text))
 		codectest.Refused(t, err, core.ErrFormat, says)
 	}
 }
 
-type endlessSpace struct{}
-
-func (endlessSpace) Read(p []byte) (int, error) {
-	return copy(p, bytes.Repeat([]byte(" "), len(p))), nil
-}
-
 func TestLimits(t *testing.T) {
-	for says, r := range map[string]io.Reader{
-		"nest deeper": strings.NewReader(strings.Repeat(`{"nodes": [{"subgraphs": [`, 1e4)),
-		"nodes":       strings.NewReader(`{"nodes": [` + strings.Repeat("{},", maxNodes+1)),
-		"attributes":  strings.NewReader(`{"nodes": [{"control_deps": [` + strings.Repeat("0,", maxItems+1)),
-		"64 MiB":      io.MultiReader(strings.NewReader(`{"nodes": [`), endlessSpace{}),
+	for says, text := range map[string]string{
+		"nest deeper": strings.Repeat(`{"nodes": [{"subgraphs": [`, 1e4),
+		"nodes":       `{"nodes": [` + strings.Repeat(`{"attrs": {"a": ""}},`, maxNodes+1),
+		"attributes":  `{"nodes": [{"control_deps": [` + strings.Repeat("0,", maxItems+1),
 	} {
-		_, err := Read(r)
+		var err error
+		if n := codectest.Allocated(func() { _, err = Read(codectest.Section(text)) }); n > uint64(len(text))+1<<20 {
+			t.Errorf("%s: refusing %d bytes allocated %d", says, len(text), n)
+		}
 		codectest.Refused(t, err, core.ErrLimit, says)
 	}
+	_, err := Read(io.NewSectionReader(strings.NewReader(`{"nodes": [`), 0, maxBytes+1))
+	codectest.Refused(t, err, core.ErrLimit, "64 MiB")
 }
 
 func TestWrite(t *testing.T) {
@@ -140,7 +138,7 @@ func FuzzRoundTrip(f *testing.F) {
 	}
 	f.Add([]byte(`{"nodes": [{"op": "null"}, {"op": "\u00e9", "control_deps": [0]}], "heads": [[1, 3]], "attrs": {"k": ["list_int", [1]]}}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		file, err := Read(bytes.NewReader(data))
+		file, err := Read(codectest.Section(data))
 		var text bytes.Buffer
 		if err == nil && file.Version != 0 && Write(&text, file) == nil {
 			codectest.Equal(t, read(t, text.Bytes()), file)
