@@ -61,11 +61,14 @@ func Save(ctx context.Context, path string, arrays map[string]NDArray) error {
 	if _, unnamed := arrays[""]; unnamed {
 		return core.Errorf(core.ErrArgument, "an array's name is empty; name it, or use legacy.SaveList")
 	}
-	var named []params.Array
+	return atomicfile.Write(path, writeArrays(ctx, inOrderOfName(arrays)))
+}
+
+func inOrderOfName(arrays map[string]NDArray) (named []params.Array) {
 	for _, name := range slices.Sorted(maps.Keys(arrays)) {
 		named = append(named, params.Array{Name: name, Value: face.Value(arrays[name])})
 	}
-	return writeArrays(ctx, path, named)
+	return named
 }
 
 // SaveList is like [Save] for a list, whose arrays have no names.
@@ -74,15 +77,15 @@ func SaveList(ctx context.Context, path string, arrays []NDArray) error {
 	for i, a := range arrays {
 		list[i].Value = face.Value(a)
 	}
-	return writeArrays(ctx, path, list)
+	return atomicfile.Write(path, writeArrays(ctx, list))
 }
 
-func writeArrays(ctx context.Context, path string, arrays []params.Array) error {
+func writeArrays(ctx context.Context, arrays []params.Array) func(io.Writer) error {
 	auditSaving(ctx)
-	return atomicfile.Write(path, func(w io.Writer) error {
+	return func(w io.Writer) error {
 		if err := params.Write(w, arrays, shapeflags.From(ctx) == shapeflags.NumPy); err != nil {
 			return err
 		}
 		return ctx.Err()
-	})
+	}
 }

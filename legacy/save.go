@@ -44,19 +44,20 @@ func (g *Graph) Save(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	return writeFile(path, text)
+	return atomicfile.Write(path, writeBytes(text))
 }
 
-func writeFile(path string, data []byte) error {
-	return atomicfile.Write(path, func(w io.Writer) error {
+func writeBytes(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
-	})
+	}
 }
 
 // SaveCheckpoint is mx.model.save_checkpoint: it writes prefix-symbol.json and, for epoch 3,
 // prefix-0003.params. Params holds the weights and auxiliary states by name, and not the inputs;
-// arrays that were operands of the graph's nodes are saved unless it replaces them.
+// arrays that were operands of the graph's nodes are saved unless it replaces them. If it fails,
+// both files that were there are unchanged.
 func SaveCheckpoint(ctx context.Context, prefix string, epoch int, g *Graph, params map[string]NDArray) error {
 	if g == nil || epoch < 0 {
 		return core.Errorf(core.ErrArgument, "it takes a graph, and an epoch that is not negative")
@@ -69,10 +70,9 @@ func SaveCheckpoint(ctx context.Context, prefix string, epoch int, g *Graph, par
 	if err != nil {
 		return err
 	}
-	if err := Save(ctx, fmt.Sprintf("%s-%04d.params", prefix, epoch), arrays); err != nil {
-		return err
-	}
-	return writeFile(prefix+"-symbol.json", text)
+	return atomicfile.WriteAll(
+		atomicfile.File{Path: prefix + "-symbol.json", Write: writeBytes(text)},
+		atomicfile.File{Path: fmt.Sprintf("%s-%04d.params", prefix, epoch), Write: writeArrays(ctx, inOrderOfName(arrays))})
 }
 
 func (g *Graph) storedArrays(params map[string]NDArray) (map[string]NDArray, error) {

@@ -1,6 +1,8 @@
 package atomicfile
 
 import (
+	"cmp"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -43,6 +45,25 @@ func TestWholeOrNotAtAll(t *testing.T) {
 	checkFolder(t, folder, map[string]string{"a": "old"})
 	codectest.Check(t, writeText(path, "new", nil))
 	checkFolder(t, folder, map[string]string{"a": "new"})
+}
+
+func TestNothingIsReplacedUntilAllIsWritten(t *testing.T) {
+	folder := t.TempDir()
+	a, b := filepath.Join(folder, "a"), filepath.Join(folder, "b")
+	codectest.Check(t, writeText(a, "old", nil))
+	for _, result := range []error{io.ErrShortWrite, nil} {
+		write := func(w io.Writer) error {
+			_, err := io.WriteString(w, "new")
+			return err
+		}
+		err := WriteAll(File{a, write}, File{b, func(w io.Writer) error {
+			afterACrash, err := os.ReadFile(a)
+			codectest.Equal(t, string(afterACrash), "old")
+			return cmp.Or(err, write(w), result)
+		}})
+		codectest.Equal(t, errors.Is(err, result), true)
+	}
+	checkFolder(t, folder, map[string]string{"a": "new", "b": "new"})
 }
 
 func TestErrorNamesThePath(t *testing.T) {
