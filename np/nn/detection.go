@@ -66,7 +66,7 @@ func NonMaxSuppression(boxes, scores np.Array, overlap float64, options ...np.Op
 // [WithAligned], [WithPositionSensitive], [WithRotated], and [np.As] for the result's dtype.
 func ROIAlign(x, regions np.Array, rows, columns int, options ...np.Option) np.Array {
 	f := detect.Align{
-		Bins:    detect.Bins{Rows: rows, Columns: columns, Scale: keyword.Get(options, "spatial_scale", 1.0)},
+		Bins:    binsOf(rows, columns, options),
 		Samples: keyword.Get(options, "samples", 0), Aligned: keyword.Has(options, "aligned"),
 		PositionSensitive: keyword.Has(options, "position_sensitive"), Rotated: keyword.Has(options, "rotated"),
 	}

@@ -15,12 +15,21 @@ func init() {
 			option(f.TopK > 0, "nn.WithTopK", f.TopK).option(f.Limit > 0, "nn.WithMaxOutput", f.Limit)
 	})
 	on(func(s *step, f detect.Align) expr {
-		return heavy("nn.ROIAlign", s.x(0), s.x(1), integer("rows", f.Rows), integer("columns", f.Columns)).
-			option(f.Scale != 1, "nn.WithSpatialScale", attribute(f.Scale)).option(f.Samples > 0, "nn.WithSamples", f.Samples).
+		return s.regions("nn.ROIAlign", f.Bins).option(f.Samples > 0, "nn.WithSamples", f.Samples).
 			option(f.Aligned, "nn.WithAligned").option(f.PositionSensitive, "nn.WithPositionSensitive").
 			option(f.Rotated, "nn.WithRotated").dtype(s.result().DType, s.promoted())
 	})
-	never[detect.MaxPool]("nn has ROIAlign, but no ROI pooling")
-	never[detect.MeanPool]("nn has ROIAlign, but no ROI pooling")
+	on(func(s *step, f detect.MaxPool) expr {
+		return s.regions("nn.ROIPool", f.Bins).dtype(s.result().DType, s.promoted())
+	})
+	on(func(s *step, f detect.MeanPool) expr {
+		return s.regions("nn.PSROIPool", f.Bins, integer("groups", f.Groups)).dtype(s.result().DType, s.promoted())
+	})
 	never[detect.Match]("nn has no bipartite matching")
+}
+
+// regions is a call that pools regions into bins.
+func (s *step) regions(function string, bins detect.Bins, more ...any) expr {
+	arguments := append([]any{s.x(0), s.x(1), integer("rows", bins.Rows), integer("columns", bins.Columns)}, more...)
+	return heavy(function, arguments...).option(bins.Scale != 1, "nn.WithSpatialScale", attribute(bins.Scale))
 }
