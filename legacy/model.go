@@ -125,20 +125,15 @@ func (m *Model) Run(ctx context.Context, inputs map[string]NDArray) ([]NDArray, 
 	if err := graph.Join(m.problems); err != nil {
 		return nil, err
 	}
-	feeds := make(map[string]core.Value, len(inputs))
+	given, audited := make(map[string]core.Value, len(inputs)), cmp.Or(shapeflags.AuditFrom(ctx), m.audit)
 	for name, x := range inputs {
 		if err := m.checkInputName(name); err != nil {
 			return nil, err
 		}
-		if m.graph.Variable(name) == nil {
-			continue
-		}
-		if feeds[name] = x.value(); feeds[name].Err() != nil {
-			return nil, feeds[name].Err()
-		}
+		given[name], audited = x.value(), cmp.Or(audited, face.AuditOf(ctx, x))
 	}
-	if slices.ContainsFunc(m.inputs, func(p Port) bool { return feeds[p.Name].IsAbsent() }) {
-		_, err := selectFeeds(m.graph, feeds, m.weights)
+	feeds, err := selectFeeds(m.graph, given, m.weights)
+	if err != nil {
 		return nil, err
 	}
 	pass, err := m.runner.Run(ctx, feeds)
@@ -147,11 +142,7 @@ func (m *Model) Run(ctx context.Context, inputs map[string]NDArray) ([]NDArray, 
 	} else if err != nil {
 		return nil, err
 	}
-	a := cmp.Or(shapeflags.AuditFrom(ctx), m.audit)
-	for _, x := range inputs {
-		a = cmp.Or(a, face.AuditOf(ctx, x))
-	}
-	return face.AllAudited(a, face.WrapAll[NDArray](pass.Outputs)), nil
+	return face.AllAudited(audited, face.WrapAll[NDArray](pass.Outputs)), nil
 }
 
 // checkInputName accepts any variable of the file, since the chosen outputs may not need them all.
