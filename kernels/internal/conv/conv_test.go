@@ -124,13 +124,19 @@ func TestConvAndItsTransposes(t *testing.T) {
 	})
 }
 
+func TestTransposesOnThreeByThree(t *testing.T) {
+	trials(t, 100, func(t *testing.T, f fixture.Maker) {
+		checkAll(t, f, threeByThree(f), single, func() fixture.Order { return fixture.Pick(f, fixture.ChannelsLast, fixture.ChannelSlice) })
+	})
+}
+
 // large lists layers that take several boxes, chunks, blocks or shares.
 var large = []layer{
 	square(1, 3, 10, 1, 5, 900, 3, 1, 0), square(2, 3, 8, 1, 40, 41, 3, 2, 1), square(1, 40, 70, 1, 9, 9, 3, 2, 1),
 	square(3, 16, 16, 1, 20, 22, 3, 1, 1), square(1, 330, 24, 1, 7, 7, 3, 1, 1), square(1, 64, 48, 1, 14, 14, 3, 1, 1),
 	square(2, 24, 24, 24, 30, 30, 3, 1, 1), square(1, 70, 70, 70, 20, 20, 5, 1, 2), square(1, 32, 32, 8, 21, 21, 3, 1, 1),
 	square(1, 20, 400, 1, 3, 3, 3, 1, 0), dense(1, 700, 130), dense(7, 700, 130), dense(1000, 20, 10),
-	square(1, 16, 16, 1, 90, 91, 3, 1, 1), square(1, 24, 16, 1, 12, 12, 5, 1, 2),
+	square(1, 16, 16, 1, 90, 91, 3, 1, 1), square(1, 24, 16, 1, 12, 12, 5, 1, 2), square(2, 60, 70, 1, 33, 34, 3, 1, 1),
 }
 
 func channelsLast() fixture.Order { return fixture.ChannelsLast }
@@ -142,7 +148,7 @@ func TestLargeLayers(t *testing.T) {
 				f := fixture.New(t, seed)
 				checkFilter(t, f, l, channelsLast)
 				if !testing.Short() {
-					checkAll(t, f, l, single, fixture.Pick(f, channelsLast, f.AnyOrder))
+					checkAll(t, f, l, single, fixture.Pick(f, channelsLast, channelsLast, f.AnyOrder))
 				}
 			})
 		}

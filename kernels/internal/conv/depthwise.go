@@ -49,7 +49,7 @@ func (d *depthwise) do(c *call, _ *workspace, part int) {
 	var canvas micro.Canvas
 	for row, end := d.split.Range(part); row < end; row++ {
 		pixel := point{batch: row / d.dst.size[height], height: row % d.dst.size[height]}
-		d.setStrip(&strip, c, pixel, point{}, 3)
+		d.setStrip(&strip, c.src, pixel, point{}, 3)
 		d.setCanvas(&canvas, c, pixel, d.dst.size[width])
 		micro.Depthwise(d.set, &canvas, &strip, d.taps, d.windows[width].Stride)
 	}

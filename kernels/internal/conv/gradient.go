@@ -1,6 +1,7 @@
 package conv
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/mxnp/mxnp/kernels/internal/gemm"
@@ -24,13 +25,18 @@ type gradient[T Float] struct {
 	set       micro.Set[T]
 	panels    []micro.Panel
 	rows      []micro.Row
-	sums      []T // (run, term, output)
+	sums      []T // (run, input, tap, output)
 }
 
 const (
 	maxRuns    = 8
 	maxRunSums = 1 << 18 // elements in the sums of all runs, unless there is just one
 )
+
+// countRuns returns the number of runs for so many boxes, whose sums have a length. Cores share a power of two evenly.
+func countRuns(boxes, length int) int {
+	return 1 << (bits.Len(uint(min(boxes, maxRuns, max(maxRunSums/length, 1)))) - 1)
+}
 
 // WeightGradient is kernels.ConvWeightGradient.
 func WeightGradient[T Float](dst, src, grad strided.Array, windows []op.Window, groups int) {
@@ -39,19 +45,24 @@ func WeightGradient[T Float](dst, src, grad strided.Array, windows []op.Window, 
 		return
 	}
 	g, w := newGeometry(grad.Layout, src.Layout, windows, groups), newWeight(dst.Layout, groups)
+	if tile := chooseGradientTile[T](&g); tile != 0 {
+		winogradGradient(&g, &w, tile, dst.Data, src.Data, grad.Data)
+		return
+	}
 	d := &gradient[T]{src: strided.Elements[T](src.Data), grad: strided.Elements[T](grad.Data), set: bestSet[T](&w)}
-	for d.tiling = range tilings(g.dst.size, gemm.MaxChunk) {
-		if d.tiling.cut == batch || d.tiling.size[d.tiling.cut] > d.tiling.box[d.tiling.cut] {
-			break // the first tiling that has to cut an axis has the largest boxes
+	for t := range tilings(g.dst.size, gemm.MaxChunk) {
+		if t.box.volume() > d.tiling.box.volume() {
+			d.tiling = t
 		}
 	}
 	d.source, d.panels = newSource(&g, d.tiling.box), weightPanels(d.set, &w)
 	outputs, length := g.dst.channels, dst.Len()
 	for term, offset := range d.terms {
-		d.rows = append(d.rows, micro.Row{A: offset, C: term * outputs})
+		tap, input := term/g.inputs(), term%g.inputs()
+		d.rows = append(d.rows, micro.Row{A: offset, C: (input*w.kernel.volume() + tap) * outputs})
 	}
 	boxes := d.tiling.count()
-	d.runs = walk.Split{Units: boxes, Parts: min(boxes, maxRuns, max(maxRunSums/length, 1))}
+	d.runs = walk.Split{Units: boxes, Parts: countRuns(boxes, length)}
 	d.shares = walk.Split{Units: len(d.panels), Parts: min(len(d.panels), walk.Pieces(pool.Workers(), d.runs.Parts))}
 
 	space := workspaces.Get()
@@ -59,13 +70,26 @@ func WeightGradient[T Float](dst, src, grad strided.Array, windows []op.Window, 
 	d.sums = scratch.Slice[T](&space.dst, d.runs.Parts*length)
 	pool.Run(d.runs.Parts*d.shares.Parts, d)
 
-	total := gemm.Dense(d.total(length, &space.src), g.terms(), outputs, outputs)
-	w, row := w.merged(), 0
-	for tap := range w.kernel.points {
-		for group := range w.groups {
-			gemm.Move(tapMatrix(&w, strided.Elements[T](dst.Data), group, tap), total.Block(row, group*w.outputs, w.inputs, w.outputs))
+	storeGradient(w.merged(), strided.Elements[T](dst.Data), 0, gemm.Dense(d.total(length, &space.src), g.terms(), outputs, outputs))
+}
+
+// storeGradient writes sums, which have a row for each tap of each input in turn, from an input on.
+func storeGradient[T any](w weight, dst []T, input int, sums gemm.View[T]) {
+	taps := w.kernel.volume()
+	w.at, w.inputs = w.at+input*w.input, sums.Rows/taps
+	for group := range w.groups {
+		from := sums.Block(0, group*w.outputs, sums.Rows, w.outputs)
+		if w.isGapless() {
+			to := tapMatrix(&w, dst, group, point{})
+			to.Rows, to.RowStride = sums.Rows, 1
+			gemm.Move(to, from)
+			continue
 		}
-		row += w.inputs
+		from.Rows, from.RowStride = w.inputs, taps*sums.RowStride
+		for tap := range w.kernel.points {
+			gemm.Move(tapMatrix(&w, dst, group, tap), from)
+			from.At += sums.RowStride
+		}
 	}
 }
 

@@ -30,8 +30,8 @@ func newStrips(g *geometry, e micro.Epilogue) strips {
 }
 
 // setStrip points strip at so many source rows, from a tap in the window of an output pixel on.
-func (s *strips) setStrip(strip *micro.Strip, c *call, pixel, tap point, rows int) {
-	src, corner := strided.Elements[float32](c.src), s.corner(pixel)
+func (s *strips) setStrip(strip *micro.Strip, data []byte, pixel, tap point, rows int) {
+	src, corner := strided.Elements[float32](data), s.corner(pixel)
 	first := s.src.at + pixel[batch]*s.src.stride[batch]
 	strip.X, strip.Width, strip.Pixel, strip.Channels = corner[width], s.src.size[width], s.src.stride[width], s.src.channels
 	if step := s.windows[width].Dilation; step > 1 {

@@ -152,7 +152,7 @@ func (w *winograd) step(c *call, space *workspace, block, step, part, parts int)
 		count = min(count, end-t)
 		if step == evaluate {
 			for piece := range down * across {
-				w.setStrip(&strip, c, pixel, point{height: piece / across * pieceSide, width: piece % across * pieceSide}, w.tile.Span())
+				w.setStrip(&strip, c.src, pixel, point{height: piece / across * pieceSide, width: piece % across * pieceSide}, w.tile.Span())
 				spectra := micro.Spectra{Data: src[t*w.src.tile+piece*w.src.piece:], Tile: w.src.tile, Point: w.src.point, Count: count}
 				w.tile.Input(w.input, &spectra, &strip)
 			}

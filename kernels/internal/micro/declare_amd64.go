@@ -112,6 +112,18 @@ func winograd2InputAVX512(dst *Spectra, src *Strip)
 func winograd4InputAVX512(dst *Spectra, src *Strip)
 
 //go:noescape
+func winograd2AdjointAVX2(dst *Spectra, src *Strip)
+
+//go:noescape
+func winograd4AdjointAVX2(dst *Spectra, src *Strip)
+
+//go:noescape
+func winograd2AdjointAVX512(dst *Spectra, src *Strip)
+
+//go:noescape
+func winograd4AdjointAVX512(dst *Spectra, src *Strip)
+
+//go:noescape
 func winograd2OutputAVX2(dst *Canvas, src *Spectra)
 
 //go:noescape

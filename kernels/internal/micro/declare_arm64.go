@@ -41,10 +41,16 @@ func depthwise2NEON(dst *Canvas, src *Strip, taps *float32)
 func winograd2InputNEON(dst *Spectra, src *Strip)
 
 //go:noescape
+func winograd2AdjointNEON(dst *Spectra, src *Strip)
+
+//go:noescape
 func winograd2OutputNEON(dst *Canvas, src *Spectra)
 
 //go:noescape
 func winograd4InputNEON(dst *Spectra, src *Strip)
+
+//go:noescape
+func winograd4AdjointNEON(dst *Spectra, src *Strip)
 
 //go:noescape
 func winograd4OutputNEON(dst *Canvas, src *Spectra)

@@ -138,6 +138,19 @@ func (w Winograd) inputNative(level isa.Level, dst *Spectra, src *Strip) {
 	}
 }
 
+func (w Winograd) adjointNative(level isa.Level, dst *Spectra, src *Strip) {
+	switch variant(level, w == Winograd4) {
+	case 0:
+		winograd2AdjointAVX2(dst, src)
+	case 1:
+		winograd4AdjointAVX2(dst, src)
+	case 2:
+		winograd2AdjointAVX512(dst, src)
+	case 3:
+		winograd4AdjointAVX512(dst, src)
+	}
+}
+
 func (w Winograd) outputNative(level isa.Level, dst *Canvas, src *Spectra) {
 	switch variant(level, w == Winograd4) {
 	case 0:

@@ -11,6 +11,7 @@ func (Set[T]) dotsNative([]T, Matrix[T], []T)                   {}
 func (Set[T]) axpysNative([]T, Matrix[T], []T)                  {}
 func depthwiseNative(isa.Level, *Canvas, *Strip, *float32, int) {}
 func (Winograd) inputNative(isa.Level, *Spectra, *Strip)        {}
+func (Winograd) adjointNative(isa.Level, *Spectra, *Strip)      {}
 func (Winograd) outputNative(isa.Level, *Canvas, *Spectra)      {}
 
 // CopyRows reports that it has no faster way to copy rows than the caller.

@@ -129,6 +129,18 @@ func (w Winograd) inputNEON(s Set[float32], dst *Spectra, src *Strip) bool {
 	return true
 }
 
+func (w Winograd) adjointNEON(s Set[float32], dst *Spectra, src *Strip) bool {
+	switch {
+	case s.level == isa.NEON && w == Winograd2:
+		winograd2AdjointNEON(dst, src)
+	case s.level == isa.NEON && w == Winograd4:
+		winograd4AdjointNEON(dst, src)
+	default:
+		return false
+	}
+	return true
+}
+
 func (w Winograd) outputNEON(s Set[float32], dst *Canvas, src *Spectra) bool {
 	switch {
 	case s.level == isa.NEON && w == Winograd2:

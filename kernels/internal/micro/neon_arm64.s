@@ -10370,6 +10370,124 @@ loaded10:
 	BGT again1
 	RET
 
+// func winograd2AdjointNEON(dst *Spectra, src *Strip)
+TEXT ·winograd2AdjointNEON(SB), $272-16
+	MOVD dst+0(FP), R0
+	MOVD src+8(FP), R1
+	MOVD Spectra_Data(R0), R24
+	MOVD Spectra_Point(R0), R25
+	LSL $2, R25
+	MOVD (Strip_Rows+0)(R1), R11
+	MOVD (Strip_Rows+24)(R1), R12
+	MOVD Strip_Pixel(R1), R10
+	LSL $2, R10
+	MOVD Strip_X(R1), R8
+	MOVD Strip_Width(R1), R9
+	MUL R10, R8
+	MUL R10, R9
+	MOVD Spectra_Count(R0), R5
+again1:
+	MOVD Strip_Channels(R1), R4
+	LSL $2, R4
+	SUB $16, R4
+	MOVD $-16, R3
+again2:
+	ADD $16, R3
+	CMP R4, R3
+	CSEL LT, R3, R4, R3
+	ADD R3, R8, R6
+	CMP R9, R6
+	BLO inside3
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	B loaded4
+inside3:
+	WORD $0x3ce66960 // ldr q0, [x11, x6]
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+loaded4:
+	ADD R10, R6
+	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
+	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(RSP)
+	FMOVQ F2, 80(RSP)
+	FMOVQ F3, 144(RSP)
+	FMOVQ F1, 208(RSP)
+	CMP R9, R6
+	BLO inside5
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	B loaded6
+inside5:
+	WORD $0x3ce66960 // ldr q0, [x11, x6]
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+loaded6:
+	ADD R10, R6
+	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
+	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(RSP)
+	FMOVQ F2, 96(RSP)
+	FMOVQ F3, 160(RSP)
+	FMOVQ F1, 224(RSP)
+	MOVD R3, R6
+	FMOVQ 16(RSP), F0
+	FMOVQ 32(RSP), F1
+	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
+	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
+	WORD $0x3ca66b00 // str q0, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b02 // str q2, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b03 // str q3, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b01 // str q1, [x24, x6]
+	ADD R25, R6
+	FMOVQ 80(RSP), F0
+	FMOVQ 96(RSP), F1
+	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
+	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
+	WORD $0x3ca66b00 // str q0, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b02 // str q2, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b03 // str q3, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b01 // str q1, [x24, x6]
+	ADD R25, R6
+	FMOVQ 144(RSP), F0
+	FMOVQ 160(RSP), F1
+	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
+	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
+	WORD $0x3ca66b00 // str q0, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b02 // str q2, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b03 // str q3, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b01 // str q1, [x24, x6]
+	ADD R25, R6
+	FMOVQ 208(RSP), F0
+	FMOVQ 224(RSP), F1
+	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
+	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
+	WORD $0x3ca66b00 // str q0, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b02 // str q2, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b03 // str q3, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b01 // str q1, [x24, x6]
+	ADD R25, R6
+	CMP R4, R3
+	BLT again2
+	MOVD $2, R26
+	MADD R26, R8, R10, R8
+	MOVD Spectra_Tile(R0), R26
+	LSL $2, R26
+	ADD R26, R24
+	SUBS $1, R5
+	BGT again1
+	RET
+
 // func winograd2OutputNEON(dst *Canvas, src *Spectra)
 TEXT ·winograd2OutputNEON(SB), $272-16
 	MOVD dst+0(FP), R0
@@ -11114,6 +11232,362 @@ loaded14:
 	WORD $0x3ca66b09 // str q9, [x24, x6]
 	ADD R25, R6
 	WORD $0x3ca66b05 // str q5, [x24, x6]
+	ADD R25, R6
+	CMP R4, R3
+	BLT again2
+	MOVD $4, R26
+	MADD R26, R8, R10, R8
+	MOVD Spectra_Tile(R0), R26
+	LSL $2, R26
+	ADD R26, R24
+	SUBS $1, R5
+	BGT again1
+	RET
+
+// func winograd4AdjointNEON(dst *Spectra, src *Strip)
+TEXT ·winograd4AdjointNEON(SB), $592-16
+	MOVD dst+0(FP), R0
+	MOVD src+8(FP), R1
+	MOVD Spectra_Data(R0), R24
+	MOVD Spectra_Point(R0), R25
+	LSL $2, R25
+	MOVD $0x3f000000, R26
+	VDUP R26, V10.S4
+	MOVD $0x40000000, R26
+	VDUP R26, V11.S4
+	MOVD $0x3f3504f3, R26
+	VDUP R26, V12.S4
+	MOVD $0x3fb504f3, R26
+	VDUP R26, V13.S4
+	MOVD $0x40200000, R26
+	VDUP R26, V14.S4
+	MOVD (Strip_Rows+0)(R1), R11
+	MOVD (Strip_Rows+24)(R1), R12
+	MOVD (Strip_Rows+48)(R1), R13
+	MOVD (Strip_Rows+72)(R1), R14
+	MOVD Strip_Pixel(R1), R10
+	LSL $2, R10
+	MOVD Strip_X(R1), R8
+	MOVD Strip_Width(R1), R9
+	MUL R10, R8
+	MUL R10, R9
+	MOVD Spectra_Count(R0), R5
+again1:
+	MOVD Strip_Channels(R1), R4
+	LSL $2, R4
+	SUB $16, R4
+	MOVD $-16, R3
+again2:
+	ADD $16, R3
+	CMP R4, R3
+	CSEL LT, R3, R4, R3
+	ADD R3, R8, R6
+	CMP R9, R6
+	BLO inside3
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	B loaded4
+inside3:
+	WORD $0x3ce66960 // ldr q0, [x11, x6]
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+	WORD $0x3ce669a2 // ldr q2, [x13, x6]
+	WORD $0x3ce669c3 // ldr q3, [x14, x6]
+loaded4:
+	ADD R10, R6
+	VMOV V1.B16, V6.B16
+	VMOV V0.B16, V4.B16
+	WORD $0x4e2acc44 // fmla v4.4s, v2.4s, v10.4s
+	WORD $0x4e2acc66 // fmla v6.4s, v3.4s, v10.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x4e2cccc4 // fmla v4.4s, v6.4s, v12.4s
+	WORD $0x4eacccc5 // fmls v5.4s, v6.4s, v12.4s
+	VMOV V0.B16, V7.B16
+	WORD $0x4e2bcc47 // fmla v7.4s, v2.4s, v11.4s
+	WORD $0x4e2bcc61 // fmla v1.4s, v3.4s, v11.4s
+	VMOV V7.B16, V8.B16
+	WORD $0x4e2dcc27 // fmla v7.4s, v1.4s, v13.4s
+	WORD $0x4eadcc28 // fmls v8.4s, v1.4s, v13.4s
+	FMOVQ F0, 16(RSP)
+	FMOVQ F4, 112(RSP)
+	FMOVQ F5, 208(RSP)
+	FMOVQ F7, 304(RSP)
+	FMOVQ F8, 400(RSP)
+	FMOVQ F3, 496(RSP)
+	CMP R9, R6
+	BLO inside5
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	B loaded6
+inside5:
+	WORD $0x3ce66960 // ldr q0, [x11, x6]
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+	WORD $0x3ce669a2 // ldr q2, [x13, x6]
+	WORD $0x3ce669c3 // ldr q3, [x14, x6]
+loaded6:
+	ADD R10, R6
+	VMOV V1.B16, V6.B16
+	VMOV V0.B16, V4.B16
+	WORD $0x4e2acc44 // fmla v4.4s, v2.4s, v10.4s
+	WORD $0x4e2acc66 // fmla v6.4s, v3.4s, v10.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x4e2cccc4 // fmla v4.4s, v6.4s, v12.4s
+	WORD $0x4eacccc5 // fmls v5.4s, v6.4s, v12.4s
+	VMOV V0.B16, V7.B16
+	WORD $0x4e2bcc47 // fmla v7.4s, v2.4s, v11.4s
+	WORD $0x4e2bcc61 // fmla v1.4s, v3.4s, v11.4s
+	VMOV V7.B16, V8.B16
+	WORD $0x4e2dcc27 // fmla v7.4s, v1.4s, v13.4s
+	WORD $0x4eadcc28 // fmls v8.4s, v1.4s, v13.4s
+	FMOVQ F0, 32(RSP)
+	FMOVQ F4, 128(RSP)
+	FMOVQ F5, 224(RSP)
+	FMOVQ F7, 320(RSP)
+	FMOVQ F8, 416(RSP)
+	FMOVQ F3, 512(RSP)
+	CMP R9, R6
+	BLO inside7
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	B loaded8
+inside7:
+	WORD $0x3ce66960 // ldr q0, [x11, x6]
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+	WORD $0x3ce669a2 // ldr q2, [x13, x6]
+	WORD $0x3ce669c3 // ldr q3, [x14, x6]
+loaded8:
+	ADD R10, R6
+	VMOV V1.B16, V6.B16
+	VMOV V0.B16, V4.B16
+	WORD $0x4e2acc44 // fmla v4.4s, v2.4s, v10.4s
+	WORD $0x4e2acc66 // fmla v6.4s, v3.4s, v10.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x4e2cccc4 // fmla v4.4s, v6.4s, v12.4s
+	WORD $0x4eacccc5 // fmls v5.4s, v6.4s, v12.4s
+	VMOV V0.B16, V7.B16
+	WORD $0x4e2bcc47 // fmla v7.4s, v2.4s, v11.4s
+	WORD $0x4e2bcc61 // fmla v1.4s, v3.4s, v11.4s
+	VMOV V7.B16, V8.B16
+	WORD $0x4e2dcc27 // fmla v7.4s, v1.4s, v13.4s
+	WORD $0x4eadcc28 // fmls v8.4s, v1.4s, v13.4s
+	FMOVQ F0, 48(RSP)
+	FMOVQ F4, 144(RSP)
+	FMOVQ F5, 240(RSP)
+	FMOVQ F7, 336(RSP)
+	FMOVQ F8, 432(RSP)
+	FMOVQ F3, 528(RSP)
+	CMP R9, R6
+	BLO inside9
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	B loaded10
+inside9:
+	WORD $0x3ce66960 // ldr q0, [x11, x6]
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+	WORD $0x3ce669a2 // ldr q2, [x13, x6]
+	WORD $0x3ce669c3 // ldr q3, [x14, x6]
+loaded10:
+	ADD R10, R6
+	VMOV V1.B16, V6.B16
+	VMOV V0.B16, V4.B16
+	WORD $0x4e2acc44 // fmla v4.4s, v2.4s, v10.4s
+	WORD $0x4e2acc66 // fmla v6.4s, v3.4s, v10.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x4e2cccc4 // fmla v4.4s, v6.4s, v12.4s
+	WORD $0x4eacccc5 // fmls v5.4s, v6.4s, v12.4s
+	VMOV V0.B16, V7.B16
+	WORD $0x4e2bcc47 // fmla v7.4s, v2.4s, v11.4s
+	WORD $0x4e2bcc61 // fmla v1.4s, v3.4s, v11.4s
+	VMOV V7.B16, V8.B16
+	WORD $0x4e2dcc27 // fmla v7.4s, v1.4s, v13.4s
+	WORD $0x4eadcc28 // fmls v8.4s, v1.4s, v13.4s
+	FMOVQ F0, 64(RSP)
+	FMOVQ F4, 160(RSP)
+	FMOVQ F5, 256(RSP)
+	FMOVQ F7, 352(RSP)
+	FMOVQ F8, 448(RSP)
+	FMOVQ F3, 544(RSP)
+	MOVD R3, R6
+	FMOVQ 16(RSP), F0
+	FMOVQ 32(RSP), F1
+	FMOVQ 48(RSP), F2
+	FMOVQ 64(RSP), F3
+	VMOV V1.B16, V6.B16
+	VMOV V0.B16, V4.B16
+	WORD $0x4e2acc44 // fmla v4.4s, v2.4s, v10.4s
+	WORD $0x4e2acc66 // fmla v6.4s, v3.4s, v10.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x4e2cccc4 // fmla v4.4s, v6.4s, v12.4s
+	WORD $0x4eacccc5 // fmls v5.4s, v6.4s, v12.4s
+	VMOV V0.B16, V7.B16
+	WORD $0x4e2bcc47 // fmla v7.4s, v2.4s, v11.4s
+	WORD $0x4e2bcc61 // fmla v1.4s, v3.4s, v11.4s
+	VMOV V7.B16, V8.B16
+	WORD $0x4e2dcc27 // fmla v7.4s, v1.4s, v13.4s
+	WORD $0x4eadcc28 // fmls v8.4s, v1.4s, v13.4s
+	WORD $0x3ca66b00 // str q0, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b04 // str q4, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b05 // str q5, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b07 // str q7, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b08 // str q8, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b03 // str q3, [x24, x6]
+	ADD R25, R6
+	FMOVQ 112(RSP), F0
+	FMOVQ 128(RSP), F1
+	FMOVQ 144(RSP), F2
+	FMOVQ 160(RSP), F3
+	VMOV V1.B16, V6.B16
+	VMOV V0.B16, V4.B16
+	WORD $0x4e2acc44 // fmla v4.4s, v2.4s, v10.4s
+	WORD $0x4e2acc66 // fmla v6.4s, v3.4s, v10.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x4e2cccc4 // fmla v4.4s, v6.4s, v12.4s
+	WORD $0x4eacccc5 // fmls v5.4s, v6.4s, v12.4s
+	VMOV V0.B16, V7.B16
+	WORD $0x4e2bcc47 // fmla v7.4s, v2.4s, v11.4s
+	WORD $0x4e2bcc61 // fmla v1.4s, v3.4s, v11.4s
+	VMOV V7.B16, V8.B16
+	WORD $0x4e2dcc27 // fmla v7.4s, v1.4s, v13.4s
+	WORD $0x4eadcc28 // fmls v8.4s, v1.4s, v13.4s
+	WORD $0x3ca66b00 // str q0, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b04 // str q4, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b05 // str q5, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b07 // str q7, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b08 // str q8, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b03 // str q3, [x24, x6]
+	ADD R25, R6
+	FMOVQ 208(RSP), F0
+	FMOVQ 224(RSP), F1
+	FMOVQ 240(RSP), F2
+	FMOVQ 256(RSP), F3
+	VMOV V1.B16, V6.B16
+	VMOV V0.B16, V4.B16
+	WORD $0x4e2acc44 // fmla v4.4s, v2.4s, v10.4s
+	WORD $0x4e2acc66 // fmla v6.4s, v3.4s, v10.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x4e2cccc4 // fmla v4.4s, v6.4s, v12.4s
+	WORD $0x4eacccc5 // fmls v5.4s, v6.4s, v12.4s
+	VMOV V0.B16, V7.B16
+	WORD $0x4e2bcc47 // fmla v7.4s, v2.4s, v11.4s
+	WORD $0x4e2bcc61 // fmla v1.4s, v3.4s, v11.4s
+	VMOV V7.B16, V8.B16
+	WORD $0x4e2dcc27 // fmla v7.4s, v1.4s, v13.4s
+	WORD $0x4eadcc28 // fmls v8.4s, v1.4s, v13.4s
+	WORD $0x3ca66b00 // str q0, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b04 // str q4, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b05 // str q5, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b07 // str q7, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b08 // str q8, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b03 // str q3, [x24, x6]
+	ADD R25, R6
+	FMOVQ 304(RSP), F0
+	FMOVQ 320(RSP), F1
+	FMOVQ 336(RSP), F2
+	FMOVQ 352(RSP), F3
+	VMOV V1.B16, V6.B16
+	VMOV V0.B16, V4.B16
+	WORD $0x4e2acc44 // fmla v4.4s, v2.4s, v10.4s
+	WORD $0x4e2acc66 // fmla v6.4s, v3.4s, v10.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x4e2cccc4 // fmla v4.4s, v6.4s, v12.4s
+	WORD $0x4eacccc5 // fmls v5.4s, v6.4s, v12.4s
+	VMOV V0.B16, V7.B16
+	WORD $0x4e2bcc47 // fmla v7.4s, v2.4s, v11.4s
+	WORD $0x4e2bcc61 // fmla v1.4s, v3.4s, v11.4s
+	VMOV V7.B16, V8.B16
+	WORD $0x4e2dcc27 // fmla v7.4s, v1.4s, v13.4s
+	WORD $0x4eadcc28 // fmls v8.4s, v1.4s, v13.4s
+	WORD $0x3ca66b00 // str q0, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b04 // str q4, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b05 // str q5, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b07 // str q7, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b08 // str q8, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b03 // str q3, [x24, x6]
+	ADD R25, R6
+	FMOVQ 400(RSP), F0
+	FMOVQ 416(RSP), F1
+	FMOVQ 432(RSP), F2
+	FMOVQ 448(RSP), F3
+	VMOV V1.B16, V6.B16
+	VMOV V0.B16, V4.B16
+	WORD $0x4e2acc44 // fmla v4.4s, v2.4s, v10.4s
+	WORD $0x4e2acc66 // fmla v6.4s, v3.4s, v10.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x4e2cccc4 // fmla v4.4s, v6.4s, v12.4s
+	WORD $0x4eacccc5 // fmls v5.4s, v6.4s, v12.4s
+	VMOV V0.B16, V7.B16
+	WORD $0x4e2bcc47 // fmla v7.4s, v2.4s, v11.4s
+	WORD $0x4e2bcc61 // fmla v1.4s, v3.4s, v11.4s
+	VMOV V7.B16, V8.B16
+	WORD $0x4e2dcc27 // fmla v7.4s, v1.4s, v13.4s
+	WORD $0x4eadcc28 // fmls v8.4s, v1.4s, v13.4s
+	WORD $0x3ca66b00 // str q0, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b04 // str q4, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b05 // str q5, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b07 // str q7, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b08 // str q8, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b03 // str q3, [x24, x6]
+	ADD R25, R6
+	FMOVQ 496(RSP), F0
+	FMOVQ 512(RSP), F1
+	FMOVQ 528(RSP), F2
+	FMOVQ 544(RSP), F3
+	VMOV V1.B16, V6.B16
+	VMOV V0.B16, V4.B16
+	WORD $0x4e2acc44 // fmla v4.4s, v2.4s, v10.4s
+	WORD $0x4e2acc66 // fmla v6.4s, v3.4s, v10.4s
+	VMOV V4.B16, V5.B16
+	WORD $0x4e2cccc4 // fmla v4.4s, v6.4s, v12.4s
+	WORD $0x4eacccc5 // fmls v5.4s, v6.4s, v12.4s
+	VMOV V0.B16, V7.B16
+	WORD $0x4e2bcc47 // fmla v7.4s, v2.4s, v11.4s
+	WORD $0x4e2bcc61 // fmla v1.4s, v3.4s, v11.4s
+	VMOV V7.B16, V8.B16
+	WORD $0x4e2dcc27 // fmla v7.4s, v1.4s, v13.4s
+	WORD $0x4eadcc28 // fmls v8.4s, v1.4s, v13.4s
+	WORD $0x3ca66b00 // str q0, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b04 // str q4, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b05 // str q5, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b07 // str q7, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b08 // str q8, [x24, x6]
+	ADD R25, R6
+	WORD $0x3ca66b03 // str q3, [x24, x6]
 	ADD R25, R6
 	CMP R4, R3
 	BLT again2

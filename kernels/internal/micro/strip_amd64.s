@@ -224,6 +224,152 @@ skip11:
 	VZEROUPPER
 	RET
 
+// func winograd2AdjointAVX2(dst *byte, src *byte)
+// Requires: AVX, CMOV
+TEXT ·winograd2AdjointAVX2(SB), $600-16
+	MOVQ  dst+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  Strip_Rows+0(CX), DX
+	MOVQ  Strip_Rows+24(CX), BX
+	MOVQ  Strip_Pixel+0(CX), SI
+	SHLQ  $0x02, SI
+	MOVQ  SI, (SP)
+	MOVQ  Strip_Channels+0(CX), SI
+	SHLQ  $0x02, SI
+	MOVQ  SI, 8(SP)
+	MOVQ  Strip_X+0(CX), SI
+	IMULQ (SP), SI
+	MOVQ  SI, 16(SP)
+	MOVQ  Strip_Width+0(CX), CX
+	IMULQ (SP), CX
+	MOVQ  CX, 24(SP)
+	LEAQ  63(SP), CX
+	ANDQ  $-32, CX
+	MOVQ  Spectra_Data+0(AX), SI
+	MOVQ  Spectra_Point+0(AX), DI
+	SHLQ  $0x02, DI
+	MOVQ  Spectra_Count+0(AX), R8
+	MOVQ  R8, 576(SP)
+	MOVQ  Spectra_Tile+0(AX), AX
+	SHLQ  $0x02, AX
+	MOVQ  AX, 584(SP)
+
+loop1:
+	MOVQ 8(SP), AX
+	SUBQ $+32, AX
+	MOVQ AX, 592(SP)
+	XORQ AX, AX
+
+loop2:
+	CMPQ    AX, 592(SP)
+	CMOVQGT 592(SP), AX
+	MOVQ    16(SP), R8
+	ADDQ    AX, R8
+	CMPQ    R8, 24(SP)
+	JCC     padding3
+	VMOVUPS (DX)(R8*1), Y0
+	VMOVUPS (BX)(R8*1), Y1
+	VADDPS  Y1, Y0, Y2
+	VSUBPS  Y1, Y0, Y3
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y2, 128(CX)
+	VMOVUPS Y3, 256(CX)
+	VMOVUPS Y1, 384(CX)
+
+next4:
+	ADDQ    (SP), R8
+	CMPQ    R8, 24(SP)
+	JCC     padding5
+	VMOVUPS (DX)(R8*1), Y0
+	VMOVUPS (BX)(R8*1), Y1
+	VADDPS  Y1, Y0, Y2
+	VSUBPS  Y1, Y0, Y3
+	VMOVUPS Y0, 32(CX)
+	VMOVUPS Y2, 160(CX)
+	VMOVUPS Y3, 288(CX)
+	VMOVUPS Y1, 416(CX)
+
+next6:
+	ADDQ (SP), R8
+	JMP  skip7
+
+padding3:
+	VXORPS  Y0, Y0, Y0
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y0, 128(CX)
+	VMOVUPS Y0, 256(CX)
+	VMOVUPS Y0, 384(CX)
+	JMP     next4
+
+padding5:
+	VXORPS  Y0, Y0, Y0
+	VMOVUPS Y0, 32(CX)
+	VMOVUPS Y0, 160(CX)
+	VMOVUPS Y0, 288(CX)
+	VMOVUPS Y0, 416(CX)
+	JMP     next6
+
+skip7:
+	LEAQ    (SI)(AX*1), R8
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VADDPS  Y1, Y0, Y2
+	VSUBPS  Y1, Y0, Y3
+	VMOVUPS Y0, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Y2, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Y3, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Y1, (R8)
+	ADDQ    DI, R8
+	VMOVUPS 128(CX), Y0
+	VMOVUPS 160(CX), Y1
+	VADDPS  Y1, Y0, Y2
+	VSUBPS  Y1, Y0, Y3
+	VMOVUPS Y0, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Y2, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Y3, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Y1, (R8)
+	ADDQ    DI, R8
+	VMOVUPS 256(CX), Y0
+	VMOVUPS 288(CX), Y1
+	VADDPS  Y1, Y0, Y2
+	VSUBPS  Y1, Y0, Y3
+	VMOVUPS Y0, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Y2, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Y3, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Y1, (R8)
+	ADDQ    DI, R8
+	VMOVUPS 384(CX), Y0
+	VMOVUPS 416(CX), Y1
+	VADDPS  Y1, Y0, Y2
+	VSUBPS  Y1, Y0, Y3
+	VMOVUPS Y0, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Y2, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Y3, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Y1, (R8)
+	ADDQ    DI, R8
+	ADDQ    $+32, AX
+	CMPQ    AX, 8(SP)
+	JLT     loop2
+	IMUL3Q  $+2, (SP), AX
+	ADDQ    AX, 16(SP)
+	ADDQ    584(SP), SI
+	DECQ    576(SP)
+	JGT     loop1
+	VZEROUPPER
+	RET
+
 // func winograd2OutputAVX2(dst *byte, src *byte)
 // Requires: AVX, CMOV
 TEXT ·winograd2OutputAVX2(SB), $584-16
@@ -1021,6 +1167,405 @@ skip15:
 	IMUL3Q       $+4, (SP), AX
 	ADDQ         AX, 16(SP)
 	ADDQ         1224(SP), R10
+	DECQ         1216(SP)
+	JGT          loop1
+	VZEROUPPER
+	RET
+
+// func winograd4AdjointAVX2(dst *byte, src *byte)
+// Requires: AVX, AVX2, CMOV, FMA3
+TEXT ·winograd4AdjointAVX2(SB), $1240-16
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVL         $0x3f000000, DX
+	VMOVD        DX, X0
+	VBROADCASTSS X0, Y9
+	MOVL         $0x40000000, DX
+	VMOVD        DX, X0
+	VBROADCASTSS X0, Y10
+	MOVL         $0x3f3504f3, DX
+	VMOVD        DX, X0
+	VBROADCASTSS X0, Y11
+	MOVL         $0x3fb504f3, DX
+	VMOVD        DX, X0
+	VBROADCASTSS X0, Y12
+	MOVL         $0x40200000, DX
+	VMOVD        DX, X0
+	VBROADCASTSS X0, Y13
+	MOVQ         Strip_Rows+0(CX), DX
+	MOVQ         Strip_Rows+24(CX), BX
+	MOVQ         Strip_Rows+48(CX), SI
+	MOVQ         Strip_Rows+72(CX), DI
+	MOVQ         Strip_Pixel+0(CX), R8
+	SHLQ         $0x02, R8
+	MOVQ         R8, (SP)
+	MOVQ         Strip_Channels+0(CX), R8
+	SHLQ         $0x02, R8
+	MOVQ         R8, 8(SP)
+	MOVQ         Strip_X+0(CX), R8
+	IMULQ        (SP), R8
+	MOVQ         R8, 16(SP)
+	MOVQ         Strip_Width+0(CX), CX
+	IMULQ        (SP), CX
+	MOVQ         CX, 24(SP)
+	LEAQ         63(SP), CX
+	ANDQ         $-32, CX
+	MOVQ         Spectra_Data+0(AX), R8
+	MOVQ         Spectra_Point+0(AX), R9
+	SHLQ         $0x02, R9
+	MOVQ         Spectra_Count+0(AX), R10
+	MOVQ         R10, 1216(SP)
+	MOVQ         Spectra_Tile+0(AX), AX
+	SHLQ         $0x02, AX
+	MOVQ         AX, 1224(SP)
+
+loop1:
+	MOVQ 8(SP), AX
+	SUBQ $+32, AX
+	MOVQ AX, 1232(SP)
+	XORQ AX, AX
+
+loop2:
+	CMPQ         AX, 1232(SP)
+	CMOVQGT      1232(SP), AX
+	MOVQ         16(SP), R10
+	ADDQ         AX, R10
+	CMPQ         R10, 24(SP)
+	JCC          padding3
+	VMOVUPS      (DX)(R10*1), Y0
+	VMOVUPS      (BX)(R10*1), Y1
+	VMOVUPS      (SI)(R10*1), Y2
+	VMOVUPS      (DI)(R10*1), Y3
+	VMOVUPS      Y1, Y6
+	VMOVUPS      Y0, Y4
+	VFMADD231PS  Y2, Y9, Y4
+	VFMADD231PS  Y3, Y9, Y6
+	VMOVUPS      Y4, Y5
+	VFMADD231PS  Y6, Y11, Y4
+	VFNMADD231PS Y6, Y11, Y5
+	VMOVUPS      Y0, Y7
+	VFMADD231PS  Y2, Y10, Y7
+	VFMADD231PS  Y3, Y10, Y1
+	VMOVUPS      Y7, Y8
+	VFMADD231PS  Y1, Y12, Y7
+	VFNMADD231PS Y1, Y12, Y8
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y4, 192(CX)
+	VMOVUPS      Y5, 384(CX)
+	VMOVUPS      Y7, 576(CX)
+	VMOVUPS      Y8, 768(CX)
+	VMOVUPS      Y3, 960(CX)
+
+next4:
+	ADDQ         (SP), R10
+	CMPQ         R10, 24(SP)
+	JCC          padding5
+	VMOVUPS      (DX)(R10*1), Y0
+	VMOVUPS      (BX)(R10*1), Y1
+	VMOVUPS      (SI)(R10*1), Y2
+	VMOVUPS      (DI)(R10*1), Y3
+	VMOVUPS      Y1, Y6
+	VMOVUPS      Y0, Y4
+	VFMADD231PS  Y2, Y9, Y4
+	VFMADD231PS  Y3, Y9, Y6
+	VMOVUPS      Y4, Y5
+	VFMADD231PS  Y6, Y11, Y4
+	VFNMADD231PS Y6, Y11, Y5
+	VMOVUPS      Y0, Y7
+	VFMADD231PS  Y2, Y10, Y7
+	VFMADD231PS  Y3, Y10, Y1
+	VMOVUPS      Y7, Y8
+	VFMADD231PS  Y1, Y12, Y7
+	VFNMADD231PS Y1, Y12, Y8
+	VMOVUPS      Y0, 32(CX)
+	VMOVUPS      Y4, 224(CX)
+	VMOVUPS      Y5, 416(CX)
+	VMOVUPS      Y7, 608(CX)
+	VMOVUPS      Y8, 800(CX)
+	VMOVUPS      Y3, 992(CX)
+
+next6:
+	ADDQ         (SP), R10
+	CMPQ         R10, 24(SP)
+	JCC          padding7
+	VMOVUPS      (DX)(R10*1), Y0
+	VMOVUPS      (BX)(R10*1), Y1
+	VMOVUPS      (SI)(R10*1), Y2
+	VMOVUPS      (DI)(R10*1), Y3
+	VMOVUPS      Y1, Y6
+	VMOVUPS      Y0, Y4
+	VFMADD231PS  Y2, Y9, Y4
+	VFMADD231PS  Y3, Y9, Y6
+	VMOVUPS      Y4, Y5
+	VFMADD231PS  Y6, Y11, Y4
+	VFNMADD231PS Y6, Y11, Y5
+	VMOVUPS      Y0, Y7
+	VFMADD231PS  Y2, Y10, Y7
+	VFMADD231PS  Y3, Y10, Y1
+	VMOVUPS      Y7, Y8
+	VFMADD231PS  Y1, Y12, Y7
+	VFNMADD231PS Y1, Y12, Y8
+	VMOVUPS      Y0, 64(CX)
+	VMOVUPS      Y4, 256(CX)
+	VMOVUPS      Y5, 448(CX)
+	VMOVUPS      Y7, 640(CX)
+	VMOVUPS      Y8, 832(CX)
+	VMOVUPS      Y3, 1024(CX)
+
+next8:
+	ADDQ         (SP), R10
+	CMPQ         R10, 24(SP)
+	JCC          padding9
+	VMOVUPS      (DX)(R10*1), Y0
+	VMOVUPS      (BX)(R10*1), Y1
+	VMOVUPS      (SI)(R10*1), Y2
+	VMOVUPS      (DI)(R10*1), Y3
+	VMOVUPS      Y1, Y6
+	VMOVUPS      Y0, Y4
+	VFMADD231PS  Y2, Y9, Y4
+	VFMADD231PS  Y3, Y9, Y6
+	VMOVUPS      Y4, Y5
+	VFMADD231PS  Y6, Y11, Y4
+	VFNMADD231PS Y6, Y11, Y5
+	VMOVUPS      Y0, Y7
+	VFMADD231PS  Y2, Y10, Y7
+	VFMADD231PS  Y3, Y10, Y1
+	VMOVUPS      Y7, Y8
+	VFMADD231PS  Y1, Y12, Y7
+	VFNMADD231PS Y1, Y12, Y8
+	VMOVUPS      Y0, 96(CX)
+	VMOVUPS      Y4, 288(CX)
+	VMOVUPS      Y5, 480(CX)
+	VMOVUPS      Y7, 672(CX)
+	VMOVUPS      Y8, 864(CX)
+	VMOVUPS      Y3, 1056(CX)
+
+next10:
+	ADDQ (SP), R10
+	JMP  skip11
+
+padding3:
+	VXORPS  Y0, Y0, Y0
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y0, 192(CX)
+	VMOVUPS Y0, 384(CX)
+	VMOVUPS Y0, 576(CX)
+	VMOVUPS Y0, 768(CX)
+	VMOVUPS Y0, 960(CX)
+	JMP     next4
+
+padding5:
+	VXORPS  Y0, Y0, Y0
+	VMOVUPS Y0, 32(CX)
+	VMOVUPS Y0, 224(CX)
+	VMOVUPS Y0, 416(CX)
+	VMOVUPS Y0, 608(CX)
+	VMOVUPS Y0, 800(CX)
+	VMOVUPS Y0, 992(CX)
+	JMP     next6
+
+padding7:
+	VXORPS  Y0, Y0, Y0
+	VMOVUPS Y0, 64(CX)
+	VMOVUPS Y0, 256(CX)
+	VMOVUPS Y0, 448(CX)
+	VMOVUPS Y0, 640(CX)
+	VMOVUPS Y0, 832(CX)
+	VMOVUPS Y0, 1024(CX)
+	JMP     next8
+
+padding9:
+	VXORPS  Y0, Y0, Y0
+	VMOVUPS Y0, 96(CX)
+	VMOVUPS Y0, 288(CX)
+	VMOVUPS Y0, 480(CX)
+	VMOVUPS Y0, 672(CX)
+	VMOVUPS Y0, 864(CX)
+	VMOVUPS Y0, 1056(CX)
+	JMP     next10
+
+skip11:
+	LEAQ         (R8)(AX*1), R10
+	VMOVUPS      (CX), Y0
+	VMOVUPS      32(CX), Y1
+	VMOVUPS      64(CX), Y2
+	VMOVUPS      96(CX), Y3
+	VMOVUPS      Y1, Y6
+	VMOVUPS      Y0, Y4
+	VFMADD231PS  Y2, Y9, Y4
+	VFMADD231PS  Y3, Y9, Y6
+	VMOVUPS      Y4, Y5
+	VFMADD231PS  Y6, Y11, Y4
+	VFNMADD231PS Y6, Y11, Y5
+	VMOVUPS      Y0, Y7
+	VFMADD231PS  Y2, Y10, Y7
+	VFMADD231PS  Y3, Y10, Y1
+	VMOVUPS      Y7, Y8
+	VFMADD231PS  Y1, Y12, Y7
+	VFNMADD231PS Y1, Y12, Y8
+	VMOVUPS      Y0, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y4, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y5, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y7, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y8, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y3, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      192(CX), Y0
+	VMOVUPS      224(CX), Y1
+	VMOVUPS      256(CX), Y2
+	VMOVUPS      288(CX), Y3
+	VMOVUPS      Y1, Y6
+	VMOVUPS      Y0, Y4
+	VFMADD231PS  Y2, Y9, Y4
+	VFMADD231PS  Y3, Y9, Y6
+	VMOVUPS      Y4, Y5
+	VFMADD231PS  Y6, Y11, Y4
+	VFNMADD231PS Y6, Y11, Y5
+	VMOVUPS      Y0, Y7
+	VFMADD231PS  Y2, Y10, Y7
+	VFMADD231PS  Y3, Y10, Y1
+	VMOVUPS      Y7, Y8
+	VFMADD231PS  Y1, Y12, Y7
+	VFNMADD231PS Y1, Y12, Y8
+	VMOVUPS      Y0, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y4, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y5, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y7, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y8, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y3, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      384(CX), Y0
+	VMOVUPS      416(CX), Y1
+	VMOVUPS      448(CX), Y2
+	VMOVUPS      480(CX), Y3
+	VMOVUPS      Y1, Y6
+	VMOVUPS      Y0, Y4
+	VFMADD231PS  Y2, Y9, Y4
+	VFMADD231PS  Y3, Y9, Y6
+	VMOVUPS      Y4, Y5
+	VFMADD231PS  Y6, Y11, Y4
+	VFNMADD231PS Y6, Y11, Y5
+	VMOVUPS      Y0, Y7
+	VFMADD231PS  Y2, Y10, Y7
+	VFMADD231PS  Y3, Y10, Y1
+	VMOVUPS      Y7, Y8
+	VFMADD231PS  Y1, Y12, Y7
+	VFNMADD231PS Y1, Y12, Y8
+	VMOVUPS      Y0, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y4, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y5, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y7, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y8, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y3, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      576(CX), Y0
+	VMOVUPS      608(CX), Y1
+	VMOVUPS      640(CX), Y2
+	VMOVUPS      672(CX), Y3
+	VMOVUPS      Y1, Y6
+	VMOVUPS      Y0, Y4
+	VFMADD231PS  Y2, Y9, Y4
+	VFMADD231PS  Y3, Y9, Y6
+	VMOVUPS      Y4, Y5
+	VFMADD231PS  Y6, Y11, Y4
+	VFNMADD231PS Y6, Y11, Y5
+	VMOVUPS      Y0, Y7
+	VFMADD231PS  Y2, Y10, Y7
+	VFMADD231PS  Y3, Y10, Y1
+	VMOVUPS      Y7, Y8
+	VFMADD231PS  Y1, Y12, Y7
+	VFNMADD231PS Y1, Y12, Y8
+	VMOVUPS      Y0, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y4, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y5, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y7, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y8, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y3, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      768(CX), Y0
+	VMOVUPS      800(CX), Y1
+	VMOVUPS      832(CX), Y2
+	VMOVUPS      864(CX), Y3
+	VMOVUPS      Y1, Y6
+	VMOVUPS      Y0, Y4
+	VFMADD231PS  Y2, Y9, Y4
+	VFMADD231PS  Y3, Y9, Y6
+	VMOVUPS      Y4, Y5
+	VFMADD231PS  Y6, Y11, Y4
+	VFNMADD231PS Y6, Y11, Y5
+	VMOVUPS      Y0, Y7
+	VFMADD231PS  Y2, Y10, Y7
+	VFMADD231PS  Y3, Y10, Y1
+	VMOVUPS      Y7, Y8
+	VFMADD231PS  Y1, Y12, Y7
+	VFNMADD231PS Y1, Y12, Y8
+	VMOVUPS      Y0, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y4, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y5, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y7, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y8, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y3, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      960(CX), Y0
+	VMOVUPS      992(CX), Y1
+	VMOVUPS      1024(CX), Y2
+	VMOVUPS      1056(CX), Y3
+	VMOVUPS      Y1, Y6
+	VMOVUPS      Y0, Y4
+	VFMADD231PS  Y2, Y9, Y4
+	VFMADD231PS  Y3, Y9, Y6
+	VMOVUPS      Y4, Y5
+	VFMADD231PS  Y6, Y11, Y4
+	VFNMADD231PS Y6, Y11, Y5
+	VMOVUPS      Y0, Y7
+	VFMADD231PS  Y2, Y10, Y7
+	VFMADD231PS  Y3, Y10, Y1
+	VMOVUPS      Y7, Y8
+	VFMADD231PS  Y1, Y12, Y7
+	VFNMADD231PS Y1, Y12, Y8
+	VMOVUPS      Y0, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y4, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y5, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y7, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y8, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Y3, (R10)
+	ADDQ         R9, R10
+	ADDQ         $+32, AX
+	CMPQ         AX, 8(SP)
+	JLT          loop2
+	IMUL3Q       $+4, (SP), AX
+	ADDQ         AX, 16(SP)
+	ADDQ         1224(SP), R8
 	DECQ         1216(SP)
 	JGT          loop1
 	VZEROUPPER
@@ -2844,6 +3389,152 @@ skip11:
 	VZEROUPPER
 	RET
 
+// func winograd2AdjointAVX512(dst *byte, src *byte)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
+TEXT ·winograd2AdjointAVX512(SB), $1144-16
+	MOVQ  dst+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  Strip_Rows+0(CX), DX
+	MOVQ  Strip_Rows+24(CX), BX
+	MOVQ  Strip_Pixel+0(CX), SI
+	SHLQ  $0x02, SI
+	MOVQ  SI, (SP)
+	MOVQ  Strip_Channels+0(CX), SI
+	SHLQ  $0x02, SI
+	MOVQ  SI, 8(SP)
+	MOVQ  Strip_X+0(CX), SI
+	IMULQ (SP), SI
+	MOVQ  SI, 16(SP)
+	MOVQ  Strip_Width+0(CX), CX
+	IMULQ (SP), CX
+	MOVQ  CX, 24(SP)
+	LEAQ  95(SP), CX
+	ANDQ  $-64, CX
+	MOVQ  Spectra_Data+0(AX), SI
+	MOVQ  Spectra_Point+0(AX), DI
+	SHLQ  $0x02, DI
+	MOVQ  Spectra_Count+0(AX), R8
+	MOVQ  R8, 1120(SP)
+	MOVQ  Spectra_Tile+0(AX), AX
+	SHLQ  $0x02, AX
+	MOVQ  AX, 1128(SP)
+
+loop1:
+	MOVQ 8(SP), AX
+	SUBQ $+64, AX
+	MOVQ AX, 1136(SP)
+	XORQ AX, AX
+
+loop2:
+	CMPQ    AX, 1136(SP)
+	CMOVQGT 1136(SP), AX
+	MOVQ    16(SP), R8
+	ADDQ    AX, R8
+	CMPQ    R8, 24(SP)
+	JCC     padding3
+	VMOVUPS (DX)(R8*1), Z0
+	VMOVUPS (BX)(R8*1), Z1
+	VADDPS  Z1, Z0, Z2
+	VSUBPS  Z1, Z0, Z3
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z2, 256(CX)
+	VMOVUPS Z3, 512(CX)
+	VMOVUPS Z1, 768(CX)
+
+next4:
+	ADDQ    (SP), R8
+	CMPQ    R8, 24(SP)
+	JCC     padding5
+	VMOVUPS (DX)(R8*1), Z0
+	VMOVUPS (BX)(R8*1), Z1
+	VADDPS  Z1, Z0, Z2
+	VSUBPS  Z1, Z0, Z3
+	VMOVUPS Z0, 64(CX)
+	VMOVUPS Z2, 320(CX)
+	VMOVUPS Z3, 576(CX)
+	VMOVUPS Z1, 832(CX)
+
+next6:
+	ADDQ (SP), R8
+	JMP  skip7
+
+padding3:
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z0, 256(CX)
+	VMOVUPS Z0, 512(CX)
+	VMOVUPS Z0, 768(CX)
+	JMP     next4
+
+padding5:
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS Z0, 64(CX)
+	VMOVUPS Z0, 320(CX)
+	VMOVUPS Z0, 576(CX)
+	VMOVUPS Z0, 832(CX)
+	JMP     next6
+
+skip7:
+	LEAQ    (SI)(AX*1), R8
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VADDPS  Z1, Z0, Z2
+	VSUBPS  Z1, Z0, Z3
+	VMOVUPS Z0, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Z2, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Z3, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Z1, (R8)
+	ADDQ    DI, R8
+	VMOVUPS 256(CX), Z0
+	VMOVUPS 320(CX), Z1
+	VADDPS  Z1, Z0, Z2
+	VSUBPS  Z1, Z0, Z3
+	VMOVUPS Z0, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Z2, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Z3, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Z1, (R8)
+	ADDQ    DI, R8
+	VMOVUPS 512(CX), Z0
+	VMOVUPS 576(CX), Z1
+	VADDPS  Z1, Z0, Z2
+	VSUBPS  Z1, Z0, Z3
+	VMOVUPS Z0, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Z2, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Z3, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Z1, (R8)
+	ADDQ    DI, R8
+	VMOVUPS 768(CX), Z0
+	VMOVUPS 832(CX), Z1
+	VADDPS  Z1, Z0, Z2
+	VSUBPS  Z1, Z0, Z3
+	VMOVUPS Z0, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Z2, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Z3, (R8)
+	ADDQ    DI, R8
+	VMOVUPS Z1, (R8)
+	ADDQ    DI, R8
+	ADDQ    $+64, AX
+	CMPQ    AX, 8(SP)
+	JLT     loop2
+	IMUL3Q  $+2, (SP), AX
+	ADDQ    AX, 16(SP)
+	ADDQ    1128(SP), SI
+	DECQ    1120(SP)
+	JGT     loop1
+	VZEROUPPER
+	RET
+
 // func winograd2OutputAVX512(dst *byte, src *byte)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·winograd2OutputAVX512(SB), $1128-16
@@ -3641,6 +4332,405 @@ skip15:
 	IMUL3Q       $+4, (SP), AX
 	ADDQ         AX, 16(SP)
 	ADDQ         2408(SP), R10
+	DECQ         2400(SP)
+	JGT          loop1
+	VZEROUPPER
+	RET
+
+// func winograd4AdjointAVX512(dst *byte, src *byte)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
+TEXT ·winograd4AdjointAVX512(SB), $2424-16
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVL         $0x3f000000, DX
+	VMOVD        DX, X0
+	VBROADCASTSS X0, Z9
+	MOVL         $0x40000000, DX
+	VMOVD        DX, X0
+	VBROADCASTSS X0, Z10
+	MOVL         $0x3f3504f3, DX
+	VMOVD        DX, X0
+	VBROADCASTSS X0, Z11
+	MOVL         $0x3fb504f3, DX
+	VMOVD        DX, X0
+	VBROADCASTSS X0, Z12
+	MOVL         $0x40200000, DX
+	VMOVD        DX, X0
+	VBROADCASTSS X0, Z13
+	MOVQ         Strip_Rows+0(CX), DX
+	MOVQ         Strip_Rows+24(CX), BX
+	MOVQ         Strip_Rows+48(CX), SI
+	MOVQ         Strip_Rows+72(CX), DI
+	MOVQ         Strip_Pixel+0(CX), R8
+	SHLQ         $0x02, R8
+	MOVQ         R8, (SP)
+	MOVQ         Strip_Channels+0(CX), R8
+	SHLQ         $0x02, R8
+	MOVQ         R8, 8(SP)
+	MOVQ         Strip_X+0(CX), R8
+	IMULQ        (SP), R8
+	MOVQ         R8, 16(SP)
+	MOVQ         Strip_Width+0(CX), CX
+	IMULQ        (SP), CX
+	MOVQ         CX, 24(SP)
+	LEAQ         95(SP), CX
+	ANDQ         $-64, CX
+	MOVQ         Spectra_Data+0(AX), R8
+	MOVQ         Spectra_Point+0(AX), R9
+	SHLQ         $0x02, R9
+	MOVQ         Spectra_Count+0(AX), R10
+	MOVQ         R10, 2400(SP)
+	MOVQ         Spectra_Tile+0(AX), AX
+	SHLQ         $0x02, AX
+	MOVQ         AX, 2408(SP)
+
+loop1:
+	MOVQ 8(SP), AX
+	SUBQ $+64, AX
+	MOVQ AX, 2416(SP)
+	XORQ AX, AX
+
+loop2:
+	CMPQ         AX, 2416(SP)
+	CMOVQGT      2416(SP), AX
+	MOVQ         16(SP), R10
+	ADDQ         AX, R10
+	CMPQ         R10, 24(SP)
+	JCC          padding3
+	VMOVUPS      (DX)(R10*1), Z0
+	VMOVUPS      (BX)(R10*1), Z1
+	VMOVUPS      (SI)(R10*1), Z2
+	VMOVUPS      (DI)(R10*1), Z3
+	VMOVUPS      Z1, Z6
+	VMOVUPS      Z0, Z4
+	VFMADD231PS  Z2, Z9, Z4
+	VFMADD231PS  Z3, Z9, Z6
+	VMOVUPS      Z4, Z5
+	VFMADD231PS  Z6, Z11, Z4
+	VFNMADD231PS Z6, Z11, Z5
+	VMOVUPS      Z0, Z7
+	VFMADD231PS  Z2, Z10, Z7
+	VFMADD231PS  Z3, Z10, Z1
+	VMOVUPS      Z7, Z8
+	VFMADD231PS  Z1, Z12, Z7
+	VFNMADD231PS Z1, Z12, Z8
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z4, 384(CX)
+	VMOVUPS      Z5, 768(CX)
+	VMOVUPS      Z7, 1152(CX)
+	VMOVUPS      Z8, 1536(CX)
+	VMOVUPS      Z3, 1920(CX)
+
+next4:
+	ADDQ         (SP), R10
+	CMPQ         R10, 24(SP)
+	JCC          padding5
+	VMOVUPS      (DX)(R10*1), Z0
+	VMOVUPS      (BX)(R10*1), Z1
+	VMOVUPS      (SI)(R10*1), Z2
+	VMOVUPS      (DI)(R10*1), Z3
+	VMOVUPS      Z1, Z6
+	VMOVUPS      Z0, Z4
+	VFMADD231PS  Z2, Z9, Z4
+	VFMADD231PS  Z3, Z9, Z6
+	VMOVUPS      Z4, Z5
+	VFMADD231PS  Z6, Z11, Z4
+	VFNMADD231PS Z6, Z11, Z5
+	VMOVUPS      Z0, Z7
+	VFMADD231PS  Z2, Z10, Z7
+	VFMADD231PS  Z3, Z10, Z1
+	VMOVUPS      Z7, Z8
+	VFMADD231PS  Z1, Z12, Z7
+	VFNMADD231PS Z1, Z12, Z8
+	VMOVUPS      Z0, 64(CX)
+	VMOVUPS      Z4, 448(CX)
+	VMOVUPS      Z5, 832(CX)
+	VMOVUPS      Z7, 1216(CX)
+	VMOVUPS      Z8, 1600(CX)
+	VMOVUPS      Z3, 1984(CX)
+
+next6:
+	ADDQ         (SP), R10
+	CMPQ         R10, 24(SP)
+	JCC          padding7
+	VMOVUPS      (DX)(R10*1), Z0
+	VMOVUPS      (BX)(R10*1), Z1
+	VMOVUPS      (SI)(R10*1), Z2
+	VMOVUPS      (DI)(R10*1), Z3
+	VMOVUPS      Z1, Z6
+	VMOVUPS      Z0, Z4
+	VFMADD231PS  Z2, Z9, Z4
+	VFMADD231PS  Z3, Z9, Z6
+	VMOVUPS      Z4, Z5
+	VFMADD231PS  Z6, Z11, Z4
+	VFNMADD231PS Z6, Z11, Z5
+	VMOVUPS      Z0, Z7
+	VFMADD231PS  Z2, Z10, Z7
+	VFMADD231PS  Z3, Z10, Z1
+	VMOVUPS      Z7, Z8
+	VFMADD231PS  Z1, Z12, Z7
+	VFNMADD231PS Z1, Z12, Z8
+	VMOVUPS      Z0, 128(CX)
+	VMOVUPS      Z4, 512(CX)
+	VMOVUPS      Z5, 896(CX)
+	VMOVUPS      Z7, 1280(CX)
+	VMOVUPS      Z8, 1664(CX)
+	VMOVUPS      Z3, 2048(CX)
+
+next8:
+	ADDQ         (SP), R10
+	CMPQ         R10, 24(SP)
+	JCC          padding9
+	VMOVUPS      (DX)(R10*1), Z0
+	VMOVUPS      (BX)(R10*1), Z1
+	VMOVUPS      (SI)(R10*1), Z2
+	VMOVUPS      (DI)(R10*1), Z3
+	VMOVUPS      Z1, Z6
+	VMOVUPS      Z0, Z4
+	VFMADD231PS  Z2, Z9, Z4
+	VFMADD231PS  Z3, Z9, Z6
+	VMOVUPS      Z4, Z5
+	VFMADD231PS  Z6, Z11, Z4
+	VFNMADD231PS Z6, Z11, Z5
+	VMOVUPS      Z0, Z7
+	VFMADD231PS  Z2, Z10, Z7
+	VFMADD231PS  Z3, Z10, Z1
+	VMOVUPS      Z7, Z8
+	VFMADD231PS  Z1, Z12, Z7
+	VFNMADD231PS Z1, Z12, Z8
+	VMOVUPS      Z0, 192(CX)
+	VMOVUPS      Z4, 576(CX)
+	VMOVUPS      Z5, 960(CX)
+	VMOVUPS      Z7, 1344(CX)
+	VMOVUPS      Z8, 1728(CX)
+	VMOVUPS      Z3, 2112(CX)
+
+next10:
+	ADDQ (SP), R10
+	JMP  skip11
+
+padding3:
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z0, 384(CX)
+	VMOVUPS Z0, 768(CX)
+	VMOVUPS Z0, 1152(CX)
+	VMOVUPS Z0, 1536(CX)
+	VMOVUPS Z0, 1920(CX)
+	JMP     next4
+
+padding5:
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS Z0, 64(CX)
+	VMOVUPS Z0, 448(CX)
+	VMOVUPS Z0, 832(CX)
+	VMOVUPS Z0, 1216(CX)
+	VMOVUPS Z0, 1600(CX)
+	VMOVUPS Z0, 1984(CX)
+	JMP     next6
+
+padding7:
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS Z0, 128(CX)
+	VMOVUPS Z0, 512(CX)
+	VMOVUPS Z0, 896(CX)
+	VMOVUPS Z0, 1280(CX)
+	VMOVUPS Z0, 1664(CX)
+	VMOVUPS Z0, 2048(CX)
+	JMP     next8
+
+padding9:
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS Z0, 192(CX)
+	VMOVUPS Z0, 576(CX)
+	VMOVUPS Z0, 960(CX)
+	VMOVUPS Z0, 1344(CX)
+	VMOVUPS Z0, 1728(CX)
+	VMOVUPS Z0, 2112(CX)
+	JMP     next10
+
+skip11:
+	LEAQ         (R8)(AX*1), R10
+	VMOVUPS      (CX), Z0
+	VMOVUPS      64(CX), Z1
+	VMOVUPS      128(CX), Z2
+	VMOVUPS      192(CX), Z3
+	VMOVUPS      Z1, Z6
+	VMOVUPS      Z0, Z4
+	VFMADD231PS  Z2, Z9, Z4
+	VFMADD231PS  Z3, Z9, Z6
+	VMOVUPS      Z4, Z5
+	VFMADD231PS  Z6, Z11, Z4
+	VFNMADD231PS Z6, Z11, Z5
+	VMOVUPS      Z0, Z7
+	VFMADD231PS  Z2, Z10, Z7
+	VFMADD231PS  Z3, Z10, Z1
+	VMOVUPS      Z7, Z8
+	VFMADD231PS  Z1, Z12, Z7
+	VFNMADD231PS Z1, Z12, Z8
+	VMOVUPS      Z0, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z4, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z5, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z7, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z8, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z3, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      384(CX), Z0
+	VMOVUPS      448(CX), Z1
+	VMOVUPS      512(CX), Z2
+	VMOVUPS      576(CX), Z3
+	VMOVUPS      Z1, Z6
+	VMOVUPS      Z0, Z4
+	VFMADD231PS  Z2, Z9, Z4
+	VFMADD231PS  Z3, Z9, Z6
+	VMOVUPS      Z4, Z5
+	VFMADD231PS  Z6, Z11, Z4
+	VFNMADD231PS Z6, Z11, Z5
+	VMOVUPS      Z0, Z7
+	VFMADD231PS  Z2, Z10, Z7
+	VFMADD231PS  Z3, Z10, Z1
+	VMOVUPS      Z7, Z8
+	VFMADD231PS  Z1, Z12, Z7
+	VFNMADD231PS Z1, Z12, Z8
+	VMOVUPS      Z0, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z4, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z5, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z7, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z8, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z3, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      768(CX), Z0
+	VMOVUPS      832(CX), Z1
+	VMOVUPS      896(CX), Z2
+	VMOVUPS      960(CX), Z3
+	VMOVUPS      Z1, Z6
+	VMOVUPS      Z0, Z4
+	VFMADD231PS  Z2, Z9, Z4
+	VFMADD231PS  Z3, Z9, Z6
+	VMOVUPS      Z4, Z5
+	VFMADD231PS  Z6, Z11, Z4
+	VFNMADD231PS Z6, Z11, Z5
+	VMOVUPS      Z0, Z7
+	VFMADD231PS  Z2, Z10, Z7
+	VFMADD231PS  Z3, Z10, Z1
+	VMOVUPS      Z7, Z8
+	VFMADD231PS  Z1, Z12, Z7
+	VFNMADD231PS Z1, Z12, Z8
+	VMOVUPS      Z0, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z4, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z5, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z7, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z8, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z3, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      1152(CX), Z0
+	VMOVUPS      1216(CX), Z1
+	VMOVUPS      1280(CX), Z2
+	VMOVUPS      1344(CX), Z3
+	VMOVUPS      Z1, Z6
+	VMOVUPS      Z0, Z4
+	VFMADD231PS  Z2, Z9, Z4
+	VFMADD231PS  Z3, Z9, Z6
+	VMOVUPS      Z4, Z5
+	VFMADD231PS  Z6, Z11, Z4
+	VFNMADD231PS Z6, Z11, Z5
+	VMOVUPS      Z0, Z7
+	VFMADD231PS  Z2, Z10, Z7
+	VFMADD231PS  Z3, Z10, Z1
+	VMOVUPS      Z7, Z8
+	VFMADD231PS  Z1, Z12, Z7
+	VFNMADD231PS Z1, Z12, Z8
+	VMOVUPS      Z0, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z4, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z5, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z7, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z8, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z3, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      1536(CX), Z0
+	VMOVUPS      1600(CX), Z1
+	VMOVUPS      1664(CX), Z2
+	VMOVUPS      1728(CX), Z3
+	VMOVUPS      Z1, Z6
+	VMOVUPS      Z0, Z4
+	VFMADD231PS  Z2, Z9, Z4
+	VFMADD231PS  Z3, Z9, Z6
+	VMOVUPS      Z4, Z5
+	VFMADD231PS  Z6, Z11, Z4
+	VFNMADD231PS Z6, Z11, Z5
+	VMOVUPS      Z0, Z7
+	VFMADD231PS  Z2, Z10, Z7
+	VFMADD231PS  Z3, Z10, Z1
+	VMOVUPS      Z7, Z8
+	VFMADD231PS  Z1, Z12, Z7
+	VFNMADD231PS Z1, Z12, Z8
+	VMOVUPS      Z0, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z4, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z5, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z7, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z8, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z3, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      1920(CX), Z0
+	VMOVUPS      1984(CX), Z1
+	VMOVUPS      2048(CX), Z2
+	VMOVUPS      2112(CX), Z3
+	VMOVUPS      Z1, Z6
+	VMOVUPS      Z0, Z4
+	VFMADD231PS  Z2, Z9, Z4
+	VFMADD231PS  Z3, Z9, Z6
+	VMOVUPS      Z4, Z5
+	VFMADD231PS  Z6, Z11, Z4
+	VFNMADD231PS Z6, Z11, Z5
+	VMOVUPS      Z0, Z7
+	VFMADD231PS  Z2, Z10, Z7
+	VFMADD231PS  Z3, Z10, Z1
+	VMOVUPS      Z7, Z8
+	VFMADD231PS  Z1, Z12, Z7
+	VFNMADD231PS Z1, Z12, Z8
+	VMOVUPS      Z0, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z4, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z5, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z7, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z8, (R10)
+	ADDQ         R9, R10
+	VMOVUPS      Z3, (R10)
+	ADDQ         R9, R10
+	ADDQ         $+64, AX
+	CMPQ         AX, 8(SP)
+	JLT          loop2
+	IMUL3Q       $+4, (SP), AX
+	ADDQ         AX, 16(SP)
+	ADDQ         2408(SP), R8
 	DECQ         2400(SP)
 	JGT          loop1
 	VZEROUPPER

@@ -94,22 +94,39 @@ func (w Winograd) Input(s Set[float32], dst *Spectra, src *Strip) {
 	if w.inputNEON(s, dst, src) {
 		return
 	}
-	input, span := &schemes[w].input, w.Span()
+	w.evaluate(dst, src, &schemes[w].input, w.Span())
+}
+
+// Adjoint is the transpose of [Winograd.Output]. It takes a row of tiles of a result's gradient to the points.
+func (w Winograd) Adjoint(s Set[float32], dst *Spectra, src *Strip) {
+	if s.Native() {
+		w.adjointNative(s.level, dst, src)
+		return
+	}
+	if w.adjointNEON(s, dst, src) {
+		return
+	}
+	w.evaluate(dst, src, &schemes[w].output, int(w))
+}
+
+// evaluate applies a matrix down and then across squares of pixels that have a side.
+func (w Winograd) evaluate(dst *Spectra, src *Strip, matrix *[maxSpan][maxSpan]float32, side int) {
+	span := w.Span()
 	for t := range dst.Count {
 		for c := range src.Channels {
 			var half [maxSpan][maxSpan]float32
-			for x := range span {
+			for x := range side {
 				var column [maxSpan]float32
-				for y := range span {
+				for y := range side {
 					column[y] = src.at(y, src.X+t*int(w)+x, c)
 				}
 				for i := range span {
-					half[i][x] = dot(&input[i], &column)
+					half[i][x] = dot(&matrix[i], &column)
 				}
 			}
 			for i := range span {
 				for j := range span {
-					dst.Data[t*dst.Tile+(i*span+j)*dst.Point+c] = dot(&input[j], &half[i])
+					dst.Data[t*dst.Tile+(i*span+j)*dst.Point+c] = dot(&matrix[j], &half[i])
 				}
 			}
 		}

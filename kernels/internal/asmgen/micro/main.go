@@ -59,8 +59,7 @@ var parts = map[string]func(machine){
 			return
 		}
 		for _, tile := range []int{2, 4} {
-			winograd{m, tile}.emitInput()
-			winograd{m, tile}.emitOutput()
+			winograd{m, tile}.emit()
 		}
 		m.emitDepthwise(1)
 		m.emitDepthwise(2)

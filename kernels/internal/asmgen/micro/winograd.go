@@ -41,12 +41,9 @@ func (w winograd) cell(square reg.Register, row, column int) mem {
 	return at(square, (row*w.span()+column)*w.width)
 }
 
-// spread loads a line of pixels and returns the registers that hold its value at each point.
-func (w winograd) spread(line []mem) []op {
+// spread turns a line of pixels, in the first registers, into its value at each point.
+func (w winograd) spread() []op {
 	v := w.vectors(0, 16)
-	for i, src := range line {
-		w.move(src, v[i])
-	}
 	if w.tile == 2 {
 		asm.VSUBPS(v[0], v[2], v[0])
 		asm.VSUBPS(v[1], v[3], v[3])
@@ -96,15 +93,50 @@ func (w winograd) gather() []op {
 	return []op{v[0], v[1], v[2], v[5]}
 }
 
-func (w winograd) emitInput() {
-	args := w.begin("Input", "dst Spectra", "src Strip")
-	spectra, s, square := args[0], w.openStrip(args[1], w.span()), w.scratch(w.span()*w.span())
+// scatter is the transpose of gather.
+func (w winograd) scatter() []op {
+	v := w.vectors(0, 16)
+	if w.tile == 2 {
+		asm.VADDPS(v[1], v[0], v[2])
+		asm.VSUBPS(v[1], v[0], v[3])
+		return []op{v[0], v[2], v[3], v[1]}
+	}
+	pair := func(even, odd, opposite, point, square op) {
+		w.move(v[0], even)
+		asm.VFMADD231PS(v[2], square, even)
+		asm.VFMADD231PS(v[3], square, odd)
+		w.move(even, opposite)
+		asm.VFMADD231PS(odd, point, even)
+		asm.VFNMADD231PS(odd, point, opposite)
+	}
+	w.move(v[1], v[6])
+	pair(v[4], v[6], v[5], v[rootHalf], v[half])
+	pair(v[7], v[1], v[8], v[rootTwo], v[two])
+	return []op{v[0], v[4], v[5], v[7], v[8], v[3]}
+}
+
+func (w winograd) emit() {
+	w.emitEvaluation("Input", w.span(), w.spread)
+	w.emitEvaluation("Adjoint", w.tile, w.scatter)
+	w.emitOutput()
+}
+
+// emitEvaluation emits a transform from squares of pixels, which have a side, to the points.
+func (w winograd) emitEvaluation(direction string, side int, transform func() []op) {
+	evaluate := func(line []mem) []op {
+		for i, src := range line {
+			w.move(src, w.vector(i))
+		}
+		return transform()
+	}
+	args := w.begin(direction, "dst Spectra", "src Strip")
+	spectra, s, square := args[0], w.openStrip(args[1], side), w.scratch(w.span()*w.span())
 	tile, pointStride, remaining := spectra.load("Data"), w.bytes(spectra, "Point"), spill(spectra.load("Count"))
 	tileStride := spill(w.bytes(spectra, "Tile"))
 	repeat(func() {
 		overlapping(s.channels, w.width, func(channel reg.Register) {
-			s.columns(w.span(), channel, func(j int, pixels []mem) {
-				for i, value := range w.spread(pixels) {
+			s.columns(side, channel, func(j int, pixels []mem) {
+				for i, value := range evaluate(pixels) {
 					w.move(value, w.cell(square, i, j))
 				}
 			}, func(j int) {
@@ -116,10 +148,10 @@ func (w winograd) emitInput() {
 			point := address(indexed(tile, channel, 1))
 			for i := range w.span() {
 				var line []mem
-				for j := range w.span() {
+				for j := range side {
 					line = append(line, w.cell(square, i, j))
 				}
-				for _, value := range w.spread(line) {
+				for _, value := range evaluate(line) {
 					w.move(value, at(point, 0))
 					asm.ADDQ(pointStride, point)
 				}

@@ -92,29 +92,57 @@ func (w winograd) gather() []arm.V {
 	return []arm.V{0, 1, 2, 5}
 }
 
+// scatter is the transpose of gather.
+func (w winograd) scatter() []arm.V {
+	if w.tile == 2 {
+		single("fadd", 2, 0, 1)
+		single("fsub", 3, 0, 1)
+		return []arm.V{0, 2, 3, 1}
+	}
+	pair := func(even, odd, opposite, point, square arm.V) {
+		asm.Move(even, 0)
+		single("fmla", even, 2, square)
+		single("fmla", odd, 3, square)
+		asm.Move(opposite, even)
+		single("fmla", even, odd, point)
+		single("fmls", opposite, odd, point)
+	}
+	asm.Move(6, 1)
+	pair(4, 6, 5, rootHalf, half)
+	pair(7, 1, 8, rootTwo, two)
+	return []arm.V{0, 4, 5, 7, 8, 3}
+}
+
 func nextTile(spectra record) {
 	spectra.bytes("Tile", scratch)
 	asm.Line("ADD %v, %v", scratch, spectraTile)
 }
 
-func (w winograd) emitInput() {
-	spectra := record{"Spectra", dstArg}
-	w.begin("Input", "dst *Spectra, src *Strip", spectra)
-	openStrip(w.span())
+func (w winograd) emit() {
+	w.emitEvaluation("Input", w.span(), w.spread)
+	w.emitEvaluation("Adjoint", w.tile, w.scatter)
+	w.emitOutput()
+}
+
+// emitEvaluation emits a transform from squares of pixels, which have a side, to the points.
+func (w winograd) emitEvaluation(direction string, side int, transform func() []arm.V) {
+	spectra, line := record{"Spectra", dstArg}, arm.Vectors(0, side)
+	w.begin(direction, "dst *Spectra, src *Strip", spectra)
+	openStrip(side)
 	spectra.load("Count", remaining)
 	asm.Repeat(func() {
 		eachChannelVector(strip, func() {
-			eachColumn(w.span(), w.line(), func(j int) {
-				for i, v := range w.spread() {
+			eachColumn(side, line, func(j int) {
+				for i, v := range transform() {
 					asm.Store(vector, v, w.cell(i, j))
 				}
 			})
 			asm.Line("MOVD %v, %v", channel, cursor)
 			for i := range w.span() {
-				for j, v := range w.line() {
+				for j, v := range line {
 					asm.Load(vector, v, w.cell(i, j))
 				}
-				for _, v := range w.spread() {
+				for _, v := range transform() {
 					asm.StoreIndexed(v, spectraTile, cursor)
 					asm.Line("ADD %v, %v", spectraPoint, cursor)
 				}
