@@ -165,6 +165,7 @@ func (d *pointGradient) interpolate(w *weight, dst []float32) {
 			inputs := min(band, w.inputs-i*band)
 			for input := range inputs {
 				p.B.At, p.C.At = (i*band+input)*d.row, input*taps*d.row
+				p.Next = micro.NewStream(p.B.Plus(d.row), outputs, d.point, len(steps))
 				d.set.Multiply(&p)
 			}
 			storeGradient(*w, dst, i*band, gemm.Dense(p.C.Data, inputs*taps, outputs, d.row))
