@@ -54,7 +54,7 @@ func Reshape[A Array](ctx context.Context, x A, shape []int) A {
 // Index is one of the things between Python's square brackets. It is the same type as np.Index.
 type Index = index.Item
 
-// Open is a bound that is left out of a [Slice].
+// Open is a bound that is left out of a [Slice] or [Span].
 const Open = index.Open
 
 // I is the integer index i.
@@ -63,8 +63,17 @@ func I(i int) Index { return index.Integer(i) }
 // Whole is ":".
 func Whole() Index { return Index{} }
 
+// Span is start:stop.
+func Span(start, stop int) Index { return index.Slice(start, stop, 1) }
+
 // Slice is start:stop:step.
 func Slice(start, stop, step int) Index { return index.Slice(start, stop, step) }
+
+// NewAxis is None: a new axis of size 1.
+func NewAxis() Index { return index.NewAxis() }
+
+// Ellipsis is "...": as many whole axes as the other indices leave.
+func Ellipsis() Index { return index.Ellipsis() }
 
 // By indexes with an array.
 func By[A Array](a A) Index { return index.Array(face.Value(a)) }

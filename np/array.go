@@ -1,8 +1,12 @@
 package np
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/face"
+	"github.com/mxnp/mxnp/internal/promote"
 )
 
 // Array is a handle on an n-dimensional array, or on the error that came instead of one. Copies of a
@@ -34,11 +38,46 @@ const (
 // Unknown stands for the input's own size in [Reshape] and [BroadcastTo]. It is neither 0 nor -1.
 const Unknown = core.Unknown
 
+// Operand is an [Array] or a Go number. A number is weak: its kind counts (bool, integer, float or
+// complex), and its Go type does not.
+type Operand interface{ Array | core.Element }
+
+func operand[T Operand](x T) promote.Operand {
+	if a, ok := any(x).(Array); ok {
+		return promote.Operand{Array: a.value()}
+	}
+	return promote.Number(x)
+}
+
+// Ints is an argument for which NumPy takes an int or a tuple of them.
+type Ints interface{ int | []int }
+
+func intList[T Ints](ints T) []int {
+	if one, ok := any(ints).(int); ok {
+		return []int{one}
+	}
+	return append([]int{}, any(ints).([]int)...)
+}
+
 func (a Array) value() core.Value { return face.Value(a) }
 
 func wrap(v core.Value) Array { return face.Wrap[Array](v) }
 
 func fail(err error) Array { return face.Fail[Array](err) }
+
+// failAll returns n arrays that carry err.
+func failAll(err error, n int) []Array { return slices.Repeat([]Array{fail(err)}, n) }
+
+// allOrNone wraps several results. If there is an error, or one of them has one, each carries it.
+func allOrNone(err error, results ...core.Value) []Array {
+	if err = cmp.Or(err, core.FirstError(results...)); err != nil {
+		return failAll(err, len(results))
+	}
+	return face.WrapAll[Array](results)
+}
+
+// wrapAll is allOrNone with no other error.
+func wrapAll(results []core.Value) []Array { return allOrNone(nil, results...) }
 
 // Err returns the first error in the calls that led to a, or nil.
 func (a Array) Err() error { return a.value().Err() }

@@ -13,6 +13,9 @@ import (
 // Grad returns the derivative of f, whose result has one element. The derivative has x's dtype and
 // shape. It can be differentiated in turn, so Grad(Grad(f)) is the second derivative.
 func Grad(f func(x Array) Array) func(x Array) Array {
+	if f == nil {
+		return func(Array) Array { return fail(errNilFunction()) }
+	}
 	both := ValueAndGrad(func(params []Array) Array { return f(params[0]) })
 	return func(x Array) Array {
 		_, grads := both([]Array{x})
@@ -24,12 +27,15 @@ func Grad(f func(x Array) Array) func(x Array) Array {
 // for each of params, which hold real or complex floats. If anything fails, all carry the error.
 func ValueAndGrad(f func(params []Array) Array) func(params []Array) (Array, []Array) {
 	return func(params []Array) (Array, []Array) {
+		if f == nil {
+			return fail(errNilFunction()), failAll(errNilFunction(), len(params))
+		}
 		watched, started := make([]Array, len(params)), 0
 		for i, p := range params {
 			watched[i] = Watch(p)
 		}
 		y := f(slices.Clone(watched))
-		results := face.Values(append(Gradients(y, watched, WithHigherOrder()), y))
+		results := face.Values(append(Gradients(y, watched, WithHigherOrder(true)), y))
 		if err := core.FirstError(results...); err != nil {
 			return fail(err), failAll(err, len(params))
 		}
@@ -61,7 +67,7 @@ func StopGradient(x Array) Array { return wrap(core.StopGradient(x.value())) }
 func WithOutputGradient(g Array) Option { return keyword.Value("output_gradient", g) }
 
 // WithHigherOrder leaves the results of [Gradients] on the tape, to be differentiated in turn.
-func WithHigherOrder() Option { return keyword.Value("higher_order", true) }
+func WithHigherOrder(higher bool) Option { return keyword.Value("higher_order", higher) }
 
 // Gradients returns the gradient of y for each of wrt, which come from [Watch] or are computed from
 // arrays that do. Y has one element, unless [WithOutputGradient] is given. A gradient has its array's
@@ -76,7 +82,7 @@ func Gradients(y Array, wrt []Array, options ...Option) []Array {
 	if err != nil {
 		return failAll(err, len(wrt))
 	}
-	if !keyword.Has(options, "higher_order") {
+	if !keyword.Get(options, "higher_order", false) {
 		grads = fn.Detached(grads...)
 	}
 	return face.WrapAll[Array](grads)
@@ -94,6 +100,3 @@ func outputGradient(y Array, options []Option) (core.Value, error) {
 	}
 	return core.Full(y.Shape(), 1, y.DType()), nil
 }
-
-// failAll returns n arrays that carry err.
-func failAll(err error, n int) []Array { return slices.Repeat([]Array{fail(err)}, n) }

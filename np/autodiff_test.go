@@ -129,3 +129,14 @@ func TestCompileRefusesShapesThatDependOnData(t *testing.T) {
 		}
 	}
 }
+
+func TestNilFunctionsAreRefused(t *testing.T) {
+	x := np.Ones(nil)
+	value, gradients := np.ValueAndGrad(nil)([]np.Array{x})
+	first, rest := np.Compile[func([]np.Array) (np.Array, []np.Array)](nil)(nil)
+	for i, y := range []np.Array{np.Grad(nil)(x), value, gradients[0], first, rest[0]} {
+		if !errors.Is(y.Err(), core.ErrArgument) {
+			t.Errorf("result %d is %v, want a refusal", i, y)
+		}
+	}
+}

@@ -46,6 +46,9 @@ type trace struct {
 }
 
 func (c *compiled) call(args []reflect.Value) []reflect.Value {
+	if c.f.IsNil() {
+		return c.refuse(errNilFunction())
+	}
 	inputs := flatten(args)
 	var key []byte
 	for _, x := range inputs {
@@ -73,6 +76,18 @@ func (c *compiled) call(args []reflect.Value) []reflect.Value {
 		}
 		return y
 	})
+}
+
+// refuse returns results that carry err. A list holds one array.
+func (c *compiled) refuse(err error) (results []reflect.Value) {
+	for t := range c.f.Type().Outs() {
+		if t.Kind() == reflect.Slice {
+			results = append(results, reflect.ValueOf(failAll(err, 1)))
+		} else {
+			results = append(results, reflect.ValueOf(fail(err)))
+		}
+	}
+	return results
 }
 
 func (c *compiled) direct(args []reflect.Value) []reflect.Value {

@@ -8,6 +8,7 @@ import (
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/arrange"
 	"github.com/mxnp/mxnp/internal/fn"
+	"github.com/mxnp/mxnp/internal/index"
 	"github.com/mxnp/mxnp/internal/keyword"
 )
 
@@ -42,7 +43,7 @@ func WithCount(count int) Option { return keyword.Ints("count", count) }
 
 // axisOrFlat reads an axis whose default is None: all of a's elements, as one vector.
 func axisOrFlat(a Array, options []Option, r *keyword.Reader) (x core.Value, axis int) {
-	if !keyword.Has(options, "axis") || isAxisNone(options) {
+	if !keyword.Has(options, "axis") {
 		return fn.Direct.Ravel(a.value()), 0
 	}
 	if x = a.value(); x.Rank() == 0 { // NumPy lets a lone number stand for a vector here.
@@ -54,7 +55,7 @@ func axisOrFlat(a Array, options []Option, r *keyword.Reader) (x core.Value, axi
 // editedAxis is axisOrFlat for [Insert] and [Delete], to which a lone number has no axis.
 func editedAxis(a Array, options []Option) (x core.Value, axis int, err error) {
 	r := keyword.Read(a.Err(), options, "axis")
-	if x, axis = axisOrFlat(a, options, &r); len(keyword.GetInts(options, "axis")) > 0 {
+	if x, axis = axisOrFlat(a, options, &r); keyword.Has(options, "axis") {
 		x = a.value()
 	}
 	return x, axis, r.Err
@@ -156,7 +157,7 @@ type Places interface{ Positions | Index }
 
 func placesOf[T Places](places T, size int) core.Value {
 	if item, ok := any(places).(Index); ok {
-		return item.Positions(size)
+		return index.Positions(item, size)
 	}
 	return AsArray(places).value()
 }

@@ -114,18 +114,6 @@ func I0[T Operand](x T) Array {
 	return wrap(core.Map(op.I0, promote.NumPyQuotient(v.DType()), v))
 }
 
-// WithATol is atol=.
-func WithATol[T Operand](tolerance T) Option { return toleranceOption("atol", operand(tolerance)) }
-
-// toleranceOption holds an array's value, or a float64.
-func toleranceOption(name string, o promote.Operand) Option {
-	if o.Weak == promote.None {
-		return keyword.Value(name, o.Array)
-	}
-	number, _ := core.ToSlice[float64](core.Cast(o.Value(), Float64))
-	return keyword.Value(name, number[0])
-}
-
 // IsClose is numpy.isclose: |a - b| <= atol + rtol*|b|, as bool. Its options are [WithRTol], 1e-5 by
 // default, [WithATol], 1e-8, and [WithEqualNaN].
 func IsClose[A, B Operand](a A, b B, options ...Option) Array {
@@ -220,16 +208,13 @@ func IsComplex(x Array) Array { return NotEqual(Imag(x), 0) }
 // IsReal is numpy.isreal: whether each element's imaginary part is 0.
 func IsReal(x Array) Array { return Equal(Imag(x), 0) }
 
-// WithTol is tol=.
-func WithTol(tolerance float64) Option { return keyword.Value("tol", tolerance) }
-
 // RealIfClose is numpy.real_if_close: [Real] of a if all its imaginary parts are tiny, and else a itself.
 // Tiny is below [WithTol], 100 by default, which counts in epsilons of a's dtype if it is above 1.
 func RealIfClose(a Array, options ...Option) Array {
-	if err := cmp.Or(a.Err(), keyword.Check(options, "tol")); err != nil {
+	tolerance, err := Item[float64](AsType(wrap(keyword.Get(options, "tol", core.Scalar(100))), Float64))
+	if err = cmp.Or(a.Err(), keyword.Check(options, "tol"), err); err != nil {
 		return fail(err)
 	}
-	tolerance := keyword.Get(options, "tol", 100.0)
 	switch {
 	case !a.DType().IsComplex():
 		return a

@@ -73,3 +73,57 @@ func ExampleArray_Release() {
 	// <nil>
 	// true
 }
+
+func ExampleArray_String() {
+	x := np.FromSlice([]float32{0.5, -1, 20, 3.25})
+	fmt.Println(np.Reshape(x, []int{2, 2}))
+	fmt.Println(np.Ones([]int{1001}))
+	failed := np.Reshape(x, []int{3})
+	fmt.Println(failed.String() == failed.Err().Error())
+	// Output:
+	// [[ 0.5  -1.  ]
+	//  [20.    3.25]]
+	// [1. 1. 1. ... 1. 1. 1.]
+	// true
+}
+
+func ExampleMatMulInto() {
+	a := np.Reshape(np.FromSlice([]float64{1, 2, 3, 4}), []int{2, 2})
+	err := np.MatMulInto(a, a, a) // The operands are read first.
+	fmt.Println(a, err)
+	// Output:
+	// [[ 7. 10.]
+	//  [15. 22.]] <nil>
+}
+
+func ExampleEinsum() {
+	a := np.Reshape(np.FromSlice([]int{1, 2, 3, 4}), []int{2, 2})
+	fmt.Println(np.Einsum("ii->i", []np.Array{a}), np.Einsum("ij,jk,ki", []np.Array{a, a, a}))
+	// Output: [1 4] 155
+}
+
+func ExampleUniqueCounts() {
+	x := np.ArrayOf([][]int{{3, 1}, {0, 2}, {3, 1}})
+	fmt.Println(np.Unique(x))
+	rows, counts := np.UniqueCounts(x, np.Axis(0)) // np.unique(x, axis=0, return_counts=True)
+	fmt.Println(rows, counts)
+	// Output:
+	// [0 1 2 3]
+	// [[0 2]
+	//  [3 1]] [1 2]
+}
+
+func ExampleAverageAndWeight() {
+	x, weights := np.FromSlice([]float64{1, 2, 4}), np.WithWeights(np.FromSlice([]float64{2, 1, 1}))
+	fmt.Println(np.Average(x, weights))
+	fmt.Println(np.AverageAndWeight(x, weights)) // returned=True
+	// Output:
+	// 2.0
+	// 2.0 4.0
+}
+
+func ExampleAxisNone() {
+	x := np.ArrayOf([][]int{{4, 3}, {2, 1}})
+	fmt.Println(np.Sort(x, np.AxisNone()), np.Sum(x, np.AxisNone()))
+	// Output: [1 2 3 4] 10
+}

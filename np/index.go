@@ -12,7 +12,8 @@ import (
 	"github.com/mxnp/mxnp/internal/keyword"
 )
 
-// Index is one of the things between Python's square brackets.
+// Index is one of the things between Python's square brackets. [I], [Whole], [Span], [Slice], [NewAxis],
+// [Ellipsis] and [By] make one, for [Array.At], [Set] and [Updated].
 type Index = index.Item
 
 // Open is a bound that is left out of a [Slice] or [Span].
@@ -110,16 +111,16 @@ func Ix(vectors ...Array) []Array {
 	return wrapAll(lines)
 }
 
-// WithModes is mode= with a tuple: one mode for each axis.
-func WithModes(modes ...string) Option { return keyword.Value("mode", slices.Clone(modes)) }
+// WithModes is mode= of [RavelMultiIndex] with a tuple: one mode for each axis.
+func WithModes(modes ...string) Option { return keyword.Value("modes", slices.Clone(modes)) }
 
 // RavelMultiIndex is numpy.ravel_multi_index, with [WithOrder], and [WithMode] or [WithModes] of "raise",
 // "wrap" and "clip": the int64 positions, in an array of shape dims, of coordinates that broadcast together.
 func RavelMultiIndex(coordinates []Array, dims []int, options ...Option) Array {
 	values, dims := face.Values(coordinates), slices.Clone(dims)
-	r := keyword.Read(core.FirstError(values...), options, "mode", "order")
+	r := keyword.Read(core.FirstError(values...), options, "mode", "modes", "order")
 	fortran := r.Choice("order", "C", "F") == "F"
-	modes := keyword.Get(options, "mode", slices.Repeat([]string{keyword.Get(options, "mode", "raise")}, len(dims)))
+	modes := keyword.Get(options, "modes", slices.Repeat([]string{keyword.Get(options, "mode", "raise")}, len(dims)))
 	if err := cmp.Or(r.Err, core.Full(dims, false, Bool).Err()); err != nil {
 		return fail(err)
 	}

@@ -14,6 +14,8 @@ import (
 
 // FloatInfo holds the limits of a floating-point dtype.
 type FloatInfo struct {
+	_ struct{} // Name the fields in a literal, since more may come.
+
 	DType             DType // of the parts, for a complex dtype
 	Bits              int
 	Eps               float64 // the gap above 1
@@ -39,11 +41,16 @@ func FInfo(dtype DType) (FloatInfo, error) {
 	}
 	eps, smallest := math.Ldexp(1, -fractionBits), math.Ldexp(1, 1-maxExponent)
 	largest := math.Ldexp(2-eps, maxExponent)
-	return FloatInfo{dtype, 8 * dtype.Size(), eps, largest, -largest, smallest, smallest * eps}, nil
+	return FloatInfo{
+		DType: dtype, Bits: 8 * dtype.Size(), Eps: eps, Max: largest, Min: -largest,
+		SmallestNormal: smallest, SmallestSubnormal: smallest * eps,
+	}, nil
 }
 
 // IntInfo holds the limits of an integer dtype.
 type IntInfo struct {
+	_ struct{} // Name the fields in a literal, since more may come.
+
 	DType DType
 	Bits  int
 	Max   uint64

@@ -11,9 +11,9 @@ import (
 )
 
 // Concat is numpy.concat and concatenate, with [As] and [WithCasting]: a copy of arrays, joined along the
-// first axis or [Axis], in their common dtype. Axis() is None, and joins all elements in one vector.
+// first axis or [Axis], in their common dtype. [AxisNone] joins all elements in one vector.
 func Concat(arrays []Array, options ...Option) Array {
-	if isAxisNone(options) {
+	if keyword.IsNone(options, "axis") {
 		return joinArrays(arrays, arrange.ConcatFlat, options, "axis")
 	}
 	return joinAlong(arrays, options, func(b *fn.Builder, values []core.Value, axis int) core.Value {
@@ -51,12 +51,7 @@ func Append[T Operand](a Array, values T, options ...Option) Array {
 	if r := keyword.Read(a.Err(), options, "axis"); r.Err != nil {
 		return fail(r.Err)
 	}
-	return Concat([]Array{a, wrap(operand(values).Value())}, append([]Option{Axis()}, options...)...)
-}
-
-func isAxisNone(options []Option) bool {
-	axes := keyword.GetInts(options, "axis")
-	return axes != nil && len(axes) == 0
+	return Concat([]Array{a, wrap(operand(values).Value())}, append([]Option{AxisNone()}, options...)...)
 }
 
 func joinAlong(arrays []Array, options []Option, join func(*fn.Builder, []core.Value, int) core.Value) Array {

@@ -114,7 +114,7 @@ func VecDot(a, b Array, options ...Option) Array {
 
 // WithAxisPairs is axes=(a, b) of [TensorDot]: the axes of each operand that are summed, in pairs.
 func WithAxisPairs(a, b []int) Option {
-	return keyword.Value("axes", &[2][]int{slices.Clone(a), slices.Clone(b)})
+	return keyword.Value("axis_pairs", &[2][]int{slices.Clone(a), slices.Clone(b)})
 }
 
 // TensorDot is numpy.tensordot. Axes(n) sums over the last n axes of a and the first n of b, and n is
@@ -122,7 +122,7 @@ func WithAxisPairs(a, b []int) Option {
 // The result has a's other axes, then b's.
 func TensorDot(a, b Array, options ...Option) Array {
 	return productOf(func(a, b core.Value, dtype DType) core.Value {
-		switch pairs, axes := keyword.Get[*[2][]int](options, "axes", nil), keyword.GetInts(options, "axes"); {
+		switch pairs, axes := keyword.Get[*[2][]int](options, "axis_pairs", nil), keyword.GetInts(options, "axes"); {
 		case pairs != nil:
 			return linalg.TensorDot(a, b, pairs[0], pairs[1], dtype)
 		case axes == nil:
@@ -134,7 +134,7 @@ func TensorDot(a, b Array, options ...Option) Array {
 		default:
 			return core.Failf(core.ErrArgument, "axes is %v, and must be a count or one pair; WithAxisPairs takes more", axes)
 		}
-	}, a, b, options, "axes")
+	}, a, b, options, "axes", "axis_pairs")
 }
 
 // WithAxisA is axisa= of [Cross].

@@ -1,16 +1,22 @@
 package np
 
-import "github.com/mxnp/mxnp/internal/keyword"
+import (
+	"github.com/mxnp/mxnp/core"
+	"github.com/mxnp/mxnp/internal/keyword"
+	"github.com/mxnp/mxnp/internal/promote"
+)
 
-// Option is a keyword argument. Besides [Axis], [Axes], [KeepDims] and [As], each is called With and
-// NumPy's keyword. A function refuses one that its NumPy namesake does not have.
+// Option is a keyword argument. Besides [Axis], [AxisNone], [Axes], [KeepDims] and [As], each is called
+// With and NumPy's keyword, and takes that keyword's value. The subpackages share the type, and add the
+// keywords that only they have. A function refuses an option that it does not take, the last of two for
+// one keyword wins, and the zero Option says nothing.
 type Option = keyword.Option
 
-// Axis is axis=. Negative axes count from the end, and no axes are NumPy's empty tuple.
+// Axis is axis=. Negative axes count from the end. No axes are NumPy's empty tuple, and not [AxisNone].
 func Axis(axes ...int) Option { return keyword.Ints("axis", axes...) }
 
-// AxisNone is axis=None, for the functions whose default is an axis: they then flatten their input.
-func AxisNone() Option { return keyword.Ints("axis") }
+// AxisNone is axis=None: a reduction takes all axes, and a function such as [Sort] or [Concat] flattens its input.
+func AxisNone() Option { return keyword.None("axis") }
 
 // Axes is axes=.
 func Axes(axes ...int) Option { return keyword.Ints("axes", axes...) }
@@ -54,8 +60,27 @@ func WithAxis1(axis int) Option { return keyword.Ints("axis1", axis) }
 // WithAxis2 is axis2=.
 func WithAxis2(axis int) Option { return keyword.Ints("axis2", axis) }
 
-// WithRTol is rtol=.
+// WithATol is atol=: an absolute tolerance.
+func WithATol[T Operand](tolerance T) Option { return toleranceOption("atol", operand(tolerance)) }
+
+// WithRTol is rtol=: a relative tolerance. In package linalg it is the array API standard's name for [WithRCond].
 func WithRTol[T Operand](tolerance T) Option { return toleranceOption("rtol", operand(tolerance)) }
+
+// toleranceOption holds an array's value, or a float64.
+func toleranceOption(name string, o promote.Operand) Option {
+	if o.Weak == promote.None {
+		return keyword.Value(name, o.Array)
+	}
+	number, _ := core.ToSlice[float64](core.Cast(o.Value(), Float64))
+	return keyword.Value(name, number[0])
+}
+
+// WithTol is tol=. In package linalg, an array gives one for each matrix.
+func WithTol[T Operand](tolerance T) Option { return keyword.Value("tol", operand(tolerance).Value()) }
+
+// WithRCond is rcond=: singular values up to this share of the largest count as zero. In package linalg, an
+// array gives one for each matrix.
+func WithRCond[T Operand](share T) Option { return keyword.Value("rcond", operand(share).Value()) }
 
 // WithEqualNaN is equal_nan=.
 func WithEqualNaN(equal bool) Option { return keyword.Value("equal_nan", equal) }

@@ -2,14 +2,12 @@ package np
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/fn"
 	"github.com/mxnp/mxnp/internal/fn/stats"
 	"github.com/mxnp/mxnp/internal/keyword"
 	"github.com/mxnp/mxnp/internal/promote"
-	"github.com/mxnp/mxnp/kernels/op"
 )
 
 // WithInitial is initial=: a number that a reduction starts from.
@@ -121,44 +119,6 @@ func NaNStd(a Array, options ...Option) Array {
 	return reduce(stats.NaNStd, a, options, varianceKeywords)
 }
 
-// SumInto is [Sum] with out=dst. Like every reduction into an array, it needs dst to have exactly the
-// result's shape, and converts to dst's dtype as [AsType] does. It adds in a dtype that holds dst's too.
-func SumInto(dst, a Array, options ...Option) error {
-	return storeFresh(dst, Sum(a, widened(dst, a, options)...))
-}
-
-// ProdInto is [Prod] with out=dst, like [SumInto].
-func ProdInto(dst, a Array, options ...Option) error {
-	return storeFresh(dst, Prod(a, widened(dst, a, options)...))
-}
-
-// MaxInto is [Max] with out=dst.
-func MaxInto(dst, a Array, options ...Option) error { return storeFresh(dst, Max(a, options...)) }
-
-// MinInto is [Min] with out=dst.
-func MinInto(dst, a Array, options ...Option) error { return storeFresh(dst, Min(a, options...)) }
-
-// ArgMaxInto is [ArgMax] with out=dst.
-func ArgMaxInto(dst, a Array, options ...Option) error { return storeFresh(dst, ArgMax(a, options...)) }
-
-// ArgMinInto is [ArgMin] with out=dst.
-func ArgMinInto(dst, a Array, options ...Option) error { return storeFresh(dst, ArgMin(a, options...)) }
-
-// AllInto is [All] with out=dst.
-func AllInto(dst, a Array, options ...Option) error { return storeFresh(dst, All(a, options...)) }
-
-// AnyInto is [Any] with out=dst.
-func AnyInto(dst, a Array, options ...Option) error { return storeFresh(dst, Any(a, options...)) }
-
-// MeanInto is [Mean] with out=dst.
-func MeanInto(dst, a Array, options ...Option) error { return storeFresh(dst, Mean(a, options...)) }
-
-// VarInto is [Var] with out=dst.
-func VarInto(dst, a Array, options ...Option) error { return storeFresh(dst, Var(a, options...)) }
-
-// StdInto is [Std] with out=dst.
-func StdInto(dst, a Array, options ...Option) error { return storeFresh(dst, Std(a, options...)) }
-
 func reduce(r stats.Reduction, a Array, options []Option, keywords []string) Array {
 	f := stats.Fold{
 		Over:       overAxes(options),
@@ -185,24 +145,4 @@ func overAxes(options []Option) fn.Over {
 // arrayKeyword returns the array that an option holds, or an absent value.
 func arrayKeyword(options []Option, name string) core.Value {
 	return keyword.Get(options, name, Array{}).value()
-}
-
-// widened makes the dtype that holds both dst's and a's the default.
-func widened(dst, a Array, options []Option) []Option {
-	if dst.Err() != nil || a.Err() != nil {
-		return options
-	}
-	return append([]Option{As(promote.NumPy(dst.DType(), a.DType()))}, options...)
-}
-
-// storeFresh writes a result that nobody else holds to dst, and releases it.
-func storeFresh(dst, result Array) error {
-	if err := cmp.Or(result.Err(), dst.Err()); err != nil {
-		return err
-	}
-	defer func() { _ = result.Release() }()
-	if !slices.Equal(dst.Shape(), result.Shape()) {
-		return core.Errorf(core.ErrShape, "the result is %v, and cannot be written to %v: their shapes must be equal", result.value(), dst.value())
-	}
-	return core.MapInto(dst.value(), op.Copy, dst.DType(), result.value())
 }

@@ -36,16 +36,6 @@ func CumulativeSum(x Array, options ...Option) Array { return cumulative(op.Sum,
 // CumulativeProd is numpy.cumulative_prod, like [CumulativeSum]. Its initial value is 1.
 func CumulativeProd(x Array, options ...Option) Array { return cumulative(op.Prod, x, options) }
 
-// CumSumInto is [CumSum] with out=dst, like [SumInto].
-func CumSumInto(dst, a Array, options ...Option) error {
-	return storeFresh(dst, CumSum(a, widened(dst, a, options)...))
-}
-
-// CumProdInto is [CumProd] with out=dst, like [SumInto].
-func CumProdInto(dst, a Array, options ...Option) error {
-	return storeFresh(dst, CumProd(a, widened(dst, a, options)...))
-}
-
 func cumulative(r op.Reduction, x Array, options []Option) Array {
 	if x.NDim() > 1 && !keyword.Has(options, "axis") {
 		return fail(core.Errorf(core.ErrArgument, "%v has several axes; choose one with Axis", x.value()))
@@ -54,15 +44,16 @@ func cumulative(r op.Reduction, x Array, options []Option) Array {
 }
 
 func running(r op.Reduction, skipNaN bool, a Array, options []Option, alsoAllowed ...string) Array {
-	axis, err := keyword.GetInt(options, "axis", 0)
+	axis, err := keyword.GetIntOrNone(options, "axis")
 	if err = cmp.Or(a.Err(), err, keyword.Check(options, append(alsoAllowed, "axis", "dtype")...)); err != nil {
 		return fail(err)
 	}
 	scan := stats.Running{SkipNaN: skipNaN, IncludeInitial: keyword.Get(options, "include_initial", false)}
-	scan.Op, scan.Axis, scan.DType = r, axis, dtypeOption(options, 0)
-	if !keyword.Has(options, "axis") {
+	scan.Op, scan.DType = r, dtypeOption(options, 0)
+	if axis == nil {
 		return wrap(scan.Of(fn.Direct.Ravel(a.value())))
 	}
+	scan.Axis = *axis
 	return wrap(scan.Of(a.value()))
 }
 
@@ -100,11 +91,11 @@ func Diff(a Array, options ...Option) Array {
 
 // EDiff1D is numpy.ediff1d, with [WithToBegin] and [WithToEnd]: the differences of the flattened
 // array, in its dtype.
-func EDiff1D(ary Array, options ...Option) Array {
-	if err := cmp.Or(ary.Err(), keyword.Check(options, "to_begin", "to_end")); err != nil {
+func EDiff1D(a Array, options ...Option) Array {
+	if err := cmp.Or(a.Err(), keyword.Check(options, "to_begin", "to_end")); err != nil {
 		return fail(err)
 	}
-	return wrap(stats.EDiff1D(ary.value(), arrayKeyword(options, "to_begin"), arrayKeyword(options, "to_end")))
+	return wrap(stats.EDiff1D(a.value(), arrayKeyword(options, "to_begin"), arrayKeyword(options, "to_end")))
 }
 
 // WithSpacing is the positional arguments of numpy.gradient after the first: one distance for all
@@ -136,25 +127,13 @@ func Gradient(f Array, options ...Option) []Array {
 		err = core.Errorf(core.ErrArgument, "%v: %d axes take one distance or a spacing each, not %d", f.value(), len(axes), len(spacing))
 	}
 	if err = cmp.Or(f.Err(), err, keyword.Check(options, "spacing", "axis", "edge_order")); err != nil {
-		return slices.Repeat([]Array{fail(err)}, cmp.Or(len(named), f.NDim(), 1))
+		return failAll(err, cmp.Or(len(named), f.NDim(), 1))
 	}
 	slopes := make([]core.Value, len(axes))
 	for i, axis := range axes {
 		slopes[i] = stats.Slope(f.value(), axis, spacing[i], keyword.Get(options, "edge_order", 1))
 	}
-	return allOrNone(nil, slopes...)
-}
-
-// allOrNone wraps several results. If there is an error, or one of them has one, each carries it.
-func allOrNone(err error, results ...core.Value) []Array {
-	err = cmp.Or(err, core.FirstError(results...))
-	arrays := make([]Array, len(results))
-	for i, y := range results {
-		if arrays[i] = wrap(y); err != nil {
-			arrays[i] = fail(err)
-		}
-	}
-	return arrays
+	return wrapAll(slopes)
 }
 
 // WithX is x=: the coordinates of samples.

@@ -10,16 +10,6 @@ import (
 	"github.com/mxnp/mxnp/internal/keyword"
 )
 
-// Ints is an argument for which NumPy takes an int or a tuple of them.
-type Ints interface{ int | []int }
-
-func intList[T Ints](ints T) []int {
-	if one, ok := any(ints).(int); ok {
-		return []int{one}
-	}
-	return append([]int{}, any(ints).([]int)...)
-}
-
 // Reshape is numpy.reshape, with [WithOrder] and [WithCopy]: a view if a's strides allow, and otherwise
 // a copy. 0 is a size, one -1 is inferred, and [Unknown], which NumPy lacks, keeps the size of a's axis
 // at that position.
@@ -158,12 +148,4 @@ func BroadcastArrays(arrays ...Array) []Array {
 		values[i] = core.Broadcast(v, shape)
 	}
 	return wrapAll(values)
-}
-
-// wrapAll returns values as arrays, each of which carries the error if any value has one.
-func wrapAll(values []core.Value) []Array {
-	if err := core.FirstError(values...); err != nil {
-		return failAll(err, len(values))
-	}
-	return face.WrapAll[Array](values)
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/mxnp/mxnp/internal/fn"
 	"github.com/mxnp/mxnp/internal/fn/stats"
 	"github.com/mxnp/mxnp/internal/keyword"
-	"github.com/mxnp/mxnp/kernels/op"
 )
 
 // WithDescending is descending=.
@@ -48,9 +47,9 @@ func sortAlong(a Array, options []Option, indices bool) Array {
 	return wrap(fn.Apply(fn.Sort{Axis: axis, Descending: keyword.Get(options, "descending", false), Indices: indices}, x))
 }
 
-// lastAxisOrFlat reads an axis whose default is -1, and which is None if it is empty.
+// lastAxisOrFlat reads an axis whose default is -1. None makes a one vector.
 func lastAxisOrFlat(a Array, options []Option) (x core.Value, axis int, err error) {
-	if axes := keyword.GetInts(options, "axis"); axes != nil && len(axes) == 0 {
+	if keyword.IsNone(options, "axis") {
 		return fn.Direct.Ravel(a.value()), 0, a.Err()
 	}
 	axis, err = keyword.GetInt(options, "axis", -1)
@@ -90,13 +89,13 @@ func LexSort(keys []Array, options ...Option) Array {
 // Partition is numpy.partition, with [Axis] or [AxisNone], and [WithKind]: a copy in which each position
 // of kth holds what [Sort] would put there, with nothing larger before it and nothing smaller after it.
 // The order in between is unspecified, and not NumPy's.
-func Partition(a Array, kth []int, options ...Option) Array {
-	return partitionAlong(a, kth, options, false)
+func Partition[T Ints](a Array, kth T, options ...Option) Array {
+	return partitionAlong(a, intList(kth), options, false)
 }
 
 // ArgPartition is numpy.argpartition: the int64 positions that [Partition] takes its elements from.
-func ArgPartition(a Array, kth []int, options ...Option) Array {
-	return partitionAlong(wrap(fn.Direct.AtLeast(a.value(), 1)), kth, options, true)
+func ArgPartition[T Ints](a Array, kth T, options ...Option) Array {
+	return partitionAlong(wrap(fn.Direct.AtLeast(a.value(), 1)), intList(kth), options, true)
 }
 
 func partitionAlong(a Array, kth []int, options []Option, indices bool) Array {
@@ -135,116 +134,4 @@ func Digitize[T Operand](x T, bins Array, options ...Option) Array {
 		return fail(err)
 	}
 	return wrap(stats.Digitize(operand(x).Value(), bins.value(), right[0]))
-}
-
-// WithReturnIndex is return_index=.
-func WithReturnIndex(wanted bool) Option { return keyword.Value("return_index", wanted) }
-
-// WithReturnInverse is return_inverse=.
-func WithReturnInverse(wanted bool) Option { return keyword.Value("return_inverse", wanted) }
-
-// WithReturnCounts is return_counts=.
-func WithReturnCounts(wanted bool) Option { return keyword.Value("return_counts", wanted) }
-
-// WithSorted is sorted=. [Unique] sorts whatever it says.
-func WithSorted(sorted bool) Option { return keyword.Value("sorted", sorted) }
-
-// Unique is numpy.unique, with [Axis], [WithEqualNaN] and [WithSorted]. It returns the sorted distinct
-// elements, or slices along the axis, followed by the int64 arrays that [WithReturnIndex],
-// [WithReturnInverse] and [WithReturnCounts] ask for, in that order. Like all the functions whose
-// results' shapes depend on the data, it cannot be compiled.
-func Unique(ar Array, options ...Option) []Array {
-	f := stats.Unique{EqualNaN: keyword.Get(options, "equal_nan", true)}
-	for i, name := range []string{"return_index", "return_inverse", "return_counts"} {
-		if keyword.Get(options, name, false) {
-			f.Also = append(f.Also, stats.Indices+stats.UniquePart(i))
-		}
-	}
-	axis, err := keyword.GetInt(options, "axis", 0)
-	if keyword.Has(options, "axis") {
-		f.Axis = &axis
-	}
-	err = cmp.Or(ar.Err(), err, keyword.Check(options, "axis", "equal_nan", "sorted", "return_index", "return_inverse", "return_counts"))
-	return allOrNone(err, f.Of(ar.value())...)
-}
-
-// UniqueValues is numpy.unique_values: the distinct elements, with each NaN apart. They are sorted,
-// which NumPy's need not be.
-func UniqueValues(x Array) Array { return Unique(x, WithEqualNaN(false))[0] }
-
-// UniqueCounts is numpy.unique_counts: [UniqueValues], and how often each occurs.
-func UniqueCounts(x Array) (values, counts Array) {
-	parts := Unique(x, WithEqualNaN(false), WithReturnCounts(true))
-	return parts[0], parts[1]
-}
-
-// UniqueInverse is numpy.unique_inverse: [UniqueValues], and where in them each element of x is.
-func UniqueInverse(x Array) (values, inverseIndices Array) {
-	parts := Unique(x, WithEqualNaN(false), WithReturnInverse(true))
-	return parts[0], parts[1]
-}
-
-// UniqueAll is numpy.unique_all: [UniqueValues], where each first occurs in the flattened x, and the
-// further results of [UniqueInverse] and [UniqueCounts].
-func UniqueAll(x Array) (values, indices, inverseIndices, counts Array) {
-	parts := Unique(x, WithEqualNaN(false), WithReturnIndex(true), WithReturnInverse(true), WithReturnCounts(true))
-	return parts[0], parts[1], parts[2], parts[3]
-}
-
-// WithAssumeUnique is assume_unique=: a promise that neither array repeats an element.
-func WithAssumeUnique(unique bool) Option { return keyword.Value("assume_unique", unique) }
-
-// WithInvert is invert=.
-func WithInvert(invert bool) Option { return keyword.Value("invert", invert) }
-
-// WithReturnIndices is return_indices=.
-func WithReturnIndices(wanted bool) Option { return keyword.Value("return_indices", wanted) }
-
-// IsIn is numpy.isin, with [WithInvert], [WithAssumeUnique] and [WithKind]: whether each element equals
-// one of testElements, as bools. NaN equals nothing.
-func IsIn[A, B Operand](element A, testElements B, options ...Option) Array {
-	x, set := operand(element).Value(), operand(testElements).Value()
-	err := cmp.Or(core.FirstError(x, set), keyword.Check(options, "invert", "assume_unique", "kind"), checkChoice(options, "kind", "sort", "table"))
-	if err != nil {
-		return fail(err)
-	}
-	if inexact := max(x.DType(), set.DType()); keyword.Get(options, "kind", "") == "table" && (inexact.IsFloat() || inexact.IsComplex()) {
-		return fail(core.Errorf(core.ErrDType, "%v and %v: the kind table is for integers and bools; leave it out", x, set))
-	}
-	if keyword.Get(options, "invert", false) {
-		return wrap(core.Map(op.Not, Bool, stats.IsIn(x, set)))
-	}
-	return wrap(stats.IsIn(x, set))
-}
-
-// Intersect1D is numpy.intersect1d, with [WithAssumeUnique]. It returns the sorted elements that both
-// arrays hold, followed under [WithReturnIndices] by where they first occur in each.
-func Intersect1D(ar1, ar2 Array, options ...Option) []Array {
-	err := cmp.Or(ar1.Err(), ar2.Err(), keyword.Check(options, "assume_unique", "return_indices"))
-	common, in1, in2 := stats.Intersect(ar1.value(), ar2.value(), keyword.Get(options, "assume_unique", false))
-	if keyword.Get(options, "return_indices", false) {
-		return allOrNone(err, common, in1, in2)
-	}
-	return allOrNone(err, common)
-}
-
-// Union1D is numpy.union1d: the sorted elements that either array holds, in their common dtype.
-func Union1D(ar1, ar2 Array) Array { return wrap(stats.Union(ar1.value(), ar2.value())) }
-
-// SetDiff1D is numpy.setdiff1d, with [WithAssumeUnique]: the distinct elements of ar1 that ar2 lacks.
-// They are sorted, unless they are assumed to be unique.
-func SetDiff1D(ar1, ar2 Array, options ...Option) Array {
-	return ofSets(stats.Difference, ar1, ar2, options)
-}
-
-// SetXor1D is numpy.setxor1d, with [WithAssumeUnique]: the sorted elements that only one array holds.
-func SetXor1D(ar1, ar2 Array, options ...Option) Array {
-	return ofSets(stats.SymmetricDifference, ar1, ar2, options)
-}
-
-func ofSets(f func(a, b core.Value, assumeUnique bool) core.Value, a, b Array, options []Option) Array {
-	if err := cmp.Or(a.Err(), b.Err(), keyword.Check(options, "assume_unique")); err != nil {
-		return fail(err)
-	}
-	return wrap(f(a.value(), b.value(), keyword.Get(options, "assume_unique", false)))
 }

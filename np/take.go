@@ -42,10 +42,7 @@ func outOfRange(mode string, raise fn.OutOfRange) (fn.OutOfRange, error) {
 }
 
 func modeOption(options []Option, raise fn.OutOfRange) (fn.OutOfRange, error) {
-	if !keyword.Has(options, "mode") {
-		return raise, nil
-	}
-	return outOfRange(keyword.Get(options, "mode", "a list"), raise)
+	return outOfRange(keyword.Get(options, "mode", "raise"), raise)
 }
 
 // Take is numpy.take: a copy of some positions of [Axis], or else of a as a vector. Negative ones count
@@ -61,7 +58,7 @@ func Take[T Positions](a Array, indices T, options ...Option) Array {
 }
 
 // TakeAlongAxis is numpy.take_along_axis: for each of indices, the element at that position of the last
-// axis or [Axis]. The other axes broadcast. Axis() is None, and takes from a as a vector.
+// axis or [Axis]. The other axes broadcast. [AxisNone] takes from a as a vector.
 func TakeAlongAxis(a, indices Array, options ...Option) Array {
 	x, axis, err := lastAxisOrFlat(a, options)
 	if err = cmp.Or(err, keyword.Check(options, "axis")); err != nil {

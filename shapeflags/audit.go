@@ -18,6 +18,8 @@ type Audit struct {
 
 // Finding is one way in which one call would differ.
 type Finding struct {
+	_ struct{} // Name the fields in a literal, since more may come.
+
 	Place string // file:line of the call; empty for a node of a loaded graph
 	Node  string // its name, if the call is a graph's node
 	Call  string // the function or operator
@@ -96,12 +98,4 @@ func (f Finding) String() string {
 		then = "switched"
 	}
 	return fmt.Sprintf("%s: %s\n  now:      %s\n  %s: %s\n  rewrite:  %s", subject, f.Topic, f.Now, then, f.Then, f.Rewrite)
-}
-
-// Other returns the other position of the switch.
-func (m Mode) Other() Mode {
-	if m == NumPy {
-		return Legacy
-	}
-	return NumPy
 }

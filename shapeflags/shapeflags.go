@@ -48,6 +48,14 @@ func (m Mode) String() string {
 	return "np_shape off"
 }
 
+// Other returns the other position of the switch.
+func (m Mode) Other() Mode {
+	if m == NumPy {
+		return Legacy
+	}
+	return NumPy
+}
+
 // Partial returns what a shape literal says under m. [core.Unknown] is unknown in both modes.
 func (m Mode) Partial(literal []int) (core.PartialShape, error) {
 	sizes := slices.Clone(literal)

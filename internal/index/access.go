@@ -121,7 +121,7 @@ func checkValue(x core.Value, items []Item, value core.Value) error {
 
 // Positions returns what one item takes from an axis of the given size: a mask, or positions that their
 // user has yet to check, and of which negative ones count from the end.
-func (it Item) Positions(size int) core.Value {
+func Positions(it Item, size int) core.Value {
 	switch {
 	case it.kind == integer:
 		return core.Scalar(it.start)

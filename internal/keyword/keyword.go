@@ -17,6 +17,9 @@ type Option struct {
 	count  int
 }
 
+// none is the count of an option that is None.
+const none = -1
+
 // Value returns the option name=value.
 func Value[T any](name string, value T) Option { return Option{name: name, value: value} }
 
@@ -28,6 +31,9 @@ func Ints(name string, ints ...int) Option {
 	}
 	return o
 }
+
+// None returns name=None. Only [IsNone] and [GetInt] tell it from an option that was left out.
+func None(name string) Option { return Option{name: name, count: none} }
 
 // Check refuses any option but those allowed.
 func Check(options []Option, allowed ...string) error {
@@ -51,8 +57,17 @@ func find(options []Option, name string) *Option {
 	return nil
 }
 
-// Has reports whether an option was given.
-func Has(options []Option, name string) bool { return find(options, name) != nil }
+// Has reports whether an option was given a value.
+func Has(options []Option, name string) bool {
+	o := find(options, name)
+	return o != nil && o.count != none
+}
+
+// IsNone reports whether an option was given as [None].
+func IsNone(options []Option, name string) bool {
+	o := find(options, name)
+	return o != nil && o.count == none
+}
 
 // Get returns the last value given for name, or else fallback.
 func Get[T any](options []Option, name string, fallback T) T {
@@ -67,7 +82,7 @@ func Get[T any](options []Option, name string, fallback T) T {
 // GetInts returns the last list given for name, which may be empty, or nil if there is none.
 func GetInts(options []Option, name string) []int {
 	o := find(options, name)
-	if o == nil {
+	if o == nil || o.count == none {
 		return nil
 	}
 	if long, ok := o.value.([]int); ok {
@@ -76,14 +91,25 @@ func GetInts(options []Option, name string) []int {
 	return append([]int{}, o.inline[:o.count]...)
 }
 
-// GetInt returns the one int given for name, or else fallback. A list is an error.
+// GetInt returns the one int given for name, or else fallback. A list is an error, and so is None.
 func GetInt(options []Option, name string, fallback int) (int, error) {
 	switch o := find(options, name); {
 	case o == nil:
 		return fallback, nil
+	case o.count == none:
+		return 0, core.Errorf(core.ErrArgument, "the option %s cannot be None here", name)
 	case o.count != 1:
 		return 0, core.Errorf(core.ErrArgument, "the option %s takes one value here, not %d", name, o.count)
 	default:
 		return o.inline[0], nil
 	}
+}
+
+// GetIntOrNone is [GetInt] for an option whose default is None, for which it returns nil.
+func GetIntOrNone(options []Option, name string) (*int, error) {
+	if !Has(options, name) {
+		return nil, nil
+	}
+	n, err := GetInt(options, name, 0)
+	return &n, err
 }

@@ -177,7 +177,7 @@ func TestNothingPanics(t *testing.T) {
 		for _, b := range arrays {
 			check(in, all(linalg.LstSq(a, b))...)
 			check(in, linalg.Solve(a, b), linalg.TensorSolve(a, b), linalg.MultiDot(all(a, b, a)), linalg.Outer(a, b), linalg.Cross(a, b),
-				linalg.PInv(a, linalg.WithRCond(b)), linalg.MatrixRank(a, linalg.WithTol(b)), np.Dot(a, b), np.VDot(a, b), np.Inner(a, b),
+				linalg.PInv(a, np.WithRCond(b)), linalg.MatrixRank(a, np.WithTol(b)), np.Dot(a, b), np.VDot(a, b), np.Inner(a, b),
 				np.Kron(a, b), np.MatVec(a, b), np.VecMat(a, b), np.VecDot(a, b), np.TensorDot(a, b), np.Einsum("...i,i...", all(a, b)))
 			_ = np.MatMulInto(np.Zeros([]int{3, 3}), a, b)
 		}

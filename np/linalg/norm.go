@@ -10,8 +10,8 @@ import (
 // or 1, 2 or infinity with either sign.
 func WithOrd[T int | float64 | string](ord T) np.Option { return keyword.Value("ord", ordOf(ord)) }
 
-// WithP is p= of [Cond], which is like [WithOrd].
-func WithP[T int | float64 | string](p T) np.Option { return keyword.Value("p", ordOf(p)) }
+// WithP is p=, which is what [Cond] calls [WithOrd].
+func WithP[T int | float64 | string](p T) np.Option { return WithOrd(p) }
 
 func ordOf(ord any) *linalg.Ord {
 	switch v := ord.(type) {
@@ -51,5 +51,5 @@ func MatrixNorm(x np.Array, options ...np.Option) np.Array {
 // Cond is numpy.linalg.cond: the norm [WithP], 2 by default, times that of the inverse. It is
 // infinite for a singular matrix.
 func Cond(x np.Array, options ...np.Option) np.Array {
-	return wrap(linalg.Cond(checked(x, options, "p"), *keyword.Get(options, "p", &linalg.Euclidean)))
+	return wrap(linalg.Cond(checked(x, options, "ord"), *keyword.Get(options, "ord", &linalg.Euclidean)))
 }

@@ -33,14 +33,16 @@ func WithSamples(count int) np.Option { return keyword.Value("samples", count) }
 
 // WithAligned puts a pixel's centre at a half, and not at a whole number, and lets a region of [ROIAlign]
 // be smaller than a pixel.
-func WithAligned() np.Option { return keyword.Value("aligned", true) }
+func WithAligned(aligned bool) np.Option { return keyword.Value("aligned", aligned) }
 
 // WithPositionSensitive gives each bin of [ROIAlign] channels of its own: output channel c reads channel
 // (c*rows+row)*columns+column.
-func WithPositionSensitive() np.Option { return keyword.Value("position_sensitive", true) }
+func WithPositionSensitive(sensitive bool) np.Option {
+	return keyword.Value("position_sensitive", sensitive)
+}
 
 // WithRotated makes a region of [ROIAlign] (image, centre x, centre y, width, height, degrees anticlockwise).
-func WithRotated() np.Option { return keyword.Value("rotated", true) }
+func WithRotated(rotated bool) np.Option { return keyword.Value("rotated", rotated) }
 
 // NonMaxSuppression chooses among boxes (batch, n, 4), each (left, top, right, bottom), with scores (batch, n).
 // Best first and ties in order, it keeps each box whose intersection over union with every kept one is at
@@ -67,8 +69,8 @@ func NonMaxSuppression(boxes, scores np.Array, overlap float64, options ...np.Op
 func ROIAlign(x, regions np.Array, rows, columns int, options ...np.Option) np.Array {
 	f := detect.Align{
 		Bins:    binsOf(rows, columns, options),
-		Samples: keyword.Get(options, "samples", 0), Aligned: keyword.Has(options, "aligned"),
-		PositionSensitive: keyword.Has(options, "position_sensitive"), Rotated: keyword.Has(options, "rotated"),
+		Samples: keyword.Get(options, "samples", 0), Aligned: keyword.Get(options, "aligned", false),
+		PositionSensitive: keyword.Get(options, "position_sensitive", false), Rotated: keyword.Get(options, "rotated", false),
 	}
 	err := keyword.Check(options, "spatial_scale", "samples", "aligned", "position_sensitive", "rotated", "dtype")
 	if err == nil && f.Aligned && f.Rotated {

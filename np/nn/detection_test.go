@@ -25,7 +25,7 @@ func ExampleNonMaxSuppression() {
 func ExampleROIAlign() {
 	x := np.Reshape(np.FromSlice([]float32{0, 2, 4, 6}), []int{1, 1, 1, 4})
 	regions := np.Reshape(np.FromSlice([]float32{0, 0, 0, 8, 2}), []int{1, 5})
-	fmt.Println(nn.ROIAlign(x, regions, 1, 2, nn.WithSpatialScale(0.5), nn.WithAligned()))
+	fmt.Println(nn.ROIAlign(x, regions, 1, 2, nn.WithSpatialScale(0.5), nn.WithAligned(true)))
 	fmt.Println(nn.ROIAlign(x, regions, 1, 2, nn.WithSpatialScale(0.25), nn.WithSamples(1)))
 	// Output:
 	// [[[[1. 5.]]]]

@@ -43,7 +43,7 @@ var calls = map[string]func(x arrays) arrays{
 	},
 	"Embedding": func(x arrays) arrays { return list(nn.Embedding(x[0], x[1], np.WithMode("clip"))) },
 
-	"MaxPool": func(x arrays) arrays { return list(nn.MaxPool(x[0], square2, nn.WithCeilMode())) },
+	"MaxPool": func(x arrays) arrays { return list(nn.MaxPool(x[0], square2, nn.WithCeilMode(true))) },
 	"AvgPool": func(x arrays) arrays { return list(nn.AvgPool(x[0], square2, stride21, padding1)) },
 	"AvgPool without padding": func(x arrays) arrays {
 		return list(nn.AvgPool(x[0], square2, stride21, padding1, nn.WithCountPadding(false)))
@@ -81,14 +81,14 @@ var calls = map[string]func(x arrays) arrays{
 	"Resize nearest uneven": func(x arrays) arrays { return list(nn.Resize(x[0], []int{5})) },
 	"Resize linear": func(x arrays) arrays {
 		size, linear := []int{3, 2}, np.WithMode("linear")
-		return list(nn.Resize(x[0], size, linear), nn.Resize(x[0], size, linear, nn.WithAlignCorners()))
+		return list(nn.Resize(x[0], size, linear), nn.Resize(x[0], size, linear, nn.WithAlignCorners(true)))
 	},
-	"GridSample":           func(x arrays) arrays { return list(nn.GridSample(x[0], x[1], nn.WithAlignCorners())) },
+	"GridSample":           func(x arrays) arrays { return list(nn.GridSample(x[0], x[1], nn.WithAlignCorners(true))) },
 	"GridSample unaligned": func(x arrays) arrays { return list(nn.GridSample(x[0], x[1])) },
 	"GridSample nearest border": func(x arrays) arrays {
-		return list(nn.GridSample(x[0], x[1], np.WithMode("nearest"), nn.WithBorder(), nn.WithAlignCorners()))
+		return list(nn.GridSample(x[0], x[1], np.WithMode("nearest"), nn.WithBorder(true), nn.WithAlignCorners(true)))
 	},
-	"AffineGrid": func(x arrays) arrays { return list(nn.AffineGrid(x[0], 2, 3, nn.WithAlignCorners())) },
+	"AffineGrid": func(x arrays) arrays { return list(nn.AffineGrid(x[0], 2, 3, nn.WithAlignCorners(true))) },
 	"Unfold":     func(x arrays) arrays { return list(nn.Unfold(x[0], square2, stride21, padding1)) },
 	"Fold":       func(x arrays) arrays { return list(nn.Fold(x[0], square2, square2, stride21, padding1)) },
 	"Correlation": func(x arrays) arrays {
@@ -100,7 +100,7 @@ var calls = map[string]func(x arrays) arrays{
 		return list(nn.RNN(x[0], weights(x[2:]), nn.WithState(x[1]), nn.WithActivation("relu")))
 	},
 	"GRU": func(x arrays) arrays {
-		return list(nn.GRU(x[0], weights(x[1:]), nn.WithLengths(x[5]), nn.WithReverse()))
+		return list(nn.GRU(x[0], weights(x[1:]), nn.WithLengths(x[5]), nn.WithReverse(true)))
 	},
 	"LSTM": func(x arrays) arrays {
 		w := nn.RecurrentWeights{Input: x[3], Hidden: x[4], Projection: x[5], InputBias: x[6], HiddenBias: x[7]}

@@ -87,7 +87,7 @@ func WithLabelLengths(lengths np.Array) np.Option { return keyword.Value("label_
 func WithBlank(class int) np.Option { return keyword.Value("blank", class) }
 
 // WithZeroInfinity makes [CTCLoss] give 0 for labels that cannot fit in their steps.
-func WithZeroInfinity() np.Option { return keyword.Value("zero_infinity", true) }
+func WithZeroInfinity(zero bool) np.Option { return keyword.Value("zero_infinity", zero) }
 
 // CTCLoss is the loss of connectionist temporal classification, for logits (steps, batch, classes) and
 // labels (batch, longest), with a term for each sample. It takes [WithLengths], [WithBlank],
@@ -96,7 +96,7 @@ func WithZeroInfinity() np.Option { return keyword.Value("zero_infinity", true) 
 // no gradient. There is no second derivative.
 func CTCLoss(logits, labels np.Array, options ...np.Option) np.Array {
 	x := asFloats(logits, keyword.Check(options, "reduction", "lengths", "label_lengths", "blank", "zero_infinity"))
-	f := layer.CTC{Blank: keyword.Get(options, "blank", 0), ZeroInfinity: keyword.Has(options, "zero_infinity")}
+	f := layer.CTC{Blank: keyword.Get(options, "blank", 0), ZeroInfinity: keyword.Get(options, "zero_infinity", false)}
 	terms := fn.Apply(f, fn.Direct.As(x, fn.Wide(x.DType())), face.Value(labels),
 		face.Value(arrayOption(options, "lengths")), face.Value(arrayOption(options, "label_lengths")))
 	return reduce(terms, core.Value{}, x.DType(), options)

@@ -25,7 +25,7 @@ func TestRefusals(t *testing.T) {
 		got  np.Array
 		kind error
 	}{
-		"another function's option":  {nn.Conv(image, weight, none, nn.WithCeilMode()), core.ErrArgument},
+		"another function's option":  {nn.Conv(image, weight, none, nn.WithCeilMode(true)), core.ErrArgument},
 		"three strides for two axes": {nn.Conv(image, weight, none, nn.WithStride(1, 1, 1)), core.ErrArgument},
 		"a stride of 0":              {nn.MaxPool(image, square2, nn.WithStride(0)), core.ErrArgument},
 		"no kernel":                  {nn.MaxPool(image, nil), core.ErrArgument},
@@ -134,7 +134,7 @@ func TestLabelsThatCannotFit(t *testing.T) {
 		t.Errorf("the loss is %v", got)
 	}
 	wantClose(t, "the gradient", np.Zeros(logits.Shape()), np.Grad(loss)(logits), 0)
-	wantClose(t, "without infinity", np.Zeros(nil), nn.CTCLoss(logits, repeated, nn.WithZeroInfinity()), 0)
+	wantClose(t, "without infinity", np.Zeros(nil), nn.CTCLoss(logits, repeated, nn.WithZeroInfinity(true)), 0)
 }
 
 func TestPaddingOfASequenceIsNeverRead(t *testing.T) {

@@ -40,11 +40,14 @@ func BatchStats(x np.Array, options ...np.Option) (mean, variance np.Array) {
 // LayerNorm gives x a mean of 0 and a variance of 1 over [np.Axis], the last by default, then applies
 // an optional scale and shift, which have the sizes of those axes. It takes [WithEps] and [np.As].
 func LayerNorm(x, scale, shift np.Array, options ...np.Option) np.Array {
-	f := layer.LayerNorm{Axes: axesOption(options), Eps: epsOption(options)}
+	f := layer.LayerNorm{Axes: axesOption(x, options), Eps: epsOption(options)}
 	return inDataType(f, options, keyword.Check(options, "axis", "eps", "dtype"), x, scale, shift)
 }
 
-func axesOption(options []np.Option) []int {
+func axesOption(x np.Array, options []np.Option) []int {
+	if keyword.IsNone(options, "axis") {
+		return fn.Span(0, x.NDim())
+	}
 	if axes := keyword.GetInts(options, "axis"); axes != nil {
 		return axes
 	}
@@ -73,6 +76,6 @@ func LRN(x np.Array, size int, alpha, beta, bias float64) np.Array {
 // L2Normalize is x / sqrt(sum of squares + eps) over [np.Axis], the last by default. [WithEps] is 1e-12
 // by default.
 func L2Normalize(x np.Array, options ...np.Option) np.Array {
-	f := fn.L2Normalize{Axes: axesOption(options), Eps: keyword.Get(options, "eps", 1e-12)}
+	f := fn.L2Normalize{Axes: axesOption(x, options), Eps: keyword.Get(options, "eps", 1e-12)}
 	return onFloats(f, keyword.Check(options, "axis", "eps"), x)
 }

@@ -11,7 +11,7 @@ import (
 
 // WithCeilMode makes a pool round its number of windows up, so that the last may overhang the padding.
 // It is kept even if it holds no input, and then gives 0, or as a maximum the lowest finite value.
-func WithCeilMode() np.Option { return keyword.Value("ceil_mode", true) }
+func WithCeilMode(ceil bool) np.Option { return keyword.Value("ceil_mode", ceil) }
 
 // WithCountPadding says whether padding counts towards the divisor of [AvgPool]. By default it does.
 func WithCountPadding(counts bool) np.Option { return keyword.Value("count_padding", counts) }
@@ -38,7 +38,7 @@ func SumPool(x np.Array, kernel []int, options ...np.Option) np.Array {
 
 func pool(kind op.Pooling, x np.Array, kernel []int, options []np.Option, others ...string) np.Array {
 	windows, err := windowsOf(kernel, kernel, options, append(others, "ceil_mode")...)
-	return onFloats(fn.Pool{Op: kind, PoolParams: core.PoolParams{Windows: windows, Ceil: keyword.Has(options, "ceil_mode")}}, err, x)
+	return onFloats(fn.Pool{Op: kind, PoolParams: core.PoolParams{Windows: windows, Ceil: keyword.Get(options, "ceil_mode", false)}}, err, x)
 }
 
 // GlobalMaxPool takes the maximum of each whole map, and leaves the spatial axes with size 1.

@@ -14,6 +14,8 @@ import (
 
 // RecurrentWeights is the parameters of one layer in one direction, with H units and G gates.
 type RecurrentWeights struct {
+	_ struct{} // Name the fields in a literal, since more may come.
+
 	Input, Hidden         np.Array // (G*H, features) and (G*H, H)
 	InputBias, HiddenBias np.Array // (G*H), and optional
 	// Projection, which is optional and only for an LSTM, is (P, H). It takes the output and the hidden
@@ -32,7 +34,7 @@ func WithCellState(cell np.Array) np.Option { return keyword.Value("cell_state",
 func WithLengths(lengths np.Array) np.Option { return keyword.Value("lengths", lengths) }
 
 // WithReverse runs a recurrent layer from the last step to the first. Its outputs keep their order.
-func WithReverse() np.Option { return keyword.Value("reverse", true) }
+func WithReverse(reverse bool) np.Option { return keyword.Value("reverse", reverse) }
 
 // WithActivation is the function of an [RNN]: "tanh", the default, or "relu".
 func WithActivation(name string) np.Option { return keyword.Value("activation", name) }
@@ -68,7 +70,7 @@ func LSTM(x np.Array, w RecurrentWeights, options ...np.Option) (outputs, state,
 func recur(cell layer.Cell, x np.Array, w RecurrentWeights, options []np.Option, optionErr error, others ...string) []np.Array {
 	state, cellState := arrayOption(options, "state"), arrayOption(options, "cell_state")
 	dtype, err := floatType(x, w.Input, w.Hidden, w.InputBias, w.HiddenBias, w.Projection, state, cellState)
-	f := layer.Recurrent{Cell: cell, Reverse: keyword.Has(options, "reverse")}
+	f := layer.Recurrent{Cell: cell, Reverse: keyword.Get(options, "reverse", false)}
 	if keyword.Has(options, "cell_clip") {
 		f.Clip = new(keyword.Get(options, "cell_clip", layer.CellClip{}))
 	}

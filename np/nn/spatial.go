@@ -11,10 +11,10 @@ import (
 )
 
 // WithAlignCorners makes the centres of the outer pixels, and not their edges, the ends of an axis.
-func WithAlignCorners() np.Option { return keyword.Value("align_corners", true) }
+func WithAlignCorners(align bool) np.Option { return keyword.Value("align_corners", align) }
 
 // WithBorder makes [GridSample] extend the outer pixels outwards, in place of zeros.
-func WithBorder() np.Option { return keyword.Value("border", true) }
+func WithBorder(border bool) np.Option { return keyword.Value("border", border) }
 
 // Resize gives the spatial axes of x a new size. By default, or with [np.WithMode] "nearest", output i
 // takes input floor(i*in/out), in x's dtype. With "linear", which is bilinear on two axes, it
@@ -23,7 +23,7 @@ func WithBorder() np.Option { return keyword.Value("border", true) }
 func Resize(x np.Array, size []int, options ...np.Option) np.Array {
 	mode, err := choice(options, "mode", "nearest", "linear")
 	err = cmp.Or(keyword.Check(options, "mode", "align_corners"), err)
-	f := layer.Resize{Size: fn.Literals(size...), Linear: mode == 1, AlignCorners: keyword.Has(options, "align_corners")}
+	f := layer.Resize{Size: fn.Literals(size...), Linear: mode == 1, AlignCorners: keyword.Get(options, "align_corners", false)}
 	if f.Linear || err != nil {
 		return onFloats(f, err, x)
 	}
@@ -36,14 +36,14 @@ func Resize(x np.Array, size []int, options ...np.Option) np.Array {
 // result's dtype, which keeps float16 images float16 beside a float32 grid.
 func GridSample(x, grid np.Array, options ...np.Option) np.Array {
 	mode, err := choice(options, "mode", "linear", "nearest")
-	f := layer.GridSample{Nearest: mode == 1, AlignCorners: keyword.Has(options, "align_corners"), Border: keyword.Has(options, "border")}
+	f := layer.GridSample{Nearest: mode == 1, AlignCorners: keyword.Get(options, "align_corners", false), Border: keyword.Get(options, "border", false)}
 	return inDataType(f, options, cmp.Or(keyword.Check(options, "mode", "align_corners", "border", "dtype"), err), x, grid)
 }
 
 // AffineGrid returns the grid for [GridSample] in which each point's (across, down, 1) is multiplied by
 // its sample's matrix in theta (batch, 2, 3). It takes [WithAlignCorners].
 func AffineGrid(theta np.Array, rows, columns int, options ...np.Option) np.Array {
-	f := layer.AffineGrid{Rows: rows, Columns: columns, AlignCorners: keyword.Has(options, "align_corners")}
+	f := layer.AffineGrid{Rows: rows, Columns: columns, AlignCorners: keyword.Get(options, "align_corners", false)}
 	return onFloats(f, keyword.Check(options, "align_corners"), theta)
 }
 

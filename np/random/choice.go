@@ -93,13 +93,13 @@ func (g *Generator) Shuffle(x np.Array, options ...np.Option) error {
 // Permuted is Generator.permuted: a copy of x in which each line along [np.Axis] is shuffled by itself,
 // or without an axis, all the elements together.
 func (g *Generator) Permuted(x np.Array, options ...np.Option) np.Array {
-	lines := face.Value(x)
-	if !keyword.Has(options, "axis") {
-		lines = fn.Direct.Ravel(lines)
+	lines, axis := face.Value(x), 0
+	given, err := keyword.GetIntOrNone(options, "axis")
+	if given == nil {
+		lines, given = fn.Direct.Ravel(lines), &axis
 	}
-	axis, err := keyword.GetInt(options, "axis", 0)
 	if err == nil {
-		axis, err = fn.Axis(lines, axis)
+		axis, err = fn.Axis(lines, *given)
 	}
 	return g.with(cmp.Or(err, keyword.Check(options, "axis")), func(s *sample.Stream) core.Value {
 		last := lines.Rank() - 1

@@ -180,13 +180,10 @@ func (g *Generator) Multinomial(n Parameter, pvals np.Array, size []int) np.Arra
 // WithCheckValid is check_valid=: "raise", or "warn" or "ignore", which both stay silent.
 func WithCheckValid(action string) np.Option { return keyword.Value("check_valid", action) }
 
-// WithTol is tol=: how far below zero an eigenvalue of a valid covariance may lie, relative to 1 plus the largest.
-func WithTol(tolerance float64) np.Option { return keyword.Value("tol", tolerance) }
-
-// MultivariateNormal is Generator.multivariate_normal, with [WithCheckValid], [WithTol] and [np.WithMethod]:
+// MultivariateNormal is Generator.multivariate_normal, with [WithCheckValid], [np.WithTol] and [np.WithMethod]:
 // float64 vectors along an axis that follows size. The method is "svd", "eigh", or "cholesky", which needs
 // a covariance that is not singular. Where NumPy would warn that cov is not positive semidefinite, this by
-// default gives an error.
+// default gives an error. The tolerance is how far below zero an eigenvalue may lie, relative to 1 plus the largest.
 func (g *Generator) MultivariateNormal(mean, cov np.Array, size []int, options ...np.Option) np.Array {
 	err := cmp.Or(mean.Err(), cov.Err(), keyword.Check(options, "check_valid", "tol", "method"))
 	if n := mean.Size(); err == nil && (mean.NDim() != 1 || !slices.Equal(cov.Shape(), []int{n, n})) {
@@ -214,7 +211,7 @@ func squareRoot(cov np.Array, options []np.Option) np.Array {
 	variances, axes := linalg.Eigh(cov)
 	if action == "raise" {
 		zero := np.WithInitial(0)
-		slack := np.Multiply(keyword.Get(options, "tol", 1e-8), np.Add(1, np.Max(variances, zero)))
+		slack := np.Multiply(face.Wrap[np.Array](keyword.Get(options, "tol", core.Scalar(1e-8))), np.Add(1, np.Max(variances, zero)))
 		fault := np.Maximum(np.Max(np.Negative(variances), zero), np.Max(np.Abs(np.Subtract(cov, np.Transpose(cov))), zero))
 		if valid, err := np.ToSlice[bool](np.LessEqual(fault, slack)); err != nil || !valid[0] {
 			return face.Fail[np.Array](cmp.Or(err, core.Errorf(core.ErrArgument, "the covariance %v is not symmetric and positive semidefinite", face.Value(cov))))

@@ -82,7 +82,7 @@ func (a *place) positions(size int) value {
 	if a.IntInd != nil {
 		return core.Scalar(*a.IntInd)
 	}
-	return index.Slice(index.Bound(a.Start), index.Bound(a.Stop), *cmp.Or(a.Step, new(1))).Positions(size)
+	return index.Positions(index.Slice(index.Bound(a.Start), index.Bound(a.Stop), *cmp.Or(a.Step, new(1))), size)
 }
 
 func lowerDelete(c *call, a *place) value {

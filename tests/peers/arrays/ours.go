@@ -167,7 +167,7 @@ var expressions = map[string]expression{
 		parted := np.Partition(a, []int{1000})
 		return keeping(parted.At(np.I(1000)), parted)
 	}),
-	"unique(a)":                of(func(a, _, _ array) array { return np.Unique(a)[0] }),
+	"unique(a)":                of(func(a, _, _ array) array { return np.Unique(a) }),
 	"searchsorted(sort(a), b)": of(func(a, b, _ array) array { return np.SearchSorted(np.Sort(a), b) }),
 	"bincount(a)":              released(np.BinCount),
 	"histogram(a)[0]":          of(func(a, _, _ array) array { return keeping(np.Histogram(a)) }),

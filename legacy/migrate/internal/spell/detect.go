@@ -16,8 +16,8 @@ func init() {
 	})
 	on(func(s *step, f detect.Align) expr {
 		return s.regions("nn.ROIAlign", f.Bins).option(f.Samples > 0, "nn.WithSamples", f.Samples).
-			option(f.Aligned, "nn.WithAligned").option(f.PositionSensitive, "nn.WithPositionSensitive").
-			option(f.Rotated, "nn.WithRotated").dtype(s.result().DType, s.promoted())
+			option(f.Aligned, "nn.WithAligned", true).option(f.PositionSensitive, "nn.WithPositionSensitive", true).
+			option(f.Rotated, "nn.WithRotated", true).dtype(s.result().DType, s.promoted())
 	})
 	on(func(s *step, f detect.MaxPool) expr {
 		return s.regions("nn.ROIPool", f.Bins).dtype(s.result().DType, s.promoted())

@@ -75,7 +75,7 @@ func init() {
 	})
 	on(func(s *step, f layer.CTC) expr {
 		e := s.optional(s.optional(heavy("nn.CTCLoss", s.x(0), s.x(1)), "nn.WithLengths", 2), "nn.WithLabelLengths", 3)
-		return e.option(f.Blank != 0, "nn.WithBlank", f.Blank).option(f.ZeroInfinity, "nn.WithZeroInfinity").terms()
+		return e.option(f.Blank != 0, "nn.WithBlank", f.Blank).option(f.ZeroInfinity, "nn.WithZeroInfinity", true).terms()
 	})
 }
 
@@ -149,5 +149,5 @@ func pool(s *step, f fn.Pool) expr {
 	s.note(f.Ceil, roundsUp)
 	isPadded := slices.ContainsFunc(f.Windows, func(w op.Window) bool { return w.PadBefore+w.PadAfter > 0 })
 	return heavy("nn."+s.pooling(f.Op), s.x(0), ints(kernel(f.Windows))).windows(f.Windows, kernel(f.Windows)).
-		option(f.Ceil, "nn.WithCeilMode").option(f.Op == op.PoolMean && isPadded, "nn.WithCountPadding", false)
+		option(f.Ceil, "nn.WithCeilMode", true).option(f.Op == op.PoolMean && isPadded, "nn.WithCountPadding", false)
 }

@@ -57,7 +57,7 @@ func init() {
 		return call("linalg.SVD", s.x(0)).option(true, "linalg.WithFullMatrices", false)
 	})
 	on(func(s *step, f matrix.PInv) expr {
-		return call("linalg.PInv", s.x(0), call("linalg.WithRCond", s.operand(1))).option(f.Hermitian, "linalg.WithHermitian", true)
+		return call("linalg.PInv", s.x(0), call("np.WithRCond", s.operand(1))).option(f.Hermitian, "linalg.WithHermitian", true)
 	})
 	on(func(s *step, f matrix.TensorInv) expr {
 		return call("linalg.TensorInv", s.x(0)).option(f.Ind != 2, "linalg.WithInd", f.Ind)

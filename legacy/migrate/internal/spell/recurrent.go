@@ -33,7 +33,7 @@ func recurrent(s *step, f layer.Recurrent) expr {
 			e = s.optional(e, option, at)
 		}
 	}
-	e = s.optional(e, "nn.WithLengths", len(s.Inputs)-1).option(f.Reverse, "nn.WithReverse").option(f.Cell == layer.ReLU, "nn.WithActivation", `"relu"`)
+	e = s.optional(e, "nn.WithLengths", len(s.Inputs)-1).option(f.Reverse, "nn.WithReverse", true).option(f.Cell == layer.ReLU, "nn.WithActivation", `"relu"`)
 	if f.Clip != nil {
 		return e.option(true, "nn.WithCellClip", attribute(f.Clip.Min), attribute(f.Clip.Max), f.Clip.NaN)
 	}

@@ -44,9 +44,7 @@ func init() {
 		if s.input(1) == nil {
 			return call("np.Mean", s.x(0)).over(f.Over)
 		}
-		e := concat(call("np.Average", s.x(0), call("np.WithWeights", s.x(1))).over(f.Over), "[0]")
-		e.kind = "Average"
-		return e
+		return call("np.Average", s.x(0), call("np.WithWeights", s.x(1))).over(f.Over)
 	})
 	on(func(s *step, _ stats.Histogram) expr {
 		e := call("np.Histogram", s.x(0), call("np.WithBins", s.x(1)))

@@ -6,14 +6,14 @@ import (
 
 func init() {
 	on(func(s *step, f layer.Resize) expr {
-		return heavy("nn.Resize", s.x(0), s.shape(f.Size)).option(f.Linear, "np.WithMode", `"linear"`).option(f.AlignCorners, "nn.WithAlignCorners")
+		return heavy("nn.Resize", s.x(0), s.shape(f.Size)).option(f.Linear, "np.WithMode", `"linear"`).option(f.AlignCorners, "nn.WithAlignCorners", true)
 	})
 	on(func(s *step, f layer.GridSample) expr {
 		return heavy("nn.GridSample", s.x(0), s.x(1)).option(f.Nearest, "np.WithMode", `"nearest"`).
-			option(f.AlignCorners, "nn.WithAlignCorners").option(f.Border, "nn.WithBorder").dtype(s.result().DType, s.promoted())
+			option(f.AlignCorners, "nn.WithAlignCorners", true).option(f.Border, "nn.WithBorder", true).dtype(s.result().DType, s.promoted())
 	})
 	on(func(s *step, f layer.AffineGrid) expr {
-		return heavy("nn.AffineGrid", s.x(0), integer("rows", f.Rows), integer("columns", f.Columns)).option(f.AlignCorners, "nn.WithAlignCorners")
+		return heavy("nn.AffineGrid", s.x(0), integer("rows", f.Rows), integer("columns", f.Columns)).option(f.AlignCorners, "nn.WithAlignCorners", true)
 	})
 	on(func(s *step, f layer.Unfold) expr {
 		return heavy("nn.Unfold", s.x(0), ints(kernel(f.Windows))).windows(f.Windows, []int{1})

@@ -105,19 +105,13 @@ func (c Call) Plain() (any, error) {
 	if err != nil && strings.Contains(err.Error(), "does not apply;") { // An option that NumPy takes.
 		return nil, unbound("%v", err)
 	}
-	if list, ok := result.(Tuple); ok && len(list) == 1 && slices.Contains(oneOrMany, c.Name) {
+	if list, ok := result.(Tuple); ok && len(list) == 1 && c.Name == "gradient" { // NumPy gives a lone slope bare.
 		result = list[0]
 	}
 	if out != nil {
 		result = out
 	}
 	return result, err
-}
-
-// oneOrMany are the functions that give a lone result bare, where Go may give a list of one.
-var oneOrMany = []string{
-	"atleast_1d", "atleast_2d", "atleast_3d", "average", "gradient", "intersect1d", "linspace", "polyfit", "unique",
-	"linalg.qr", "linalg.svd",
 }
 
 func takesOptions(t reflect.Type) bool {

@@ -6,26 +6,10 @@ func init() {
 		c.Name = "array_of"
 		return c.Plain()
 	}
-	special["where"] = func(c Call) (any, error) {
-		if len(c.Args) == 1 {
-			return c.To("nonzero", c.Args[0]).Do()
-		}
-		return c.Plain()
-	}
 	special["linspace"] = renamedIf("retstep", "linspace_and_step")
 	special["indices"] = renamedIf("sparse", "sparse_indices")
 	for _, name := range []string{"atleast_1d", "atleast_2d", "atleast_3d"} {
 		special[name] = eachArgument
-	}
-	// A list of no axes is None where the default is an axis.
-	for _, name := range []string{"concat", "take_along_axis"} {
-		special[name] = func(c Call) (any, error) {
-			if c.Get("axis") == (None{}) {
-				c.Take("axis")
-				c.Keywords["axis"] = Tuple{}
-			}
-			return c.Plain()
-		}
 	}
 }
 

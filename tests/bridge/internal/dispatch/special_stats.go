@@ -24,9 +24,46 @@ func init() {
 			return c.Plain()
 		}
 	}
+	special["average"] = renamedIf("returned", "average_and_weight")
+	special["intersect1d"] = renamedIf("return_indices", "intersect1d_and_indices")
+	special["polyfit"], special["unique"] = polyFit, unique
 	named("unique_counts", "values", "counts")
 	named("unique_inverse", "values", "inverse_indices")
 	named("unique_all", "values", "indices", "inverse_indices", "counts")
+}
+
+// polyFit calls the function that gives the results which the keywords ask for.
+func polyFit(c Call) (any, error) {
+	switch full, cov := c.Take("full"), c.Take("cov"); {
+	case full == true:
+		c.Name = "polyfit_full"
+	case cov == true || cov == "unscaled":
+		c.Name, c.Keywords["unscaled"] = "polyfit_and_cov", cov == "unscaled"
+	}
+	return c.Plain()
+}
+
+// unique picks from the results of UniqueAll those that the keywords ask for.
+func unique(c Call) (any, error) {
+	wanted := []int{0}
+	for i, keyword := range []string{"return_index", "return_inverse", "return_counts"} {
+		if c.Take(keyword) == true {
+			wanted = append(wanted, i+1)
+		}
+	}
+	if len(wanted) == 1 {
+		return c.Plain()
+	}
+	c.Name, c.Keywords["equal_nan"] = "unique_all", c.Take("equal_nan") != false
+	all, err := c.Plain()
+	if err != nil {
+		return nil, err
+	}
+	var picked Tuple
+	for _, i := range wanted {
+		picked = append(picked, all.(Tuple)[i])
+	}
+	return picked, nil
 }
 
 // named gives a function's results the fields of NumPy's named tuple.

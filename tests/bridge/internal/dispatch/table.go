@@ -3,6 +3,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -35,14 +36,16 @@ func register(table []function) { //nolint:unused // The overlay calls it.
 			functions[Key(strings.TrimPrefix(f.pkg+"."+f.name, "np."))] = f
 			continue
 		}
-		for _, keyword := range slices.Compact([]string{Key(strings.TrimPrefix(f.name, "With")), Key(heldKeyword(f))}) {
+		for _, keyword := range slices.Compact([]string{Key(strings.TrimPrefix(f.name, "With")), Key(cmp.Or(variants[f.name], heldKeyword(f)))}) {
 			options[keyword] = append(options[keyword], f)
 		}
 	}
 }
 
-// heldKeyword asks an option for its upstream name, so that As is found for dtype, and several
-// options can serve one keyword.
+// variants are the options for a keyword's value of another type.
+var variants = map[string]string{"WithModes": "mode", "WithAxisPairs": "axes"} //nolint:unused // See register.
+
+// heldKeyword asks an option for its upstream name, so that As is found for dtype.
 func heldKeyword(f function) string { //nolint:unused // See register.
 	form := reflect.ValueOf(f.forms[0])
 	var in []reflect.Value
