@@ -93,7 +93,7 @@ func (c recordedCall) checkGraphOn(ctx context.Context, t *testing.T, gpu *cuda.
 		grads, err := exec.Backward(ctx, loadOn(gpu, c.Seeds)...)
 		must(t, err)
 		for i, want := range c.Gradients {
-			want.check(t, fmt.Sprint("gradient ", i), face.Value(fetch(t, grads[fmt.Sprint(i)])[0]), 10*c.Tolerance)
+			checkArray(t, fmt.Sprint("gradient ", i), face.Value(fetch(t, grads[fmt.Sprint(i)])[0]), want, 10*c.Tolerance)
 		}
 	}
 	c.checkInputsAfterwards(t, "graph", fetch(t, inputs...))

@@ -1,84 +1,40 @@
 package legacy_test
 
 import (
-	"encoding/json"
-	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/face"
 	"github.com/mxnp/mxnp/legacy"
+	"github.com/mxnp/mxnp/legacy/internal/recorded"
 )
 
-// A recordedCall is what MXNet answered, as tests/fixtures/operators/recorder.py writes it.
-type recordedCall struct {
-	Place                   string
-	Op                      string
-	Attrs                   map[string]string
-	Train, NPShape, Refused bool
-	Batched                 []int
-	Inputs, Outputs, Seeds  []recordedArray
-	Gradients, Changed      map[int]recordedArray
-	Tolerance               float64
-}
+type (
+	recordedCall  recorded.Call
+	recordedArray = recorded.Array
+)
 
-type recordedArray struct {
-	DType string
-	Shape []int
-	Data  []json.RawMessage
-}
-
-func recordedCalls(t testing.TB) []recordedCall {
-	t.Helper()
-	paths, _ := filepath.Glob("testdata/operators/*.jsonl")
-	var calls []recordedCall
-	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for i, line := range strings.Split(strings.TrimSpace(string(text)), "\n") {
-			c := recordedCall{Place: fmt.Sprint(strings.TrimSuffix(filepath.Base(path), ".jsonl"), ":", i+1)}
-			if err := json.Unmarshal([]byte(line), &c); err != nil {
-				t.Fatal(c.Place, err)
-			}
-			calls = append(calls, c)
-		}
+func recordedCalls(t testing.TB) (calls []recordedCall) {
+	for _, c := range recorded.Calls(t, "testdata/operators") {
+		calls = append(calls, recordedCall(c))
 	}
 	return calls
-}
-
-func (a recordedArray) value() core.Value {
-	dtype, _ := core.ParseDType(a.DType)
-	floats, ints := make([]float64, len(a.Data)), make([]int64, len(a.Data))
-	for i, raw := range a.Data {
-		floats[i], _ = strconv.ParseFloat(strings.Trim(string(raw), `"`), 64)
-		ints[i], _ = strconv.ParseInt(string(raw), 10, 64)
-	}
-	if dtype.IsFloat() {
-		return core.Cast(core.FromSlice(floats, a.Shape), dtype)
-	}
-	return core.Cast(core.FromSlice(ints, a.Shape), dtype)
 }
 
 func load(arrays []recordedArray) []legacy.NDArray {
 	loaded := make([]legacy.NDArray, len(arrays))
 	for i, a := range arrays {
-		loaded[i] = face.Wrap[legacy.NDArray](a.value())
+		loaded[i] = face.Wrap[legacy.NDArray](a.Value())
 	}
 	return loaded
 }
 
-// check compares integers exactly, and floats within tolerance of the largest wanted one, or of 1.
-func (a recordedArray) check(t *testing.T, what string, got core.Value, tolerance float64) {
+// checkArray compares integers exactly, and floats within tolerance of the largest wanted one, or of 1.
+func checkArray(t *testing.T, what string, got core.Value, a recordedArray, tolerance float64) {
 	t.Helper()
-	want := a.value()
+	want := a.Value()
 	if got.Err() != nil || got.DType() != want.DType() || !slices.Equal(got.Shape(), want.Shape()) {
 		t.Errorf("%s is %v, want %v", what, got, want)
 		return

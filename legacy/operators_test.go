@@ -43,7 +43,7 @@ func (c recordedCall) checkOutputs(t *testing.T, how string, outputs []core.Valu
 		t.Fatalf("%s: %d outputs, want %d", how, len(outputs), len(c.Outputs))
 	}
 	for i, want := range c.Outputs {
-		want.check(t, fmt.Sprint(how, " output ", i), outputs[i], c.Tolerance)
+		checkArray(t, fmt.Sprint(how, " output ", i), outputs[i], want, c.Tolerance)
 	}
 }
 
@@ -53,7 +53,7 @@ func (c recordedCall) checkInputsAfterwards(t *testing.T, how string, inputs []l
 		if changed, ok := c.Changed[i]; ok {
 			want = changed
 		}
-		want.check(t, fmt.Sprint(how, " input ", i, " afterwards"), face.Value(inputs[i]), c.Tolerance)
+		checkArray(t, fmt.Sprint(how, " input ", i, " afterwards"), face.Value(inputs[i]), want, c.Tolerance)
 	}
 }
 
@@ -103,7 +103,7 @@ func (c recordedCall) checkGraph(ctx context.Context, t *testing.T) {
 		grads, err := exec.Backward(ctx, load(c.Seeds)...)
 		must(t, err)
 		for i, want := range c.Gradients {
-			want.check(t, fmt.Sprint("gradient ", i), face.Value(grads[fmt.Sprint(i)]), 10*c.Tolerance)
+			checkArray(t, fmt.Sprint("gradient ", i), face.Value(grads[fmt.Sprint(i)]), want, 10*c.Tolerance)
 		}
 	}
 	c.checkInputsAfterwards(t, "graph", inputs)
@@ -127,7 +127,7 @@ func (c recordedCall) checkRecord(ctx context.Context, t *testing.T) {
 	values := replay{}
 	call := operator.Call{Builder: new(fn.Builder), Training: c.Train, Key: func() core.Value { return core.Scalar[uint64](0) }}
 	for i, a := range c.Inputs {
-		x := a.value()
+		x := a.Value()
 		shape := x.Shape()
 		if slices.Contains(c.Batched, i) {
 			shape[0] *= 3

@@ -2,7 +2,6 @@ package onnx_test
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -18,6 +17,7 @@ import (
 	"github.com/mxnp/mxnp/internal/face"
 	"github.com/mxnp/mxnp/legacy"
 	"github.com/mxnp/mxnp/legacy/internal/operator"
+	"github.com/mxnp/mxnp/legacy/internal/recorded"
 	"github.com/mxnp/mxnp/legacy/onnx"
 	"github.com/mxnp/mxnp/shapeflags"
 )
@@ -27,47 +27,13 @@ var (
 	keepFolder  = flag.String("keep", "", "where to leave the exports, for tests/peers/onnx_operators.py to run")
 )
 
-// A recordedCall is what MXNet answered, as tests/fixtures/operators/recorder.py writes it.
-type recordedCall struct {
-	Place                   string
-	Op                      string
-	Attrs                   map[string]string
-	Train, NPShape, Refused bool
-	Batched                 []int
-	Inputs, Outputs         []recordedArray
-}
-
-type recordedArray struct {
-	DType string
-	Shape []int
-	Data  []json.RawMessage
-}
-
-func (a recordedArray) value() core.Value {
-	dtype, _ := core.ParseDType(a.DType)
-	floats, ints := make([]float64, len(a.Data)), make([]int64, len(a.Data))
-	for i, raw := range a.Data {
-		floats[i], _ = strconv.ParseFloat(strings.Trim(string(raw), `"`), 64)
-		ints[i], _ = strconv.ParseInt(string(raw), 10, 64)
-	}
-	if dtype.IsFloat() {
-		return core.Cast(core.FromSlice(floats, a.Shape), dtype)
-	}
-	return core.Cast(core.FromSlice(ints, a.Shape), dtype)
-}
+type recordedCall recorded.Call
 
 // inferenceCalls leaves out what a model does not do: training, and calls that fail or give nothing.
 func inferenceCalls(t *testing.T) (calls []recordedCall) {
-	paths, _ := filepath.Glob(filepath.Join(*casesFolder, "*.jsonl"))
-	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		must(t, err)
-		for i, line := range strings.Split(strings.TrimSpace(string(text)), "\n") {
-			c := recordedCall{Place: fmt.Sprint(strings.TrimSuffix(filepath.Base(path), ".jsonl"), "-", i+1)}
-			must(t, json.Unmarshal([]byte(line), &c))
-			if !c.Train && !c.Refused && len(c.Outputs) > 0 {
-				calls = append(calls, c)
-			}
+	for _, c := range recorded.Calls(t, *casesFolder) {
+		if !c.Train && !c.Refused && len(c.Outputs) > 0 {
+			calls = append(calls, recordedCall(c))
 		}
 	}
 	return append(calls, draws()...)
@@ -76,8 +42,8 @@ func inferenceCalls(t *testing.T) (calls []recordedCall) {
 // draws returns calls of the samplers, whose answers cannot be recorded. The script checks their moments.
 func draws() (calls []recordedCall) {
 	const count = 40000
-	floats := func(shape ...int) []recordedArray { return []recordedArray{{DType: "float32", Shape: shape}} }
-	add := func(op, keywords string, inputs, outputs []recordedArray) {
+	floats := func(shape ...int) []recorded.Array { return []recorded.Array{{DType: "float32", Shape: shape}} }
+	add := func(op, keywords string, inputs, outputs []recorded.Array) {
 		c := recordedCall{Place: "draw" + op, Op: op, Attrs: map[string]string{}, Inputs: inputs, Outputs: outputs, NPShape: strings.HasPrefix(op, "_npi")}
 		for keyword := range strings.FieldsSeq(strings.ReplaceAll(keywords, "N", fmt.Sprintf("(%d,)", count))) {
 			key, value, _ := strings.Cut(keyword, "=")
@@ -94,7 +60,7 @@ func draws() (calls []recordedCall) {
 	} {
 		add(op, keywords, nil, floats(count))
 	}
-	add("_random_randint", "shape=N low=-2 high=3", nil, []recordedArray{{DType: "int32", Shape: []int{count}}})
+	add("_random_randint", "shape=N low=-2 high=3", nil, []recorded.Array{{DType: "int32", Shape: []int{count}}})
 	add("_sample_multinomial", "shape=N dtype=float32", floats(3), floats(count))
 	add("_shuffle", "", floats(count), floats(count))
 	add("Dropout", "p=0.2 mode=always", floats(count), floats(count))
@@ -117,7 +83,7 @@ func (c recordedCall) model(t *testing.T) (*operator.Op, *legacy.Model, map[stri
 		name := fmt.Sprint("x", i)
 		nodes = append(nodes, object{"op": "null", "name": name, "inputs": []int{}, "attrs": object{"__dtype__": fmt.Sprint(codes[a.DType])}})
 		if inputs = append(inputs, [3]int{i}); op.Inputs[i].Role.IsStored() {
-			weights[name] = face.Wrap[legacy.NDArray](a.value())
+			weights[name] = face.Wrap[legacy.NDArray](a.Value())
 		} else if shapes[name] = append([]int{}, a.Shape...); slices.Contains(c.Batched, i) {
 			shapes[name][0] *= 3
 		}

@@ -3,14 +3,11 @@ package project
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -18,6 +15,7 @@ import (
 	"github.com/mxnp/mxnp/internal/face"
 	"github.com/mxnp/mxnp/legacy"
 	"github.com/mxnp/mxnp/legacy/internal/graph"
+	"github.com/mxnp/mxnp/legacy/internal/recorded"
 	"github.com/mxnp/mxnp/legacy/migrate/internal/scratch"
 	"github.com/mxnp/mxnp/np"
 	"github.com/mxnp/mxnp/shapeflags"
@@ -25,47 +23,16 @@ import (
 
 // A fixture is one of MXNet's recorded answers, as a model of one node.
 type fixture struct {
-	Op                      string
-	Attrs                   map[string]string
-	Train, NPShape, Refused bool
-	Batched                 []int
-	Inputs, Outputs         []fixtureArray
-	Tolerance               float64
-
-	place, source string
+	recorded.Call
+	source string
 }
 
-type fixtureArray struct {
-	DType string
-	Shape []int
-	Data  []json.RawMessage
-}
-
-func (a fixtureArray) array() np.Array {
-	dtype, _ := core.ParseDType(a.DType)
-	floats, ints := make([]float64, len(a.Data)), make([]int64, len(a.Data))
-	for i, raw := range a.Data {
-		floats[i], _ = strconv.ParseFloat(strings.Trim(string(raw), `"`), 64)
-		ints[i], _ = strconv.ParseInt(string(raw), 10, 64)
-	}
-	if dtype.IsFloat() {
-		return np.AsType(np.Reshape(np.FromSlice(floats), a.Shape), dtype)
-	}
-	return np.AsType(np.Reshape(np.FromSlice(ints), a.Shape), dtype)
-}
+func array(a recorded.Array) np.Array { return face.Wrap[np.Array](a.Value()) }
 
 func fixtures(t *testing.T) (all []*fixture) {
-	paths, _ := filepath.Glob("../../../testdata/operators/*.jsonl")
-	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		for i, line := range bytes.Split(bytes.TrimSpace(text), []byte("\n")) {
-			f := &fixture{place: fmt.Sprint(filepath.Base(path), ":", i+1)}
-			if err = errors.Join(err, json.Unmarshal(line, f)); !f.Train && !f.Refused && len(f.Inputs) > 0 && len(f.Outputs) > 0 {
-				all = append(all, f)
-			}
-		}
-		if err != nil {
-			t.Fatal(err)
+	for _, c := range recorded.Calls(t, "../../../testdata/operators") {
+		if !c.Train && !c.Refused && len(c.Inputs) > 0 && len(c.Outputs) > 0 {
+			all = append(all, &fixture{Call: c})
 		}
 	}
 	return all
@@ -80,8 +47,8 @@ func (f *fixture) migrate(ctx context.Context, prefix string) (*migration, error
 	weights, shapes := map[string]legacy.NDArray{}, map[string][]int{}
 	for i, a := range f.Inputs {
 		name := fmt.Sprint("in", i)
-		variables = append(variables, legacy.Var(ctx, name, legacy.As(a.array().DType())))
-		weights[name], shapes[name] = face.Wrap[legacy.NDArray](face.Value(a.array())), slices.Clone(a.Shape)
+		variables = append(variables, legacy.Var(ctx, name, legacy.As(a.Value().DType())))
+		weights[name], shapes[name] = face.Wrap[legacy.NDArray](a.Value()), slices.Clone(a.Shape)
 		if slices.Contains(f.Batched, i) {
 			shapes[name][0] *= 3
 		}
@@ -183,11 +150,11 @@ func TestPrintedOperatorsGiveMXNetsAnswers(t *testing.T) {
 			refused[f.Op] = true
 			continue
 		} else if err != nil {
-			t.Errorf("%s %s: %v", f.place, f.Op, err)
+			t.Errorf("%s %s: %v", f.Place, f.Op, err)
 			continue
 		}
 		for i, a := range f.Inputs {
-			given[fmt.Sprint(number, "in", i)] = a.array()
+			given[fmt.Sprint(number, "in", i)] = array(a)
 		}
 		for name, w := range m.weights() {
 			given[fmt.Sprint(number, name)] = face.Wrap[np.Array](w)
@@ -207,8 +174,8 @@ func TestPrintedOperatorsGiveMXNetsAnswers(t *testing.T) {
 	for number, f := range all {
 		for i, want := range f.Outputs {
 			for _, how := range []string{"eager", "compiled"} {
-				if y := got[fmt.Sprint(number, how, i)]; f.source != "" && !isClose(y, want.array(), f.Tolerance) {
-					t.Errorf("%s %s (%d): %s output %d is %v\n%v, want %s\n%v%s", f.place, f.Op, number, how, i, y.DType(), y, want.DType, want.array(), f.source)
+				if y := got[fmt.Sprint(number, how, i)]; f.source != "" && !isClose(y, array(want), f.Tolerance) {
+					t.Errorf("%s %s (%d): %s output %d is %v\n%v, want %s\n%v%s", f.Place, f.Op, number, how, i, y.DType(), y, want.DType, array(want), f.source)
 					break
 				}
 			}
