@@ -21,14 +21,14 @@ import (
 
 // Outputs makes a model return these inner outputs, by MXNet's names such as fc1_output, in place
 // of the graph's own. Only what they depend on has to be able to run.
-func Outputs(names ...string) Option { return keyword.Value("outputs", slices.Clone(names)) }
+func Outputs(names ...string) Option { return keyword.Value("Outputs", slices.Clone(names)) }
 
 // Unchecked loads a model even if it cannot run, so that [Model.Describe] can say why.
-func Unchecked() Option { return keyword.Value("unchecked", true) }
+func Unchecked() Option { return keyword.Value("Unchecked", true) }
 
 // OnDevice makes a model run on a device, such as one from package cuda. Its inputs must then be
 // there, and so are its outputs. [Model.Params] stay on the host.
-func OnDevice(device driver.Device) Option { return keyword.Value("device", placement{device}) }
+func OnDevice(device driver.Device) Option { return keyword.Value("OnDevice", placement{device}) }
 
 type placement struct{ device driver.Device }
 
@@ -70,10 +70,10 @@ func Open(ctx context.Context, path string, options ...Option) (*Model, error) {
 }
 
 func loadModel(ctx context.Context, options []Option, symbol func() (*graph.Symbol, error), weights func() (map[string]core.Value, error)) (*Model, error) {
-	if err := keyword.Check(options, "outputs", "unchecked", "device"); err != nil {
+	if err := keyword.Check(options, "Outputs", "Unchecked", "OnDevice"); err != nil {
 		return nil, err
 	}
-	device := keyword.Get(options, "device", placement{core.CPU()}).device
+	device := keyword.Get(options, "OnDevice", placement{core.CPU()}).device
 	if device == nil {
 		return nil, core.Errorf(core.ErrArgument, "the device is nil")
 	}
@@ -82,7 +82,7 @@ func loadModel(ctx context.Context, options []Option, symbol func() (*graph.Symb
 		return nil, err
 	}
 	heads := file.Heads
-	if names := keyword.Get[[]string](options, "outputs", nil); len(names) > 0 {
+	if names := keyword.Get[[]string](options, "Outputs", nil); len(names) > 0 {
 		if heads, err = file.Find(names); err != nil {
 			return nil, err
 		}
@@ -96,7 +96,7 @@ func loadModel(ctx context.Context, options []Option, symbol func() (*graph.Symb
 	}
 	m := newModel(file, heads, stored, device)
 	m.audit = shapeflags.AuditFrom(ctx)
-	if len(m.problems) > 0 && !keyword.Has(options, "unchecked") {
+	if len(m.problems) > 0 && !keyword.Has(options, "Unchecked") {
 		return nil, graph.Join(m.problems)
 	}
 	if err := m.runner.Place(); err != nil {

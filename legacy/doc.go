@@ -1,11 +1,24 @@
 // Package legacy is Apache MXNet 1.x for Go: its operators, symbols and checkpoints, with the
 // meanings that they had.
 //
-// To run a model, see [Open] and [Model.Run]. To port mx.nd or mx.sym code, call the operators here.
-// A function's name is MXNet's without underscores, in Go's casing. Required arguments come in
-// MXNet's order, and keywords are the fields of an optional struct whose zero value means MXNet's
-// defaults; a field whose default is not zero is a pointer, as in FixGamma: new(false).
-// [Invoke] calls any operator by its MXNet name.
+//   - To run a checkpoint, see [Open] and [Model.Run].
+//   - To port mx.nd code, see [FromSlice], [ToSlice], [NDArray.At] and the operators.
+//   - To port mx.sym code or to train, see [Var], [Graph], [Bind] and [Gradients].
+//   - To leave MXNet, see the packages migrate and onnx below this one.
+//
+// # Operators
+//
+// A function's name is MXNet's without underscores, in Go's casing. [Invoke] calls any operator by
+// its MXNet name, including those that have no function.
+//
+// Required arguments come in MXNet's order, and an optional input that is left out is the zero
+// [NDArray]. Keywords are the fields of an optional struct, such as [BatchNormAttrs]. A field that
+// is zero has MXNet's default, so one that can be set to zero or false instead is a pointer, as in
+// FixGamma: new(false). Keywords that only tuned MXNet's engine or its sparse storage are absent.
+// An operator without inputs, such as [Zeros], takes its numbers in order and then [As] and [Symbolic].
+//
+// A function with several results names them. It returns a slice only if its arguments say how long
+// that is, and then every element carries any error.
 //
 // # Arrays and symbols
 //
@@ -15,9 +28,9 @@
 //
 // # Errors
 //
-// Nothing panics. A failed call returns an array that carries the error, later calls pass it on, and
-// [NDArray.Err], [ToSlice], [Bind] and printing report it. Errors have the kinds of package core,
-// for [errors.Is].
+// No operator panics. A failed call returns an array that carries the error, later calls pass it on,
+// and [NDArray.Err], [ToSlice], [Bind] and printing report it. Errors have the kinds of package
+// core, for errors.Is.
 //
 // # Contexts
 //

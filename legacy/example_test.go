@@ -98,3 +98,85 @@ func ExampleLoadCheckpoint() {
 	// softmax_output (1, 4)
 	// softmax_output (8, 4)
 }
+
+func ExampleOpen() {
+	ctx := context.Background()
+	model, err := legacy.Open(ctx, "../docs/examples/shapes", legacy.Outputs("pool2_output", "fc_output"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(model.Inputs(), model.Outputs())
+	// Output: [{data float32 (?, 3, ?, ?)}] [{pool2_output float32 (?, 24, ?, ?)} {fc_output float32 (?, 4)}]
+}
+
+func ExampleModel_Describe() {
+	model, err := legacy.Open(context.Background(), "../docs/examples/shapes")
+	if err != nil {
+		log.Fatal(err)
+	}
+	description, err := model.Describe(map[string][]int{"data": {1, 3, 32, 32}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, layer := range description.Layers {
+		if layer.Op == "Pooling" {
+			fmt.Println(layer.Inputs[0].Shape, "->", layer.Outputs[0].Shape)
+		}
+	}
+	// Output:
+	// (1, 12, 32, 32) -> (1, 12, 16, 16)
+	// (1, 24, 16, 16) -> (1, 24, 8, 8)
+	// (1, 32, 8, 8) -> (1, 32, 1, 1)
+}
+
+// A keyword whose default is not zero is a pointer.
+func ExampleConcat() {
+	x := legacy.Ones(context.Background(), []int{2, 3})
+	pair := []legacy.NDArray{x, x}
+	fmt.Println(legacy.Concat(pair).Shape(), legacy.Concat(pair, legacy.ConcatAttrs{Dim: new(0)}).Shape())
+	// Output: (2, 6) (4, 3)
+}
+
+func ExampleTopKBoth() {
+	scores := legacy.FromSlice(context.Background(), []float32{0.25, 0.125, 0.625}, []int{3})
+	values, indices := legacy.TopKBoth(scores, legacy.TopKAttrs{K: 2, DType: core.Int32})
+	fmt.Println(legacy.ToSlice[float32](values))
+	fmt.Println(legacy.ToSlice[int32](indices))
+	// Output:
+	// [0.625 0.25] <nil>
+	// [2 0] <nil>
+}
+
+func ExampleNDArray_At() {
+	ctx := context.Background()
+	x := legacy.Reshape(legacy.Arange(ctx, 0, 6, 1), []int{2, 3})
+	fmt.Println(x.At(ctx, legacy.I(1), legacy.Span(1, legacy.None))) // x[1, 1:]
+	// Output:
+	// [4. 5.]
+	// <NDArray float32(2,)>
+}
+
+func ExampleGradients() {
+	x := legacy.Watch(legacy.FromSlice(context.Background(), []float32{1, 2, 3}, []int{3}))
+	loss := legacy.Sum(legacy.Square(x))
+	grads, err := legacy.Gradients([]legacy.NDArray{loss}, []legacy.NDArray{x})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(legacy.ToSlice[float32](grads[0]))
+	// Output: [2 4 6] <nil>
+}
+
+func ExampleGraph_InferShape() {
+	ctx := context.Background()
+	weight, bias := legacy.Var(ctx, ""), legacy.Var(ctx, "")
+	g, err := legacy.Group(legacy.FullyConnected(legacy.Var(ctx, "data"), weight, bias, 10).Named("fc1"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(g.ListArguments())
+	fmt.Println(g.InferShape(ctx, map[string][]int{"data": {32, 784}}))
+	// Output:
+	// [data fc1_weight fc1_bias]
+	// map[data:[32 784] fc1_bias:[10] fc1_output:[32 10] fc1_weight:[10 784]] <nil>
+}

@@ -36,19 +36,19 @@ type Executor struct {
 type passKind struct{ training, differentiable bool }
 
 // Training makes [Executor.Forward] run in training mode, and keep what the backward pass needs.
-func Training() Option { return keyword.Value("training", true) }
+func Training() Option { return keyword.Value("Training", true) }
 
 // Feed gives some of an [Executor]'s variables other arrays, of any shapes, from this
 // [Executor.Forward] on.
-func Feed(args map[string]NDArray) Option { return keyword.Value("feed", maps.Clone(args)) }
+func Feed(args map[string]NDArray) Option { return keyword.Value("Feed", maps.Clone(args)) }
 
 // NoGradient makes [Bind] leave out these variables' gradients, like MXNet's grad_req "null".
-func NoGradient(names ...string) Option { return keyword.Value("nogradient", slices.Clone(names)) }
+func NoGradient(names ...string) Option { return keyword.Value("NoGradient", slices.Clone(names)) }
 
 // AddGradients makes each [Executor.Backward] add these variables' gradients to the given arrays,
 // and return those, like MXNet's grad_req "add". It is an option of [Bind].
 func AddGradients(sums map[string]NDArray) Option {
-	return keyword.Value("addgradients", maps.Clone(sums))
+	return keyword.Value("AddGradients", maps.Clone(sums))
 }
 
 // Bind gives the variables of outputs their arrays, auxiliary states included, and checks the whole
@@ -56,7 +56,7 @@ func AddGradients(sums map[string]NDArray) Option {
 // The executor shares the arrays: it sees what is written to them later, and changes the states in place.
 // It runs on the device that they are on. The options are [NoGradient] and [AddGradients].
 func Bind(ctx context.Context, outputs []NDArray, args map[string]NDArray, options ...Option) (*Executor, error) {
-	if err := keyword.Check(options, "nogradient", "addgradients"); err != nil {
+	if err := keyword.Check(options, "NoGradient", "AddGradients"); err != nil {
 		return nil, err
 	}
 	heads, err := entries(outputs)
@@ -68,7 +68,7 @@ func Bind(ctx context.Context, outputs []NDArray, args map[string]NDArray, optio
 	if err := graph.Join(e.full.Problems()); err != nil {
 		return nil, err
 	}
-	frozen := keyword.Get[[]string](options, "nogradient", nil)
+	frozen := keyword.Get[[]string](options, "NoGradient", nil)
 	if err := checkVariables(e.full, frozen); err != nil {
 		return nil, err
 	}
@@ -83,7 +83,7 @@ func Bind(ctx context.Context, outputs []NDArray, args map[string]NDArray, optio
 			e.wrt = append(e.wrt, v.Name)
 		}
 	}
-	e.sums = keyword.Get[map[string]NDArray](options, "addgradients", nil)
+	e.sums = keyword.Get[map[string]NDArray](options, "AddGradients", nil)
 	if err := e.check(); err != nil {
 		return nil, err
 	}
@@ -111,12 +111,12 @@ func (e *Executor) check() error {
 
 // Forward computes the outputs, as new arrays. Its options are [Training] and [Feed].
 func (e *Executor) Forward(ctx context.Context, options ...Option) ([]NDArray, error) {
-	if err := keyword.Check(options, "training", "feed"); err != nil {
+	if err := keyword.Check(options, "Training", "Feed"); err != nil {
 		return nil, err
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	fed := keyword.Get[map[string]NDArray](options, "feed", nil)
+	fed := keyword.Get[map[string]NDArray](options, "Feed", nil)
 	if err := checkVariables(e.full, slices.Sorted(maps.Keys(fed))); err != nil {
 		return nil, err
 	}
@@ -128,7 +128,7 @@ func (e *Executor) Forward(ctx context.Context, options ...Option) ([]NDArray, e
 		e.pass.Release()
 	}
 	e.pass, e.forwarded = nil, false
-	training := keyword.Has(options, "training")
+	training := keyword.Has(options, "Training")
 	pass, err := e.run(ctx, args, passKind{training, training})
 	if err == nil {
 		err = overwrite(updates(args, pass, false))

@@ -25,7 +25,8 @@ func Whole() Index { return Index{} }
 // Span is start:stop. Either may be [None].
 func Span(start, stop int) Index { return Stepped(start, stop, 1) }
 
-// Stepped is start:stop:step, so Stepped(None, None, -1) reverses an axis.
+// Stepped is start:stop:step, so Stepped(None, None, -1) reverses an axis. It is np.Slice;
+// [Slice] here is MXNet's operator.
 func Stepped(start, stop, step int) Index {
 	return index.Slice(index.Bound(orNone(start)), index.Bound(orNone(stop)), step)
 }

@@ -58,6 +58,8 @@ func use(name string, pairs ...any) invocation {
 
 func (v invocation) set(name string, value any) { v.attrs[name] = attr.Format(value) }
 
+var noneAsNumber = attr.Format(None)
+
 // useWith is [use] for a function that ends in an optional struct of attributes.
 func useWith[A any](name string, optional []A, pairs ...any) invocation {
 	v := use(name, pairs...)
@@ -67,18 +69,21 @@ func useWith[A any](name string, optional []A, pairs ...any) invocation {
 	for _, attrs := range optional {
 		attr.Encode(v.attrs, attrs)
 	}
+	if v.attrs["axis"] == noneAsNumber {
+		v.attrs["axis"] = "None"
+	}
 	return v
 }
 
 // create runs an operator that has no inputs, with the options [As] and [Symbolic].
 func (v invocation) create(ctx context.Context, options []Option) NDArray {
-	if err := keyword.Check(options, "dtype", "symbolic"); err != nil {
+	if err := keyword.Check(options, "dtype", "Symbolic"); err != nil {
 		return fail(err)
 	}
 	if keyword.Has(options, "dtype") {
 		v.attrs["dtype"] = keyword.Get(options, "dtype", core.Float32).String()
 	}
-	v.symbolic = keyword.Has(options, "symbolic")
+	v.symbolic = keyword.Has(options, "Symbolic")
 	return v.in(ctx)
 }
 

@@ -31,7 +31,8 @@ func Pooling(data NDArray, attrs ...PoolingAttrs) NDArray { return useWith("Pool
 
 // BatchNorm is BatchNorm. By default Eps is 0.001 and FixGamma is true, which takes gamma as 1.
 // In training it normalises by the batch's own statistics and updates the moving ones in place:
-// at once under [WithTraining], and in a graph with the backward pass.
+// at once under [WithTraining], and in a graph with the backward pass. For output_mean_var, here and in
+// the other norms, use [Invoke].
 func BatchNorm(ctx context.Context, data, gamma, beta, movingMean, movingVar NDArray, attrs ...BatchNormAttrs) NDArray {
 	return useWith("BatchNorm", attrs).in(ctx, data, gamma, beta, movingMean, movingVar)
 }

@@ -137,7 +137,7 @@ func (m *Model) Run(ctx context.Context, inputs map[string]NDArray) ([]NDArray, 
 		return nil, err
 	}
 	pass, err := m.runner.Run(ctx, feeds)
-	if errors.Is(err, core.ErrShape) { // The weights were checked at load, so it is the inputs that are wrong.
+	if errors.Is(err, core.ErrShape) || errors.Is(err, core.ErrDType) { // The weights were checked at load, so it is the inputs that are wrong.
 		return nil, core.Errorf(nil, "%s does not fit the model: %w", describeFeeds(feeds), err)
 	} else if err != nil {
 		return nil, err

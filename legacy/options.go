@@ -15,10 +15,10 @@ type Option = keyword.Option
 func As(dtype core.DType) Option { return keyword.Value("dtype", dtype) }
 
 // Shaped declares a variable's shape, which may have unknown sizes as the np_shape switch spells them.
-func Shaped(shape ...int) Option { return keyword.Ints("shape", shape...) }
+func Shaped(shape ...int) Option { return keyword.Ints("Shaped", shape...) }
 
 // Symbolic makes an operator that has no inputs build a node, and not compute at once.
-func Symbolic() Option { return keyword.Value("symbolic", true) }
+func Symbolic() Option { return keyword.Value("Symbolic", true) }
 
 type trainingKey struct{}
 

@@ -52,7 +52,7 @@ func GetNNZ(data NDArray, attrs ...GetNNZAttrs) NDArray {
 	return useWith("_contrib_getnnz", attrs).of(data)
 }
 
-// Sort is sort. NaN comes last in either direction. For MXNet's axis=None, reshape data to (-1,) first.
+// Sort is sort. NaN comes last in either direction. MXNet's axis=None is Axis: new(None).
 func Sort(data NDArray, attrs ...SortAttrs) NDArray { return useWith("sort", attrs).of(data) }
 
 // ArgSort is argsort: the positions that [Sort] takes its elements from, as float32 by default. Equal

@@ -55,6 +55,7 @@ func TestReductionFunctionsReachTheirOperators(t *testing.T) {
 		{counts, []float64{1, 4}},
 		{legacy.HistogramWithEdges(x, edges), []float64{1, 4}},
 		{variance, []float64{4, 1, 1}},
+		{legacy.Sort(x, legacy.SortAttrs{Axis: new(legacy.None)}), []float64{-1, 0, 2, 2, 3, 4}},
 		{best, []float64{4, 3, 2, 2}},
 		{positions, []float64{2, 0, 1, 2}},
 		{legacy.Norm(x, legacy.NormAttrs{Axis: []int{1}}), []float64{5, 3}},

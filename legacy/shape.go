@@ -44,7 +44,8 @@ func ReshapeLike(lhs, rhs NDArray, attrs ...ReshapeLikeAttrs) NDArray {
 // Flatten is Flatten: it merges all axes but the first.
 func Flatten(data NDArray) NDArray { return use("Flatten").of(data) }
 
-// None is Python's None as a bound: the end of the axis.
+// None is Python's None: as a bound, the end of the axis. As the Axis of [Sort], [ArgSort] or [TopK]
+// it stands for the flattened array.
 const None = core.Unknown
 
 // SliceAxis is slice_axis: the positions of one axis from begin up to end, which may be [None].

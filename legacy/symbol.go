@@ -17,11 +17,11 @@ import (
 // it. Variables with one name are one variable, and one with no name is called after its first use,
 // as in fc1_weight.
 func Var(ctx context.Context, name string, options ...Option) NDArray {
-	if err := keyword.Check(options, "dtype", "shape"); err != nil {
+	if err := keyword.Check(options, "dtype", "Shaped"); err != nil {
 		return fail(err)
 	}
 	declared := operator.Port{DType: keyword.Get(options, "dtype", core.DType(0))}
-	if literal := keyword.GetInts(options, "shape"); literal != nil {
+	if literal := keyword.GetInts(options, "Shaped"); literal != nil {
 		if a := shapeflags.AuditFrom(ctx); a != nil {
 			report(a, audit.Literal(shapeflags.From(ctx), literal)...)
 		}

@@ -1,4 +1,11 @@
-// Package migrate is for moving off package legacy. It is the one package that knows both faces.
+// Package migrate is for moving from package legacy to package np, all at once or a step at a time.
+//
+//   - [ToNP] and [ToLegacy] pass arrays between the two without a copy, so a program can use both.
+//   - [Audit] lists the nodes of a model that would mean something else with NumPy's rules.
+//   - [Generate] writes a model as a Go package that needs only np.
+//   - [Convert] rewrites MXNet's files of arrays as NumPy's or as safetensors, and back.
+//
+// The manual's docs/migration.md takes one checkpoint through these steps.
 package migrate
 
 import (

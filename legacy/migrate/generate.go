@@ -10,7 +10,7 @@ import (
 
 // Overwrite lets [Generate] replace a folder that it wrote before, with all that is now in it, or an
 // empty one. It never replaces any other.
-func Overwrite() legacy.Option { return keyword.Value("overwrite", true) }
+func Overwrite() legacy.Option { return keyword.Value("Overwrite", true) }
 
 // Package is what [Generate] wrote.
 type Package struct {
@@ -34,10 +34,10 @@ type Package struct {
 // The folder is written whole or not at all, and the error lists every node that np cannot express.
 // The one option is [Overwrite].
 func Generate(ctx context.Context, model *legacy.Model, dir string, shapes map[string][]int, options ...legacy.Option) (*Package, error) {
-	if err := keyword.Check(options, "overwrite"); err != nil {
+	if err := keyword.Check(options, "Overwrite"); err != nil {
 		return nil, err
 	}
-	written, err := project.Write(ctx, model, dir, shapes, keyword.Has(options, "overwrite"))
+	written, err := project.Write(ctx, model, dir, shapes, keyword.Has(options, "Overwrite"))
 	if err != nil {
 		return nil, err
 	}
