@@ -9,6 +9,7 @@ import (
 
 // A program links only the packages that its imports reach, whatever else go.mod requires.
 func TestALibraryPackageLinksOnlyWhatItNeeds(t *testing.T) {
+	sourceFiles(t) // Listing them makes a cached result depend on them.
 	heavy := []string{"gorgonia.org/", "gonum.org/", "github.com/spf13/", "github.com/schollz/", "golang.org/x/term"}
 	for packages, want := range map[string][]string{
 		"np np/fft np/linalg np/nn np/random":                      nil,
