@@ -46,7 +46,7 @@ type Pullback struct {
 
 // Forward computes the outputs.
 func (p *GradientProgram) Forward(ctx context.Context, inputs ...Value) ([]Value, *Pullback, error) {
-	r, err := p.program.start(ctx, inputs, p.inputs, p.outputs)
+	r, err := p.program.start(ctx, inputs, p.inputs, make([]Value, p.outputs))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -65,7 +65,7 @@ func (b *Pullback) Run(ctx context.Context, seeds ...Value) ([]Value, error) {
 	}
 	late := programRun{in: b.run.in, out: b.run.out}
 	defer late.release()
-	if err := cmp.Or(ctx.Err(), FirstError(b.run.held...), p.bind(&late, seeds, b.p.inputs, b.p.outputs, len(p.outputs))); err != nil {
+	if err := cmp.Or(ctx.Err(), FirstError(b.run.held...), p.bind(&late, seeds, make([]Value, len(p.outputs)-b.p.outputs), b.p.inputs, b.p.outputs)); err != nil {
 		return nil, err
 	}
 	if err := p.plan.Resume(ctx, b.run.arena, late.in, late.out); err != nil {

@@ -63,7 +63,7 @@ func signatures(values []Value) []Signature {
 
 // Run computes the outputs, which are fresh and on no tape. It stops early once ctx is done.
 func (p *Program) Run(ctx context.Context, inputs ...Value) ([]Value, error) {
-	r, err := p.start(ctx, inputs, len(p.inputs), len(p.outputs))
+	r, err := p.start(ctx, inputs, len(p.inputs), make([]Value, len(p.outputs)))
 	if err != nil {
 		return nil, err
 	}
@@ -78,15 +78,15 @@ type programRun struct {
 	outputs, held []Value
 }
 
-// start runs the steps before the pause, which take and give the first so many inputs and outputs.
-func (p *Program) start(ctx context.Context, inputs []Value, takes, gives int) (r programRun, err error) {
+// start runs the steps before the pause, which take the first so many inputs, and fill the first outputs.
+func (p *Program) start(ctx context.Context, inputs []Value, takes int, outputs []Value) (r programRun, err error) {
 	if len(inputs) != takes {
 		return r, Errorf(ErrArgument, "the program takes %d inputs, not %d", takes, len(inputs))
 	}
 	memories := make([]driver.Memory, len(p.inputs)+len(p.outputs))
 	r.in, r.out = memories[:len(p.inputs)], memories[len(p.inputs):]
 	if err = ctx.Err(); err == nil {
-		err = p.bind(&r, inputs, 0, 0, gives)
+		err = p.bind(&r, inputs, outputs, 0, 0)
 	}
 	if err != nil {
 		return r, err
@@ -101,9 +101,9 @@ func (p *Program) start(ctx context.Context, inputs []Value, takes, gives int) (
 	return r, nil
 }
 
-// bind gives r the inputs from a position onwards, and new outputs for a range of positions.
+// bind gives r the inputs and the outputs from their positions onwards, and allocates the outputs that are absent.
 // It holds on to the copies that it makes, and to what the steps after the pause read.
-func (p *Program) bind(r *programRun, inputs []Value, firstInput, firstOutput, endOutput int) error {
+func (p *Program) bind(r *programRun, inputs, outputs []Value, firstInput, firstOutput int) error {
 	for j, given := range inputs {
 		i := firstInput + j
 		if !p.plan.Reads(i) && given.DType() == p.inputs[i].DType && slices.Equal(given.shape(), p.inputs[i].Shape) {
@@ -119,9 +119,13 @@ func (p *Program) bind(r *programRun, inputs []Value, firstInput, firstOutput, e
 			r.held = append(r.held, x.saved())
 		}
 	}
-	r.outputs = make([]Value, endOutput-firstOutput)
-	for j, s := range p.outputs[firstOutput:endOutput] {
-		y := allocate(p.device, s.DType, s.Shape)
+	r.outputs = outputs
+	for j, y := range outputs {
+		if s := p.outputs[firstOutput+j]; y.IsAbsent() {
+			y = allocate(p.device, s.DType, s.Shape)
+		} else {
+			y.v.store.noteWrite(inputs...)
+		}
 		if y.v.err != nil {
 			return y.v.err
 		}

@@ -157,3 +157,36 @@ func TestCallbacksRunInPrograms(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestRunIntoMayOverwriteItsInputs(t *testing.T) {
+	add := func(a, b core.Value) core.Value { return core.Map(op.Add, core.Float32, a, b) }
+	flipped := func(x core.Value) core.Value { return core.Transpose(x, []int{1, 0}) }
+	for name, f := range map[string]func(a, b core.Value) []core.Value{
+		"in step":    func(a, b core.Value) []core.Value { return []core.Value{add(a, b), add(add(a, b), b)} },
+		"exchanged":  func(a, b core.Value) []core.Value { return []core.Value{b, a} },
+		"read later": func(a, b core.Value) []core.Value { return []core.Value{add(b, b), add(a, b)} },
+		"transposed": func(a, b core.Value) []core.Value { return []core.Value{add(flipped(a), b), flipped(b)} },
+		"multiplied": func(a, b core.Value) []core.Value { return []core.Value{core.MatMul(a, b, core.Float32), b} },
+	} {
+		symbols := []core.Value{core.Input(core.Float32, []int{90, 90}), core.Input(core.Float32, []int{90, 90})}
+		program, err := core.Compile(symbols, f(symbols[0], symbols[1]), core.CompileParams{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, place := range []func(a, b core.Value) []core.Value{
+			func(a, b core.Value) []core.Value { return []core.Value{a, b} },
+			func(a, b core.Value) []core.Value { return []core.Value{b, a} },
+			func(a, _ core.Value) []core.Value { return []core.Value{{}, flipped(a)} },
+		} {
+			t.Run(name, func(t *testing.T) {
+				a, b := core.Copy(noise(0, core.Float32, 90, 90)), core.Copy(noise(1, core.Float32, 90, 90))
+				want, outputs := f(core.Copy(a), core.Copy(b)), place(a, b)
+				if err := program.RunInto(t.Context(), outputs, a, b); err != nil {
+					t.Fatal(err)
+				}
+				wantClose(t, outputs[0], want[0], 0)
+				wantClose(t, outputs[1], want[1], 0)
+			})
+		}
+	}
+}

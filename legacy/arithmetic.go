@@ -150,7 +150,7 @@ func inPlace(x, result NDArray) error {
 	return core.MapInto(dst, op.Copy, dst.DType(), y)
 }
 
-// CopyTo is x.copyto(other), and so MXNet's out=other: it overwrites other, which has x's shape,
+// CopyTo is x.copyto(other): it overwrites other, which has x's shape,
 // converting to its dtype.
 func (x NDArray) CopyTo(other NDArray) error {
 	src, dst := x.value(), other.value()

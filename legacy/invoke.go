@@ -1,6 +1,7 @@
 package legacy
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -8,13 +9,10 @@ import (
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/face"
 	"github.com/mxnp/mxnp/internal/keyword"
-	"github.com/mxnp/mxnp/kernels/op"
 	"github.com/mxnp/mxnp/legacy/internal/attr"
 	"github.com/mxnp/mxnp/legacy/internal/audit"
-	"github.com/mxnp/mxnp/legacy/internal/execute"
 	"github.com/mxnp/mxnp/legacy/internal/graph"
 	"github.com/mxnp/mxnp/legacy/internal/operator"
-	"github.com/mxnp/mxnp/legacy/internal/seed"
 	"github.com/mxnp/mxnp/shapeflags"
 
 	// The families register their operators.
@@ -36,6 +34,20 @@ func Invoke(ctx context.Context, name string, attrs map[string]string, inputs ..
 	return invocation{operator: name, label: name, attrs: maps.Clone(attrs)}.run(ctx, inputs)
 }
 
+// InvokeInto is [Invoke] with MXNet's out: it overwrites one array for each output, which has that output's shape
+// and dtype, and may be one of the inputs. It is the fastest way to apply an optimizer's update to large weights.
+func InvokeInto(ctx context.Context, out []NDArray, name string, attrs map[string]string, inputs ...NDArray) error {
+	v := invocation{operator: name, label: name, attrs: maps.Clone(attrs), into: append([]core.Value{}, face.Values(out)...)}
+	for _, x := range slices.Concat(out, inputs) {
+		if x.IsSymbol() || x.value().IsRecorded() {
+			v.err = core.Errorf(core.ErrState, "a write cannot be part of a graph, or be differentiated; use legacy.Invoke")
+		}
+	}
+	v.err = cmp.Or(v.err, core.FirstError(v.into...))
+	_, err := v.run(ctx, inputs)
+	return err
+}
+
 // An invocation is an operator with its attributes. Each operator's function builds one.
 type invocation struct {
 	operator  string
@@ -44,6 +56,7 @@ type invocation struct {
 	symbolic  bool // even without a symbol among the inputs
 	isView    bool // the result may share its input's memory
 	subgraphs []*graph.Graph
+	into      []core.Value // where the outputs go; nil for new arrays
 	err       error
 }
 
@@ -158,60 +171,11 @@ func (v invocation) dispatch(ctx context.Context, audited *shapeflags.Audit, inp
 		if audited != nil {
 			report(audited, audit.Call(o, values)...)
 		}
-		return v.compute(ctx, o, values)
+		outputs, err := v.compute(ctx, o, values)
+		if err != nil {
+			return nil, err
+		}
+		return face.WrapAll[NDArray](outputs), nil
 	}
 	return link(&graph.Node{Operator: v.operator, Label: v.label, Attrs: o.Attrs, Subgraphs: v.subgraphs, Op: o}, inputs)
-}
-
-func (v invocation) compute(ctx context.Context, o *operator.Op, in []core.Value) ([]NDArray, error) {
-	c := operator.Call{Context: ctx, In: in, Training: IsTraining(ctx), Key: func() core.Value { return core.Beside(core.Scalar(seed.NextKey(ctx)), in...) }}
-	fused := !v.isView && execute.IsWorthFusing(o, &c)
-	run := (*operator.Op).Run
-	if fused {
-		run = execute.Fused
-	}
-	if err := run(o, &c); err != nil {
-		return nil, err
-	}
-	// Lowerings return views freely, but in MXNet an output is an array of its own.
-	for i, y := range c.Out {
-		y = core.Beside(y, in...)
-		c.Out[i] = y
-		sharesY := func(x core.Value) bool { return core.MayShareMemory(x, y) }
-		if !v.isView && (y.IsReadOnly() || !y.IsRowMajor() || slices.ContainsFunc(in, sharesY) || slices.ContainsFunc(c.Out[:i], sharesY)) {
-			c.Out[i] = core.Copy(y)
-		}
-	}
-	if err := core.FirstError(c.Out...); err != nil {
-		return nil, err
-	}
-	targets, values := make([]core.Value, len(c.Updates)), make([]core.Value, len(c.Updates))
-	for i, u := range c.Updates {
-		targets[i], values[i] = in[u.Input], u.Value
-	}
-	if err := overwrite(targets, values); err != nil {
-		return nil, err
-	}
-	for i := 0; fused && i < len(values); i++ {
-		_ = values[i].Release() // A program's results are nobody else's.
-	}
-	return face.WrapAll[NDArray](c.Out), nil
-}
-
-// overwrite changes an operator's states: all of them, or none.
-func overwrite(states, values []core.Value) error {
-	if err := core.FirstError(slices.Concat(states, values)...); err != nil {
-		return err
-	}
-	for _, x := range states {
-		if x.IsReadOnly() {
-			return core.Errorf(core.ErrState, "%v is read-only, and the operator changes it; give it a copy", x)
-		}
-	}
-	for i, x := range states {
-		if err := core.MapInto(core.StopGradient(x), op.Copy, x.DType(), core.StopGradient(values[i])); err != nil {
-			return err
-		}
-	}
-	return nil
 }

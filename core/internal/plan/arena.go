@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"github.com/mxnp/mxnp/core/driver"
 )
 
 const alignment = 64
@@ -51,13 +49,12 @@ func placeTemporaries(tasks []task) int {
 // overwritable returns the block of an operand that an elementwise task may compute into:
 // one that dies here, and that the task reads only at the element that it is writing.
 func (t task) overwritable(now int) *block {
-	if _, ok := t.primitive.(driver.Map); !ok || t.out.block.kind != temporary || t.out.block.pinned {
+	if t.out.block.kind != temporary || t.out.block.pinned {
 		return nil
 	}
 	for _, candidate := range t.in {
 		b := candidate.block
-		readsElsewhere := func(in place) bool { return in.block == b && !samePlaces(in.layout, t.out.layout) }
-		if b.placed && b.last == now && !slices.ContainsFunc(t.in, readsElsewhere) {
+		if b.placed && b.last == now && t.readsInStep(b) {
 			return b
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 // Program is a list of prepared kernels. Any number of goroutines may run it.
 type Program struct {
+	lifetimes
 	device      driver.Device
 	steps       []step
 	arenaBytes  int
@@ -60,7 +61,7 @@ func Compile(g *Graph, device driver.Device, maxArena int) (*Program, error) {
 			tasks = sliceBatches(tasks)
 		}
 	}
-	p := &Program{device: device, arenaBytes: placeTemporaries(tasks), keeps: map[[2]int]bool{}}
+	p := &Program{lifetimes: findLifetimes(tasks), device: device, arenaBytes: placeTemporaries(tasks), keeps: map[[2]int]bool{}}
 	if p.arenaBytes > maxArena {
 		return nil, &ArenaError{p.arenaBytes}
 	}

@@ -7,8 +7,6 @@ import (
 	"github.com/mxnp/mxnp/internal/recent"
 )
 
-type cache = recent.Cache[*program]
-
 func cacheKey(names []string, inputs []core.Value) string {
 	key := make([]byte, 0, 128)
 	for i, x := range inputs {

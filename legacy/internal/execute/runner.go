@@ -10,6 +10,7 @@ import (
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/core/driver"
 	"github.com/mxnp/mxnp/internal/fn"
+	"github.com/mxnp/mxnp/internal/recent"
 	"github.com/mxnp/mxnp/legacy/internal/graph"
 	"github.com/mxnp/mxnp/legacy/internal/seed"
 )
@@ -30,7 +31,7 @@ type Runner struct {
 	graph    *graph.Graph
 	settings Settings
 	dynamic  bool
-	programs cache
+	programs recent.Cache[*program]
 }
 
 // New returns the runner of a graph that has no problems.

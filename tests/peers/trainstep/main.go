@@ -14,6 +14,8 @@ import (
 	"github.com/mxnp/mxnp/legacy"
 )
 
+var settings = map[string]string{"lr": "0.01", "momentum": "0.9", "wd": "1e-4"}
+
 type trainer struct {
 	exec          *legacy.Executor
 	args, momenta map[string]legacy.NDArray
@@ -43,11 +45,11 @@ func (t *trainer) step(ctx context.Context) (legacy.NDArray, error) {
 	}
 	grads, err := t.exec.Backward(ctx)
 	for name, grad := range grads {
-		next := legacy.SGDMomUpdate(t.args[name], grad, t.momenta[name], 0.01, legacy.SGDMomAttrs{Momentum: 0.9, WD: 1e-4})
-		if err := next.CopyTo(t.args[name]); err != nil {
+		weight := t.args[name]
+		if err := legacy.InvokeInto(ctx, []legacy.NDArray{weight}, "sgd_mom_update", settings, weight, grad, t.momenta[name]); err != nil {
 			return legacy.NDArray{}, err
 		}
-		_, _ = next.Release(), grad.Release()
+		_ = grad.Release()
 	}
 	return outputs[0], err
 }

@@ -1,0 +1,52 @@
+package legacy_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/mxnp/mxnp/core"
+	"github.com/mxnp/mxnp/legacy"
+)
+
+var momentumSettings = map[string]string{"lr": "0.01", "momentum": "0.9", "wd": "0.1"}
+
+// The larger is planned as a program.
+var updateSizes = []int{9, 1 << 15}
+
+func TestInvokeIntoUpdatesAWeightInPlace(t *testing.T) {
+	ctx := t.Context()
+	for _, n := range updateSizes {
+		weight, grad := legacy.Divide(ramp(ctx, n), 251), ramp(ctx, n)
+		momentum, wantMomentum := legacy.Ones(ctx, []int{n}), legacy.Ones(ctx, []int{n})
+		want := legacy.SGDMomUpdate(weight, grad, wantMomentum, 0.01, legacy.SGDMomAttrs{Momentum: 0.9, WD: 0.1})
+		if err := legacy.InvokeInto(ctx, []legacy.NDArray{weight}, "sgd_mom_update", momentumSettings, weight, grad, momentum); err != nil {
+			t.Fatal(err)
+		}
+		wantNear(t, "the weight", weight, want)
+		wantNear(t, "the momentum", momentum, wantMomentum)
+	}
+}
+
+func TestARefusedInvokeIntoChangesNothing(t *testing.T) {
+	ctx := t.Context()
+	for _, n := range updateSizes {
+		ones := func(options ...legacy.Option) legacy.NDArray { return legacy.Ones(ctx, []int{n}, options...) }
+		for name, c := range map[string]struct {
+			out  []legacy.NDArray
+			kind error
+		}{
+			"none":          {nil, core.ErrArgument},
+			"two":           {[]legacy.NDArray{ones(), ones()}, core.ErrArgument},
+			"absent":        {[]legacy.NDArray{{}}, core.ErrArgument},
+			"another shape": {[]legacy.NDArray{legacy.Ones(ctx, []int{1, n})}, core.ErrShape},
+			"another dtype": {[]legacy.NDArray{ones(legacy.As(core.Float64))}, core.ErrDType},
+			"a symbol":      {[]legacy.NDArray{legacy.Var(ctx, "w")}, core.ErrState},
+		} {
+			momentum := ones()
+			if err := legacy.InvokeInto(ctx, c.out, "sgd_mom_update", momentumSettings, ones(), ones(), momentum); !errors.Is(err, c.kind) {
+				t.Errorf("%s, of %d elements: %v, want %v", name, n, err, c.kind)
+			}
+			wantNear(t, name, momentum, ones())
+		}
+	}
+}
