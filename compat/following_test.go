@@ -50,6 +50,10 @@ func TestOperationsFollowTheSwitch(t *testing.T) {
 		"merge":   {func(ctx context.Context) np.Array { return compat.Reshape(ctx, x, []int{-3}) }, "int32(6,)[1 2 3 4 5 6]", "error"},
 		"element": {func(ctx context.Context) np.Array { return compat.At(ctx, x, compat.I(1), compat.I(0)) }, "int32(1,)[4]", "int32()[4]"},
 		"mask":    {func(ctx context.Context) np.Array { return compat.At(ctx, x, compat.By(mask)) }, "int32(2, 3)[4 5 6 1 2 3]", "int32(1, 3)[1 2 3]"},
+		"min":     {func(ctx context.Context) np.Array { return compat.Min(ctx, x) }, "int32(1,)[1]", "int32()[1]"},
+		"slices": {func(ctx context.Context) np.Array {
+			return compat.At(ctx, x, compat.Whole(), compat.NewAxis(), compat.Ellipsis(), compat.Span(1, compat.Open))
+		}, "int32(2, 1, 2)[2 3 5 6]", "int32(2, 1, 2)[2 3 5 6]"},
 		"sum":     {func(ctx context.Context) np.Array { return compat.Sum(ctx, x) }, "int32(1,)[21]", "int64()[21]"},
 		"no axes": {func(ctx context.Context) np.Array { return compat.Max(ctx, x, compat.Axis()) }, "int32(1,)[6]", "int32(2, 3)[1 2 3 4 5 6]"},
 		"mean":    {func(ctx context.Context) np.Array { return compat.Mean(ctx, x) }, "int32(1,)[3]", "float64()[3.5]"},

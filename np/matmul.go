@@ -54,12 +54,11 @@ func productType(options []Option, casting promote.Casting, operands []Array, al
 		return dtype, err
 	}
 	dtype = cmp.Or(dtypeOption(options, 0), dtype)
-	casting, err = promote.ParseCasting(keyword.Get(options, "casting", string(casting)))
-	err = cmp.Or(keyword.Check(options, allowed...), err)
-	for i := 0; i < len(operands) && err == nil; i++ {
-		err = casting.Check(operand(operands[i]), dtype)
+	cast := make([]promote.Operand, len(operands))
+	for i, a := range operands {
+		cast[i] = operand(a)
 	}
-	return dtype, err
+	return dtype, cmp.Or(keyword.Check(options, allowed...), checkCast(options, casting, dtype, cast...))
 }
 
 func productOf(f func(a, b core.Value, dtype DType) core.Value, a, b Array, options []Option, allowed ...string) Array {

@@ -88,3 +88,19 @@ func WithEqualNaN(equal bool) Option { return keyword.Value("equal_nan", equal) 
 func dtypeOption(options []Option, fallback DType) DType {
 	return keyword.Get(options, "dtype", fallback)
 }
+
+// checkChoice refuses a string option that is none of the choices.
+func checkChoice(options []Option, name string, choices ...string) error {
+	_, err := keyword.GetChoice(options, name, choices...)
+	return err
+}
+
+// arrayKeyword returns the array that an option holds, or an absent value.
+func arrayKeyword(options []Option, name string) core.Value {
+	return keyword.Get(options, name, Array{}).value()
+}
+
+// strongOption holds an operand as an array, so that a number has the default dtype of its kind.
+func strongOption[T Operand](name string, x T) Option {
+	return keyword.Value(name, wrap(operand(x).Value()))
+}

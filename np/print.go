@@ -1,6 +1,7 @@
 package np
 
 import (
+	"cmp"
 	"unicode/utf8"
 
 	"github.com/mxnp/mxnp/internal/format"
@@ -19,14 +20,28 @@ func Array2String(a Array, options ...Option) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	o := printOptions(options)
+	width := func(name string) int { return utf8.RuneCountInString(keyword.Get(options, name, "")) }
+	return o.Array2String(a.value(), keyword.Get(options, "separator", " "), width("prefix"), width("suffix"))
+}
+
+// ArrayRepr is numpy.array_repr, with [WithPrecision], [WithSuppressSmall] and [WithMaxLineWidth]: Python's
+// repr(a), which names the dtype unless it is a default one.
+func ArrayRepr(a Array, options ...Option) (string, error) {
+	if err := cmp.Or(a.Err(), keyword.Check(options, "precision", "suppress_small", "max_line_width")); err != nil {
+		return "", err
+	}
+	return printOptions(options).Repr(a.value())
+}
+
+func printOptions(options []Option) format.Options {
 	o := format.Defaults()
 	o.Precision = keyword.Get(options, "precision", o.Precision)
 	o.Suppress = keyword.Get(options, "suppress_small", o.Suppress)
 	o.LineWidth = max(keyword.Get(options, "max_line_width", o.LineWidth), 0)
 	o.Threshold = keyword.Get(options, "threshold", o.Threshold)
 	o.EdgeItems = keyword.Get(options, "edgeitems", o.EdgeItems)
-	width := func(name string) int { return utf8.RuneCountInString(keyword.Get(options, name, "")) }
-	return o.Array2String(a.value(), keyword.Get(options, "separator", " "), width("prefix"), width("suffix"))
+	return o
 }
 
 // WithPrecision is precision=: the most digits after the point, 8 by default.

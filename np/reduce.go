@@ -141,8 +141,3 @@ func reduce(r stats.Reduction, a Array, options []Option, keywords []string) Arr
 func overAxes(options []Option) fn.Over {
 	return fn.Over{Axes: keyword.GetInts(options, "axis"), KeepDims: keyword.Has(options, "keepdims"), DType: dtypeOption(options, 0)}
 }
-
-// arrayKeyword returns the array that an option holds, or an absent value.
-func arrayKeyword(options []Option, name string) core.Value {
-	return keyword.Get(options, name, Array{}).value()
-}

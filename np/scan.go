@@ -69,11 +69,6 @@ func WithToBegin[T Operand](values T) Option { return strongOption("to_begin", v
 // WithToEnd is to_end=.
 func WithToEnd[T Operand](values T) Option { return strongOption("to_end", values) }
 
-// strongOption holds an operand as an array, so that a number has the default dtype of its kind.
-func strongOption[T Operand](name string, x T) Option {
-	return keyword.Value(name, wrap(operand(x).Value()))
-}
-
 // Diff is numpy.diff, with [WithN], [Axis], [WithPrepend] and [WithAppend]: the differences between
 // neighbours along the last axis by default. For bools it says where they differ. With n = 0 it is a itself.
 func Diff(a Array, options ...Option) Array {

@@ -2,8 +2,6 @@ package np
 
 import (
 	"cmp"
-	"slices"
-	"strings"
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/face"
@@ -54,14 +52,6 @@ func lastAxisOrFlat(a Array, options []Option) (x core.Value, axis int, err erro
 	}
 	axis, err = keyword.GetInt(options, "axis", -1)
 	return a.value(), axis, cmp.Or(a.Err(), err)
-}
-
-// checkChoice refuses a string option that is none of the choices.
-func checkChoice(options []Option, name string, choices ...string) error {
-	if given := keyword.Get(options, name, choices[0]); !slices.Contains(choices, given) {
-		return core.Errorf(core.ErrArgument, "%s is %q, and must be one of %s", name, given, strings.Join(choices, ", "))
-	}
-	return nil
 }
 
 // SortComplex is numpy.sort_complex: [Sort] along the last axis, as complex64 for integers of up to 16

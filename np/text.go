@@ -9,7 +9,6 @@ import (
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/atomicfile"
 	"github.com/mxnp/mxnp/internal/delimited"
-	"github.com/mxnp/mxnp/internal/infile"
 	"github.com/mxnp/mxnp/internal/keyword"
 	"github.com/mxnp/mxnp/internal/txt"
 )
@@ -101,14 +100,6 @@ func loadText(path string, layout txt.Layout, options []Option) Array {
 		return Transpose(table)
 	}
 	return table
-}
-
-func readFile(path string, decode func(*io.SectionReader) (core.Value, error)) Array {
-	value, err := infile.Read(path, decode)
-	if err != nil {
-		return fail(err)
-	}
-	return wrap(value)
 }
 
 // SaveTxt is numpy.savetxt, for one or two axes, with [WithFmt], [WithDelimiter], [WithNewline],

@@ -48,11 +48,11 @@ func (o Options) Array2String(x core.Value, separator string, prefix, suffix int
 // The dtypes that Python's own numbers give, which repr leaves unsaid.
 var impliedDTypes = []core.DType{core.Bool, core.Int64, core.Float64, core.Complex128}
 
-// Repr is like [Options.String] for NumPy's repr(x).
-func (o Options) Repr(x core.Value) string {
+// Repr is NumPy's repr(x).
+func (o Options) Repr(x core.Value) (string, error) {
 	shown, err := o.sample(x)
 	if err != nil {
-		return err.Error()
+		return "", err
 	}
 	const opening, closing = "array(", ")"
 	text := opening + o.layOut(shown, ", ", len(opening), o.LineWidth-len(closing))
@@ -64,13 +64,13 @@ func (o Options) Repr(x core.Value) string {
 		keywords = append(keywords, "dtype="+x.DType().String())
 	}
 	if keywords == nil {
-		return text + closing
+		return text + closing, nil
 	}
 	tail := strings.Join(keywords, ", ") + closing
 	if lastLine := text[strings.LastIndex(text, "\n")+1:]; len(lastLine+", "+tail) > o.LineWidth {
-		return text + ",\n" + spaces(len(opening)) + tail
+		return text + ",\n" + spaces(len(opening)) + tail, nil
 	}
-	return text + ", " + tail
+	return text + ", " + tail, nil
 }
 
 func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }

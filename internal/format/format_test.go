@@ -35,7 +35,9 @@ func TestPrintsAsNumPy(t *testing.T) {
 		options := format.Defaults()
 		codectest.Check(t, json.Unmarshal(c.Options, &options))
 		x := core.FromBytes(dtype, c.Shape, data)
-		if str, repr := options.String(x), options.Repr(x); str != c.Str || repr != c.Repr {
+		repr, err := options.Repr(x)
+		codectest.Check(t, err)
+		if str := options.String(x); str != c.Str || repr != c.Repr {
 			t.Errorf("case %d, %v with %s: got\n%s\n%s\nwant\n%s\n%s", i, x, c.Options, str, repr, c.Str, c.Repr)
 		}
 	}
@@ -71,7 +73,8 @@ func TestSummaryReadsOnlyTheEdges(t *testing.T) {
 func TestPrintsWhyItCannot(t *testing.T) {
 	failed := core.Reshape(core.Iota(2), []int{3})
 	codectest.Equal(t, format.String(failed), failed.Err().Error())
-	codectest.Equal(t, format.Defaults().Repr(failed), failed.Err().Error())
+	_, err := format.Defaults().Repr(failed)
+	codectest.Equal(t, fmt.Sprint(err), failed.Err().Error())
 	for want, got := range map[string]string{
 		"symbolic":   format.String(core.Input(core.Float32, []int{2000})),
 		"edge items": format.Options{}.String(core.Iota(2)),

@@ -113,3 +113,12 @@ func GetIntOrNone(options []Option, name string) (*int, error) {
 	n, err := GetInt(options, name, 0)
 	return &n, err
 }
+
+// GetChoice returns the position among choices of the string given for name. The first is the default.
+func GetChoice(options []Option, name string, choices ...string) (int, error) {
+	given := Get(options, name, choices[0])
+	if i := slices.Index(choices, given); i >= 0 {
+		return i, nil
+	}
+	return 0, core.Errorf(core.ErrArgument, "%s is %q, and must be one of %s", name, given, strings.Join(choices, ", "))
+}

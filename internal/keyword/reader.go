@@ -2,10 +2,6 @@ package keyword
 
 import (
 	"cmp"
-	"slices"
-	"strings"
-
-	"github.com/mxnp/mxnp/core"
 )
 
 // Reader reads several options and keeps the first error, so that its user checks once.
@@ -27,11 +23,9 @@ func (r *Reader) Int(name string, fallback int) int {
 	return n
 }
 
-// Choice returns a string that must be one of choices, of which the first is the default.
+// Choice is [GetChoice], but returns the string, which after an error is the default.
 func (r *Reader) Choice(name string, choices ...string) string {
-	given := Get(r.options, name, choices[0])
-	if r.Err == nil && !slices.Contains(choices, given) {
-		r.Err = core.Errorf(core.ErrArgument, "%s is %q, and must be one of %s", name, given, strings.Join(choices, ", "))
-	}
-	return given
+	i, err := GetChoice(r.options, name, choices...)
+	r.Err = cmp.Or(r.Err, err)
+	return choices[i]
 }

@@ -54,7 +54,7 @@ func convParams(weight np.Array, options []np.Option, others ...string) (core.Co
 // [np.WithMode] says what becomes of one out of range: "raise", the default, in which a negative index
 // counts from the end, "wrap" or "clip".
 func Embedding(indices, table np.Array, options ...np.Option) np.Array {
-	mode, err := choice(options, "mode", "raise", "wrap", "clip")
+	mode, err := keyword.GetChoice(options, "mode", "raise", "wrap", "clip")
 	if err = cmp.Or(indices.Err(), table.Err(), keyword.Check(options, "mode"), err); err != nil {
 		return fail(err)
 	}

@@ -105,7 +105,7 @@ func CTCLoss(logits, labels np.Array, options ...np.Option) np.Array {
 // reduce folds a loss's terms as [WithReduction] says. Count is the mean's divisor, if not their number.
 func reduce(terms, count core.Value, dtype core.DType, options []np.Option) np.Array {
 	const mean, sum = 0, 1
-	how, err := choice(options, "reduction", "mean", "sum", "none")
+	how, err := keyword.GetChoice(options, "reduction", "mean", "sum", "none")
 	if err = cmp.Or(terms.Err(), err); err != nil {
 		return fail(err)
 	}

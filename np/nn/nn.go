@@ -16,7 +16,6 @@ package nn
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/face"
@@ -87,15 +86,6 @@ func asFloats(x np.Array, optionErr error) core.Value {
 		return core.Fail(err)
 	}
 	return fn.Direct.As(face.Value(x), dtype)
-}
-
-// choice returns the position among choices of a string option, which is the first by default.
-func choice(options []np.Option, name string, choices ...string) (int, error) {
-	given := keyword.Get(options, name, choices[0])
-	if i := slices.Index(choices, given); i >= 0 {
-		return i, nil
-	}
-	return 0, core.Errorf(core.ErrArgument, "the option %s is %q, and must be one of %q", name, given, choices)
 }
 
 func wrap(v core.Value) np.Array { return face.Wrap[np.Array](v) }

@@ -48,7 +48,7 @@ func WithCellClip(low, high float64, clipNaN bool) np.Option {
 // (steps, batch, H), and the last state. It takes [WithState], [WithLengths], [WithReverse] and
 // [WithActivation]. To stack layers, chain calls; for both directions, join two calls' outputs.
 func RNN(x np.Array, w RecurrentWeights, options ...np.Option) (outputs, state np.Array) {
-	activation, err := choice(options, "activation", "tanh", "relu")
+	activation, err := keyword.GetChoice(options, "activation", "tanh", "relu")
 	out := recur([]layer.Cell{layer.Tanh, layer.ReLU}[activation], x, w, options, err, "activation")
 	return out[0], out[1]
 }

@@ -21,7 +21,7 @@ func WithBorder(border bool) np.Option { return keyword.Value("border", border) 
 // interpolates at (i+½)*in/out - ½, or with [WithAlignCorners] at i*(in-1)/(out-1); an axis of one output
 // takes the first input. Shrinking does not smooth: for that, see [AdaptiveAvgPool].
 func Resize(x np.Array, size []int, options ...np.Option) np.Array {
-	mode, err := choice(options, "mode", "nearest", "linear")
+	mode, err := keyword.GetChoice(options, "mode", "nearest", "linear")
 	err = cmp.Or(keyword.Check(options, "mode", "align_corners"), err)
 	f := layer.Resize{Size: fn.Literals(size...), Linear: mode == 1, AlignCorners: keyword.Get(options, "align_corners", false)}
 	if f.Linear || err != nil {
@@ -35,7 +35,7 @@ func Resize(x np.Array, size []int, options ...np.Option) np.Array {
 // [np.WithMode], "linear" by default or "nearest", [WithAlignCorners], [WithBorder], and [np.As] for the
 // result's dtype, which keeps float16 images float16 beside a float32 grid.
 func GridSample(x, grid np.Array, options ...np.Option) np.Array {
-	mode, err := choice(options, "mode", "linear", "nearest")
+	mode, err := keyword.GetChoice(options, "mode", "linear", "nearest")
 	f := layer.GridSample{Nearest: mode == 1, AlignCorners: keyword.Get(options, "align_corners", false), Border: keyword.Get(options, "border", false)}
 	return inDataType(f, options, cmp.Or(keyword.Check(options, "mode", "align_corners", "border", "dtype"), err), x, grid)
 }
@@ -74,7 +74,7 @@ func WithDisplacementStride(step int) np.Option { return keyword.Value("displace
 // size of the product or, with [np.WithMode] "difference", of the absolute difference. It takes one
 // number each for [WithStride], [WithPadding] and [WithDisplacementStride].
 func Correlation(a, b np.Array, size, maxDisplacement int, options ...np.Option) np.Array {
-	mode, err0 := choice(options, "mode", "product", "difference")
+	mode, err0 := keyword.GetChoice(options, "mode", "product", "difference")
 	stride, err1 := keyword.GetInt(options, "stride", 1)
 	padding, err2 := keyword.GetInt(options, "padding", 0)
 	f := layer.Correlation{
