@@ -5,7 +5,6 @@ package legacy_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"testing"
 
 	"github.com/mxnp/mxnp/core"
@@ -33,7 +32,7 @@ func TestOperatorsOnAGPU(t *testing.T) {
 			}
 			c.checkEagerOn(ctx, t, gpu)
 			if len(c.Outputs) > 0 {
-				c.checkGraphOn(ctx, t, gpu)
+				c.checkGraph(ctx, t, func(arrays []recordedArray) []legacy.NDArray { return loadOn(gpu, arrays) }, fetch)
 			}
 		})
 	}
@@ -70,31 +69,4 @@ func (c recordedCall) checkEagerOn(ctx context.Context, t *testing.T, gpu *cuda.
 	must(t, err)
 	c.checkOutputs(t, "eager", face.Values(fetch(t, outputs...)))
 	c.checkInputsAfterwards(t, "eager", fetch(t, inputs...))
-}
-
-func (c recordedCall) checkGraphOn(ctx context.Context, t *testing.T, gpu *cuda.Device) {
-	inputs, args := loadOn(gpu, c.Inputs), map[string]legacy.NDArray{}
-	variables := make([]legacy.NDArray, len(inputs))
-	for i, x := range inputs {
-		args[fmt.Sprint(i)], variables[i] = x, legacy.Var(ctx, fmt.Sprint(i))
-	}
-	var options []legacy.Option
-	if c.Train {
-		options = append(options, legacy.Training())
-	}
-	symbols, err := legacy.Invoke(ctx, c.Op, c.Attrs, variables...)
-	must(t, err)
-	exec, err := legacy.Bind(ctx, symbols, args)
-	must(t, err)
-	outputs, err := exec.Forward(ctx, options...)
-	must(t, err)
-	c.checkOutputs(t, "graph", face.Values(fetch(t, outputs...)))
-	if c.Seeds != nil {
-		grads, err := exec.Backward(ctx, loadOn(gpu, c.Seeds)...)
-		must(t, err)
-		for i, want := range c.Gradients {
-			checkArray(t, fmt.Sprint("gradient ", i), face.Value(fetch(t, grads[fmt.Sprint(i)])[0]), want, 10*c.Tolerance)
-		}
-	}
-	c.checkInputsAfterwards(t, "graph", fetch(t, inputs...))
 }

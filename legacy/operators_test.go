@@ -30,7 +30,7 @@ func TestOperatorsGiveMXNetsAnswers(t *testing.T) {
 			c.checkEager(ctx, t, "eager", load(c.Inputs))
 			c.checkEager(ctx, t, "strided", scattered(load(c.Inputs)))
 			if len(c.Inputs) > 0 && len(c.Outputs) > 0 {
-				c.checkGraph(ctx, t)
+				c.checkGraph(ctx, t, load, func(_ *testing.T, arrays ...legacy.NDArray) []legacy.NDArray { return arrays })
 			}
 			c.checkRecord(ctx, t)
 		})
@@ -82,7 +82,8 @@ func scattered(arrays []legacy.NDArray) []legacy.NDArray {
 	return arrays
 }
 
-func (c recordedCall) checkGraph(ctx context.Context, t *testing.T) {
+// checkGraph runs where load puts the arrays, and fetch brings them back from there.
+func (c recordedCall) checkGraph(ctx context.Context, t *testing.T, load func([]recordedArray) []legacy.NDArray, fetch func(*testing.T, ...legacy.NDArray) []legacy.NDArray) {
 	inputs, args := load(c.Inputs), map[string]legacy.NDArray{}
 	variables := make([]legacy.NDArray, len(inputs))
 	for i, x := range inputs {
@@ -98,15 +99,15 @@ func (c recordedCall) checkGraph(ctx context.Context, t *testing.T) {
 	must(t, err)
 	outputs, err := exec.Forward(ctx, options...)
 	must(t, err)
-	c.checkOutputs(t, "graph", face.Values(outputs))
+	c.checkOutputs(t, "graph", face.Values(fetch(t, outputs...)))
 	if c.Seeds != nil {
 		grads, err := exec.Backward(ctx, load(c.Seeds)...)
 		must(t, err)
 		for i, want := range c.Gradients {
-			checkArray(t, fmt.Sprint("gradient ", i), face.Value(grads[fmt.Sprint(i)]), want, 10*c.Tolerance)
+			checkArray(t, fmt.Sprint("gradient ", i), face.Value(fetch(t, grads[fmt.Sprint(i)])[0]), want, 10*c.Tolerance)
 		}
 	}
-	c.checkInputsAfterwards(t, "graph", inputs)
+	c.checkInputsAfterwards(t, "graph", fetch(t, inputs...))
 }
 
 func must(t testing.TB, err error) {
