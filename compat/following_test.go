@@ -93,3 +93,14 @@ func TestSymbolsFollowTheScopeThatBuiltThem(t *testing.T) {
 		t.Errorf("got %v, %v", outputs, err)
 	}
 }
+
+func ExampleAdd() {
+	ints, halves := np.FromSlice([]int64{1, 2}), np.Full([]int{2}, 0.5, np.As(np.Float16))
+	for _, rules := range []compat.Rules{compat.MXNumPy, compat.NumPy} {
+		sum := compat.Add(rules, ints, halves)
+		fmt.Println(rules, sum, sum.DType())
+	}
+	// Output:
+	// mx.np [1.5 2.5] float16
+	// numpy [1.5 2.5] float64
+}

@@ -2,6 +2,10 @@
 // rules, and operations that take legacy's meaning with np_shape off and NumPy's with it on.
 //
 // Each operation takes an np.Array or a legacy.NDArray, a symbol too, and returns the face that it was given.
+//
+//   - [Promote] and [PromoteScalar] predict a dtype under one of the [Rules], and [Add] and its kin compute in it.
+//   - [BroadcastTo], [Reshape], [At], [Sum] and the other reductions take a context, and follow the
+//     switch that package shapeflags puts there.
 package compat
 
 import (

@@ -127,3 +127,18 @@ func ExampleAxisNone() {
 	fmt.Println(np.Sort(x, np.AxisNone()), np.Sum(x, np.AxisNone()))
 	// Output: [1 2 3 4] 10
 }
+
+func ExampleGradients() {
+	x := np.Watch(np.FromSlice([]float64{1, 2, 3}))
+	y := np.Square(x)
+	fmt.Println(np.Gradients(np.Sum(y), []np.Array{x})[0])
+	fmt.Println(np.Gradients(y, []np.Array{x}, np.WithOutputGradient(np.FromSlice([]float64{1, 0, 10})))[0])
+	// Output:
+	// [2. 4. 6.]
+	// [ 2.  0. 60.]
+}
+
+func ExampleArrayRepr() {
+	fmt.Println(np.ArrayRepr(np.Arange(3, np.As(np.Int8))))
+	// Output: array([0, 1, 2], dtype=int8) <nil>
+}

@@ -11,6 +11,9 @@
 // It is read at the edges: where an array or variable is made from a literal, where all-integer
 // indexing and inferred shapes are reported, in saving, and by package compat. It never changes the
 // codes of an operator, such as the 0 of reshape and broadcast_to. Package np is always on.
+//
+// A program needs only [With] and [From], and [WithAudit] to learn what turning the switch would
+// change. The rest is for code that reads shape literals or reports to an audit, as package legacy does.
 package shapeflags
 
 import (

@@ -70,3 +70,14 @@ func TestLiterals(t *testing.T) {
 		t.Error("-2 passes for a size")
 	}
 }
+
+func ExampleWithAudit() {
+	ctx, audit := shapeflags.WithAudit(context.Background())
+	legacy.Reshape(legacy.Ones(ctx, []int{4, 2, 3}), []int{0, -3})
+	for _, finding := range audit.Findings() {
+		fmt.Printf("%s: %s: %s\n", finding.Call, finding.Topic, finding.Rewrite)
+	}
+	// Output:
+	// legacy.Ones: the default dtype: pass np.As(np.Float32)
+	// legacy.Reshape: codes in a shape: np.Reshape(x, []int{np.Unknown, 6})
+}

@@ -192,3 +192,19 @@ func ExampleSolve() {
 	// [2. 3.]
 	// true
 }
+
+func ExampleSVD() {
+	a := np.ArrayOf([][]float64{{3, 0}, {0, -4}, {0, 0}})
+	u, s, vh := linalg.SVD(a, linalg.WithFullMatrices(false))
+	fmt.Println(u.Shape(), s, vh.Shape())
+	fmt.Println(np.AllClose(np.MatMul(np.Multiply(u, s), vh), a))
+	// Output:
+	// (3, 2) [4. 3.] (2, 2)
+	// true <nil>
+}
+
+func ExampleNorm() {
+	x := np.ArrayOf([][]float64{{3, 4}, {5, -12}})
+	fmt.Println(linalg.Norm(x, np.Axis(1)), linalg.Norm(x, np.Axis(1), linalg.WithOrd(1)))
+	// Output: [ 5. 13.] [ 7. 17.]
+}

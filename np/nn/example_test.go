@@ -2,6 +2,7 @@ package nn_test
 
 import (
 	"fmt"
+	"log"
 
 	"github.com/mxnp/mxnp/np"
 	"github.com/mxnp/mxnp/np/nn"
@@ -44,4 +45,33 @@ func ExamplePSROIPool() {
 	regions := np.Reshape(np.FromSlice([]float64{0, 0, 0, 1, 1}), []int{1, 5})
 	fmt.Println(np.Ravel(nn.PSROIPool(x, regions, 2, 2, 2)))
 	// Output: [ 0.  5. 10. 15.]
+}
+
+// Training fits y = 2x + 1 with one dense layer.
+func Example() {
+	x := np.ArrayOf([][]float32{{-1}, {0}, {1}})
+	y := np.ArrayOf([][]float32{{-1}, {1}, {3}})
+	params := []np.Array{np.Zeros([]int{1, 1}, np.As(np.Float32)), np.Zeros([]int{1}, np.As(np.Float32))}
+
+	lossAndGradients := np.Compile(np.ValueAndGrad(func(params []np.Array) np.Array {
+		return nn.MSELoss(nn.Dense(x, params[0], params[1]), y)
+	}))
+	optimizer := nn.NewSGD(params, 0.3)
+	for range 50 {
+		_, gradients := lossAndGradients(params)
+		if err := optimizer.Step(gradients); err != nil {
+			log.Fatal(err)
+		}
+	}
+	fmt.Println(np.Round(params[0], np.WithDecimals(3)), np.Round(params[1], np.WithDecimals(3)))
+	// Output: [[2.]] [1.]
+}
+
+func ExampleConv() {
+	images := np.Ones([]int{8, 3, 32, 32}, np.As(np.Float32))
+	weight := np.Ones([]int{16, 3, 3, 3}, np.As(np.Float32))
+	noBias := np.Array{}
+	y := nn.ReLU(nn.Conv(images, weight, noBias, nn.WithStride(2), nn.WithPadding(1)))
+	fmt.Println(y.Shape(), nn.MaxPool(y, []int{3, 3}, nn.WithCeilMode(true)).Shape())
+	// Output: (8, 16, 16, 16) (8, 16, 6, 6)
 }

@@ -1,6 +1,7 @@
 // Package nn has the layers, losses and optimizers of neural networks, as functions of [np.Array].
 // A layer holds no state: its weights are arguments. Every function can be differentiated and
-// compiled, and returns a new array.
+// compiled, and returns a new array. To train, take a loss's gradients with [np.ValueAndGrad], and give
+// them to an [Optimizer].
 //
 // # Layouts
 //

@@ -18,10 +18,10 @@ import (
 	"github.com/mxnp/mxnp/tests/bridge/internal/dispatch"
 )
 
-var update = flag.Bool("update", false, "rewrite the table in docs/numpy.md")
+var update = flag.Bool("update", false, "rewrite the table in docs/numpy-functions.md")
 
 const (
-	manual     = "../../docs/numpy.md"
+	manual     = "../../docs/numpy-functions.md"
 	tableStart = "<!-- The rest is written by: go test ./tests/bridge -run Table -update -->\n"
 )
 
@@ -77,7 +77,7 @@ func table(packages []*types.Package, upstream []string) string {
 		}
 	}
 	return "\n| NumPy | Go | `Into` |\n|---|---|---|\n" + strings.Join(rows, "") +
-		"\n### Only in Go\n\n" + paragraph(extra) + "\n### Only in NumPy\n\n" + paragraph(lacking)
+		"\n## Only in Go\n\n" + paragraph(extra) + "\n## Only in NumPy\n\n" + paragraph(lacking)
 }
 
 // declaration is f's signature, with constraints in place of type parameters and ... for the options.
