@@ -119,7 +119,24 @@ func convShape(dtype DType, data []int, weight Value, p ConvParams) ([]int, erro
 		return nil, Errorf(ErrShape, "%s takes a weight of shape %v, not %v", describe(dtype, data), want, weight)
 	}
 	shape[1] = weight.Size(0)
-	return shape, nil
+	return shape, checkPadded(dtype, data, shape[1], p.Windows)
+}
+
+// checkPadded bounds the padded copy that a kernel makes. With a large stride or dilation, that can dwarf the result.
+func checkPadded(dtype DType, data []int, filters int, windows []op.Window) error {
+	padded, mostlyPadding := slices.Clone(data), false
+	padded[1] = max(data[1], filters)
+	for i, w := range windows {
+		padded[2+i] += w.PadBefore + w.PadAfter
+		mostlyPadding = mostlyPadding || w.PadBefore+w.PadAfter > data[2+i]
+	}
+	if !mostlyPadding {
+		return nil
+	}
+	if _, err := ByteSize(dtype, padded); err != nil {
+		return Errorf(nil, "once padded, %w", err)
+	}
+	return nil
 }
 
 // PoolParams describes a pool.

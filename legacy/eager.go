@@ -32,7 +32,7 @@ func (v invocation) compute(ctx context.Context, o *operator.Op, in []core.Value
 		y = core.Beside(y, in...)
 		c.Out[i] = y
 		sharesY := func(x core.Value) bool { return core.MayShareMemory(x, y) }
-		if !v.isView && (y.IsReadOnly() || !y.IsRowMajor() || slices.ContainsFunc(in, sharesY) || slices.ContainsFunc(c.Out[:i], sharesY)) {
+		if !v.isView && (y.Len() == 0 || y.IsReadOnly() || !y.IsRowMajor() || slices.ContainsFunc(in, sharesY) || slices.ContainsFunc(c.Out[:i], sharesY)) {
 			c.Out[i] = core.Copy(y)
 		}
 	}

@@ -2,6 +2,7 @@ package legacy
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -38,19 +39,19 @@ func (g *Graph) JSON(ctx context.Context) ([]byte, error) {
 	return text.Bytes(), nil
 }
 
-// Save writes [Graph.JSON] to a file. If it fails, a file that was there is unchanged.
+// Save writes [Graph.JSON] to a file. If it fails, or ctx is done, a file that was there is unchanged.
 func (g *Graph) Save(ctx context.Context, path string) error {
 	text, err := g.JSON(ctx)
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, writeBytes(text))
+	return atomicfile.Write(path, writeBytes(ctx, text))
 }
 
-func writeBytes(data []byte) func(io.Writer) error {
+func writeBytes(ctx context.Context, data []byte) func(io.Writer) error {
 	return func(w io.Writer) error {
 		_, err := w.Write(data)
-		return err
+		return cmp.Or(err, ctx.Err())
 	}
 }
 
@@ -71,7 +72,7 @@ func SaveCheckpoint(ctx context.Context, prefix string, epoch int, g *Graph, par
 		return err
 	}
 	return atomicfile.WriteAll(
-		atomicfile.File{Path: prefix + "-symbol.json", Write: writeBytes(text)},
+		atomicfile.File{Path: prefix + "-symbol.json", Write: writeBytes(ctx, text)},
 		atomicfile.File{Path: fmt.Sprintf("%s-%04d.params", prefix, epoch), Write: writeArrays(ctx, inOrderOfName(arrays))})
 }
 

@@ -168,7 +168,7 @@ func ArrayEquiv(a, b Array) (bool, error) {
 // Real is numpy.real: a view of the real part of z, or z itself if it is not complex.
 func Real(z Array) Array {
 	if !z.DType().IsComplex() {
-		return z
+		return Reshape(z, z.Shape()) // a handle of its own, to release
 	}
 	return wrap(core.Part(z.value(), op.Real))
 }
@@ -217,7 +217,7 @@ func RealIfClose(a Array, options ...Option) Array {
 	}
 	switch {
 	case !a.DType().IsComplex():
-		return a
+		return Real(a)
 	case tolerance > 1 && a.DType() == Complex64:
 		tolerance *= 0x1p-23
 	case tolerance > 1:
@@ -229,5 +229,5 @@ func RealIfClose(a Array, options ...Option) Array {
 	case tiny:
 		return Real(a)
 	}
-	return a
+	return Reshape(a, a.Shape())
 }

@@ -50,6 +50,7 @@ func TestNumPy(t *testing.T) {
 				if f.Refusal == "" && !spoiled[f.form()] {
 					spoiled[f.form()] = true
 					t.Run(f.Fn+"_spoiled", f.spoiled)
+					t.Run(f.Fn+"_released", f.released)
 				}
 			}
 		})

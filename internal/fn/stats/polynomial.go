@@ -23,12 +23,18 @@ func (PolyVal) Expand(in []Value) Value {
 	if p.Len() == 0 || x.Len() == 0 {
 		steps = min(steps, 1)
 	}
+	if steps > maxCoefficients && (p.IsSymbolic() || x.IsSymbolic()) {
+		return core.Failf(core.ErrLimit, "%v: a compiled polynomial has at most %d coefficients", p, maxCoefficients)
+	}
 	for i := range steps {
 		y = fn.Consumed(y, c.Mul(y, x))
 		y = fn.Consumed(y, c.Add(y, core.Reshape(run(p, 0, i, 1), p.Shape()[1:])))
 	}
 	return y
 }
+
+// maxCoefficients bounds the nodes that PolyVal builds.
+const maxCoefficients = 1 << 16
 
 // PolyCombine adds or subtracts polynomials.
 func PolyCombine(code op.Code, a, b Value) Value {

@@ -119,14 +119,21 @@ func (f *Inferred) visit(n *Node) error {
 	return s.Err()
 }
 
-// isDearToLower reports whether lowering would only confirm the outputs, by unrolling a long loop or
-// computing a large constant.
+// isDearToLower reports whether lowering would unroll a long loop, or compute a large constant or
+// table of indices, only to confirm the outputs or for arrays that cannot exist.
 func isDearToLower(s *operator.Inference) bool {
-	const longLoop, largeConstant = 1 << 10, 1 << 16
-	if s.Unrolled <= longLoop && len(s.In) > 0 || slices.ContainsFunc(s.Out, func(p *operator.Port) bool { return !p.Known() }) {
-		return false
+	const longLoop, largeConstant, longAxis = 1 << 10, 1 << 16, 1 << 22
+	dear, known, possible := s.Unrolled > longLoop, true, true
+	for _, p := range slices.Concat(s.In, s.Out) {
+		sizes := p.Sizes()
+		dear = dear || len(sizes) > 0 && slices.Max(sizes) > longAxis || len(s.In) == 0 && operator.Product(sizes...) > largeConstant
+		known = known && p.Known()
 	}
-	return s.Unrolled > longLoop || len(s.Out) > 0 && operator.Product(s.Out[0].Sizes()...) > largeConstant
+	for i := 0; dear && i < len(s.In); i++ {
+		_, err := core.ByteSize(s.In[i].DType, s.In[i].Sizes())
+		possible = possible && err == nil
+	}
+	return dear && (known || !possible)
 }
 
 // lowerIfKnown finds the outputs from the lowering itself, so that no operator spells out its

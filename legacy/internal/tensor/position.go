@@ -40,7 +40,11 @@ func init() {
 			s.Expect(s.Out[0], s.In[0].Size(1))
 		},
 		Lower: func(c *call, a *raveled) value {
-			return c.NoGradient(c.Cast(arrange.RavelIndex(c.Builder, c.Unstack(positions(c, 0), 0), a.Shape), c.In[0].DType()))
+			at := positions(c, 0)
+			if at.Err() != nil {
+				return at
+			}
+			return c.NoGradient(c.Cast(arrange.RavelIndex(c.Builder, c.Unstack(at, 0), a.Shape), c.In[0].DType()))
 		},
 	})
 	operator.Register(operator.Def[raveled]{

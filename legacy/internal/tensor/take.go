@@ -210,7 +210,8 @@ func coordinates(c *call, input, rank int) ([]value, error) {
 	if index.Rank() < 2 || index.Size(0) < 1 || index.Size(0) > rank {
 		return nil, core.Errorf(core.ErrShape, "the indices %v must have two axes or more, the first with a coordinate for each of 1 to %d axes", index, rank)
 	}
-	return c.Unstack(positions(c, input), 0), nil
+	at := positions(c, input)
+	return c.Unstack(at, 0), at.Err()
 }
 
 func lowerGatherND(c *call, _ *none) value {

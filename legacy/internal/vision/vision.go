@@ -87,7 +87,12 @@ func (p pen) count(n fn.Size, trailing int) value {
 }
 
 // rows picks from x (batch, n, ...) the positions at (batch, k). Position -1 is the last.
-func (p pen) rows(x, at value) value { return p.Apply(fn.Gather{}, x, p.count(p.Shape(x)[0], 1), at) }
+func (p pen) rows(x, at value) value {
+	if x.Err() != nil {
+		return x
+	}
+	return p.Apply(fn.Gather{}, x, p.count(p.Shape(x)[0], 1), at)
+}
 
 func (p pen) fold(r op.Reduction, x value, axis int) value {
 	return p.Apply(fn.Reduce{Op: r, Over: fn.Over{Axes: []int{axis}}}, x)
