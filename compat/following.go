@@ -7,9 +7,9 @@ import (
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/face"
 	"github.com/mxnp/mxnp/internal/fn"
-	"github.com/mxnp/mxnp/internal/index"
 	"github.com/mxnp/mxnp/internal/keyword"
 	"github.com/mxnp/mxnp/internal/mx"
+	"github.com/mxnp/mxnp/internal/numpy/index"
 	"github.com/mxnp/mxnp/kernels/op"
 	"github.com/mxnp/mxnp/shapeflags"
 )

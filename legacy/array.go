@@ -5,7 +5,7 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/face"
-	"github.com/mxnp/mxnp/internal/format"
+	"github.com/mxnp/mxnp/internal/numpy/format"
 )
 
 // NDArray is a handle on an array, on a symbol, or on the error that came instead. Copies of a handle

@@ -5,7 +5,7 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/face"
-	"github.com/mxnp/mxnp/internal/index"
+	"github.com/mxnp/mxnp/internal/numpy/index"
 	"github.com/mxnp/mxnp/legacy/internal/audit"
 	"github.com/mxnp/mxnp/shapeflags"
 )

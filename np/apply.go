@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/arrange"
 	"github.com/mxnp/mxnp/internal/fn"
+	"github.com/mxnp/mxnp/internal/numpy/arrange"
 )
 
 func errNilFunction() error { return core.Errorf(core.ErrArgument, "the function is nil") }

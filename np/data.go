@@ -9,8 +9,8 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/fn"
-	"github.com/mxnp/mxnp/internal/index"
 	"github.com/mxnp/mxnp/internal/keyword"
+	"github.com/mxnp/mxnp/internal/numpy/index"
 	"github.com/mxnp/mxnp/internal/pixels"
 	"github.com/mxnp/mxnp/kernels/strided"
 )

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/arrange"
 	"github.com/mxnp/mxnp/internal/fn"
-	"github.com/mxnp/mxnp/internal/index"
 	"github.com/mxnp/mxnp/internal/keyword"
+	"github.com/mxnp/mxnp/internal/numpy/arrange"
+	"github.com/mxnp/mxnp/internal/numpy/index"
 )
 
 // Widths is an argument of [Pad] with a number for each end of each axis: one for all, a pair

@@ -8,8 +8,8 @@ import (
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/fn"
 	"github.com/mxnp/mxnp/internal/keyword"
+	"github.com/mxnp/mxnp/internal/numpy/ufunc"
 	"github.com/mxnp/mxnp/internal/promote"
-	"github.com/mxnp/mxnp/internal/ufunc"
 	"github.com/mxnp/mxnp/kernels/op"
 )
 

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/arrange"
 	"github.com/mxnp/mxnp/internal/face"
 	"github.com/mxnp/mxnp/internal/fn"
-	"github.com/mxnp/mxnp/internal/index"
 	"github.com/mxnp/mxnp/internal/keyword"
+	"github.com/mxnp/mxnp/internal/numpy/arrange"
+	"github.com/mxnp/mxnp/internal/numpy/index"
 )
 
 // Index is one of the things between Python's square brackets. [I], [Whole], [Span], [Slice], [NewAxis],

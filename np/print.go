@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"unicode/utf8"
 
-	"github.com/mxnp/mxnp/internal/format"
 	"github.com/mxnp/mxnp/internal/keyword"
+	"github.com/mxnp/mxnp/internal/numpy/format"
 )
 
 // String is NumPy's str(a), or the error that a carries. An array of over 1000 elements is

@@ -4,10 +4,10 @@ import (
 	"cmp"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/arrange"
 	"github.com/mxnp/mxnp/internal/face"
 	"github.com/mxnp/mxnp/internal/fn"
 	"github.com/mxnp/mxnp/internal/keyword"
+	"github.com/mxnp/mxnp/internal/numpy/arrange"
 )
 
 // Reshape is numpy.reshape, with [WithOrder] and [WithCopy]: a view if a's strides allow, and otherwise

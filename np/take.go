@@ -4,9 +4,9 @@ import (
 	"cmp"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/arrange"
 	"github.com/mxnp/mxnp/internal/fn"
 	"github.com/mxnp/mxnp/internal/keyword"
+	"github.com/mxnp/mxnp/internal/numpy/arrange"
 	"github.com/mxnp/mxnp/internal/promote"
 	"github.com/mxnp/mxnp/kernels/op"
 )

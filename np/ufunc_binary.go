@@ -1,8 +1,8 @@
-// Code generated from internal/ufunc/binary.go; DO NOT EDIT.
+// Code generated from internal/numpy/ufunc/binary.go; DO NOT EDIT.
 
 package np
 
-import "github.com/mxnp/mxnp/internal/ufunc"
+import "github.com/mxnp/mxnp/internal/numpy/ufunc"
 
 // Add is numpy.add: a + b, which for bools is or.
 func Add[A, B Operand](a A, b B, options ...Option) Array {

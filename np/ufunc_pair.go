@@ -1,6 +1,6 @@
 package np
 
-import "github.com/mxnp/mxnp/internal/ufunc"
+import "github.com/mxnp/mxnp/internal/numpy/ufunc"
 
 // DivMod is numpy.divmod: [FloorDivide] and [Remainder].
 func DivMod[A, B Operand](a A, b B, options ...Option) (quotient, remainder Array) {

@@ -1,8 +1,8 @@
-// Code generated from internal/ufunc/unary.go; DO NOT EDIT.
+// Code generated from internal/numpy/ufunc/unary.go; DO NOT EDIT.
 
 package np
 
-import "github.com/mxnp/mxnp/internal/ufunc"
+import "github.com/mxnp/mxnp/internal/numpy/ufunc"
 
 // Negative is numpy.negative: -x. It refuses bool.
 func Negative[T Operand](x T, options ...Option) Array {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/atomicfile"
-	"github.com/mxnp/mxnp/internal/format"
 	"github.com/mxnp/mxnp/internal/npy"
+	"github.com/mxnp/mxnp/internal/numpy/format"
 	"github.com/mxnp/mxnp/internal/outcome"
 )
 

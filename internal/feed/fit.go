@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/format"
+	"github.com/mxnp/mxnp/internal/numpy/format"
 )
 
 func (t Target) wasAsked() bool {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/format"
+	"github.com/mxnp/mxnp/internal/numpy/format"
 )
 
 // Spread describes the elements of an array that are not NaN. With none, its numbers are NaN.

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/format"
+	"github.com/mxnp/mxnp/internal/numpy/format"
 )
 
 // Style says how to write a table.

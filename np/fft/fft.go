@@ -12,9 +12,9 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/face"
-	"github.com/mxnp/mxnp/internal/fft"
 	"github.com/mxnp/mxnp/internal/fn"
 	"github.com/mxnp/mxnp/internal/keyword"
+	"github.com/mxnp/mxnp/internal/numpy/fft"
 	"github.com/mxnp/mxnp/np"
 )
 

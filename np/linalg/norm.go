@@ -2,7 +2,7 @@ package linalg
 
 import (
 	"github.com/mxnp/mxnp/internal/keyword"
-	"github.com/mxnp/mxnp/internal/linalg"
+	"github.com/mxnp/mxnp/internal/numpy/linalg"
 	"github.com/mxnp/mxnp/np"
 )
 

@@ -4,7 +4,7 @@ import (
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/face"
 	"github.com/mxnp/mxnp/internal/keyword"
-	"github.com/mxnp/mxnp/internal/linalg"
+	"github.com/mxnp/mxnp/internal/numpy/linalg"
 	"github.com/mxnp/mxnp/np"
 )
 

@@ -1,12 +1,12 @@
 // Package matrix holds the functions that np's products and np/linalg wrap, as package fn records them.
-// Each means what its namesake in internal/linalg does.
+// Each means what its namesake in internal/numpy/linalg does.
 package matrix
 
 import (
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/einsum"
 	"github.com/mxnp/mxnp/internal/fn"
-	"github.com/mxnp/mxnp/internal/linalg"
+	"github.com/mxnp/mxnp/internal/numpy/linalg"
 	"github.com/mxnp/mxnp/kernels/op"
 )
 

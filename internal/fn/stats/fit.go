@@ -4,10 +4,10 @@ import (
 	"cmp"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/arrange"
 	"github.com/mxnp/mxnp/internal/elements"
 	"github.com/mxnp/mxnp/internal/fn"
-	"github.com/mxnp/mxnp/internal/linalg"
+	"github.com/mxnp/mxnp/internal/numpy/arrange"
+	"github.com/mxnp/mxnp/internal/numpy/linalg"
 	"github.com/mxnp/mxnp/internal/promote"
 	"github.com/mxnp/mxnp/kernels/op"
 )

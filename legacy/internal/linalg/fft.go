@@ -2,8 +2,8 @@ package linalg
 
 import (
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/fft"
 	"github.com/mxnp/mxnp/internal/fn"
+	"github.com/mxnp/mxnp/internal/numpy/fft"
 	"github.com/mxnp/mxnp/internal/promote"
 	"github.com/mxnp/mxnp/kernels/op"
 	"github.com/mxnp/mxnp/legacy/internal/operator"

@@ -4,7 +4,7 @@ import (
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/fn"
 	"github.com/mxnp/mxnp/internal/fn/matrix"
-	"github.com/mxnp/mxnp/internal/linalg"
+	"github.com/mxnp/mxnp/internal/numpy/linalg"
 	"github.com/mxnp/mxnp/legacy/internal/operator"
 )
 

@@ -2,8 +2,8 @@ package numpy
 
 import (
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/arrange"
 	"github.com/mxnp/mxnp/internal/fn"
+	"github.com/mxnp/mxnp/internal/numpy/arrange"
 	"github.com/mxnp/mxnp/legacy/internal/operator"
 )
 

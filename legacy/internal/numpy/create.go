@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/arrange"
 	"github.com/mxnp/mxnp/internal/fn"
+	"github.com/mxnp/mxnp/internal/numpy/arrange"
 	"github.com/mxnp/mxnp/kernels/op"
 	"github.com/mxnp/mxnp/legacy/internal/operator"
 )

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/arrange"
 	"github.com/mxnp/mxnp/internal/fn"
-	"github.com/mxnp/mxnp/internal/index"
+	"github.com/mxnp/mxnp/internal/numpy/arrange"
+	"github.com/mxnp/mxnp/internal/numpy/index"
 	"github.com/mxnp/mxnp/legacy/internal/attr"
 	"github.com/mxnp/mxnp/legacy/internal/operator"
 )

@@ -4,9 +4,9 @@ import (
 	"strconv"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/fft"
 	"github.com/mxnp/mxnp/internal/fn"
 	"github.com/mxnp/mxnp/internal/fn/matrix"
+	"github.com/mxnp/mxnp/internal/numpy/fft"
 	"github.com/mxnp/mxnp/legacy/migrate/internal/code"
 )
 

@@ -13,7 +13,7 @@ func TestWrappersAreCurrent(t *testing.T) {
 			t.Fatal(err)
 		}
 		if got, err := os.ReadFile(target("..", table)); err != nil || !bytes.Equal(got, want) {
-			t.Errorf("the wrappers of %s are stale (%v); run go generate ./internal/ufunc", table, err)
+			t.Errorf("the wrappers of %s are stale (%v); run go generate ./internal/numpy/ufunc", table, err)
 		}
 	}
 }

@@ -12,11 +12,11 @@ import (
 	"path/filepath"
 )
 
-const header = `// Code generated from internal/ufunc/%s; DO NOT EDIT.
+const header = `// Code generated from internal/numpy/ufunc/%s; DO NOT EDIT.
 
 package np
 
-import "github.com/mxnp/mxnp/internal/ufunc"
+import "github.com/mxnp/mxnp/internal/numpy/ufunc"
 `
 
 // The patterns take a name and its comment.
@@ -55,7 +55,7 @@ func main() {
 	}
 }
 
-func target(folder, table string) string { return filepath.Join(folder, "../../np/ufunc_"+table) }
+func target(folder, table string) string { return filepath.Join(folder, "../../../np/ufunc_"+table) }
 
 // generate returns the wrappers of one of the tables in package ufunc's folder.
 func generate(folder, table string) ([]byte, error) {

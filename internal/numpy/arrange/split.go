@@ -5,7 +5,7 @@ package arrange
 import (
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/fn"
-	"github.com/mxnp/mxnp/internal/index"
+	"github.com/mxnp/mxnp/internal/numpy/index"
 )
 
 // Value is a core value.

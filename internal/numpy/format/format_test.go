@@ -15,7 +15,7 @@ import (
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/codectest"
 	"github.com/mxnp/mxnp/internal/elements"
-	"github.com/mxnp/mxnp/internal/format"
+	"github.com/mxnp/mxnp/internal/numpy/format"
 )
 
 // The answers come from tests/fixtures/printed_arrays.py.
