@@ -46,6 +46,8 @@ def check_numpy(folder: Path) -> None:
     for path in (folder / "stored.npz", folder / "compressed.npz"):
         with np.load(path) as archive:
             check(path, archive, want)
+    for path, delimiter in {folder / "spaces.txt": None, folder / "commas.csv": ","}.items():
+        check(path, {"table": np.loadtxt(path, delimiter=delimiter)}, {"table": GRID})
 
 
 def check_mxnet(folder: Path) -> None:
@@ -57,6 +59,12 @@ def check_mxnet(folder: Path) -> None:
             loaded = mx.nd.load(str(path))
             pairs = zip(sorted(want), loaded, strict=True) if name == "list" else loaded.items()
             check(path, {key: array.asnumpy() for key, array in pairs}, want)
+    for name, np_shape in {"net-off": False, "net-on": True}.items():
+        with mx.np_shape(np_shape):
+            symbol, weights, _ = mx.model.load_checkpoint(str(folder / name), 0)
+            (sums,) = symbol.bind(mx.cpu(), weights | {"data": mx.nd.array(GRID)}).forward()
+            want = {"sums": np.cumsum(GRID @ GRID.T + [1, -1], axis=0).astype("float32")}
+            check(folder / f"{name}-symbol.json", {"sums": sums.asnumpy()}, want)
     path = folder / "bfloat16.params"
     widened = mx.nd.amp_cast(mx.nd.load(str(path))["x"], dtype="float32")  # NumPy has no bfloat16.
     check(path, {"x": widened.asnumpy()}, {"x": GRID.astype("float32")})

@@ -1,4 +1,4 @@
-// Writefiles saves sample arrays in every format into a folder, for roundtrip.py to read with MXNet
+// Writefiles saves sample arrays and networks in every format into a folder, for roundtrip.py to read with MXNet
 // and NumPy. Each folder of testdata holds what one version of mxnp saved, and is never changed.
 package main
 
@@ -53,6 +53,35 @@ func toLegacy(arrays map[string]np.Array) (named map[string]legacy.NDArray, list
 	return named, list
 }
 
+// safetensorsSamples has every dtype that the format has.
+func safetensorsSamples() map[string]np.Array {
+	arrays := samples(append(slices.Clone(numpyDTypes), np.BFloat16), true)
+	delete(arrays, "complex128")
+	return arrays
+}
+
+var metadata = map[string]string{"größe": "2 × 3"}
+
+// writeCheckpoint saves the running sum of a dense layer's rows. Its symbol has a subgraph, and
+// an unknown size, which each mode spells in its own way.
+func writeCheckpoint(ctx context.Context, prefix string, unknown int, weight legacy.NDArray) error {
+	x := legacy.Var(ctx, "data", legacy.Shaped(unknown, 3))
+	x = legacy.FullyConnected(x, weight, legacy.FromSlice(ctx, []float32{1, -1}, []int{2}), 2)
+	x = legacy.ElemwiseAdd(x, legacy.Zeros(ctx, []int{unknown, 2}, legacy.Symbolic()))
+	sums, _, err := legacy.ForEach(ctx, func(row, sum []legacy.NDArray) (outputs, next []legacy.NDArray) {
+		next = []legacy.NDArray{legacy.ElemwiseAdd(row[0], sum[0])}
+		return []legacy.NDArray{legacy.Identity(next[0])}, next
+	}, []legacy.NDArray{x}, []legacy.NDArray{legacy.Zeros(ctx, []int{2})})
+	if err != nil {
+		return err
+	}
+	g, err := legacy.Group(sums...)
+	if err != nil {
+		return err
+	}
+	return legacy.SaveCheckpoint(ctx, prefix, 0, g, nil)
+}
+
 func write(folder string) error {
 	off := context.Background()
 	on := shapeflags.With(off, shapeflags.NumPy)
@@ -67,6 +96,11 @@ func write(folder string) error {
 		np.Save(in("empty.npy"), all["empty"]),
 		np.SaveZ(in("stored.npz"), all),
 		np.SaveZCompressed(in("compressed.npz"), all),
+		np.SaveSafetensors(in("all.safetensors"), safetensorsSamples(), np.WithMetadata(metadata)),
+		np.SaveTxt(in("spaces.txt"), all["float64"]),
+		np.SaveTxt(in("commas.csv"), all["float64"], np.WithDelimiter(","), np.WithFmt("%g"), np.WithHeader("a,b,c")),
+		writeCheckpoint(off, in("net-off"), 0, named["float32"]),
+		writeCheckpoint(on, in("net-on"), -1, named["float32"]),
 		legacy.Save(off, in("off.params"), named),
 		legacy.SaveList(off, in("list.params"), list),
 		legacy.Save(on, in("on.params"), named),

@@ -30,6 +30,8 @@ func TestFilesOfEveryVersionOpen(t *testing.T) {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
 			checkNumPyFiles(t, folder)
 			checkMXNetFiles(t, folder)
+			checkCheckpoints(t, folder)
+			checkOtherFiles(t, folder)
 		})
 	}
 }
@@ -64,4 +66,29 @@ func checkMXNetFiles(t *testing.T, folder string) {
 		got = append(got, codectest.Record(t, want[i].Name, face.Value(a)))
 	}
 	codectest.Equal(t, got, want)
+}
+
+func checkCheckpoints(t *testing.T, folder string) {
+	want := codectest.Array{DType: "float32", Shape: []int{2, 2}, Values: []float64{7.25, 199, 208.25, 10207}} // as MXNet gives in roundtrip.py
+	inputs, _ := toLegacy(map[string]np.Array{"data": samples(mxnetDTypes, false)["float32"]})
+	for _, prefix := range []string{"net-off", "net-on"} {
+		m, err := legacy.Open(t.Context(), filepath.Join(folder, prefix))
+		codectest.Check(t, err)
+		codectest.Equal(t, m.Inputs()[0].Shape.String(), "(?, 3)")
+		outputs, err := m.Run(t.Context(), inputs)
+		codectest.Check(t, err)
+		codectest.Equal(t, codectest.Record(t, "", face.Value(outputs[0])), want)
+	}
+}
+
+func checkOtherFiles(t *testing.T, folder string) {
+	want := safetensorsSamples()
+	got, gotMetadata, err := np.LoadSafetensors(filepath.Join(folder, "all.safetensors"))
+	codectest.Check(t, err)
+	codectest.Equal(t, records(t, got), records(t, want))
+	codectest.Equal(t, gotMetadata, metadata)
+	spaces, commas := filepath.Join(folder, "spaces.txt"), filepath.Join(folder, "commas.csv")
+	for _, table := range []np.Array{np.LoadTxt(spaces), np.LoadTxt(commas, np.WithDelimiter(",")), np.LoadTable(spaces), np.LoadTable(commas)} {
+		codectest.Equal(t, codectest.Record(t, "", face.Value(table)), codectest.Record(t, "", face.Value(want["float64"])))
+	}
 }
