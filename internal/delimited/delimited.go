@@ -2,8 +2,6 @@
 package delimited
 
 import (
-	"encoding/csv"
-	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -22,7 +20,7 @@ type Table struct {
 }
 
 // Read reads cells parted by tabs, semicolons, bars, commas or spaces, with a decimal point or
-// comma. It skips titles and a header, blank rows, blank columns at either side, and lines that
+// comma. It skips titles, a header, row numbers, blank rows, blank columns at either side, and lines that
 // start with "# ". Any other cell that is not a number is an error, as is a number with two readings.
 func Read(file *io.SectionReader) (Table, error) {
 	if format := sniff.File(file); format != sniff.Text {
@@ -34,18 +32,36 @@ func Read(file *io.SectionReader) (Table, error) {
 	}
 	text = withoutComments(text)
 	var heading []string
-	offset, linesAbove := 0, 0
+	header, offset, linesAbove := "", 0, 0
 	for line := range strings.Lines(text) {
 		if words := strings.Trim(line, delimiters+"\"\n"); words != "" {
-			if startsNumbers(words) {
-				value, err := readRows(text[offset:], delimiterOf(line), linesAbove)
-				return Table{value, heading}, err
+			if header == "" && numbersColumns(line) {
+				// It may be data, unless the rows are numbered too or every other number has a fraction.
+				g, err := readRows(text[offset+len(line):], delimiterOf(line), linesAbove+1)
+				if err == nil && g.rows > 0 && (g.hasRowNumbers(line) || !g.marks.whole) {
+					return g.table(append(heading, words), line)
+				}
 			}
-			heading = append(heading, words)
+			if startsNumbers(words) {
+				g, err := readRows(text[offset:], delimiterOf(line), linesAbove)
+				if err != nil {
+					return Table{}, err
+				}
+				return g.table(heading, header)
+			}
+			heading, header = append(heading, words), line
 		}
 		offset, linesAbove = offset+len(line), linesAbove+1
 	}
 	return Table{}, core.Errorf(core.ErrFormat, "the text has no row of numbers")
+}
+
+func (g *grid) table(heading []string, header string) (Table, error) {
+	if g.hasRowNumbers(header) {
+		g.dropFirstColumn()
+	}
+	value := core.FromSlice(g.numbers, []int{g.rows, g.end - g.start})
+	return Table{value, heading}, value.Err()
 }
 
 // withoutComments asks for a space after the #, since a spreadsheet's #DIV/0! or ##### is a cell.
@@ -98,67 +114,4 @@ func delimiterOf(line string) rune {
 		}
 	}
 	return ','
-}
-
-func readRows(text string, delimiter rune, linesAbove int) (core.Value, error) {
-	r := csv.NewReader(strings.NewReader(text))
-	r.Comma, r.TrimLeadingSpace = delimiter, delimiter != '\t'
-	r.FieldsPerRecord, r.ReuseRecord = -1, true
-	g := grid{marks: marks{semicolons: delimiter == ';'}}
-	for {
-		cells, err := r.Read()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			return core.Value{}, core.Errorf(core.ErrFormat, "line %d: %w", linesAbove+bad.StartLine, bad.Err)
-		}
-		line, _ := r.FieldPos(0)
-		if err := g.addRow(cells, linesAbove+line); err != nil {
-			return core.Value{}, err
-		}
-	}
-	if err := g.marks.check(); err != nil {
-		return core.Value{}, err
-	}
-	value := core.FromSlice(g.numbers, []int{g.rows, g.end - g.start})
-	return value, value.Err()
-}
-
-// A grid gathers rows. The first one fixes the columns.
-type grid struct {
-	numbers    []float64
-	rows       int
-	start, end int // of the columns in use
-	firstLine  int
-	marks      marks
-}
-
-func (g *grid) addRow(cells []string, line int) error {
-	start, end := len(cells), 0
-	for i := range cells {
-		if cells[i] = strings.TrimSpace(cells[i]); cells[i] != "" {
-			start, end = min(start, i), i+1
-		}
-	}
-	if end == 0 {
-		return nil
-	}
-	if g.rows++; g.rows == 1 {
-		g.start, g.end, g.firstLine = start, end, line
-	}
-	for column := start; column < end; column++ {
-		c := cell{cells[column], line, column + 1}
-		number, err := parseNumber(c.text)
-		if err != nil {
-			return core.Errorf(core.ErrFormat, "%v %w", c, err)
-		}
-		g.marks.note(c)
-		g.numbers = append(g.numbers, number)
-	}
-	if start != g.start || end != g.end {
-		return core.Errorf(core.ErrFormat, "line %d has numbers in columns %d to %d, but line %d in columns %d to %d; every row needs the same columns",
-			line, start+1, end, g.firstLine, g.start+1, g.end)
-	}
-	return nil
 }

@@ -36,6 +36,7 @@ func parseNumber(text string) (float64, error) {
 type marks struct {
 	semicolons   bool // the delimiter where the decimal mark is a comma
 	point, comma mark
+	whole        bool // some number has only digits
 }
 
 type mark struct {
@@ -46,6 +47,7 @@ type mark struct {
 func (m *marks) note(c cell) {
 	at := strings.IndexAny(c.text, ".,")
 	if at < 0 {
+		m.whole = m.whole || strings.Trim(c.text, "+-−0123456789") == ""
 		return
 	}
 	used := &m.point
