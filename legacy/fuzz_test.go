@@ -31,10 +31,13 @@ var oddNumbers = []string{
 var oddAttributes = append([]string{
 	"", "True", "False", "()", "(0,)", "(-1,)", "(1,)", "(0, 0)", "(1, 1)", "(-1, -1)", "(2, 0)", "(0, 1, 2)", "(None,)",
 	"(1, 1, 1, 1, 1)", "(9223372036854775807,)", "(4611686018427387904, 4)", "(2147483647, 2147483647)", "(30000, 30000)",
-	"(0, 1000000000000)", "(" + strings.Repeat("1,", 100) + ")", "int8", "bool", "float16", "bfloat16", "uint64",
+	"(0, 1000000000000)", "(" + strings.Repeat("1,", 100) + ")", "int8", "bool", "float16", "bfloat16", "uint64", "\x1b[2J",
 }, oddNumbers...)
 
-var number = regexp.MustCompile(`-?[\d.]+`)
+var (
+	number  = regexp.MustCompile(`-?[\d.]+`)
+	garbled = regexp.MustCompile(`%!|\x1b`) // by a wrong verb, or by an attribute that is not quoted
+)
 
 // An oddCall may fail, but not panic, hang or run out of memory.
 type oddCall struct {
@@ -122,7 +125,7 @@ func (c oddCall) attempt(t *testing.T, rng *rand.Rand) {
 		}
 	}(allocatedSoFar())
 	succeeded := func(_ any, err error) bool {
-		if e, ok := errors.AsType[*core.Error](err); err != nil && (!ok || e.Kind == nil || e.Kind == core.ErrDevice || strings.Contains(err.Error(), "%!")) {
+		if e, ok := errors.AsType[*core.Error](err); err != nil && (!ok || e.Kind == nil || e.Kind == core.ErrDevice || garbled.MatchString(err.Error())) {
 			t.Errorf("%s: the error %q is not meant for users", what, err)
 		}
 		return err == nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/claim"
+	"github.com/mxnp/mxnp/internal/infile"
 	"github.com/mxnp/mxnp/internal/sniff"
 )
 
@@ -72,7 +73,7 @@ func checkSizes(files []*zip.File, size int64) error {
 }
 
 func readMember(file *zip.File) (core.Value, error) {
-	r, err := file.Open()
+	r, err := infile.OpenMember(file)
 	if err != nil {
 		return core.Value{}, err
 	}

@@ -104,6 +104,9 @@ func Bytes(data []byte) Format {
 	if strings.HasPrefix(head, "PK") && strings.Contains(head, "/data.pkl") {
 		return pyTorch
 	}
+	if strings.HasPrefix(head, "BM") && strings.HasPrefix(head[min(6, len(head)):], "\x00\x00\x00\x00") {
+		return "a BMP picture"
+	}
 	for _, s := range signatures {
 		if strings.HasPrefix(head[min(s.offset, len(head)):], s.magic) {
 			return s.format

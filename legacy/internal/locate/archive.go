@@ -7,11 +7,14 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"github.com/mxnp/mxnp/core"
+	"github.com/mxnp/mxnp/internal/infile"
 	"github.com/mxnp/mxnp/internal/sniff"
 )
 
@@ -76,8 +79,17 @@ func (a *archive) spend(b *budget, size uint64, unit string) error {
 }
 
 // memberPath is only ever shown and compared, so a member that climbs out with .. does no harm.
+// Control characters are spelled out, so that a message that shows it stays text.
 func (a *archive) memberPath(name string) string {
-	return filepath.Join(a.Name, filepath.Join("/", strings.ReplaceAll(name, `\`, "/")))
+	var path strings.Builder
+	for _, r := range strings.ReplaceAll(name, `\`, "/") {
+		if unicode.IsGraphic(r) {
+			path.WriteRune(r)
+		} else {
+			fmt.Fprintf(&path, "<%U>", r)
+		}
+	}
+	return filepath.Join(a.Name, filepath.Join("/", path.String()))
 }
 
 func (a *archive) listZip() (files listing, err error) {
@@ -94,9 +106,9 @@ func (a *archive) listZip() (files listing, err error) {
 			return nil, err
 		}
 		files = append(files, candidate{path, func() (*File, error) {
-			contents, err := member.Open()
+			contents, err := infile.OpenMember(member)
 			if err != nil {
-				return nil, damaged(err)
+				return nil, core.Errorf(nil, "member %s: %w", filepath.Base(path), err)
 			}
 			defer contents.Close()
 			return unpack(path, contents, int64(member.UncompressedSize64))

@@ -5,6 +5,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -69,6 +70,14 @@ func zipOf(t testing.TB, names string) []byte {
 	return data.Bytes()
 }
 
+func rawZip(t testing.TB, header zip.FileHeader) []byte {
+	var data bytes.Buffer
+	w := zip.NewWriter(&data)
+	_, err := w.CreateRaw(&header)
+	codectest.Check(t, errors.Join(err, w.Close()))
+	return data.Bytes()
+}
+
 func folderOf(t testing.TB, names string) string {
 	folder := t.TempDir()
 	for name := range strings.FieldsSeq(names) {
@@ -101,6 +110,7 @@ func TestFoldersAndArchives(t *testing.T) {
 		"NET-SYMBOL.JSON NET-0000.PARAMS":         "",
 		"model.json model.params":                 "model-signature.json",
 		"graph/deploy.json weights/iter_9.params": "",
+		`a\net-symbol.json a\net-0000.params`:     `a\Thumbs.db a\desktop.ini`,
 		"alone-symbol.json":                       "",
 	} {
 		names := want + " " + others
@@ -108,6 +118,21 @@ func TestFoldersAndArchives(t *testing.T) {
 		for _, data := range [][]byte{tarOf(t, names), gzipOf(t, tarOf(t, names)), zipOf(t, names)} {
 			codectest.Equal(t, found(t, save(t, filepath.Join(t.TempDir(), "model.mar"), data)), want)
 		}
+	}
+}
+
+func TestMembersStayInsideTheArchive(t *testing.T) {
+	const names = "../../net-symbol.json ../../net-0000.params"
+	for _, data := range [][]byte{tarOf(t, names), zipOf(t, names)} {
+		folder := t.TempDir()
+		path := save(t, filepath.Join(folder, "a", "b", "model"), data)
+		c, err := Find(path)
+		codectest.Check(t, err)
+		codectest.Equal(t, c.Symbol.Name, filepath.Join(path, "net-symbol.json"))
+		codectest.Check(t, c.Close())
+		entries, err := os.ReadDir(folder)
+		codectest.Check(t, err)
+		codectest.Equal(t, len(entries), 1)
 	}
 }
 
@@ -151,6 +176,9 @@ func TestRefusals(t *testing.T) {
 		{save(t, "epochs.zip", zipOf(t, epochs)), core.ErrArgument, []string{"unpack", "...", "net-0099"}},
 		{save(t, "page.tar.gz", []byte("<html>")), core.ErrFormat, []string{"HTML"}},
 		{save(t, "net.json.gz", gzipOf(t, contents("net.json"))), core.ErrFormat, []string{"holds an MXNet symbol"}},
+		{save(t, "names.zip", zipOf(t, "a-symbol.json \x1b[2J-symbol.json")), core.ErrArgument, []string{"<U+001B>[2J"}},
+		{save(t, "deflate64.zip", rawZip(t, zip.FileHeader{Name: "model.json", Method: 9})), core.ErrUnsupported, []string{"method 9", "unpack"}},
+		{save(t, "secret.zip", rawZip(t, zip.FileHeader{Name: "model.json", Flags: 1})), core.ErrUnsupported, []string{"password"}},
 		{save(t, "bomb.tgz", gzipOf(t, bomb.Bytes())), core.ErrLimit, []string{"may unpack to"}},
 	} {
 		_, err := Find(c.path)
