@@ -22,9 +22,7 @@ const (
 )
 
 type benchFlags struct {
-	model  modelFlags
-	input  inputFlags
-	device deviceFlags
+	loadFlags
 	budget time.Duration
 }
 
@@ -50,11 +48,8 @@ An input with no file gets random values from 0 to 1.`,
   mxnp bench model.tar.gz --shape data=32,784 --threads 1 --time 10s --json`,
 		RunE: action(f.bench),
 	}
-	f.model.register(command)
-	registerThreads(command)
-	f.device.register(command)
+	f.register(command)
 	command.Flags().Var(parsed{"DURATION", f.setBudget}, "time", "how long to time warm runs for, as in 500ms or 10s (default 2s)")
-	f.input.register(command)
 	return command
 }
 
@@ -69,24 +64,12 @@ func (f *benchFlags) setBudget(text string) (err error) {
 }
 
 func (f *benchFlags) bench(ctx context.Context, j *job) error {
-	placement, err := f.device.open(j)
+	l, err := f.load(ctx, j, true)
 	if err != nil {
 		return err
 	}
-	start := time.Now()
-	model, shapes, err := f.model.open(ctx, j, placement...)
-	if err != nil {
-		return err
-	}
-	report := benchReport{Inputs: []portReport{}, Device: f.device.name(), Threads: runtime.GOMAXPROCS(0), LoadMS: milliseconds(time.Since(start))}
-	l, err := f.input.load(j, model, shapes, true)
-	if err == nil {
-		err = f.device.move(l)
-	}
-	if err != nil {
-		return err
-	}
-	for _, port := range model.Inputs() {
+	report := benchReport{Inputs: []portReport{}, Device: f.device.name(), Threads: runtime.GOMAXPROCS(0), LoadMS: milliseconds(l.opening)}
+	for _, port := range l.Inputs() {
 		report.Inputs = append(report.Inputs, reportArray(port.Name, face.Value(l.inputs[port.Name])))
 	}
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
@@ -32,15 +31,9 @@ func exportCommand() *cobra.Command {
 --shape gives an example: each size that the graph does not depend on stays free, and prints as ?.`,
 		Example: `  mxnp export resnet --out resnet.onnx --shape data=1,3,224,224
   mxnp export model.tar.gz --out features.onnx --output flatten_output`,
-		PreRunE: func(*cobra.Command, []string) error {
-			if f.out == "" {
-				return errors.New("--out is missing: name the file to write, as in --out model.onnx")
-			}
-			return nil
-		},
 		RunE: action(f.export),
 	}
-	command.Flags().StringVar(&f.out, "out", "", "the ONNX `FILE` to write")
+	requireOut(command, &f.out, "FILE", "the ONNX file to write, such as model.onnx")
 	f.model.register(command)
 	return command
 }

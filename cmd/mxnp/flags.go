@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/mxnp/mxnp/core"
 )
 
@@ -40,6 +42,24 @@ func namedFlag[T any](list *[]named[T], placeholder string, parse func(string) (
 		}
 		value, err := parse(rest)
 		*list = append(*list, named[T]{name, value})
+		return err
+	}}
+}
+
+// requireOut adds the --out of a command that has nothing to do without it.
+func requireOut(command *cobra.Command, path *string, placeholder, meaning string) {
+	command.Flags().Var(pathFlag(path, placeholder), "out", meaning)
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if *path == "" {
+			return errors.New("--out is missing: name " + meaning)
+		}
+		return nil
+	}
+}
+
+func pathFlag(path *string, placeholder string) parsed {
+	return parsed{placeholder, func(text string) (err error) {
+		*path, err = parsePath(text)
 		return err
 	}}
 }

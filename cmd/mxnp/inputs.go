@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -40,13 +39,6 @@ func (f *inputFlags) register(command *cobra.Command) {
 	flags.BoolVar(&p.BGR, "bgr", false, "put blue first, as OpenCV does; --mean and --std follow that order")
 	flags.BoolVar(&p.Grey, "grey", false, "make one channel of a picture (default: if the model takes only that)")
 	flags.BoolVar(&p.ChannelsLast, "channels-last", false, "make a picture (1, H, W, C), not (1, C, H, W)")
-}
-
-// A loaded model has an array for each of its inputs.
-type loaded struct {
-	*legacy.Model
-	inputs   map[string]legacy.NDArray
-	pictures bool
 }
 
 // load reads the file of each input. One without a file is an error, or if noise is set gets that.
@@ -128,17 +120,4 @@ func (f *inputFlags) checkPictureFlags(j *job, pictures bool) error {
 		j.progress.note("pixels run from 0 to 255; if --mean and --std are meant for 0 to 1, add --pixel-max 1")
 	}
 	return nil
-}
-
-// run adds a remedy to an error about shapes, since a picture's or a table's is not the user's own.
-func (l *loaded) run(ctx context.Context) ([]legacy.NDArray, error) {
-	outputs, err := l.Run(ctx, l.inputs)
-	if !errors.Is(err, core.ErrShape) {
-		return outputs, err
-	}
-	remedy := "--shape sets another shape"
-	if l.pictures {
-		remedy = "--size sets a picture's height and width"
-	}
-	return nil, fmt.Errorf("%w\n  %s", err, remedy)
 }

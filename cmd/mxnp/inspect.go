@@ -2,8 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -34,7 +37,7 @@ type layerReport struct {
 
 type inspectFlags struct {
 	modelFlags
-	audit bool
+	audit, graph bool
 }
 
 func inspectCommand() *cobra.Command {
@@ -46,12 +49,26 @@ func inspectCommand() *cobra.Command {
 cannot run. A symbol needs no parameters for this. Unknown sizes print as ?; --shape settles them.`,
 		Example: `  mxnp inspect net-symbol.json net-0000.params
   mxnp inspect model.tar.gz --shape data=1,3,224,224 --json
+  mxnp inspect resnet --shape data=1,3,224,224 --graph | dot -Tsvg -o resnet.svg
   mxnp inspect lstm --shape data=35,32 --audit`,
-		RunE: action(f.inspect),
+		PreRunE: f.check,
+		RunE:    action(f.inspect),
 	}
 	f.register(command)
 	command.Flags().BoolVar(&f.audit, "audit", false, "say what would change with np_shape switched, or under np, in place of the layers")
+	command.Flags().BoolVar(&f.graph, "graph", false, "print the network in Graphviz's DOT language, in place of the layers")
 	return command
+}
+
+func (f *inspectFlags) check(_ *cobra.Command, args []string) error {
+	switch {
+	case !f.graph:
+	case f.json || f.audit:
+		return errors.New("--graph prints only the graph; leave out --json and --audit")
+	case slices.Contains([]string{".dot", ".gv", ".svg", ".png", ".pdf"}, strings.ToLower(filepath.Ext(args[len(args)-1]))):
+		return errors.New("--graph takes no file: add > net.dot, or | dot -Tsvg -o net.svg")
+	}
+	return nil
 }
 
 func (f *inspectFlags) inspect(ctx context.Context, j *job) error {
@@ -62,6 +79,9 @@ func (f *inspectFlags) inspect(ctx context.Context, j *job) error {
 	d, err := model.Describe(shapes)
 	if err != nil {
 		return err
+	}
+	if f.graph {
+		return printGraph(ctx, &j.out, model, d)
 	}
 	report := modelReport{
 		Version: d.Version, NPShape: d.Mode == shapeflags.NumPy,
@@ -130,15 +150,6 @@ func (l layerReport) row() []string {
 		count = grouped(l.ParamCount)
 	}
 	return []string{l.Name, l.Op, strings.Join(shapes, " "), count}
-}
-
-func printPorts(w io.Writer, title string, ports []portReport) {
-	var rows [][]string
-	for _, port := range ports {
-		rows = append(rows, []string{port.Name, port.dtypeText(), port.Shape.String()})
-	}
-	fmt.Fprintln(w, "\n"+title)
-	printTable(w, rows)
 }
 
 // release spells 10901 as 1.9.1.

@@ -1,17 +1,17 @@
-// Mxnp inspects, runs and times MXNet checkpoints, with no MXNet and no Python.
+// Mxnp inspects, runs, times and converts MXNet checkpoints, with no MXNet and no Python.
 //
-//	mxnp inspect MODEL [--shape data=1,3,224,224] [--json]
+//	mxnp inspect MODEL [--shape data=1,3,224,224] [--json | --graph]
 //	mxnp run     MODEL --input data=FILE... [--output NODE_OUTPUT...] [--out result.npz]
 //	mxnp bench   MODEL --shape data=1,3,224,224 [--threads N] [--json]
-//	mxnp export  MODEL --out model.onnx [--shape data=1,3,224,224] [--json]
+//	mxnp convert IN OUT
 //	mxnp migrate MODEL --out DIR [--shape ...] [--force]
+//	mxnp export  MODEL --out model.onnx [--shape ...]
 //
 // MODEL is SYMBOL.json and PARAMS, or a prefix, folder or archive that holds one checkpoint. The exit
 // status is 0 for success, 1 for bad input, 2 for bad usage and 130 after Ctrl-C.
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -52,14 +52,15 @@ func interrupted(stderr io.Writer) int {
 	return exitInterrupted
 }
 
-func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+func rootCommand(stdout, stderr io.Writer) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "mxnp",
-		Short: "Inspect, run and time MXNet checkpoints",
-		Long:  "Inspect, run and time MXNet checkpoints.\n\n" + modelHelp,
+		Short: "Inspect, run, time and convert MXNet checkpoints",
+		Long:  "Inspect, run, time and convert MXNet checkpoints.\n\n" + modelHelp,
 		Example: `  mxnp inspect model.tar.gz
   mxnp run resnet --input data=cat.jpg --size 224 --labels synset.txt
-  mxnp bench resnet --shape data=1,3,224,224`,
+  mxnp bench resnet --shape data=1,3,224,224
+  mxnp export resnet --out resnet.onnx`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -67,12 +68,17 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 			return errors.New("name a command: inspect, run, bench, convert, migrate or export")
 		},
 	}
-	root.AddCommand(inspectCommand(), runCommand(), benchCommand(), exportCommand())
-	root.AddCommand(convertCommand(), migrateCommand())
-	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
+	root.Flags().Bool("version", false, "print the version") // Cobra's own would take -v too.
+	root.AddCommand(inspectCommand(), runCommand(), benchCommand(), convertCommand(), migrateCommand(), exportCommand())
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	addCompletion(root)
+	return root
+}
 
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := rootCommand(stdout, stderr)
+	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
@@ -95,34 +101,6 @@ func message(err error) string {
 		return strings.TrimPrefix(text, e.Op+": ")
 	}
 	return text
-}
-
-// badInput marks the errors of a well-formed command line. Cobra's own errors have no type.
-type badInput struct{ error }
-
-func (b badInput) Unwrap() error { return b.error }
-
-// A job is the work of one command.
-type job struct {
-	args     []string
-	given    func(flag string) bool
-	out      bytes.Buffer // printed only once all has gone well
-	progress progress
-}
-
-func action(work func(context.Context, *job) error) func(*cobra.Command, []string) error {
-	return func(command *cobra.Command, args []string) error {
-		j := job{args: args, given: command.Flags().Changed, progress: progress{w: command.ErrOrStderr()}}
-		err := work(command.Context(), &j)
-		j.progress.stop()
-		if err == nil {
-			_, err = j.out.WriteTo(command.OutOrStdout())
-		}
-		if err != nil {
-			return badInput{err}
-		}
-		return nil
-	}
 }
 
 func version() string {

@@ -4,13 +4,18 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/mxnp/mxnp/internal/codectest"
 )
@@ -148,13 +153,39 @@ func TestBadInput(t *testing.T) {
 	})
 }
 
-func TestHelpAndVersion(t *testing.T) {
+func TestEveryHelpHasExamples(t *testing.T) {
 	s := start(t)
-	for _, command := range []string{"", "inspect", "run", "bench"} {
-		s.says(s.prints(command+" --help"), "MODEL is", "Examples:\n  mxnp "+command)
+	var visit func(*cobra.Command)
+	visit = func(command *cobra.Command) {
+		_, examples, _ := strings.Cut(s.prints(strings.TrimPrefix(command.CommandPath(), "mxnp")+" --help"), "Examples:\n")
+		examples, _, _ = strings.Cut(examples, "\n\n")
+		s.says(examples, command.CommandPath())
+		for _, inner := range command.Commands() {
+			visit(inner)
+		}
 	}
+	visit(rootCommand(io.Discard, io.Discard))
 	s.says(s.prints("--version"), "mxnp version ")
-	s.says(s.prints("completion bash"), "complete ")
+}
+
+// Flags are part of the released interface: this list may only grow.
+func TestFlagsKeepTheirNames(t *testing.T) {
+	const model = "json output shape "
+	const running = model + "bgr channels-last device fallback grey input mean pixel-max size std threads "
+	for name, flags := range map[string]string{
+		"inspect": model + "audit graph",
+		"run":     running + "labels out top",
+		"bench":   running + "time",
+		"convert": "np-shape",
+		"migrate": model + "force out",
+		"export":  model + "out",
+	} {
+		command, _, err := rootCommand(io.Discard, io.Discard).Find([]string{name})
+		codectest.Check(t, err)
+		var got []string
+		command.Flags().VisitAll(func(flag *pflag.Flag) { got = append(got, flag.Name) })
+		codectest.Equal(t, slices.Sorted(slices.Values(got)), slices.Sorted(strings.FieldsSeq(flags)))
+	}
 }
 
 func TestNamesCannotDriveTheTerminal(t *testing.T) {
@@ -164,7 +195,7 @@ func TestNamesCannotDriveTheTerminal(t *testing.T) {
 	s.edit("flat", "broken", `"Flatten"`, `"`+name+`"`)
 	s.write("labels.txt", strings.Repeat("a", 600)+"\n\x1b[2J\n\u009b2J\xff\n")
 	for line, status := range map[string]int{
-		"inspect sly": 0, "inspect sly --json": 0, "inspect broken": 0, "bench sly --shape 1,12 --time 0": 0,
+		"inspect sly": 0, "inspect sly --graph": 0, "inspect sly --json": 0, "inspect broken": 0, "bench sly --shape 1,12 --time 0": 0,
 		"run sly --input rows.csv --labels labels.txt": 0, "run sly --input rows.csv --labels labels.txt --json": 0,
 		"run sly": exitBadInput, "run broken": exitBadInput, "run sly --\x1b": exitBadUsage,
 	} {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -30,21 +29,15 @@ a test against the checkpoint, a command, and a report of what is spelled differ
 		Example: `  mxnp migrate resnet --out internal/resnet
   mxnp migrate lstm.mar --shape data=20,4 --out lstm
   mxnp migrate resnet --output fc1_output --out logits`,
-		PreRunE: func(*cobra.Command, []string) error {
-			if f.out == "" {
-				return errors.New("--out is missing: name a new folder for the package")
-			}
-			return nil
-		},
-		RunE: action(f.run),
+		RunE: action(f.migrate),
 	}
-	command.Flags().StringVar(&f.out, "out", "", "the package's `DIR`, which must not exist")
+	requireOut(command, &f.out, "DIR", "a new folder for the package")
 	command.Flags().BoolVar(&f.force, "force", false, "replace a DIR that migrate wrote, with all that is now in it")
 	f.model.register(command)
 	return command
 }
 
-func (f *migrateFlags) run(ctx context.Context, j *job) error {
+func (f *migrateFlags) migrate(ctx context.Context, j *job) error {
 	model, shapes, err := f.model.open(ctx, j)
 	if err != nil {
 		return err
@@ -61,13 +54,13 @@ func (f *migrateFlags) run(ctx context.Context, j *job) error {
 	case err != nil:
 		return err
 	case f.model.json:
-		return json.NewEncoder(&j.out).Encode(map[string]any{"import_path": p.ImportPath, "new_module": p.NewModule, "lines": p.Lines, "noted": p.Noted})
+		return printJSON(&j.out, map[string]any{"import_path": p.ImportPath, "new_module": p.NewModule, "lines": p.Lines, "noted": p.Noted})
 	}
 	kind := "package"
 	if p.NewModule {
 		kind = "module"
 	}
-	fmt.Fprintf(&j.out, "Wrote the %s %s to %s.\n", kind, p.ImportPath, plain(f.out))
+	fmt.Fprintf(&j.out, "Wrote the %s %s to %s.\n", kind, plain(p.ImportPath), plain(f.out))
 	fmt.Fprintf(&j.out, "model.go has %d lines. Nodes that are spelled differently, in MIGRATION.md: %d.\n", p.Lines, p.Noted)
 	fmt.Fprintln(&j.out, "Next, in that folder: go mod tidy && go test")
 	return nil

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,8 +17,6 @@ import (
 
 const modelHelp = `MODEL is two files, SYMBOL.json and PARAMS, or one path that leads to a single checkpoint:
 a prefix (net or net-0003), either file, a folder, or an archive (.tar.gz, .zip, .mar).`
-
-const maxThreads = 1024
 
 // modelFlags is what every command that takes a MODEL shares.
 type modelFlags struct {
@@ -46,12 +43,6 @@ func checkModelArgs(_ *cobra.Command, args []string) error {
 		return fmt.Errorf("MODEL is one path or two, not %q; repeat a flag for each of its values", args)
 	}
 	return nil
-}
-
-func registerThreads(command *cobra.Command) {
-	var threads int
-	command.Flags().Var(countFlag(&threads, maxThreads), "threads", "how many threads to compute on (default: all processors)")
-	command.PersistentPreRun = func(*cobra.Command, []string) { runtime.GOMAXPROCS(threads) } // 0 changes nothing
 }
 
 // open returns the model, and the shapes that were asked for by its inputs' names.

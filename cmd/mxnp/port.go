@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
+	"io"
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/legacy"
@@ -52,4 +54,13 @@ func (s shapeReport) MarshalJSON() ([]byte, error) {
 		}
 	}
 	return json.Marshal(known)
+}
+
+func printPorts(w io.Writer, title string, ports []portReport) {
+	var rows [][]string
+	for _, port := range ports {
+		rows = append(rows, []string{port.Name, port.dtypeText(), port.Shape.String()})
+	}
+	fmt.Fprintln(w, "\n"+title)
+	printTable(w, rows)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -18,16 +19,40 @@ const (
 // progress is standard error: notes always, and on a terminal a spinner during long work.
 type progress struct {
 	w          io.Writer
+	isTerminal bool
+	mutex      sync.Mutex // A GPU's notes come from the goroutines that compute.
+	doing      string
 	done, gone chan struct{}
 }
 
+func newProgress(w io.Writer) *progress {
+	file, ok := w.(*os.File)
+	return &progress{w: w, isTerminal: ok && term.IsTerminal(int(file.Fd()))}
+}
+
 func (p *progress) start(doing string) {
-	p.stop()
-	if file, ok := p.w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
-		return
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.pause()
+	p.doing = doing
+	p.resume()
+}
+
+func (p *progress) stop() { p.start("") }
+
+func (p *progress) note(format string, args ...any) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.pause()
+	fmt.Fprintln(p.w, "mxnp: note:", plain(fmt.Sprintf(format, args...)))
+	p.resume()
+}
+
+func (p *progress) resume() {
+	if p.isTerminal && p.doing != "" {
+		p.done, p.gone = make(chan struct{}), make(chan struct{})
+		go p.spin(p.doing)
 	}
-	p.done, p.gone = make(chan struct{}), make(chan struct{})
-	go p.spin(doing)
 }
 
 func (p *progress) spin(doing string) {
@@ -39,21 +64,18 @@ func (p *progress) spin(doing string) {
 		case <-time.After(wait):
 			_ = spinner.Add(1)
 		case <-p.done:
-			_ = spinner.Clear()
+			if wait != quietTime {
+				_ = spinner.Clear()
+			}
 			return
 		}
 	}
 }
 
-func (p *progress) stop() {
+func (p *progress) pause() {
 	if p.done != nil {
 		close(p.done)
 		<-p.gone
 		p.done = nil
 	}
-}
-
-func (p *progress) note(format string, args ...any) {
-	p.stop()
-	fmt.Fprintln(p.w, "mxnp: note:", plain(fmt.Sprintf(format, args...)))
 }

@@ -15,9 +15,7 @@ import (
 )
 
 type runFlags struct {
-	model      modelFlags
-	input      inputFlags
-	device     deviceFlags
+	loadFlags
 	out        string
 	labelsPath string
 	top        int
@@ -38,14 +36,11 @@ Inputs are converted to the model's dtype. A model with one input needs no NAME=
 		PreRunE: f.check,
 		RunE:    action(f.run),
 	}
-	f.input.register(command)
-	f.model.register(command)
+	f.register(command)
 	flags := command.Flags()
 	flags.Var(parsed{"FILE", f.setOut}, "out", "save the outputs, in order, as .npz, or an only output as .npy")
-	flags.StringVar(&f.labelsPath, "labels", "", "print the top classes, named by the lines of `FILE`")
+	flags.Var(pathFlag(&f.labelsPath, "FILE"), "labels", "print the top classes, named by the lines of this file")
 	flags.Var(countFlag(&f.top, math.MaxInt32), "top", "how many classes to print (default 5)")
-	registerThreads(command)
-	f.device.register(command)
 	return command
 }
 
@@ -67,7 +62,7 @@ func (f *runFlags) check(command *cobra.Command, _ []string) error {
 func (f *runFlags) run(ctx context.Context, j *job) error {
 	var labels outcome.Labels
 	var err error
-	if j.given("labels") {
+	if f.labelsPath != "" {
 		if labels, err = outcome.ReadLabels(f.labelsPath); err != nil {
 			return err
 		}
@@ -94,18 +89,7 @@ func (f *runFlags) run(ctx context.Context, j *job) error {
 }
 
 func (f *runFlags) compute(ctx context.Context, j *job) ([]result, error) {
-	placement, err := f.device.open(j)
-	if err != nil {
-		return nil, err
-	}
-	model, shapes, err := f.model.open(ctx, j, placement...)
-	if err != nil {
-		return nil, err
-	}
-	l, err := f.input.load(j, model, shapes, false)
-	if err == nil {
-		err = f.device.move(l)
-	}
+	l, err := f.load(ctx, j, false)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +102,7 @@ func (f *runFlags) compute(ctx context.Context, j *job) ([]result, error) {
 		return nil, err
 	}
 	results := make([]result, len(outputs))
-	for i, port := range model.Outputs() {
+	for i, port := range l.Outputs() {
 		results[i] = result{name: port.Name, value: face.Value(outputs[i])}
 	}
 	return results, nil
