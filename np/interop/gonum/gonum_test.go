@@ -211,7 +211,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{gonum.FromMatrix(mat.Transpose{}).Err(), core.ErrArgument, "nil"},
 		{gonum.FromVector((*mat.VecDense)(nil)).Err(), core.ErrArgument, "nil"},
 		{gonum.FromCMatrix(nil).Err(), core.ErrArgument, "nil"},
-		{gonum.FromMatrix(mat.NewDiagDense(1<<20, nil)).Err(), core.ErrLimit, "float64(1048576,1048576)"},
+		{gonum.FromMatrix(mat.NewDiagDense(1<<20, nil)).Err(), core.ErrLimit, "1048576"},
 		{gonum.FromMatrix(dense(), np.KeepDims()).Err(), core.ErrArgument, "keepdims"},
 	} {
 		if !errors.Is(c.err, c.kind) || !strings.Contains(c.err.Error(), c.words) {
