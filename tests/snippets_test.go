@@ -44,7 +44,7 @@ var pageNames = map[string]string{
 
 // Snippets may use these packages and all the public ones of this module.
 var otherImports = []string{
-	"bytes", "context", "errors", "fmt", "io", "iter", "log", "math", "os", "slices", "strings", "sync", "testing", "time",
+	"bytes", "context", "errors", "fmt", "io", "iter", "log", "maps", "math", "os", "slices", "strings", "sync", "testing", "time",
 	"github.com/google/go-cmp/cmp", "gonum.org/v1/gonum/mat", "gorgonia.org/tensor",
 }
 
