@@ -10,7 +10,7 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/core/driver"
-	"github.com/mxnp/mxnp/internal/infile"
+	"github.com/mxnp/mxnp/internal/file/infile"
 	"github.com/mxnp/mxnp/internal/keyword"
 	"github.com/mxnp/mxnp/legacy/internal/graph"
 	"github.com/mxnp/mxnp/legacy/internal/locate"

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/atomicfile"
 	"github.com/mxnp/mxnp/internal/face"
-	"github.com/mxnp/mxnp/internal/infile"
+	"github.com/mxnp/mxnp/internal/file/atomicfile"
+	"github.com/mxnp/mxnp/internal/file/infile"
 	"github.com/mxnp/mxnp/legacy/internal/params"
 	"github.com/mxnp/mxnp/shapeflags"
 )

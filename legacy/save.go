@@ -8,8 +8,8 @@ import (
 	"io"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/atomicfile"
-	"github.com/mxnp/mxnp/internal/infile"
+	"github.com/mxnp/mxnp/internal/file/atomicfile"
+	"github.com/mxnp/mxnp/internal/file/infile"
 	"github.com/mxnp/mxnp/legacy/internal/graph"
 	"github.com/mxnp/mxnp/legacy/internal/operator"
 	"github.com/mxnp/mxnp/legacy/internal/symbolfile"

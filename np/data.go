@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"github.com/mxnp/mxnp/core"
+	"github.com/mxnp/mxnp/internal/file/pixels"
 	"github.com/mxnp/mxnp/internal/fn"
 	"github.com/mxnp/mxnp/internal/keyword"
 	"github.com/mxnp/mxnp/internal/numpy/index"
-	"github.com/mxnp/mxnp/internal/pixels"
 	"github.com/mxnp/mxnp/kernels/strided"
 )
 

@@ -9,14 +9,14 @@ import (
 	"slices"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/atomicfile"
-	"github.com/mxnp/mxnp/internal/elements"
-	"github.com/mxnp/mxnp/internal/infile"
+	"github.com/mxnp/mxnp/internal/file/atomicfile"
+	"github.com/mxnp/mxnp/internal/file/elements"
+	"github.com/mxnp/mxnp/internal/file/infile"
+	"github.com/mxnp/mxnp/internal/file/mapfile"
+	"github.com/mxnp/mxnp/internal/file/npy"
+	"github.com/mxnp/mxnp/internal/file/safetensors"
+	"github.com/mxnp/mxnp/internal/file/txt"
 	"github.com/mxnp/mxnp/internal/keyword"
-	"github.com/mxnp/mxnp/internal/mapfile"
-	"github.com/mxnp/mxnp/internal/npy"
-	"github.com/mxnp/mxnp/internal/safetensors"
-	"github.com/mxnp/mxnp/internal/txt"
 )
 
 // Load is numpy.load for a .npy file, of any version, byte order and memory order. It refuses

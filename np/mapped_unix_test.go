@@ -24,7 +24,7 @@ func TestMappedFiles(t *testing.T) {
 		}
 	}
 	for _, name := range []string{"fortran", "scalar", "version3"} {
-		path := "../internal/npy/testdata/" + name + ".npy"
+		path := "../internal/file/npy/testdata/" + name + ".npy"
 		same(np.Load(path, np.WithMMapMode("r")), np.Load(path))
 	}
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/einsum"
 	"github.com/mxnp/mxnp/internal/face"
 	"github.com/mxnp/mxnp/internal/fn"
 	"github.com/mxnp/mxnp/internal/keyword"
+	"github.com/mxnp/mxnp/internal/numpy/einsum"
 	"github.com/mxnp/mxnp/internal/numpy/linalg"
 	"github.com/mxnp/mxnp/internal/promote"
 )

@@ -7,10 +7,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/atomicfile"
-	"github.com/mxnp/mxnp/internal/delimited"
+	"github.com/mxnp/mxnp/internal/file/atomicfile"
+	"github.com/mxnp/mxnp/internal/file/delimited"
+	"github.com/mxnp/mxnp/internal/file/txt"
 	"github.com/mxnp/mxnp/internal/keyword"
-	"github.com/mxnp/mxnp/internal/txt"
 )
 
 // LoadTable reads a table of numbers as people and spreadsheets save it, into float64 (rows,

@@ -14,7 +14,7 @@ import (
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/face"
 	"github.com/mxnp/mxnp/internal/feed"
-	"github.com/mxnp/mxnp/internal/picture"
+	"github.com/mxnp/mxnp/internal/file/picture"
 	"github.com/mxnp/mxnp/legacy"
 )
 

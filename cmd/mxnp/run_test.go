@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/mxnp/mxnp/internal/codectest"
-	"github.com/mxnp/mxnp/internal/npy"
+	"github.com/mxnp/mxnp/internal/file/npy"
 )
 
 func (s shell) arrays(path string) (arrays []codectest.Array) {

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mxnp/mxnp/internal/atomicfile"
-	"github.com/mxnp/mxnp/internal/npy"
+	"github.com/mxnp/mxnp/internal/file/atomicfile"
+	"github.com/mxnp/mxnp/internal/file/npy"
 )
 
 func save(ctx context.Context, path string, results []result) error {

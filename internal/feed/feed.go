@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/delimited"
-	"github.com/mxnp/mxnp/internal/infile"
-	"github.com/mxnp/mxnp/internal/npy"
-	"github.com/mxnp/mxnp/internal/picture"
-	"github.com/mxnp/mxnp/internal/sniff"
+	"github.com/mxnp/mxnp/internal/file/delimited"
+	"github.com/mxnp/mxnp/internal/file/infile"
+	"github.com/mxnp/mxnp/internal/file/npy"
+	"github.com/mxnp/mxnp/internal/file/picture"
+	"github.com/mxnp/mxnp/internal/file/sniff"
 )
 
 // Target is an input of a model, and what the user has said about it.

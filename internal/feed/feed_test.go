@@ -13,7 +13,7 @@ import (
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/codectest"
 	"github.com/mxnp/mxnp/internal/feed"
-	"github.com/mxnp/mxnp/internal/npy"
+	"github.com/mxnp/mxnp/internal/file/npy"
 )
 
 func read(t *testing.T, target feed.Target, data []byte) (core.Value, error) {

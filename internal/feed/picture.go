@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/picture"
+	"github.com/mxnp/mxnp/internal/file/picture"
 )
 
 const maxPictureBytes = 1 << 29

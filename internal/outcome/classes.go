@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/infile"
-	"github.com/mxnp/mxnp/internal/sniff"
-	"github.com/mxnp/mxnp/internal/unicodetext"
+	"github.com/mxnp/mxnp/internal/file/infile"
+	"github.com/mxnp/mxnp/internal/file/sniff"
+	"github.com/mxnp/mxnp/internal/file/unicodetext"
 )
 
 const maxLabelBytes = 64 << 20

@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/atomicfile"
+	"github.com/mxnp/mxnp/internal/file/atomicfile"
 	"github.com/mxnp/mxnp/internal/keyword"
 	"github.com/mxnp/mxnp/legacy"
 	"github.com/mxnp/mxnp/legacy/internal/listing"

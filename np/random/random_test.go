@@ -15,8 +15,8 @@ import (
 	"testing"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/elements"
 	"github.com/mxnp/mxnp/internal/face"
+	"github.com/mxnp/mxnp/internal/file/elements"
 	"github.com/mxnp/mxnp/np"
 	"github.com/mxnp/mxnp/np/random"
 )

@@ -4,8 +4,8 @@ package matrix
 
 import (
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/einsum"
 	"github.com/mxnp/mxnp/internal/fn"
+	"github.com/mxnp/mxnp/internal/numpy/einsum"
 	"github.com/mxnp/mxnp/internal/numpy/linalg"
 	"github.com/mxnp/mxnp/kernels/op"
 )

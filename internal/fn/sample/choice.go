@@ -6,7 +6,7 @@ import (
 	"sort"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/elements"
+	"github.com/mxnp/mxnp/internal/file/elements"
 )
 
 // shuffle is Fisher and Yates's, from the end of items down to the position first.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/elements"
+	"github.com/mxnp/mxnp/internal/file/elements"
 	"github.com/mxnp/mxnp/internal/fn"
 	"github.com/mxnp/mxnp/internal/promote"
 	"github.com/mxnp/mxnp/kernels/op"

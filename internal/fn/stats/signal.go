@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/elements"
+	"github.com/mxnp/mxnp/internal/file/elements"
 	"github.com/mxnp/mxnp/internal/fn"
 	"github.com/mxnp/mxnp/internal/promote"
 	"github.com/mxnp/mxnp/kernels/op"

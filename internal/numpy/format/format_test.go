@@ -14,7 +14,7 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/codectest"
-	"github.com/mxnp/mxnp/internal/elements"
+	"github.com/mxnp/mxnp/internal/file/elements"
 	"github.com/mxnp/mxnp/internal/numpy/format"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/claim"
+	"github.com/mxnp/mxnp/internal/file/claim"
 	"github.com/mxnp/mxnp/legacy/internal/attr"
 	"github.com/mxnp/mxnp/legacy/internal/operator"
 	"github.com/mxnp/mxnp/legacy/internal/params"

@@ -14,8 +14,8 @@ import (
 	"unicode"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/infile"
-	"github.com/mxnp/mxnp/internal/sniff"
+	"github.com/mxnp/mxnp/internal/file/infile"
+	"github.com/mxnp/mxnp/internal/file/sniff"
 )
 
 // Weights hardly compress, so an archive that unpacks to much more than its size is no model.

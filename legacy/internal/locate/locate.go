@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/sniff"
+	"github.com/mxnp/mxnp/internal/file/sniff"
 )
 
 // Checkpoint is a pair of open files.

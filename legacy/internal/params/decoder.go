@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/elements"
+	"github.com/mxnp/mxnp/internal/file/elements"
 )
 
 // A decoder reads the fields of a file in order. Its first error sticks, and later reads give zeros.

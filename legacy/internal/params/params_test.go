@@ -10,7 +10,7 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/codectest"
-	"github.com/mxnp/mxnp/internal/npy"
+	"github.com/mxnp/mxnp/internal/file/npy"
 )
 
 func read(data []byte) ([]Array, error) { return Read(bytes.NewReader(data), int64(len(data))) }

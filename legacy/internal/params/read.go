@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/npy"
-	"github.com/mxnp/mxnp/internal/sniff"
+	"github.com/mxnp/mxnp/internal/file/npy"
+	"github.com/mxnp/mxnp/internal/file/sniff"
 )
 
 // Read reads a file of size bytes that any version of MXNet saved, in either np_shape mode. Sparse

@@ -2,7 +2,7 @@ package params
 
 import (
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/claim"
+	"github.com/mxnp/mxnp/internal/file/claim"
 )
 
 // sparse is an array as it is stored.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/elements"
+	"github.com/mxnp/mxnp/internal/file/elements"
 )
 
 // Write writes arrays as a file that MXNet 1.9.1 loads in the given np_shape mode: a list if none

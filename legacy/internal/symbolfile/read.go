@@ -5,8 +5,8 @@ import (
 	"maps"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/sniff"
-	"github.com/mxnp/mxnp/internal/unicodetext"
+	"github.com/mxnp/mxnp/internal/file/sniff"
+	"github.com/mxnp/mxnp/internal/file/unicodetext"
 )
 
 // Read reads a graph saved by any version of MXNet.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/safetensors"
+	"github.com/mxnp/mxnp/internal/file/safetensors"
 	"github.com/mxnp/mxnp/legacy"
 	"github.com/mxnp/mxnp/legacy/internal/listing"
 	"github.com/mxnp/mxnp/legacy/migrate/internal/code"

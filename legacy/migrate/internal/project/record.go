@@ -8,8 +8,8 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/face"
+	"github.com/mxnp/mxnp/internal/file/safetensors"
 	"github.com/mxnp/mxnp/internal/fn"
-	"github.com/mxnp/mxnp/internal/safetensors"
 	"github.com/mxnp/mxnp/legacy"
 	"github.com/mxnp/mxnp/legacy/internal/listing"
 	"github.com/mxnp/mxnp/np"

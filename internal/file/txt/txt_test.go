@@ -7,7 +7,7 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/codectest"
-	"github.com/mxnp/mxnp/internal/txt"
+	"github.com/mxnp/mxnp/internal/file/txt"
 )
 
 // NumPy's own answers are replayed by tests/bridge.

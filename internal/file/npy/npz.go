@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/claim"
-	"github.com/mxnp/mxnp/internal/infile"
-	"github.com/mxnp/mxnp/internal/sniff"
+	"github.com/mxnp/mxnp/internal/file/claim"
+	"github.com/mxnp/mxnp/internal/file/infile"
+	"github.com/mxnp/mxnp/internal/file/sniff"
 )
 
 // Member is one array of a .npz file.

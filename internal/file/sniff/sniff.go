@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/unicodetext"
+	"github.com/mxnp/mxnp/internal/file/unicodetext"
 )
 
 // Format is a kind of file, spelled to follow "this is".

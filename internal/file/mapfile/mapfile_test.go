@@ -9,7 +9,7 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/codectest"
-	"github.com/mxnp/mxnp/internal/mapfile"
+	"github.com/mxnp/mxnp/internal/file/mapfile"
 )
 
 func TestMappingsAreReusedUntilTheFileIsReplaced(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/elements"
+	"github.com/mxnp/mxnp/internal/file/elements"
 )
 
 func TestSlicesShareMemoryOnlyWhereTheLayoutIsTheirs(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/elements"
-	"github.com/mxnp/mxnp/internal/sniff"
+	"github.com/mxnp/mxnp/internal/file/elements"
+	"github.com/mxnp/mxnp/internal/file/sniff"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/elements"
-	"github.com/mxnp/mxnp/internal/sniff"
+	"github.com/mxnp/mxnp/internal/file/elements"
+	"github.com/mxnp/mxnp/internal/file/sniff"
 )
 
 const (

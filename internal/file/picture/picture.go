@@ -14,7 +14,7 @@ import (
 	"golang.org/x/image/draw"
 
 	"github.com/mxnp/mxnp/core"
-	"github.com/mxnp/mxnp/internal/sniff"
+	"github.com/mxnp/mxnp/internal/file/sniff"
 )
 
 const (

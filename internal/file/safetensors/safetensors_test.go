@@ -11,7 +11,7 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/codectest"
-	"github.com/mxnp/mxnp/internal/safetensors"
+	"github.com/mxnp/mxnp/internal/file/safetensors"
 )
 
 func read(data []byte) (safetensors.File, error) {
