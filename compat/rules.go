@@ -23,7 +23,7 @@ import (
 //	int32 / int32      int32     float32   float64
 type Rules uint8
 
-// The rule sets.
+// The rule sets. Later releases may add others.
 const (
 	Legacy  Rules = iota // mx.nd: dtypes must match, and a number is cast to the array's
 	MXNumPy              // mx.np: any float beats any integer

@@ -10,7 +10,7 @@ import (
 	"github.com/mxnp/mxnp/kernels/strided"
 )
 
-// Signature is the dtype and shape of a value that is yet to be computed.
+// Signature is the dtype and shape of a value that is yet to be computed. It will gain no fields.
 type Signature struct {
 	DType DType
 	Shape Shape

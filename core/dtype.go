@@ -9,6 +9,7 @@ import (
 )
 
 // DType is the type of an array's elements. The zero DType is none: unknown, or not given.
+// Later releases may add dtypes, and those here keep their numbers.
 type DType uint8
 
 // The dtypes.

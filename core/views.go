@@ -50,6 +50,7 @@ func Broadcast(x Value, shape []int) Value {
 }
 
 // Range picks Count positions of an axis: Start, Start+Step, and so on. Step may be negative.
+// It will gain no fields.
 type Range struct{ Start, Step, Count int }
 
 // Slice returns the view of x that has one range for each axis.

@@ -17,3 +17,13 @@ func Example() {
 	slope := np.Compile(np.Grad(func(x np.Array) np.Array { return np.Sum(np.Tanh(x)) }))
 	fmt.Println(cuda.ToHost(slope(x)))
 }
+
+// The same program runs on the host where there is no GPU.
+func ExampleOpen() {
+	x := np.FromSlice([]float32{1, 2, 3})
+	if gpu, err := cuda.Open(0); err == nil {
+		x = cuda.To(x, gpu)
+	}
+	fmt.Println(cuda.ToHost(np.Multiply(x, x)))
+	// Output: [1. 4. 9.]
+}

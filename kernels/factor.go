@@ -6,7 +6,10 @@ import (
 	"github.com/mxnp/mxnp/kernels/strided"
 )
 
-// Factorise runs a factorisation on each matrix of in[0], with the right-hand sides in[1] if it takes
-// any, and reports whether none failed. All arrays are row-major (count, rows, columns), of float64
-// or else of complex128. Unlike in other kernels, the matrices of in[0] must have elements.
-func Factorise(kind op.Factorisation, out, in []strided.Array) bool { return factor.Run(kind, out, in) }
+// Factorise runs a factorisation on each matrix of srcs[0], with the right-hand sides srcs[1] if it
+// takes any. It sets dsts to the results, and reports whether none failed. All arrays are row-major
+// (count, rows, columns), of float64 or else of complex128. Unlike in other kernels, the matrices of
+// srcs[0] must have elements.
+func Factorise(kind op.Factorisation, dsts, srcs []strided.Array) bool {
+	return factor.Run(kind, dsts, srcs)
+}

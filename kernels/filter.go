@@ -13,6 +13,8 @@ import (
 // output channel, and a nil one is skipped. The steps are, in order: times Scale, plus Bias, plus the
 // residual (unless ResidualLast), times Slope where not above zero, the clamp, plus the residual (if ResidualLast).
 type Epilogue struct {
+	_ struct{} // Name the fields in a literal, since more may come.
+
 	Scale, Bias, Slope []float32
 
 	// Clamp limits values to [Low, High]. Either may be infinite, and NaN passes through.
@@ -23,7 +25,8 @@ type Epilogue struct {
 }
 
 // A Filter is a float32 weight prepared for many convolutions. It is packed on first use, once for
-// each algorithm, and serves any input shape and any number of goroutines.
+// each algorithm, and serves any input shape and any number of goroutines. Only [NewFilter]
+// makes one.
 type Filter struct{ filter *conv.Filter[float32] }
 
 // NewFilter prepares weight, which is as for [Conv]. Neither it nor e's slices may change afterwards.
@@ -39,5 +42,8 @@ func NewFilter(weight strided.Array, groups int, e Epilogue) *Filter {
 // whose Data it takes. The function is safe for concurrent use and does not allocate once warm.
 // Residual has dst's shape; if its Type is [strided.Invalid] there is none, and its data is nil.
 func (f *Filter) Plan(dst, src, residual strided.Layout, windows []op.Window) func(dst, src, residual []byte) {
+	if f == nil || f.filter == nil {
+		panic("kernels: the filter is nil or zero; a Filter comes from NewFilter")
+	}
 	return f.filter.Plan(dst, src, residual, windows)
 }

@@ -158,6 +158,8 @@ func (s *scope) loop(ctx context.Context, v invocation, stacked int, graphs ...*
 // Only Forward is required. The functions may be called from any goroutine. They get arrays that
 // hold data, which they must not keep, and must not write to unless they are states.
 type CustomOp struct {
+	_ struct{} // Name the fields in a literal, since more may come.
+
 	Inputs  []string // one "data" if empty
 	States  []string // auxiliary states, which follow the inputs
 	Outputs []string // one "output" if empty

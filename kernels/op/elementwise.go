@@ -1,5 +1,9 @@
 // Package op is the vocabulary that core and its back ends share: which elementwise operations and
 // reductions exist, on which types, and how a window slides.
+//
+// Later releases may add values of [Code], [Reduction], [Pooling] and [Factorisation], so a switch on
+// one needs a default. The values here keep their numbers, except [NumCodes]. [Step] and [Window] will
+// gain no fields.
 package op
 
 import "github.com/mxnp/mxnp/kernels/strided"
@@ -93,7 +97,7 @@ const (
 
 	Where // the first operand is converted to bool, not to the compute type
 
-	// NumCodes is the number of codes. It grows between releases.
+	// NumCodes is the number of codes. It grows between releases, as new codes go just before it.
 	NumCodes
 )
 

@@ -1,4 +1,11 @@
 // Package strided describes arrays in memory: an element type, a shape and strides over bytes.
+//
+// Package kernels computes on an [Array], and a device of package core/driver is given a [Layout].
+// A transposition, a slice, a reversal or a broadcast is another layout over the same bytes.
+// Nothing here checks that a layout lies inside its data.
+//
+// Later releases may add values of [Type], and those here keep their numbers. Layout and Array will
+// gain no fields.
 package strided
 
 // Type is the type of an array's elements.

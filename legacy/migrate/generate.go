@@ -14,6 +14,8 @@ func Overwrite() legacy.Option { return keyword.Value("Overwrite", true) }
 
 // Package is what [Generate] wrote.
 type Package struct {
+	_ struct{} // Name the fields in a literal, since more may come.
+
 	ImportPath string
 	NewModule  bool // no module encloses it, so it has a go.mod of its own
 	Lines      int  // of model.go
@@ -41,5 +43,5 @@ func Generate(ctx context.Context, model *legacy.Model, dir string, shapes map[s
 	if err != nil {
 		return nil, err
 	}
-	return new(Package(written)), nil
+	return &Package{ImportPath: written.ImportPath, NewModule: written.NewModule, Lines: written.Lines, Noted: written.Noted}, nil
 }

@@ -21,6 +21,8 @@ import (
 
 // Summary describes an exported model.
 type Summary struct {
+	_ struct{} // Name the fields in a literal, since more may come.
+
 	// Inputs and Outputs have their names in the file. A size that is free is [core.Unknown].
 	Inputs, Outputs []legacy.Port
 	Opset           int
@@ -65,7 +67,7 @@ func export(ctx context.Context, m *legacy.Model, shapes map[string][]int, optio
 	if err := save(func(w io.Writer) error { return message.Write(cancellable{ctx, w}) }); err != nil {
 		return nil, err
 	}
-	return &Summary{summarize(g.Inputs), summarize(g.Outputs), wire.Opset, message.Size()}, nil
+	return &Summary{Inputs: summarize(g.Inputs), Outputs: summarize(g.Outputs), Opset: wire.Opset, Bytes: message.Size()}, nil
 }
 
 func encode(g wire.Graph) (*wire.Message, error) {
