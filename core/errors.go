@@ -41,7 +41,7 @@ func Errorf(kind error, format string, args ...any) error {
 	e.Op, e.Caller = entryPoint()
 	args = slices.Clone(args)
 	for i, arg := range args {
-		if inner, ok := arg.(*Error); ok {
+		if inner, ok := arg.(*Error); ok && inner != nil {
 			if inner.Node == "" {
 				args[i] = &Error{Kind: inner.Kind, Err: inner.Err}
 			}
@@ -57,6 +57,8 @@ func Errorf(kind error, format string, args ...any) error {
 // Error gives the function, the node if there is one, and the cause.
 func (e *Error) Error() string {
 	switch {
+	case e == nil:
+		return "a nil *core.Error"
 	case e.Node != "":
 		return fmt.Sprintf("%s %q: %v", e.Op, e.Node, e.Err)
 	case e.Op != "":
@@ -66,15 +68,20 @@ func (e *Error) Error() string {
 }
 
 // Is reports whether target is e's kind.
-func (e *Error) Is(target error) bool { return target == e.Kind }
+func (e *Error) Is(target error) bool { return e != nil && target == e.Kind }
 
 // Unwrap returns the cause.
-func (e *Error) Unwrap() error { return e.Err }
+func (e *Error) Unwrap() error {
+	if e == nil {
+		return nil
+	}
+	return e.Err
+}
 
 // Format implements [fmt.Formatter].
 func (e *Error) Format(f fmt.State, verb rune) {
 	fmt.Fprintf(f, fmt.FormatString(f, verb), e.Error())
-	if verb == 'v' && f.Flag('+') && e.Caller != "" {
+	if verb == 'v' && f.Flag('+') && e != nil && e.Caller != "" {
 		_, _ = io.WriteString(f, "\n\tat "+e.Caller)
 	}
 }

@@ -63,12 +63,22 @@ func signatures(values []Value) []Signature {
 
 // Run computes the outputs, which are fresh and on no tape. It stops early once ctx is done.
 func (p *Program) Run(ctx context.Context, inputs ...Value) ([]Value, error) {
+	if err := p.check(); err != nil {
+		return nil, err
+	}
 	r, err := p.start(ctx, inputs, len(p.inputs), make([]Value, len(p.outputs)))
 	if err != nil {
 		return nil, err
 	}
 	r.release()
 	return r.outputs, nil
+}
+
+func (p *Program) check() error {
+	if p == nil || p.plan == nil {
+		return Errorf(ErrArgument, "the program is nil or zero; it comes from Compile or CompileGradient")
+	}
+	return nil
 }
 
 // A programRun is the memory of one run.
@@ -80,6 +90,9 @@ type programRun struct {
 
 // start runs the steps before the pause, which take the first so many inputs, and fill the first outputs.
 func (p *Program) start(ctx context.Context, inputs []Value, takes int, outputs []Value) (r programRun, err error) {
+	if err := p.check(); err != nil {
+		return r, err
+	}
 	if len(inputs) != takes {
 		return r, Errorf(ErrArgument, "the program takes %d inputs, not %d", takes, len(inputs))
 	}

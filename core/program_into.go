@@ -10,6 +10,9 @@ import (
 // RunInto is [Program.Run] with the results written to outputs, which have their dtypes and shapes, and may
 // share memory with inputs. It fills the absent ones with fresh values. If it stops early, their contents are undefined.
 func (p *Program) RunInto(ctx context.Context, outputs []Value, inputs ...Value) error {
+	if err := p.check(); err != nil {
+		return err
+	}
 	if len(outputs) != len(p.outputs) {
 		return Errorf(ErrArgument, "the program gives %d outputs, not %d", len(p.outputs), len(outputs))
 	}

@@ -84,7 +84,7 @@ func Bind(ctx context.Context, outputs []NDArray, args map[string]NDArray, optio
 		}
 	}
 	e.sums = keyword.Get[map[string]NDArray](options, "AddGradients", nil)
-	if err := e.check(); err != nil {
+	if err := e.checkArgs(); err != nil {
 		return nil, err
 	}
 	if e.audit = face.AuditOf(ctx, slices.AppendSeq(slices.Clone(outputs), maps.Values(args))...); e.audit != nil {
@@ -94,6 +94,13 @@ func Bind(ctx context.Context, outputs []NDArray, args map[string]NDArray, optio
 }
 
 func (e *Executor) check() error {
+	if e == nil || e.full == nil {
+		return core.Errorf(core.ErrArgument, "the executor is nil or zero; an Executor comes from Bind")
+	}
+	return nil
+}
+
+func (e *Executor) checkArgs() error {
 	if _, err := selectFeeds(e.plain, e.args, nil); err != nil {
 		return err
 	}
@@ -111,6 +118,9 @@ func (e *Executor) check() error {
 
 // Forward computes the outputs, as new arrays. Its options are [Training] and [Feed].
 func (e *Executor) Forward(ctx context.Context, options ...Option) ([]NDArray, error) {
+	if err := e.check(); err != nil {
+		return nil, err
+	}
 	if err := keyword.Check(options, "Training", "Feed"); err != nil {
 		return nil, err
 	}
@@ -161,6 +171,9 @@ func (e *Executor) run(ctx context.Context, args map[string]core.Value, kind pas
 // pass. Without any they are ones, which suits a loss head. As in MXNet, this is when BatchNorm's
 // moving statistics change. An auxiliary state has no gradient.
 func (e *Executor) Backward(ctx context.Context, outputGradients ...NDArray) (map[string]NDArray, error) {
+	if err := e.check(); err != nil {
+		return nil, err
+	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if !e.forwarded {

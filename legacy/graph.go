@@ -14,7 +14,8 @@ import (
 )
 
 // Graph is some symbols and all that they depend on: what mx.sym.Symbol was besides an operand.
-// It never changes, and keeps the names that its nodes had when it was made.
+// It never changes, and keeps the names that its nodes had when it was made. A nil or zero Graph
+// lists no names, and any other use of it is an error.
 type Graph struct{ g *graph.Graph }
 
 // Group is mx.sym.Group: the graph with these outputs.
@@ -26,8 +27,20 @@ func Group(outputs ...NDArray) (*Graph, error) {
 	return &Graph{graph.New(heads)}, nil
 }
 
+func (g *Graph) check() error {
+	if g == nil || g.g == nil {
+		return core.Errorf(core.ErrArgument, "the graph is nil or zero; a Graph comes from Group, LoadGraph or a loaded Model")
+	}
+	return nil
+}
+
 // Outputs returns the graph's symbols, for [Bind] or to build on.
-func (g *Graph) Outputs() []NDArray { return wrapEntries(g.g.Heads) }
+func (g *Graph) Outputs() []NDArray {
+	if err := g.check(); err != nil {
+		return []NDArray{fail(err)}
+	}
+	return wrapEntries(g.g.Heads)
+}
 
 func wrapEntries(entries []graph.Entry) []NDArray {
 	symbols := make([]NDArray, len(entries))
@@ -38,7 +51,12 @@ func wrapEntries(entries []graph.Entry) []NDArray {
 }
 
 // ListOutputs is list_outputs: names such as fc1_output.
-func (g *Graph) ListOutputs() []string { return g.g.OutputNames() }
+func (g *Graph) ListOutputs() []string {
+	if g.check() != nil {
+		return nil
+	}
+	return g.g.OutputNames()
+}
 
 // ListArguments is list_arguments: the inputs, weights and labels, in MXNet's order.
 func (g *Graph) ListArguments() []string { return g.variables(false) }
@@ -47,6 +65,9 @@ func (g *Graph) ListArguments() []string { return g.variables(false) }
 func (g *Graph) ListAuxiliaryStates() []string { return g.variables(true) }
 
 func (g *Graph) variables(states bool) []string {
+	if g.check() != nil {
+		return nil
+	}
 	var names []string
 	for _, v := range g.g.Variables {
 		if (v.Role == operator.State) == states {
@@ -57,10 +78,18 @@ func (g *Graph) variables(states bool) []string {
 }
 
 // Internals is get_internals: the graph whose outputs are every variable and every node's outputs.
-func (g *Graph) Internals() *Graph { return &Graph{g.g.Internals()} }
+func (g *Graph) Internals() *Graph {
+	if g.check() != nil {
+		return new(Graph)
+	}
+	return &Graph{g.g.Internals()}
+}
 
 // Find returns the symbol of a variable or of any node's output, by a name such as fc1_output.
 func (g *Graph) Find(name string) NDArray {
+	if err := g.check(); err != nil {
+		return fail(err)
+	}
 	found, err := g.g.Find([]string{name})
 	if err != nil {
 		return fail(err)
@@ -72,6 +101,9 @@ func (g *Graph) Find(name string) NDArray {
 // If every variable but the labels is given data, it computes at once, as Gluon's SymbolBlock did,
 // following [WithTraining] and [Watch]. Otherwise it builds new symbols.
 func (g *Graph) Compose(ctx context.Context, args map[string]NDArray) ([]NDArray, error) {
+	if err := g.check(); err != nil {
+		return nil, err
+	}
 	if err := checkVariables(g.g, slices.Sorted(maps.Keys(args))); err != nil {
 		return nil, err
 	}
@@ -189,6 +221,9 @@ func (g *Graph) InferType(known map[string]core.DType) (map[string]core.DType, e
 
 // infer returns the variables and then the outputs.
 func (g *Graph) infer(given map[string]operator.Port) ([]Port, error) {
+	if err := g.check(); err != nil {
+		return nil, err
+	}
 	if err := checkVariables(g.g, slices.Sorted(maps.Keys(given))); err != nil {
 		return nil, err
 	}

@@ -16,7 +16,8 @@ import (
 )
 
 // Model is a loaded checkpoint, ready for inference. It never changes, and any number of goroutines
-// may run it, at any input shapes.
+// may run it, at any input shapes. A nil or zero Model has no inputs, outputs or parameters, and
+// any other use of it is an error.
 type Model struct {
 	file    *graph.Symbol
 	full    *graph.Graph
@@ -30,7 +31,7 @@ type Model struct {
 	problems []error
 }
 
-// Port is an input, a parameter or an output, with what is known of it.
+// Port is an input, a parameter or an output, with what is known of it. It will gain no fields.
 type Port struct {
 	Name  string
 	DType core.DType // zero if unknown
@@ -60,6 +61,21 @@ func newModel(file *graph.Symbol, heads []graph.Entry, weights map[string]core.V
 	}
 	m.inputs, m.outputs = m.inputPorts(inferred), m.outputPorts(inferred)
 	m.runner = execute.New(m.graph, execute.Settings{Constants: m.weights, Device: device})
+	return m
+}
+
+func (m *Model) check() error {
+	if m == nil || m.graph == nil {
+		return core.Errorf(core.ErrArgument, "the model is nil or zero; a Model comes from legacy.Open or legacy.LoadCheckpoint")
+	}
+	return nil
+}
+
+// orZero lets the methods that return no error read a nil model.
+func (m *Model) orZero() *Model {
+	if m == nil {
+		return new(Model)
+	}
 	return m
 }
 
@@ -101,16 +117,17 @@ func portOf(g *graph.Graph, inferred *graph.Inferred, e graph.Entry) Port {
 }
 
 // Inputs returns the arrays that [Model.Run] needs, with what the weights imply of them. Labels are not among them.
-func (m *Model) Inputs() []Port { return slices.Clone(m.inputs) }
+func (m *Model) Inputs() []Port { return slices.Clone(m.orZero().inputs) }
 
 // Outputs returns what [Model.Run] returns, in order, with what the weights imply of it.
-func (m *Model) Outputs() []Port { return slices.Clone(m.outputs) }
+func (m *Model) Outputs() []Port { return slices.Clone(m.orZero().outputs) }
 
 // Graph returns the model's graph, to inspect, extend or train with [Bind].
-func (m *Model) Graph() *Graph { return &Graph{m.full} }
+func (m *Model) Graph() *Graph { return &Graph{m.orZero().full} }
 
 // Params returns the weights and auxiliary states by name. They are read-only; [Identity] copies one.
 func (m *Model) Params() map[string]NDArray {
+	m = m.orZero()
 	params := make(map[string]NDArray, len(m.weights))
 	for name, w := range m.weights {
 		params[name] = face.Audited(m.audit, wrap(core.ReadOnly(w)))
@@ -122,6 +139,9 @@ func (m *Model) Params() map[string]NDArray {
 // input shapes compiles a program, and the last 32 are kept. A label among the inputs is ignored,
 // and an input with a weight's name replaces it for this run.
 func (m *Model) Run(ctx context.Context, inputs map[string]NDArray) ([]NDArray, error) {
+	if err := m.check(); err != nil {
+		return nil, err
+	}
 	if err := graph.Join(m.problems); err != nil {
 		return nil, err
 	}

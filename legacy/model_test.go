@@ -116,6 +116,18 @@ func loadGraph(t *testing.T, nodes string, weights map[string]core.Value, option
 	return legacy.LoadCheckpointFS(t.Context(), files, "s", "p", options...)
 }
 
+func TestSourcesTellApartLayersOfOneName(t *testing.T) {
+	m, err := loadGraph(t, `{"op":"relu","name":"fwd","inputs":[[0,0]]},{"op":"relu","name":"fwd","inputs":[[1,0]]},
+		{"op":"null","name":"w","inputs":[]},{"op":"add_n","name":"sum","attrs":{"num_args":"4"},"inputs":[[2,0],[3,0],[0,0],[1,0]]}`,
+		map[string]core.Value{"arg:w": core.Copy(core.Full([]int{2}, 1, core.Float32))})
+	must(t, err)
+	d, err := m.Describe(nil)
+	must(t, err)
+	if got := fmt.Sprint(d.Layers[0].Sources, d.Layers[1].Sources, d.Layers[2].Sources, d.OutputSources); got != "[-1] [0] [1 -1 0] [2]" {
+		t.Error(got)
+	}
+}
+
 func TestEverythingThatIsMissingIsListedAtOnce(t *testing.T) {
 	const nodes = `{"op":"null","name":"w1","inputs":[]},{"op":"null","name":"b1","inputs":[]},
 		{"op":"FullyConnected","name":"fc1","attrs":{"num_hidden":"2"},"inputs":[[0,0],[1,0],[2,0]]},

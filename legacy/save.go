@@ -28,6 +28,9 @@ func LoadGraph(ctx context.Context, path string) (*Graph, error) {
 
 // JSON is tojson: the graph as MXNet 1.9.1 loads it, in the np_shape mode of ctx.
 func (g *Graph) JSON(ctx context.Context) ([]byte, error) {
+	if err := g.check(); err != nil {
+		return nil, err
+	}
 	file, err := g.g.File(shapeflags.From(ctx))
 	if err != nil {
 		return nil, err
@@ -60,8 +63,11 @@ func writeBytes(ctx context.Context, data []byte) func(io.Writer) error {
 // arrays that were operands of the graph's nodes are saved unless it replaces them. If it fails,
 // both files that were there are unchanged.
 func SaveCheckpoint(ctx context.Context, prefix string, epoch int, g *Graph, params map[string]NDArray) error {
-	if g == nil || epoch < 0 {
-		return core.Errorf(core.ErrArgument, "it takes a graph, and an epoch that is not negative")
+	if err := g.check(); err != nil {
+		return err
+	}
+	if epoch < 0 {
+		return core.Errorf(core.ErrArgument, "the epoch is %d, and must not be negative", epoch)
 	}
 	arrays, err := g.storedArrays(params)
 	if err != nil {

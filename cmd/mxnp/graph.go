@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -9,13 +8,15 @@ import (
 	"github.com/mxnp/mxnp/legacy"
 )
 
+// A wire carries an array from a layer, or from a variable if from is negative.
+type wire struct {
+	from int
+	legacy.Port
+}
+
 // printGraph writes DOT. Weights, and layers that only rearrange weights, show as a count on the
 // layer that uses them.
-func printGraph(ctx context.Context, w io.Writer, model *legacy.Model, d *legacy.Description) error {
-	feeds, heads, err := wiring(ctx, model, d)
-	if err != nil {
-		return err
-	}
+func printGraph(w io.Writer, d *legacy.Description) {
 	fmt.Fprintln(w, "digraph model {")
 	fmt.Fprintln(w, `  node [shape=box, style="rounded,filled", fillcolor=white, fontname=Helvetica, fontsize=11];`)
 	fmt.Fprintln(w, `  edge [fontname=Helvetica, fontsize=10];`)
@@ -37,20 +38,20 @@ func printGraph(ctx context.Context, w io.Writer, model *legacy.Model, d *legacy
 	}
 
 	isOutput, folded, counts := map[int]bool{}, map[int]bool{}, map[int]int{}
-	for _, head := range heads {
-		isOutput[head.from] = true
+	for _, from := range d.OutputSources {
+		isOutput[from] = true
 	}
 	for i, layer := range d.Layers {
 		counts[i] = layer.ParamCount
 		var shown []wire
-		for _, in := range feeds[i] {
-			if folded[in.from] {
-				counts[i], counts[in.from] = counts[i]+counts[in.from], 0
+		for j, from := range layer.Sources {
+			if folded[from] {
+				counts[i], counts[from] = counts[i]+counts[from], 0
 			} else {
-				shown = append(shown, in)
+				shown = append(shown, wire{from, layer.Inputs[j]})
 			}
 		}
-		if folded[i] = shown == nil && len(layer.Params)+len(feeds[i]) > 0 && !isOutput[i]; folded[i] {
+		if folded[i] = shown == nil && len(layer.Params)+len(layer.Inputs) > 0 && !isOutput[i]; folded[i] {
 			continue
 		}
 		lines, fill := []string{layer.Op, layer.Name}, ""
@@ -62,12 +63,11 @@ func printGraph(ctx context.Context, w io.Writer, model *legacy.Model, d *legacy
 			connect(in, fmt.Sprint("layer", i))
 		}
 	}
-	for i, head := range heads {
-		printEnd(w, fmt.Sprint("output", i), head.Port)
-		connect(head, fmt.Sprint("output", i))
+	for i, output := range d.Outputs {
+		printEnd(w, fmt.Sprint("output", i), output)
+		connect(wire{d.OutputSources[i], output}, fmt.Sprint("output", i))
 	}
 	fmt.Fprintln(w, "}")
-	return nil
 }
 
 // printEnd draws an input or an output.

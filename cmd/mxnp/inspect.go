@@ -81,7 +81,8 @@ func (f *inspectFlags) inspect(ctx context.Context, j *job) error {
 		return err
 	}
 	if f.graph {
-		return printGraph(ctx, &j.out, model, d)
+		printGraph(&j.out, d)
+		return nil
 	}
 	report := modelReport{
 		Version: d.Version, NPShape: d.Mode == shapeflags.NumPy,

@@ -1,7 +1,6 @@
 package migrate
 
 import (
-	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/face"
 	"github.com/mxnp/mxnp/legacy"
 	"github.com/mxnp/mxnp/legacy/internal/audit"
@@ -14,9 +13,6 @@ import (
 // np_shape mode, or if they were rewritten with np. Shapes may be nil, but without its inputs' shapes
 // the audit sees only what attributes and dtypes show. For Go code, see [shapeflags.WithAudit].
 func Audit(model *legacy.Model, shapes map[string][]int) ([]shapeflags.Finding, error) {
-	if model == nil {
-		return nil, core.Errorf(core.ErrArgument, "the model is nil")
-	}
 	d, err := model.Describe(shapes)
 	if err != nil {
 		return nil, err

@@ -90,8 +90,8 @@ func keyFor(x core.Value, key any) core.Value {
 	case np.Array:
 		seed = face.Value(key)
 	case *random.Generator:
-		if key == nil || x.IsSymbolic() {
-			return core.Failf(core.ErrArgument, "the generator is nil, or would be drawn from only once, for np.Compile; pass a key as an argument")
+		if x.IsSymbolic() {
+			return core.Failf(core.ErrArgument, "the generator would be drawn from only once, for np.Compile; pass a key as an argument")
 		}
 		seed = face.Value(key.Integers(0, int64(math.MaxInt64), nil))
 	}

@@ -185,7 +185,7 @@ func WithCheckValid(action string) np.Option { return keyword.Value("check_valid
 // a covariance that is not singular. Where NumPy would warn that cov is not positive semidefinite, this by
 // default gives an error. The tolerance is how far below zero an eigenvalue may lie, relative to 1 plus the largest.
 func (g *Generator) MultivariateNormal(mean, cov np.Array, size []int, options ...np.Option) np.Array {
-	err := cmp.Or(mean.Err(), cov.Err(), keyword.Check(options, "check_valid", "tol", "method"))
+	err := cmp.Or(g.check(), mean.Err(), cov.Err(), keyword.Check(options, "check_valid", "tol", "method"))
 	if n := mean.Size(); err == nil && (mean.NDim() != 1 || !slices.Equal(cov.Shape(), []int{n, n})) {
 		err = core.Errorf(core.ErrShape, "%v and %v: the mean is a vector, and the covariance a square matrix of its size", face.Value(mean), face.Value(cov))
 	}

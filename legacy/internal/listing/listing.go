@@ -80,8 +80,8 @@ func (l *Listing) Var(of core.Value) *Var { return l.vars[of] }
 // New lists a model for example inputs of the given shapes. An input that has none gets a common size
 // that the model takes, if its rank is known. A size is free if another gives the same steps.
 func New(ctx context.Context, m *legacy.Model, shapes map[string][]int) (*Listing, error) {
-	if m == nil {
-		return nil, core.Errorf(core.ErrArgument, "the model is nil")
+	if _, err := m.Describe(nil); err != nil { // Without shapes, only a nil or zero model fails.
+		return nil, err
 	}
 	s, err := newSource(m)
 	if err != nil {
