@@ -125,7 +125,7 @@ func (c oddCall) attempt(t *testing.T, rng *rand.Rand) {
 		}
 	}(allocatedSoFar())
 	succeeded := func(_ any, err error) bool {
-		if e, ok := errors.AsType[*core.Error](err); err != nil && (!ok || e.Kind == nil || e.Kind == core.ErrDevice || garbled.MatchString(err.Error())) {
+		if e, ok := errors.AsType[*core.Error](err); err != nil && (!ok || e.Kind == nil || errors.Is(e.Kind, core.ErrDevice) || garbled.MatchString(err.Error())) {
 			t.Errorf("%s: the error %q is not meant for users", what, err)
 		}
 		return err == nil

@@ -183,13 +183,20 @@ func NaNSum(x Value, f Fold) Value { return f.ofNumbers(Sum, x) }
 // NaNProd is NumPy's nanprod.
 func NaNProd(x Value, f Fold) Value { return f.ofNumbers(Prod, x) }
 
+func (f Fold) checkHoldsNaN(x Value) error {
+	if f.DType != 0 && !isInexact(f.DType) {
+		return core.Errorf(core.ErrDType, "%v: the result may be NaN, which %v cannot hold", x, f.DType)
+	}
+	return nil
+}
+
 // NaNMean is NumPy's nanmean.
 func NaNMean(x Value, f Fold) Value {
 	if !isInexact(x.DType()) {
 		return Mean(x, f)
 	}
-	if f.DType != 0 && !isInexact(f.DType) {
-		return core.Failf(core.ErrDType, "%v: the result may be NaN, which %v cannot hold", x, f.DType)
+	if err := f.checkHoldsNaN(x); err != nil {
+		return core.Fail(err)
 	}
 	f.Over = f.lenient(x)
 	return f.ofNumbers(Mean, x)
@@ -200,8 +207,8 @@ func NaNVar(x Value, f Fold) Value {
 	if !isInexact(x.DType()) {
 		return Var(x, f)
 	}
-	if f.DType != 0 && !isInexact(f.DType) {
-		return core.Failf(core.ErrDType, "%v: the result may be NaN, which %v cannot hold", x, f.DType)
+	if err := f.checkHoldsNaN(x); err != nil {
+		return core.Fail(err)
 	}
 	f.Over = f.lenient(x)
 	f = f.skipNaN(x)
