@@ -1,10 +1,7 @@
 package core
 
 import (
-	"maps"
 	"slices"
-
-	"github.com/mxnp/mxnp/kernels/op"
 )
 
 // Watch returns a view of x that starts a tape: whatever is computed from it records how, for
@@ -90,41 +87,30 @@ func Gradients(outputs, seeds, wrt []Value) ([]Value, error) {
 	}
 	sums := gradientSums{}
 	for _, x := range wrt {
-		sums[x.v.origin] = Value{}
+		sums[x.v.origin] = &gradientSum{x: x, wanted: true}
 	}
-	wanted := maps.Clone(sums)
 	nodes := history(outputs, func(*node) bool { return false })
 	for _, n := range nodes {
-		if slices.ContainsFunc(n.operands, sums.needs) {
-			sums[n] = Value{}
+		if sums[n] == nil && slices.ContainsFunc(n.operands, sums.needs) {
+			sums[n] = &gradientSum{x: n.result}
 		}
 	}
 	for i, y := range outputs {
-		sums.add(y, seeds[i])
+		sums[y.v.origin].add(seeds[i])
 	}
 	for _, n := range slices.Backward(nodes) {
-		seed := sums[n]
+		seed := sums[n].take()
 		if seed.IsAbsent() {
 			continue
 		}
 		if err := seed.Err(); err != nil {
 			return nil, err
 		}
-		if _, keep := wanted[n]; !keep {
-			sums[n] = Value{}
-		}
-		if slices.ContainsFunc(n.operands, sums.needs) {
-			rule := gradientRule(n, seed)
-			for i, x := range n.operands {
-				if sums.needs(x) {
-					sums.add(x, rule(i))
-				}
-			}
-		}
+		sums.propagate(n, seed)
 	}
 	grads := make([]Value, len(wrt))
 	for i, x := range wrt {
-		if grads[i] = sums[x.v.origin]; grads[i].IsAbsent() {
+		if grads[i] = sums[x.v.origin].take(); grads[i].IsAbsent() {
 			grads[i] = Beside(zerosLike(x), x)
 		}
 	}
@@ -149,45 +135,6 @@ func checkGradients(outputs, seeds, wrt []Value) error {
 		}
 	}
 	return nil
-}
-
-// gradientSums has an entry for each node that leads to a wanted value: its gradient so far, or absent.
-type gradientSums map[*node]Value
-
-func (s gradientSums) needs(x Value) bool {
-	_, ok := s[x.v.origin]
-	return ok
-}
-
-// add adds g to x's gradient, summed over the axes along which x was broadcast.
-func (s gradientSums) add(x, g Value) {
-	if g.IsAbsent() || !s.needs(x) || x.DType() == Bool {
-		return
-	}
-	g = unbroadcast(g, x)
-	if sum := s[x.v.origin]; !sum.IsAbsent() {
-		g = Map(op.Add, x.DType(), sum, g)
-	}
-	s[x.v.origin] = g
-}
-
-func unbroadcast(g, x Value) Value {
-	if g.Err() != nil {
-		return g
-	}
-	if !slices.Equal(g.shape(), x.shape()) {
-		var axes []int
-		for axis, size := range g.shape() {
-			if own := axis - (g.Rank() - x.Rank()); own < 0 || x.Size(own) != size {
-				axes = append(axes, axis)
-			}
-		}
-		g = Reshape(Reduce(op.Sum, g, ReduceParams{Axes: axes, KeepDims: true}), x.shape())
-	}
-	if g.DType() != x.DType() {
-		g = Cast(g, x.DType())
-	}
-	return g
 }
 
 func zerosLike(x Value) Value { return Full(x.shape(), 0, x.DType()) }

@@ -58,10 +58,6 @@ func operandGradient(primitive driver.Primitive, i int, g Value, in []Value, y V
 		if i == 1 {
 			left, right = swapLast(in[0]), g
 		}
-		if _, transposed := x.v.origin.primitive.(view.Transpose); transposed && x.Rank() == 2 {
-			// A dense layer's weight, whose gradient should lie in memory as the weight does.
-			return swapLast(MatMul(swapLast(right), swapLast(left), y.DType()))
-		}
 		return MatMul(left, right, y.DType())
 	case driver.Conv:
 		return convPart(p, i, in[0], in[1], g)

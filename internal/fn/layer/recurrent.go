@@ -142,12 +142,12 @@ func (f Recurrent) run(r RecurrentInputs) []value {
 		return []value{projected}
 	}
 
-	inputs, outputs := unstack(projected, nil), make([]value, steps)
+	outputs := make([]value, steps)
 	for t := range steps {
 		if f.Reverse {
 			t = steps - 1 - t
 		}
-		next := s.step(inputs[t], states)
+		next := s.step(respan(part(projected, 0, t, 1), 0, 1), states)
 		for i := range next {
 			if !live.IsAbsent() {
 				next[i] = c.Where(respan(part(live, 0, t, 1), 0, 1), next[i], states[i])
@@ -160,16 +160,6 @@ func (f Recurrent) run(r RecurrentInputs) []value {
 		y = c.Where(live, y, 0)
 	}
 	return append([]value{y}, states...)
-}
-
-// unstack appends the views x[0], x[1] and so on. The gradient of a slice is as large as what was
-// sliced, so halving keeps their total from growing with the square of the count.
-func unstack(x value, to []value) []value {
-	n := x.Size(0)
-	if n <= 1 {
-		return append(to, respan(x, 0, 1))
-	}
-	return unstack(part(x, 0, n/2, n-n/2), unstack(part(x, 0, 0, n/2), to))
 }
 
 // step returns the next states, given the input's share of the gates.

@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"math"
 	"slices"
 
 	"github.com/mxnp/mxnp/core"
@@ -109,7 +110,7 @@ func lowerSoftmaxOutput(c *call, a *SoftmaxOutputAttrs) value {
 	}
 	return c.WithGradient(y, func(g value) []value {
 		calc := fn.Direct.In(fn.Wide(y.DType()))
-		grad := calc.Mul(a.crossEntropyGradient(calc, y, c.In[1]), *a.GradScale)
+		grad := a.crossEntropyGradient(calc, y, c.In[1])
 		if a.OutGrad {
 			grad = calc.Mul(grad, g)
 		}
@@ -119,7 +120,7 @@ func lowerSoftmaxOutput(c *call, a *SoftmaxOutputAttrs) value {
 
 func (a *SoftmaxOutputAttrs) crossEntropyGradient(c fn.Calc, p, label value) value {
 	if slices.Equal(label.Shape(), p.Shape()) || label.Err() != nil {
-		return c.Sub(p, label)
+		return c.Mul(c.Sub(p, label), *a.GradScale)
 	}
 	grouped, ints := a.classes(p.Shape()), fn.Direct.In(core.Int64)
 	samples, classes, spatial := grouped[0], grouped[1], grouped[2]
@@ -130,7 +131,13 @@ func (a *SoftmaxOutputAttrs) crossEntropyGradient(c fn.Calc, p, label value) val
 	if !a.MultiOutput && classes > 1 {
 		on, off = 1-a.SmoothAlpha, a.SmoothAlpha/float64(classes-1)
 	}
-	grad := c.Sub(core.Reshape(p, grouped), c.Where(ints.Equal(fn.Along(core.Iota(classes), 1, 3), label), on, off))
+	narrow := core.Int64
+	if classes < math.MaxInt32 {
+		narrow = core.Int32 // which compares twice as fast
+	}
+	bounded := core.Cast(ints.Of(op.Maximum, ints.Of(op.Minimum, label, classes), -1), narrow)
+	chosen := fn.Direct.In(narrow).Equal(core.Cast(fn.Along(core.Iota(classes), 1, 3), narrow), bounded)
+	grad := c.Sub(core.Reshape(p, grouped), c.Where(chosen, on, off))
 	if a.UseIgnore {
 		grad = c.Where(ints.Equal(label, *a.IgnoreLabel), 0, grad)
 	}
@@ -142,5 +149,5 @@ func (a *SoftmaxOutputAttrs) crossEntropyGradient(c fn.Calc, p, label value) val
 	case "batch":
 		divisor = all.Len()
 	}
-	return core.Reshape(c.Div(grad, divisor), p.Shape())
+	return core.Reshape(c.Mul(grad, c.Div(*a.GradScale, divisor)), p.Shape())
 }
