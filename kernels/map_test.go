@@ -140,3 +140,53 @@ func TestIotaCountsInRowMajorOrder(t *testing.T) {
 		fixture.Check(t, dst, want, 0)
 	})
 }
+
+// cheapSteps returns a random expression of the operations that chains run, and a few that break them.
+func cheapSteps(m fixture.Maker, typ strided.Type, sources int) []op.Step {
+	numbers := make([]int, sources)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	operand := func() int { return fixture.Pick(m, numbers[len(numbers)-1], fixture.Pick(m, numbers...)) }
+	var steps []op.Step
+	for range 2 + m.IntN(8) {
+		code := fixture.Pick(m, op.Add, op.Subtract, op.Multiply, op.Divide, op.Square, op.Sqrt, op.Maximum, op.Minimum, op.Floor, op.Where)
+		step := op.Step{Code: code, Compute: typ, Args: [3]int{operand(), operand(), operand()}}
+		if code == op.Where {
+			test := fixture.Pick(m, op.Less, op.LessEqual, op.Equal, op.NotEqual)
+			step.Args[0] = sources + len(steps)
+			steps = append(steps, op.Step{Code: test, Compute: typ, Args: [3]int{operand(), operand()}})
+			if m.IntN(4) == 0 {
+				numbers = append(numbers, step.Args[0])
+			}
+		}
+		numbers, steps = append(numbers, sources+len(steps)), append(steps, step)
+	}
+	return steps
+}
+
+func TestFuseGivesWhatItsStepsGiveOneByOne(t *testing.T) {
+	eachTrial(t, 400, func(t *testing.T, m fixture.Maker) {
+		typ := fixture.Pick(m, strided.Float32, strided.Float64)
+		shape := fixture.Pick(m, anyShape(m, 1+m.IntN(3)), []int{3, 40, 1 << m.IntN(9)})
+		var layouts []strided.Layout
+		var data [][]byte
+		var values []strided.Array
+		for range 1 + m.IntN(4) {
+			a := withTies(m, typ, narrowed(m, shape))
+			layouts, data, values = append(layouts, a.Layout), append(data, a.Data), append(values, a)
+		}
+		steps := cheapSteps(m, typ, len(values))
+		for _, s := range steps {
+			var operands []strided.Array
+			for _, arg := range s.Args[:s.Code.Arity()] {
+				operands = append(operands, values[arg])
+			}
+			values = append(values, m.Blank(s.Code.Result(typ), shape, fixture.RowMajor))
+			kernels.Map(s.Code, typ, values[len(values)-1], operands...)
+		}
+		dst := blank(m, typ, shape)
+		kernels.Fuse(steps, dst.Layout, layouts)(dst.Data, data)
+		fixture.Check(t, dst, fixture.Values(values[len(values)-1]), 0)
+	})
+}

@@ -8,6 +8,7 @@ package fuse
 
 import (
 	"github.com/mxnp/mxnp/kernels/internal/scratch"
+	"github.com/mxnp/mxnp/kernels/internal/simd"
 	"github.com/mxnp/mxnp/kernels/internal/walk"
 	"github.com/mxnp/mxnp/kernels/op"
 	"github.com/mxnp/mxnp/kernels/strided"
@@ -25,6 +26,7 @@ const (
 type Plan struct {
 	program
 	prologue, body []instruction // those with steady results, and the others
+	links          []simd.Link   // of all the body's chains
 
 	starts             []int // the bytes from each operand's data to its first element
 	outer              walk.Grid
@@ -51,6 +53,7 @@ func (p *Plan) Build(steps []op.Step, operands []*strided.Layout) {
 	p.chooseTile()
 	p.placeOperands()
 	p.schedule()
+	p.formChains()
 }
 
 // arrange orders the axes as the destination lies.

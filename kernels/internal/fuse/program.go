@@ -1,6 +1,8 @@
 package fuse
 
 import (
+	"unsafe"
+
 	"github.com/mxnp/mxnp/kernels/internal/loops"
 	"github.com/mxnp/mxnp/kernels/op"
 	"github.com/mxnp/mxnp/kernels/strided"
@@ -20,8 +22,12 @@ type value struct {
 // An instruction runs a loop on values. Arguments that the loop ignores are 0.
 type instruction struct {
 	loop loops.Loop
+	code op.Code
 	out  int
 	args [3]int
+
+	chain func(links, slots unsafe.Pointer, n int) // instead of all those
+	link  int                                      // the chain's first
 }
 
 // A program is an expression with every conversion spelt out. Its last instruction writes value 0.
@@ -48,7 +54,7 @@ func (p *program) compile(steps []op.Step, operands []*strided.Layout) {
 	result := p.cast(p.results[len(p.results)-1], typ)
 	p.isCopy = len(p.code) == 0
 	if p.isCopy || p.code[len(p.code)-1].out != result {
-		p.emit(loops.Cast(typ, typ), typ, [3]int{result})
+		p.emit(op.Copy, loops.Cast(typ, typ), typ, [3]int{result})
 	}
 	p.code[len(p.code)-1].out = 0
 	p.values = p.values[:len(p.values)-1]
@@ -68,7 +74,7 @@ func (p *program) step(s *op.Step) int {
 		}
 	}
 	p.cost += costOf(s.Code, working) - 1
-	result := p.emit(loops.Map(s.Code, working), s.Code.Result(working), args)
+	result := p.emit(s.Code, loops.Map(s.Code, working), s.Code.Result(working), args)
 	return p.cast(result, s.Code.Result(s.Compute))
 }
 
@@ -81,16 +87,16 @@ func (p *program) cast(from int, to strided.Type) int {
 			return i
 		}
 	}
-	result := p.emit(loops.Cast(p.values[from].typ, to), to, [3]int{from})
+	result := p.emit(op.Copy, loops.Cast(p.values[from].typ, to), to, [3]int{from})
 	p.values[result].castFrom = from
 	return result
 }
 
-func (p *program) emit(loop loops.Loop, typ strided.Type, args [3]int) int {
+func (p *program) emit(code op.Code, loop loops.Loop, typ strided.Type, args [3]int) int {
 	for _, arg := range args {
 		p.values[arg].lastUse = len(p.code)
 	}
-	p.code = append(p.code, instruction{loop, len(p.values), args})
+	p.code = append(p.code, instruction{loop: loop, code: code, out: len(p.values), args: args})
 	p.values = append(p.values, value{typ: typ, lastUse: -1})
 	p.cost++
 	return len(p.values) - 1

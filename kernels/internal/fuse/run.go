@@ -177,18 +177,25 @@ func (w *worker) load(row, col, rows, cols int) {
 func (w *worker) execute(code []instruction, n int) {
 	slots := w.slots
 	for i := range code {
-		in := &code[i]
-		in.loop(slots[in.out], slots[in.args[0]], slots[in.args[1]], slots[in.args[2]], n)
+		if in := &code[i]; in.chain != nil {
+			in.chain(unsafe.Pointer(&w.plan.links[in.link]), unsafe.Pointer(&slots[0]), n)
+		} else {
+			in.loop(slots[in.out], slots[in.args[0]], slots[in.args[1]], slots[in.args[2]], n)
+		}
 	}
 }
 
 func (w *worker) executeRows(rows, cols int) {
-	values, slots := w.plan.values, w.slots
-	for row := range rows {
-		at := func(v int) unsafe.Pointer { return unsafe.Add(slots[v], row*values[v].rowStep) }
-		for i := range w.plan.body {
-			in := &w.plan.body[i]
-			in.loop(at(in.out), at(in.args[0]), at(in.args[1]), at(in.args[2]), cols)
+	operands := w.plan.values[:len(w.planes)]
+	move := func(rows int) {
+		for i := range operands {
+			w.slots[i] = unsafe.Add(w.slots[i], rows*operands[i].rowStep)
 		}
 	}
+	w.execute(w.plan.body, cols)
+	for range rows - 1 {
+		move(1)
+		w.execute(w.plan.body, cols)
+	}
+	move(1 - rows)
 }

@@ -36,6 +36,7 @@ type table struct {
 	casts      [numTypes][numTypes]Loop
 	folds      [numTypes][op.Min + 1]Fold
 	transposes [numSizes][]simd.Transpose
+	chains     [numTypes]func(links, slots pointer, n int)
 	spreads    [numSizes]func(dst, src pointer, rows, n, dstStep, srcStep int)
 }
 
@@ -77,6 +78,9 @@ func current() *table { return tables[isa.Current()] }
 
 // Map returns the loop of an operation on a type. It is nil for op.Copy and for the 16-bit floats.
 func Map(code op.Code, t strided.Type) Loop { return current().maps[t][code] }
+
+// Chain returns the function of a type's [simd.Chain], or nil if it has none.
+func Chain(t strided.Type) func(links, slots unsafe.Pointer, n int) { return current().chains[t] }
 
 // Working returns the type whose loops compute for t.
 func Working(t strided.Type) strided.Type {

@@ -30,6 +30,9 @@ func (t *table) vectorize(set *simd.Set) {
 	for _, f := range set.Folds {
 		t.addFold(f)
 	}
+	for _, c := range set.Chains {
+		t.chains[c.Type] = c.Run
+	}
 	for _, s := range set.Spreads {
 		t.spreads[SizeClass(s.Type.Size())] = s.Run
 	}

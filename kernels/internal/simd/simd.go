@@ -1,5 +1,5 @@
 // Package simd holds the assembly forms of the loops in packages loops and order, which document
-// them and hold their portable twins. All but this file is written by asmgen/vector.
+// them and hold their portable twins. All but this file and chain.go is written by asmgen/vector.
 //
 // Arithmetic, square roots, rounding, comparisons and casts give their twins' bits, NaN payloads apart.
 // No loop touches memory outside its operands, and none needs more alignment than its elements have.
@@ -26,6 +26,7 @@ type Set struct {
 	Spreads    []Spread
 	Transposes []Transpose // in order of preference
 	Sorts      []Sort
+	Chains     []Chain
 }
 
 // Map is an elementwise operation. Sin and Cos return operands beyond [TrigLimit] unchanged,

@@ -260,6 +260,10 @@ func init() {
 				sort32Int64AVX2,
 			}, encodeFloat64AVX2, decodeFloat64AVX2},
 		},
+		Chains: []Chain{
+			{strided.Float32, chainFloat32AVX2},
+			{strided.Float64, chainFloat64AVX2},
+		},
 	}
 	sets[isa.AVX512] = Set{
 		Maps: []Map{
@@ -517,6 +521,10 @@ func init() {
 				sort64Int64AVX512,
 				sort128Int64AVX512,
 			}, encodeFloat64AVX512, decodeFloat64AVX512},
+		},
+		Chains: []Chain{
+			{strided.Float32, chainFloat32AVX512},
+			{strided.Float64, chainFloat64AVX512},
 		},
 	}
 }
@@ -1052,3 +1060,7 @@ func sort128Int64AVX512(dst, src pointer, n int)
 func encodeFloat64AVX512(dst, a, b, c pointer, n int)
 func decodeFloat64AVX512(dst, a, b, c pointer, n int)
 func partitionInt64AVX512(dst, src pointer, n int, pivot int64) int
+func chainFloat32AVX2(links, slots pointer, n int)
+func chainFloat64AVX2(links, slots pointer, n int)
+func chainFloat32AVX512(links, slots pointer, n int)
+func chainFloat64AVX512(links, slots pointer, n int)

@@ -1,7 +1,6 @@
 package nn
 
 import (
-	"math"
 	"slices"
 
 	"github.com/mxnp/mxnp/core"
@@ -132,11 +131,10 @@ func (a *SoftmaxOutputAttrs) crossEntropyGradient(c fn.Calc, p, label value) val
 		on, off = 1-a.SmoothAlpha, a.SmoothAlpha/float64(classes-1)
 	}
 	narrow := core.Int64
-	if classes < math.MaxInt32 {
-		narrow = core.Int32 // which compares twice as fast
+	if classes < 1<<24 {
+		narrow = core.Float32 // which holds them exactly, and compares fastest
 	}
-	bounded := core.Cast(ints.Of(op.Maximum, ints.Of(op.Minimum, label, classes), -1), narrow)
-	chosen := fn.Direct.In(narrow).Equal(core.Cast(fn.Along(core.Iota(classes), 1, 3), narrow), bounded)
+	chosen := fn.Direct.In(narrow).Equal(core.Cast(fn.Along(core.Iota(classes), 1, 3), narrow), core.Cast(label, narrow))
 	grad := c.Sub(core.Reshape(p, grouped), c.Where(chosen, on, off))
 	if a.UseIgnore {
 		grad = c.Where(ints.Equal(label, *a.IgnoreLabel), 0, grad)
