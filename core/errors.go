@@ -88,6 +88,8 @@ func (e *Error) Format(f fmt.State, verb rune) {
 
 const modulePath = "github.com/mxnp/mxnp/"
 
+var undecorated = strings.NewReplacer("[...]", "", "(*", "", ")", "")
+
 // entryPoint finds where the program entered this module. Reading the stack on failure
 // spares every successful call the cost of passing names down.
 func entryPoint() (function, caller string) {
@@ -103,7 +105,7 @@ func entryPoint() (function, caller string) {
 		case strings.Contains(name, "internal/"):
 			function = ""
 		default:
-			function = path.Base(strings.NewReplacer("[...]", "", "(*", "", ")", "").Replace(name))
+			function = path.Base(undecorated.Replace(name))
 		}
 	}
 	return function, ""

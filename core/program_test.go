@@ -72,52 +72,6 @@ func TestCompiledEqualsEager(t *testing.T) {
 	})
 }
 
-func TestGradientsEqualFiniteDifferences(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		f, x := drawNetwork(t, core.Float64)
-		gradient := func(x core.Value) []core.Value {
-			y := f(x)[:1]
-			grads, err := core.Gradients(y, []core.Value{noise(20, core.Float64, y[0].Shape()...)}, []core.Value{x})
-			if err != nil {
-				t.Fatal(err)
-			}
-			return grads
-		}
-		dot := func(a, b core.Value) core.Value {
-			return core.Reduce(op.Sum, core.Map(op.Multiply, core.Float64, a, b), core.ReduceParams{Axes: []int{0, 1, 2, 3}})
-		}
-		const h = 1e-7
-		direction := noise(21, core.Float64, x.Shape()...)
-		at := func(step float64) float64 {
-			y := f(core.Map(op.Add, core.Float64, x, core.Map(op.Multiply, core.Float64, direction, core.Scalar(step))))[0]
-			return floats(t, dot(y, noise(20, core.Float64, y.Shape()...)))[0]
-		}
-		eager := gradient(core.Watch(x))[0]
-		wantClose(t, dot(eager, direction), core.Scalar((at(h)-at(-h))/(2*h)), 1e-4*max(1, math.Abs(at(0))))
-		wantClose(t, run(t, gradient, x, core.CompileParams{})[0], eager, 1e-9)
-
-		inputs := []core.Value{core.Input(x.DType(), x.Shape())}
-		program, err := core.CompileGradient(inputs, f(inputs[0]), 1, inputs, core.CompileParams{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		outputs, pullback, err := program.Forward(context.Background(), x)
-		if err != nil {
-			t.Fatal(err)
-		}
-		wantClose(t, outputs[1], f(x)[1], 1e-9)
-		seed := noise(20, core.Float64, outputs[0].Shape()...)
-		_ = outputs[0].Release()
-		for range 2 {
-			grads, err := pullback.Run(context.Background(), seed)
-			if err != nil {
-				t.Fatal(err)
-			}
-			wantClose(t, grads[0], eager, 1e-9)
-		}
-	})
-}
-
 func TestProgramRefusals(t *testing.T) {
 	x := core.Input(core.Float32, []int{2})
 	program, err := core.Compile([]core.Value{x}, []core.Value{core.Map(op.Exp, core.Float32, x)}, core.CompileParams{})

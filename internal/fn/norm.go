@@ -49,8 +49,9 @@ func (f BatchNorm) BatchGradient(g, x, scale, mean, variance Value) []Value {
 	}
 	centred := func() Value { return c.Sub(x, along(mean)) } // Each use fuses into its own pass.
 
+	ofShift, covariance := total(g), total(c.Mul(g, centred()))
 	inverse := c.Of(op.Reciprocal, c.Of(op.Sqrt, c.Add(variance, f.Eps)))
-	ofShift, ofScale := total(g), c.Mul(total(c.Mul(g, centred())), inverse)
+	ofScale := c.Mul(covariance, inverse)
 	ofData := c.Sub(c.Sub(g, along(c.Div(ofShift, count))), c.Mul(centred(), along(c.Div(c.Mul(ofScale, inverse), count))))
 	if scale.IsAbsent() {
 		return []Value{c.Mul(ofData, along(inverse)), {}, ofShift}

@@ -1,6 +1,10 @@
 package plan
 
-import "github.com/mxnp/mxnp/core/driver"
+import (
+	"slices"
+
+	"github.com/mxnp/mxnp/core/driver"
+)
 
 // A batched is a run of tasks that is computed a slice of the batch, which is the first axis, at a time.
 // What passes between the tasks then stays in the cache, and each core can take slices of its own.
@@ -81,7 +85,7 @@ func bestRun(tasks []task, first int, touches map[*block]span) (best *batched) {
 // canFollow reports whether each item of t's result needs only that item of what the earlier tasks write.
 func (t task) canFollow(earlier []task) bool {
 	rank := len(t.out.layout.Shape)
-	if rank < 2 || !t.isByItems(t.out) || len(earlier) > 0 && t.items() != earlier[0].items() {
+	if rank < 2 || !t.isByItems(t.out) || len(earlier) > 0 && (t.items() != earlier[0].items() || t.late != earlier[0].late) {
 		return false
 	}
 	for _, in := range t.in {
@@ -101,6 +105,8 @@ func (t task) canFollow(earlier []task) bool {
 		return rank > 2
 	case driver.Softmax:
 		return p.Axis > 0
+	case driver.Reduce:
+		return t.isSliced(t.in[0])
 	}
 	return false
 }
@@ -126,16 +132,16 @@ func (t task) isByItems(p place) bool {
 
 // cycles estimates those costs of the run that depend on how it is sliced.
 func (b *batched) cycles() float64 {
-	total, slices := 0.0, float64(b.tasks[0].items())/float64(b.length)
-	for _, t := range b.tasks {
-		total += slices * kernelCycles
+	total, count := 0.0, float64(b.tasks[0].items())/float64(b.length)
+	for i, t := range b.tasks {
+		total += count * kernelCycles
 		if l, ok := t.primitive.(layer); ok {
-			total += slices * weightCycles * float64(l.packedWeights())
+			total += count * weightCycles * float64(l.packedWeights())
 		}
 		for _, p := range t.places() {
 			moved, size := float64(min(p.block.bytes, p.layout.Len()*p.layout.Type.Size())), float64(p.block.bytes)
-			if b.local[p.block] {
-				size /= slices
+			if b.local[p.block] || i > 0 && t.isSliced(p) && b.tasks[i-1].touches(p.block) {
+				size /= count
 			}
 			if size > farBytes {
 				total += moved * memoryByteCycles
@@ -145,6 +151,10 @@ func (b *batched) cycles() float64 {
 		}
 	}
 	return total
+}
+
+func (t task) touches(b *block) bool {
+	return t.out.block == b || slices.ContainsFunc(t.in, func(p place) bool { return p.block == b })
 }
 
 // packedWeights guesses how many weights the host reads: Winograd's algorithm makes four of each.
@@ -157,7 +167,7 @@ func (l layer) packedWeights() int {
 
 // asTask returns the task that stands for the run. Its operands are all that the run shares with other tasks.
 func (b *batched) asTask() task {
-	whole := task{primitive: b, out: b.tasks[len(b.tasks)-1].out}
+	whole := task{primitive: b, out: b.tasks[len(b.tasks)-1].out, late: b.tasks[0].late}
 	for _, t := range b.tasks {
 		for _, p := range t.places() {
 			if !b.local[p.block] {

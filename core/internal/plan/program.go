@@ -55,11 +55,12 @@ func Compile(g *Graph, device driver.Device, maxArena int) (*Program, error) {
 	if err := g.upload(device); err != nil {
 		return nil, err
 	}
-	tasks := g.schedule()
+	var tasks []task
 	if device == (cpu.Device{}) {
-		if tasks = concatInPlace(tasks); g.LateOutputs == 0 {
-			tasks = sliceBatches(tasks)
-		}
+		g.sumByItems()
+		tasks = sliceBatches(concatInPlace(g.schedule()))
+	} else {
+		tasks = g.schedule()
 	}
 	p := &Program{lifetimes: findLifetimes(tasks), device: device, arenaBytes: placeTemporaries(tasks), keeps: map[[2]int]bool{}}
 	if p.arenaBytes > maxArena {

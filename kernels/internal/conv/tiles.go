@@ -3,6 +3,7 @@ package conv
 import (
 	"github.com/mxnp/mxnp/kernels/internal/micro"
 	"github.com/mxnp/mxnp/kernels/internal/walk"
+	"github.com/mxnp/mxnp/kernels/strided"
 )
 
 // pieceSide is the side of the windows that Winograd's kernels take. A larger window is a sum of such pieces.
@@ -35,16 +36,33 @@ func newTileAxis(size, dilation int, tile micro.Winograd) tileAxis {
 type tileGrid struct {
 	down, across tileAxis
 	tiles        int
+	side         int
+	dilated      bool
 }
 
 func newTileGrid(g *geometry, tile micro.Winograd) tileGrid {
 	down := newTileAxis(g.dst.size[height], g.windows[height].Dilation, tile)
 	across := newTileAxis(g.dst.size[width], g.windows[width].Dilation, tile)
-	return tileGrid{down, across, g.dst.size[batch] * len(down) * len(across)}
+	return tileGrid{down, across, g.dst.size[batch] * len(down) * len(across), int(tile), g.windows[height].Dilation > 1}
 }
 
 // locate returns the first pixel of a tile, and how many tiles follow each other from there.
 func (t *tileGrid) locate(tile int) (pixel point, tiles int) {
 	row, column := tile/len(t.across), t.across[tile%len(t.across)]
 	return point{batch: row / len(t.down), height: t.down[row%len(t.down)].pixel, width: column.pixel}, column.tiles
+}
+
+// stream returns roughly the pixels of an image that lie under count tiles from the first on, each span rows high.
+func (t *tileGrid) stream(im *image, data []byte, first, count, span int) micro.Stream {
+	if first < 0 || first >= t.tiles || t.dilated {
+		return micro.Stream{}
+	}
+	from, inRow := t.locate(first)
+	start := micro.Ref[float32]{Data: strided.Elements[float32](data), At: im.offset(from, 0)}
+	if 2*len(t.across) > 3*count || inRow >= count {
+		return micro.NewStream(start, count*t.side*im.stride[width], im.stride[height], span)
+	}
+	to, _ := t.locate(min(first+count, t.tiles) - 1)
+	to[height], to[width] = min(to[height]+span, im.size[height]), 0
+	return micro.NewStream(start, im.offset(to, 0)-start.At, 0, 1)
 }

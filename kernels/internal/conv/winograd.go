@@ -6,7 +6,6 @@ import (
 	"github.com/mxnp/mxnp/kernels/internal/pool"
 	"github.com/mxnp/mxnp/kernels/internal/scratch"
 	"github.com/mxnp/mxnp/kernels/internal/walk"
-	"github.com/mxnp/mxnp/kernels/strided"
 )
 
 // winograd takes blocks of tiles through three steps: evaluate the source at the points, multiply by
@@ -181,30 +180,15 @@ func (w *winograd) multiplyByPoints(p *micro.Product[float32], first, end int) {
 func (w *winograd) multiplyAndFetch(p *micro.Product[float32], c *call, written, read int) {
 	side := int(w.tile)
 	streams := [...]micro.Stream{
-		w.stream(&w.geometry.dst, c.dst, written, side), w.stream(&w.geometry.src, c.src, read, w.tile.Span()), {},
+		w.stream(&w.geometry.dst, c.dst, written, w.blockTiles, side), w.stream(&w.geometry.src, c.src, read, w.blockTiles, w.tile.Span()), {},
 	}
 	count := 2
 	if w.hasResidual {
-		streams[2], count = w.stream(&w.residual, c.residual, written, side), 3
+		streams[2], count = w.stream(&w.residual, c.residual, written, w.blockTiles, side), 3
 	}
 	for i, stream := range streams[:count] {
 		first, end := walk.Split{Units: len(w.panels), Parts: count}.Range(i)
 		p.Panels, p.Next = w.panels[first:end], stream
 		w.weights.Multiply(p)
 	}
-}
-
-// stream returns roughly the pixels of an image that lie under the block from a tile on, whose tiles have a side.
-func (w *winograd) stream(im *image, data []byte, first, side int) micro.Stream {
-	if first < 0 || first >= w.tiles || w.windows[height].Dilation > 1 {
-		return micro.Stream{}
-	}
-	from, inRow := w.locate(first)
-	start := micro.Ref[float32]{Data: strided.Elements[float32](data), At: im.offset(from, 0)}
-	if 2*len(w.across) > 3*w.blockTiles || inRow >= w.blockTiles {
-		return micro.NewStream(start, w.blockTiles*int(w.tile)*im.stride[width], im.stride[height], side)
-	}
-	to, _ := w.locate(min(first+w.blockTiles, w.tiles) - 1)
-	to[height], to[width] = min(to[height]+side, im.size[height]), 0
-	return micro.NewStream(start, im.offset(to, 0)-start.At, 0, 1)
 }

@@ -112,8 +112,13 @@ func (d *pointGradient) Do(run int) {
 		p.A.Data, p.B.Data, p.C.Data, p.Distant = src, grad, d.sums, d.runs.Parts == 1
 		for point, end := (walk.Split{Units: points, Parts: parts}).Range(part); point < end; point++ {
 			p.A.At, p.B.At, p.C.At = point*d.src.point, point*d.grad.point, (run*points+point)*d.point
-			if d.runs.Parts == 1 {
+			switch next := (block + 1) * d.blockTiles; {
+			case d.runs.Parts == 1:
 				p.Next = micro.NewStream(p.B.Plus(d.grad.point), d.grad.point, 0, 1)
+			case point == 0:
+				p.Next = d.stream(&d.src.geometry.src, d.src.data, next, d.blockTiles, d.tile.Span())
+			case point == points*5/9:
+				p.Next = d.stream(&d.grad.geometry.src, d.grad.data, next, d.blockTiles, d.side)
 			}
 			d.set.Multiply(&p)
 		}

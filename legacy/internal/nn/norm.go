@@ -109,7 +109,10 @@ func (k batchNormKind) lower(c *call, a *batchNorm) value {
 	ownStatistics := c.Training && !a.UseGlobalStats
 	if ownStatistics {
 		over := fn.Over{Axes: fn.OtherAxes(x.Rank(), axis), DType: calc.DType}
-		mean, variance = c.Apply(fn.Mean{Over: over}, x), c.Apply(fn.Variance{Over: over}, x)
+		kept := over
+		kept.KeepDims = true
+		centre := c.Apply(fn.Mean{Over: kept}, x)
+		mean, variance = c.Squeeze(centre, over.Axes), c.Apply(fn.Variance{Over: over}, x, value{}, centre)
 		moveAverage(c, movingMean, mean, *a.Momentum)
 		moveAverage(c, movingVar, variance, *a.Momentum)
 	}
