@@ -2,7 +2,6 @@ package kernels_test
 
 import (
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"testing"
 	"time"
@@ -144,12 +143,9 @@ func TestResultsDoNotDependOnTheCores(t *testing.T) {
 }
 
 func TestWarmKernelsDoNotAllocate(t *testing.T) {
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		t.Skip("the race detector makes sync.Pool drop values")
-	}
 	for _, w := range slices.Concat(modelWorkloads(), arrayWorkloads(100)) {
 		_, run := w.prepare(fixture.New(t, 1))
-		if n := testing.AllocsPerRun(20, run); n > 0 {
+		if n := fixture.Allocations(t, run); n > 0 {
 			t.Errorf("%s allocates %v times", w.name, n)
 		}
 	}

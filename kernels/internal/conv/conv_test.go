@@ -219,12 +219,7 @@ func TestAPlanServesManyGoroutines(t *testing.T) {
 func TestAWarmPlanDoesNotAllocate(t *testing.T) {
 	for seed, l := range large {
 		p := plan(fixture.New(t, seed), l, kernels.Epilogue{})
-		// The race detector makes pools drop some values, so one clean run is the evidence.
-		clean := false
-		for try := 0; try < 1000 && !clean; try++ {
-			clean = testing.AllocsPerRun(1, func() { p.run(p.dst.Data, p.src.Data, nil) }) == 0
-		}
-		if !clean {
+		if fixture.Allocations(t, func() { p.run(p.dst.Data, p.src.Data, nil) }) > 0 {
 			t.Errorf("%+v allocates", l)
 		}
 	}
