@@ -46,6 +46,9 @@ type Pullback struct {
 
 // Forward computes the outputs.
 func (p *GradientProgram) Forward(ctx context.Context, inputs ...Value) ([]Value, *Pullback, error) {
+	if p == nil {
+		p = new(GradientProgram) // which start refuses
+	}
 	r, err := p.program.start(ctx, inputs, p.inputs, make([]Value, p.outputs))
 	if err != nil {
 		return nil, nil, err
@@ -56,6 +59,9 @@ func (p *GradientProgram) Forward(ctx context.Context, inputs ...Value) ([]Value
 // Run computes the gradients from one seed for each differentiated output. It fails if an input or
 // output that it reads has been written to since the forward pass.
 func (b *Pullback) Run(ctx context.Context, seeds ...Value) ([]Value, error) {
+	if b == nil || b.p == nil {
+		return nil, Errorf(ErrArgument, "the pullback is nil or zero; it comes from GradientProgram.Forward")
+	}
 	p := b.p.program
 	switch want := len(p.inputs) - b.p.inputs; {
 	case b.run.arena == nil:
@@ -75,4 +81,8 @@ func (b *Pullback) Run(ctx context.Context, seeds ...Value) ([]Value, error) {
 }
 
 // Release hands back what the forward pass saved.
-func (b *Pullback) Release() { b.run.release() }
+func (b *Pullback) Release() {
+	if b != nil {
+		b.run.release()
+	}
+}

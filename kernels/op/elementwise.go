@@ -1,7 +1,7 @@
 // Package op is the vocabulary that core and its back ends share: which elementwise operations and
 // reductions exist, on which types, and how a window slides.
 //
-// Later releases may add values of [Code], [Reduction], [Pooling] and [Factorisation], so a switch on
+// Later releases may add values of [Code], [Reduction], [Pooling] and [Factorization], so a switch on
 // one needs a default. The values here keep their numbers, except [NumCodes]. [Step] and [Window] will
 // gain no fields.
 package op

@@ -1,12 +1,12 @@
 package op
 
-// Factorisation names an algorithm on a matrix a (m, n), with k the smaller of m and n. Each comment
+// Factorization names an algorithm on a matrix a (m, n), with k the smaller of m and n. Each comment
 // gives the results, in order. A result marked as optional is skipped if it has no elements.
-type Factorisation uint8
+type Factorization uint8
 
 // The factorisations.
 const (
-	Solve          Factorisation = iota // x with a x = b; it fails, with NaN, if a is singular
+	Solve          Factorization = iota // x with a x = b; it fails, with NaN, if a is singular
 	SolveLower                          // x likewise, from a's lower triangle
 	SolveUpper                          // x likewise, from a's upper triangle
 	Determinant                         // (1, 3): the determinant, its sign and the logarithm of its magnitude

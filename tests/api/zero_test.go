@@ -53,9 +53,6 @@ var plain = []any{
 	(*shapeflags.Audit)(nil), shapeflags.Finding{}, shapeflags.Mode(0),
 }
 
-// unguarded lists the calls that still panic.
-var unguarded = []string{"nil_*core.GradientProgram.Forward", "nil_*core.Pullback.Release", "nil_*core.Pullback.Run", "zero_*core.Pullback.Run"}
-
 func TestEveryTypeWithMethodsIsTried(t *testing.T) {
 	tried := []string{
 		"*kernels.Filter", // by a test of its own
@@ -92,9 +89,6 @@ func callMethods(t *testing.T, typ reflect.Type, check func(*testing.T, error)) 
 	for state, receiver := range zeros(typ) {
 		for method, f := range receiver.Methods() {
 			t.Run(fmt.Sprintf("%s %v.%s", state, typ, method.Name), func(t *testing.T) {
-				if slices.Contains(unguarded, path.Base(t.Name())) {
-					t.Skip("it does not check its receiver")
-				}
 				defer func() {
 					if cause := recover(); cause != nil {
 						t.Error("panic:", cause)

@@ -80,9 +80,9 @@ type result struct {
 	shape []int
 }
 
-// A factorisation is a call of [kernels.Factorise].
+// A factorisation is a call of [kernels.Factorize].
 type factorisation struct {
-	kind    op.Factorisation
+	kind    op.Factorization
 	results []result
 	failure func(a Value) error // nil to accept what the kernel leaves
 	// ofEmpty gives the results for matrices with no elements. By default they are identity matrices.
@@ -128,7 +128,7 @@ func (f factorisation) kernel(count int, like Value) func(out, in []strided.Arra
 		for i := range out {
 			regroup(&out[i], f.results[i].shape)
 		}
-		if !kernels.Factorise(f.kind, out, in) && f.failure != nil {
+		if !kernels.Factorize(f.kind, out, in) && f.failure != nil {
 			return f.failure(like)
 		}
 		return nil

@@ -11,13 +11,13 @@ import (
 
 // A batch is one factorisation of each of many matrices.
 type batch[T Scalar] struct {
-	kind    op.Factorisation
+	kind    op.Factorization
 	out, in []strided.Array
 	failed  atomic.Bool
 }
 
-// Run is kernels.Factorise.
-func Run(kind op.Factorisation, out, in []strided.Array) bool {
+// Run is kernels.Factorize.
+func Run(kind op.Factorization, out, in []strided.Array) bool {
 	if in[0].Type == strided.Float64 {
 		return (&batch[float64]{kind: kind, out: out, in: in}).share()
 	}

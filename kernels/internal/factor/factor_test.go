@@ -24,7 +24,7 @@ func (m matrix[T]) array() strided.Array {
 
 type anyMatrix interface{ array() strided.Array }
 
-func run(t *testing.T, kind op.Factorisation, inputs int, matrices ...anyMatrix) {
+func run(t *testing.T, kind op.Factorization, inputs int, matrices ...anyMatrix) {
 	t.Helper()
 	var arrays []strided.Array
 	for _, m := range matrices {
@@ -168,7 +168,7 @@ func checkSolve[T Scalar](t *testing.T, n int) {
 	near(t, "l l'", times(l, prime(l)), positive, float64(n))
 	for _, columns := range []int{1, 3, 21} {
 		b, _ := sample[T]("random", n, columns)
-		for kind, m := range map[op.Factorisation]matrix[T]{op.Solve: a, op.SolveLower: l, op.SolveUpper: prime(l)} {
+		for kind, m := range map[op.Factorization]matrix[T]{op.Solve: a, op.SolveLower: l, op.SolveUpper: prime(l)} {
 			x := fresh[T](n, columns)
 			run(t, kind, 2, m, b, x)
 			near(t, "a x", times(m, x), b, norm(x.data()))
