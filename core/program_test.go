@@ -113,6 +113,11 @@ func TestCallbacksRunInPrograms(t *testing.T) {
 }
 
 func TestRunIntoMayOverwriteItsInputs(t *testing.T) {
+	checkOverwriting(t, 90)
+	checkOverwriting(t, 500) // which is computed a slice at a time
+}
+
+func checkOverwriting(t *testing.T, side int) {
 	add := func(a, b core.Value) core.Value { return core.Map(op.Add, core.Float32, a, b) }
 	flipped := func(x core.Value) core.Value { return core.Transpose(x, []int{1, 0}) }
 	for name, f := range map[string]func(a, b core.Value) []core.Value{
@@ -120,9 +125,10 @@ func TestRunIntoMayOverwriteItsInputs(t *testing.T) {
 		"exchanged":  func(a, b core.Value) []core.Value { return []core.Value{b, a} },
 		"read later": func(a, b core.Value) []core.Value { return []core.Value{add(b, b), add(a, b)} },
 		"transposed": func(a, b core.Value) []core.Value { return []core.Value{add(flipped(a), b), flipped(b)} },
+		"mirrored":   func(a, b core.Value) []core.Value { y := add(flipped(a), b); return []core.Value{y, add(y, b)} },
 		"multiplied": func(a, b core.Value) []core.Value { return []core.Value{core.MatMul(a, b, core.Float32), b} },
 	} {
-		symbols := []core.Value{core.Input(core.Float32, []int{90, 90}), core.Input(core.Float32, []int{90, 90})}
+		symbols := []core.Value{core.Input(core.Float32, []int{side, side}), core.Input(core.Float32, []int{side, side})}
 		program, err := core.Compile(symbols, f(symbols[0], symbols[1]), core.CompileParams{})
 		if err != nil {
 			t.Fatal(err)
@@ -133,7 +139,7 @@ func TestRunIntoMayOverwriteItsInputs(t *testing.T) {
 			func(a, _ core.Value) []core.Value { return []core.Value{{}, flipped(a)} },
 		} {
 			t.Run(name, func(t *testing.T) {
-				a, b := core.Copy(noise(0, core.Float32, 90, 90)), core.Copy(noise(1, core.Float32, 90, 90))
+				a, b := core.Copy(noise(0, core.Float32, side, side)), core.Copy(noise(1, core.Float32, side, side))
 				want, outputs := f(core.Copy(a), core.Copy(b)), place(a, b)
 				if err := program.RunInto(t.Context(), outputs, a, b); err != nil {
 					t.Fatal(err)

@@ -5,8 +5,9 @@ Requires Go, Python 3.11, mxnet==1.9.1 and numpy==1.23.5, on Linux.
   python tests/peers/training.py [--only REGEX] [--threads 1 2] [--avx2]
 
 A step is forward, backward and SGD with momentum, from the same graph and arrays on both sides, and
-the losses of the third step must agree. A time is the median of warm steps in a process of its own.
-MXNet's is the least over its two engines.
+the losses of the third step must agree. A time is the median of warm steps in a process of its own, the
+least over the rounds, in which the sides take turns. MXNet's is also the least over its two engines.
+"Of peak" counts three times the multiplications that define the forward pass.
 """
 
 import argparse
@@ -24,6 +25,8 @@ from typing import Any
 
 import mxnet as mx
 import numpy as np
+from model_cases import Case, operations
+from models import CPU_SETTINGS
 
 sym = mx.sym
 # A network is its symbol, its data and its labels.
@@ -106,45 +109,48 @@ def measure(command: list[str], env: dict[str, str]) -> dict[str, float]:
     return json.loads(done.stdout)
 
 
-def table(args: argparse.Namespace, binary: str, folder: Path, threads: int) -> None:
+def table(args: argparse.Namespace, folder: Path, threads: int) -> None:
     env = dict.fromkeys(("GOMAXPROCS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), str(threads))
-    env |= {"MXNP_CPU": "avx2", "DNNL_MAX_CPU_ISA": "AVX2", "OPENBLAS_CORETYPE": "Haswell"} if args.avx2 else {}
-    print(
-        f"\n| Training step, {threads} thread{'s' * (threads > 1)} | mxnp ms | MXNet ms | Speed-up |\n|---|--:|--:|--:|"
-    )
+    env |= CPU_SETTINGS["avx2" if args.avx2 else "native"]
+    peak = threads * float(subprocess.check_output(folder / "peak", env=os.environ | env))
+    print(f"\n{threads} thread{'s' * (threads > 1)}, peak {peak:.0f} GFLOPS\n")
+    print("| Training step | mxnp ms | Of peak | MXNet ms | Over MXNet |\n|---|--:|--:|--:|--:|")
     ratios = []
     for name in filter(re.compile(args.only).search, NETWORKS):
         rng = np.random.default_rng(0)
-        words = [*save(NETWORKS[name](rng), folder, rng), str(args.seconds)]
-        ours = measure([binary, *words], env)
-        worker = [sys.executable, __file__, "--worker", *words]
-        runs = [measure(worker, env | {"MXNET_ENGINE_TYPE": e}) for e in ("NaiveEngine", "ThreadedEnginePerDevice")]
-        theirs = min(runs, key=lambda run: run["median_ms"])
-        if not math.isclose(ours["third_loss"], theirs["third_loss"], rel_tol=1e-3):
-            sys.exit(f"{name}: the losses differ: {ours} and {theirs}")
-        ratios.append(theirs["median_ms"] / ours["median_ms"])
-        print(f"| {name} | {ours['median_ms']:.4g} | {theirs['median_ms']:.4g} | {ratios[-1]:.2f} |", flush=True)
-    print(f"| Geometric mean | | | {statistics.geometric_mean(ratios):.2f} |")
+        network = NETWORKS[name](rng)
+        symbol, arrays = save(network, folder, rng)
+        words = [symbol, arrays, str(args.seconds)]
+        sides = [([str(folder / "trainstep"), *words], env)]
+        for engine in ("NaiveEngine", "ThreadedEnginePerDevice"):
+            sides.append(([sys.executable, __file__, "--worker", *words], env | {"MXNET_ENGINE_TYPE": engine}))
+        rounds = [[measure(*side) for side in sides] for _ in range(args.rounds)]
+        if not all(math.isclose(run["third_loss"], rounds[0][0]["third_loss"], rel_tol=1e-3) for run in rounds[0]):
+            sys.exit(f"{name}: the losses differ: {rounds[0]}")
+        ours, *engines = (min(run["median_ms"] for run in runs) for runs in zip(*rounds))
+        theirs = min(engines)
+        share = 3 * operations(Case(name, symbol, arrays, {"data": network[1].shape}, [])) / ours / 1e6 / peak
+        ratios.append(theirs / ours)
+        print(f"| {name} | {ours:.4g} | {share:.0%} | {theirs:.4g} | {ratios[-1]:.2f} |", flush=True)
+    print(f"| Geometric mean | | | | {statistics.geometric_mean(ratios):.2f} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", default="", metavar="REGEX")
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
-    parser.add_argument("--seconds", type=float, default=1.5, help="of warm steps in each process")
+    parser.add_argument("--seconds", type=float, default=1, help="of warm steps in each process")
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--avx2", action="store_true", help="hold both sides to AVX2")
-    parser.add_argument("--binary", help="a built tests/peers/trainstep")
     parser.add_argument("--worker", nargs=3, help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.worker:
         mxnet_side(args.worker[0], args.worker[1], float(args.worker[2]))
         return
     with tempfile.TemporaryDirectory() as folder:
-        binary = args.binary or f"{folder}/trainstep"
-        if not args.binary:
-            subprocess.run(["go", "build", "-o", binary], cwd=Path(__file__).with_name("trainstep"), check=True)
+        subprocess.run(["go", "build", "-o", folder, "./trainstep", "./peak"], cwd=Path(__file__).parent, check=True)
         for threads in args.threads:
-            table(args, binary, Path(folder), threads)
+            table(args, Path(folder), threads)
 
 
 if __name__ == "__main__":

@@ -10,23 +10,40 @@ type lifetimes struct {
 }
 
 func findLifetimes(tasks []task) lifetimes {
-	l := lifetimes{map[int]int{}, map[int]int{}, map[[2]int]bool{}}
+	l, now := lifetimes{map[int]int{}, map[int]int{}, map[[2]int]bool{}}, 0
 	for i, t := range tasks {
-		for _, p := range t.places() {
-			switch b := p.block; b.kind {
-			case input:
-				l.lastRead[b.index] = i
-				if out := t.out.block; out.kind == output {
-					l.inStep[[2]int{out.index, b.index}] = t.readsInStep(b)
-				}
-			case output:
-				if _, written := l.firstWrite[b.index]; !written {
-					l.firstWrite[b.index] = i
+		run := tasks[i : i+1]
+		if b, ok := t.primitive.(*batched); ok {
+			run = b.tasks
+		}
+		for j, t := range run {
+			l.record(t, now+j)
+			for _, p := range t.in {
+				// Every slice reads what is not cut with the batch, until the run ends.
+				if p.block.kind == input && len(run) > 1 && !t.isByItems(p) {
+					l.lastRead[p.block.index] = now + len(run)
 				}
 			}
 		}
+		now += len(run)
 	}
 	return l
+}
+
+func (l lifetimes) record(t task, now int) {
+	for _, p := range t.places() {
+		switch b := p.block; b.kind {
+		case input:
+			l.lastRead[b.index] = max(l.lastRead[b.index], now)
+			if out := t.out.block; out.kind == output {
+				l.inStep[[2]int{out.index, b.index}] = t.readsInStep(b)
+			}
+		case output:
+			if _, written := l.firstWrite[b.index]; !written {
+				l.firstWrite[b.index] = now
+			}
+		}
+	}
 }
 
 // readsInStep reports whether t reads b only at the element that it is writing.

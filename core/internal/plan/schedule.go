@@ -86,7 +86,8 @@ func (g *Graph) schedule() []task {
 	}
 
 	for i, n := range g.Inputs {
-		n.block, n.layout = &block{kind: input, index: i}, strided.RowMajor(n.Type, n.Shape)
+		n.layout = strided.RowMajor(n.Type, n.Shape)
+		n.block = &block{kind: input, index: i, bytes: n.layout.Len() * n.Type.Size()}
 	}
 	for _, n := range g.Nodes {
 		if n.Constant != nil {
