@@ -3,6 +3,7 @@ package conv_test
 import (
 	"bytes"
 	"math"
+	"math/rand/v2"
 	"math/cmplx"
 	"sync"
 	"testing"
@@ -168,6 +169,36 @@ func TestUnpackedWeightsGiveTheSameSums(t *testing.T) {
 	kernels.NewFilter(p.weight, 1, e).Plan(dst, src, strided.Layout{}, nil)(want, p.src.Data, nil)
 	if !bytes.Equal(p.dst.Data, want) {
 		t.Error("the sums differ")
+	}
+}
+
+// The reference would take minutes on these, so they are compared with the direct algorithm in float64.
+func TestWeightsTooLargeToKeep(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the weights take 134 MB")
+	}
+	for seed, l := range []layer{
+		square(1, 400, 410, 1, 33, 35, 3, 1, 1), square(3, 620, 600, 2, 41, 42, 3, 1, 1), square(1, 200, 210, 1, 36, 36, 5, 1, 2),
+		square(1, 2048, 1030, 1, 24, 22, 4, 2, 1),
+	} {
+		random := rand.New(rand.NewPCG(uint64(seed), 1))
+		draw := func(layout strided.Layout) (narrow, wide strided.Array) {
+			values := make([]float32, layout.Len())
+			for i := range values {
+				values[i] = random.Float32() - 0.5
+			}
+			narrow = strided.Array{Layout: layout, Data: strided.Bytes(values)}
+			wide = strided.Array{Layout: layout, Data: strided.Bytes(make([]float64, len(values)))}
+			wide.Type = strided.Float64
+			kernels.Map(op.Copy, wide.Type, wide, narrow)
+			return narrow, wide
+		}
+		dst, want := draw(strided.ChannelsLast(single, l.dst))
+		src, wideSrc := draw(strided.ChannelsLast(single, l.src))
+		weight, wideWeight := draw(strided.RowMajor(single, l.weight))
+		kernels.Conv(want, wideSrc, wideWeight, l.windows, l.groups)
+		kernels.NewFilter(weight, l.groups, kernels.Epilogue{}).Plan(dst.Layout, src.Layout, strided.Layout{}, l.windows)(dst.Data, src.Data, nil)
+		fixture.Check(t, dst, fixture.Values(want), 2e-5)
 	}
 }
 

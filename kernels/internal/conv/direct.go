@@ -58,6 +58,9 @@ func newDirect[T Float](f *Filter[T], g *geometry, e micro.Epilogue) *direct[T] 
 	d.distant = g.isDistant(int(unsafe.Sizeof(T(0))))
 	d.divide(g)
 	d.source = newSource(g, d.tiling.box)
+	if d.unpacked != nil {
+		d.terms = byInputs(d.terms, f.inputs)
+	}
 
 	dst, residual := d.written(&g.dst), d.written(&g.residual)
 	d.rows = make([]micro.Row, 0, len(d.pixels))

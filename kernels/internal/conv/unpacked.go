@@ -7,17 +7,28 @@ import (
 )
 
 // staysUnpacked reports whether large weights meet so many pixels that packing them in every run costs
-// only a few percent, which is better than keeping a second copy of them.
+// little, which is better than keeping a second copy of them. Huge ones may cost a tenth.
 func (f *Filter[T]) staysUnpacked(g *geometry) bool {
-	const leastWeights, leastPixels = 512 << 10, 320
-	return f.reused && f.scale == nil && f.groups == 1 && f.kernel.volume() == 1 && f.input == 1 &&
-		f.inputs*f.outputs >= leastWeights && g.dst.size.volume() >= leastPixels
+	const largeWeights, manyPixels, hugeWeights, enoughPixels = 512 << 10, 320, 32 << 20, 128
+	weights, pixels := g.terms()*f.outputs, g.dst.size.volume()
+	return f.reused && f.scale == nil && f.groups == 1 && f.isGapless() &&
+		(f.kernel.volume() == 1 && weights >= largeWeights && pixels >= manyPixels || weights >= hugeWeights && pixels >= enoughPixels)
 }
 
-// multiplyUnpacked is gemm.Packed.Multiply, and makes the same sums, for a layout that has no data.
+// byInputs reorders terms, which go by tap and then by input, as unpacked weights lie.
+func byInputs(terms []int, inputs int) []int {
+	reordered := make([]int, len(terms))
+	for i, term := range terms {
+		reordered[i%inputs*(len(terms)/inputs)+i/inputs] = term
+	}
+	return reordered
+}
+
+// multiplyUnpacked is gemm.Packed.Multiply for a layout that has no data.
 // It packs each chunk of each panel just before its use, and fetches the next one's weights meanwhile.
 func (f *Filter[T]) multiplyUnpacked(layout *gemm.Packed[T], p micro.Product[T], buffer *scratch.Buffer) {
 	weights, panels, steps, epilogue := tapMatrix(&f.weight, f.data, 0, point{}), p.Panels, p.Steps, p.Epilogue
+	weights.Rows, weights.RowStride = len(steps), 1
 	var one [1]micro.Panel
 	p.Panels, p.Prefetch, p.Epilogue = one[:], false, nil
 	for first := 0; first < len(steps); first += layout.Chunk {

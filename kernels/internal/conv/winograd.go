@@ -20,6 +20,7 @@ type winograd struct {
 	tile          micro.Winograd
 	input, output micro.Set[float32]
 	weights       *gemm.Packed[float32]
+	passing       *weightTransform // instead of weights that are too large to keep
 
 	blockTiles int
 	stepParts  int  // the parts of each step; 0 if a part is a block
@@ -58,11 +59,15 @@ func newWinograd(f *Filter[float32], g *geometry, e micro.Epilogue, tile micro.W
 		strips: newStrips(g, e), tileGrid: newTileGrid(g, tile), tile: tile,
 		input: micro.Within(g.src.channels), output: micro.Within(g.dst.channels), distant: g.isDistant(4),
 	}
-	w.weights = f.packed(form[float32]{set: set, tile: tile}, func() gemm.Packed[float32] { return transformWeights(f, set, tile) })
+	if transformedBytes(g, tile) > maxKeptBytes(tile, g.dst.size.volume()) {
+		w.passing = newWeightTransform(f, set, tile)
+	} else {
+		w.weights = f.packed(form[float32]{set: set, tile: tile}, func() gemm.Packed[float32] { return newWeightTransform(f, set, tile).whole() })
+	}
 	w.divide()
 	down, across := g.pieces()
 	w.src, w.dst = newSpectrum(g.src.channels, down*across, w.blockTiles), newSpectrum(g.dst.channels, 1, w.blockTiles)
-	w.spills = 4*(tile.Points()*(w.src.point+w.dst.point)+len(w.weights.Data)) > cacheBytes
+	w.spills = w.passing != nil || 4*(tile.Points()*(w.src.point+w.dst.point)+len(w.weights.Data)) > cacheBytes
 	for t := range w.blockTiles {
 		w.rows = append(w.rows, micro.Row{A: t * w.src.tile, C: t * w.dst.tile})
 	}
@@ -80,6 +85,10 @@ func newWinograd(f *Filter[float32], g *geometry, e micro.Epilogue, tile micro.W
 // divide sizes the blocks. The weights pass by once for each, so large weights want large blocks;
 // otherwise it is better that the spectra stay in the second-level cache.
 func (w *winograd) divide() {
+	if w.passing != nil {
+		w.blockTiles, w.stepParts = gemm.Even(w.tiles, passingTiles, 2), len(w.passing.panels)
+		return
+	}
 	limit, small, workers := 2*micro.RowQuantum, 4*len(w.weights.Data) <= smallWeightBytes, pool.Workers()
 	if small {
 		limit = micro.RowQuantum
@@ -114,16 +123,16 @@ func (w *winograd) spectra(space *workspace) (src, dst []float32) {
 
 func (w *winograd) do(c *call, space *workspace, part int) {
 	if w.stepParts > 0 {
-		w.step(c, &c.shared, c.block, c.step, part, w.stepParts)
+		w.step(c, &c.shared, space, c.block, c.step, part, w.stepParts)
 		return
 	}
 	for step := evaluate; step <= interpolate; step++ {
-		w.step(c, space, part, step, 0, 1)
+		w.step(c, space, space, part, step, 0, 1)
 	}
 }
 
-// step does one part of one step of a block.
-func (w *winograd) step(c *call, space *workspace, block, step, part, parts int) {
+// step does one part of one step of a block, whose spectra are in space.
+func (w *winograd) step(c *call, space, own *workspace, block, step, part, parts int) {
 	src, dst := w.spectra(space)
 	base := block * w.blockTiles
 	tiles := min(w.blockTiles, w.tiles-base)
@@ -133,6 +142,8 @@ func (w *winograd) step(c *call, space *workspace, block, step, part, parts int)
 		}
 		first, end := walk.Split{Units: len(w.panels), Parts: parts}.Range(part)
 		switch {
+		case w.passing != nil:
+			w.multiplyInPassing(&p, part, own)
 		case w.spills:
 			w.multiplyByPoints(&p, first, end)
 		case w.distant && parts == 1:
@@ -172,6 +183,23 @@ func (w *winograd) multiplyByPoints(p *micro.Product[float32], first, end int) {
 		p.Panels, p.Next = w.panels[first:min(next*perPoint, end)], micro.NewStream(p.A.Plus(next*w.src.point), w.src.point, 0, 1)
 		w.weights.Multiply(p)
 		first += len(p.Panels)
+	}
+}
+
+// multiplyInPassing transforms one panel of the weights, and computes it at every point.
+func (w *winograd) multiplyInPassing(p *micro.Product[float32], i int, own *workspace) {
+	t := w.passing
+	var panels [maxPoints]micro.Panel
+	for point := range t.points {
+		panels[point] = w.panels[point*len(t.panels)+i]
+		panels[point].Before = point * t.set.Padded(t.panels[i].Width)
+	}
+	packed := gemm.NewPacked(t.set, panels[:t.points], t.depth(), &own.weights)
+	t.fill(&packed, t.panels[i], 0, &own.residual)
+	p.Distant = true
+	for point := range t.points {
+		p.Panels, p.Next = panels[point:point+1], micro.NewStream(p.A.Plus((point+1)*w.src.point), w.src.point, 0, 1)
+		packed.Multiply(p)
 	}
 }
 

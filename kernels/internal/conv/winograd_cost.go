@@ -8,16 +8,22 @@ import (
 // smallWeightBytes is the size up to which a form of the weights is likely to stay in the caches between runs.
 const smallWeightBytes = 640 << 10
 
-// maxTransformedBytes bounds the transformed weights, which are up to four times as large as the raw ones.
+// Weights that are not kept are transformed again for each block of up to passingTiles, if an image has
+// passingPixels. Each takes passingCycles more than fetching it would.
+const passingTiles, passingPixels, passingCycles = 12 * micro.RowQuantum, 32 * 32, 0.3
+
+// maxKeptBytes bounds the transformed weights, which are up to four times as large as the raw ones.
 // They may take more where they serve more pixels.
-func maxTransformedBytes(tile micro.Winograd, pixels int) int {
-	switch {
-	case pixels >= 32*32:
-		return 40 << 20
-	case pixels >= 16*16 || tile == micro.Winograd2:
+func maxKeptBytes(tile micro.Winograd, pixels int) int {
+	if pixels >= 16*16 || tile == micro.Winograd2 {
 		return 20 << 20
 	}
 	return 8 << 20
+}
+
+func transformedBytes(g *geometry, tile micro.Winograd) int {
+	down, across := g.pieces()
+	return 4 * tile.Points() * down * across * g.inputs() * g.dst.channels
 }
 
 // chooseWinograd returns the tile that is estimated to be fastest, or 0 for the direct algorithm.
@@ -30,12 +36,17 @@ func chooseWinograd(g *geometry, reused bool) micro.Winograd {
 	terms := down * across * g.inputs()
 	best, least := micro.Winograd(0), productCycles(g, g.dst.size.volume(), 1, g.terms(), reused)
 	for _, tile := range []micro.Winograd{micro.Winograd2, micro.Winograd4} {
-		tiles := newTileGrid(g, tile).tiles
-		if 4*tile.Points()*terms*g.dst.channels > maxTransformedBytes(tile, g.dst.size.volume()) {
+		tiles, pixels := newTileGrid(g, tile).tiles, g.dst.size.volume()
+		kept := transformedBytes(g, tile) <= maxKeptBytes(tile, pixels)
+		if !kept && (pixels < passingPixels || transformedBytes(g, tile) > 2*maxKeptBytes(tile, pixels)) {
 			break
 		}
 		transforms := float64(down*across)*transformCycles(g.src.channels) + transformCycles(g.dst.channels)
-		if cost := float64(tiles*tile.Points())*transforms + productCycles(g, tiles, tile.Points(), terms, reused); cost < least {
+		cost := float64(tiles*tile.Points())*transforms + productCycles(g, tiles, tile.Points(), terms, reused)
+		if !kept {
+			cost += passingCycles * float64(transformedBytes(g, tile)/4) * float64(walk.Pieces(tiles, passingTiles))
+		}
+		if cost < least {
 			best, least = tile, cost
 		}
 	}

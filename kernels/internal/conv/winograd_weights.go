@@ -8,43 +8,64 @@ import (
 	"github.com/mxnp/mxnp/kernels/internal/walk"
 )
 
-// transformWeights evaluates the weights at a tile's points, a panel at a time. The packed rows are the
+// maxPoints is the most points of any tile.
+const maxPoints = 36
+
+// A weightTransform evaluates weights at a tile's points, a panel at a time. The packed rows are the
 // inputs of each piece of the window in turn, and the panels are those of each point in turn.
-func transformWeights(f *Filter[float32], set micro.Set[float32], tile micro.Winograd) gemm.Packed[float32] {
+type weightTransform struct {
+	f        *Filter[float32]
+	set      micro.Set[float32]
+	points   int
+	matrices [][]float32
+	steps    []int         // over the taps
+	panels   []micro.Panel // of one point
+}
+
+func newWeightTransform(f *Filter[float32], set micro.Set[float32], tile micro.Winograd) *weightTransform {
+	t := &weightTransform{f, set, tile.Points(), pieceMatrices(tile, f.kernel), make([]int, f.kernel.volume()), groupPanels(set, nil, &f.weight, 0, 0)}
+	for tap := range t.steps {
+		t.steps[tap] = tap
+	}
+	return t
+}
+
+func (t *weightTransform) depth() int { return len(t.matrices) * t.f.inputs }
+
+// whole returns all the panels.
+func (t *weightTransform) whole() gemm.Packed[float32] {
 	var panels []micro.Panel
-	points, taps := tile.Points(), f.kernel.volume()
-	for range points {
-		panels = groupPanels(set, panels, &f.weight, 0, 0)
+	for range t.points {
+		panels = groupPanels(t.set, panels, &t.f.weight, 0, 0)
 	}
-	matrices := pieceMatrices(tile, f.kernel)
-	packed := f.newPacked(set, panels, len(matrices)*f.inputs)
-	panels = panels[:len(panels)/points]
-	steps := make([]int, taps)
-	for tap := range steps {
-		steps[tap] = tap
-	}
-	split := walk.SplitUnits(len(panels), points*packed.Depth*panels[0].Width)
+	packed := t.f.newPacked(t.set, panels, t.depth())
+	split := walk.SplitUnits(len(t.panels), t.points*packed.Depth*panels[0].Width)
 	pool.Run(split.Parts, pool.Func(func(part int) {
 		space := workspaces.Get()
 		defer workspaces.Put(space)
-		p := micro.Product[float32]{Rows: make([]micro.Row, points), Steps: steps, Panels: make([]micro.Panel, 1)}
-		p.C.Data = packed.Data
 		for i, end := split.Range(part); i < end; i++ {
-			padded := set.Padded(panels[i].Width)
-			p.Panels[0].Width, p.B.Data = padded, f.gatherTaps(set, panels[i], &space.weights)
-			for row := range packed.Depth {
-				first := row - row%packed.Chunk
-				depth := min(packed.Chunk, packed.Depth-first)
-				for point := 0; row == first && point < points; point++ {
-					p.Rows[point] = micro.Row{A: point * taps, C: point * depth * (packed.Width / points)}
-				}
-				p.A.Data, p.B.At = matrices[row/f.inputs], row%f.inputs*taps*padded
-				p.C.At = first*packed.Width + panels[i].Before*depth + (row-first)*padded
-				set.Multiply(&p)
-			}
+			t.fill(&packed, t.panels[i], t.panels[i].Before, &space.weights)
 		}
 	}))
 	return packed
+}
+
+// fill writes one panel for each point, with so many of the point's columns before it.
+func (t *weightTransform) fill(packed *gemm.Packed[float32], panel micro.Panel, before int, buffer *scratch.Buffer) {
+	var rows [maxPoints]micro.Row
+	f, taps, padded := t.f, len(t.steps), t.set.Padded(panel.Width)
+	p := micro.Product[float32]{Rows: rows[:t.points], Steps: t.steps, Panels: []micro.Panel{{Width: padded}}}
+	p.B.Data, p.C.Data = f.gatherTaps(t.set, panel, buffer), packed.Data
+	for row := range packed.Depth {
+		first := row - row%packed.Chunk
+		depth := min(packed.Chunk, packed.Depth-first)
+		for point := 0; row == first && point < t.points; point++ {
+			rows[point] = micro.Row{A: point * taps, C: point * depth * (packed.Width / t.points)}
+		}
+		p.A.Data, p.B.At = t.matrices[row/f.inputs], row%f.inputs*taps*padded
+		p.C.At = first*packed.Width + before*depth + (row-first)*padded
+		t.set.Multiply(&p)
+	}
 }
 
 // pieceMatrices returns, for each piece of a window, the row-major matrix that takes all its taps to the points.
