@@ -34,6 +34,8 @@ type Filter[T Float] struct {
 	residualLast bool
 	reused       bool // preparing the weights is paid for once, not by each convolution
 
+	lent *scratch.Buffer // for the one form of weights that are not reused
+
 	mutex sync.Mutex
 	forms map[form[T]]*gemm.Packed[T]
 }
@@ -78,7 +80,14 @@ func (f *Filter[T]) Plan(dst, src, residual strided.Layout, windows []op.Window)
 func Convolve[T Float](dst, src, w strided.Array, windows []op.Window, groups int) {
 	f := Filter[T]{weight: newWeight(w.Layout, groups), data: strided.Elements[T](w.Data)}
 	g := newGeometry(dst.Layout, src.Layout, windows, groups)
-	execute(f.choose(&g), dst.Data, src.Data, nil)
+	f.applyOnce(&g, dst.Data, src.Data)
+}
+
+// applyOnce computes the only convolution of a Filter that is not reused.
+func (f *Filter[T]) applyOnce(g *geometry, dst, src []byte) {
+	f.lent = packings.Get()
+	execute(f.choose(g), dst, src, nil)
+	packings.Put(f.lent)
 }
 
 func (f *Filter[T]) choose(g *geometry) algorithm {
@@ -117,7 +126,7 @@ func (f *Filter[T]) packed(key form[T], build func() gemm.Packed[T]) *gemm.Packe
 
 // newPacked returns the memory for a form of the weights.
 func (f *Filter[T]) newPacked(set micro.Set[T], panels []micro.Panel, depth int) gemm.Packed[T] {
-	buffer := new(scratch.Buffer)
+	buffer := f.lent
 	if f.reused {
 		buffer = scratch.Lasting(4 * depth * set.PackedColumns(panels))
 	}
@@ -197,6 +206,7 @@ func (w *workspace) after(current int) int {
 var (
 	calls      scratch.Pool[call]
 	workspaces scratch.Pool[workspace]
+	packings   scratch.Pool[scratch.Buffer]
 )
 
 func execute(a algorithm, dst, src, residual []byte) {

@@ -39,7 +39,7 @@ func Transpose[T Float](dst, grad, w strided.Array, windows []op.Window, groups 
 			f.at += last * f.tap[axis]
 			f.kernel[axis], f.tap[axis] = narrowed.Size, -step*f.tap[axis]
 		}
-		execute(f.choose(&g), dst.Data, grad.Data, nil)
+		f.applyOnce(&g, dst.Data, grad.Data)
 	}
 }
 

@@ -68,7 +68,7 @@ func productCycles(g *geometry, rows, products, terms int, reused bool) float64 
 	column := float64(max(rows, 4)) * float64(terms+finishing) * multiplication
 	switch weights := float64(terms); {
 	case !reused:
-		column += 2.5 * weights
+		column += weights
 	case 4*columns*weights > smallWeightBytes: // They come from memory, mostly while the multiplying goes on.
 		column = max(column+0.25*weights, 0.8*weights)
 	default:
