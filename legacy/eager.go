@@ -15,13 +15,13 @@ import (
 // compute runs an operator on data, and changes its states.
 func (v invocation) compute(ctx context.Context, o *operator.Op, in []core.Value) ([]core.Value, error) {
 	c := operator.Call{Context: ctx, In: in, Training: IsTraining(ctx), Key: func() core.Value { return core.Beside(core.Scalar(seed.NextKey(ctx)), in...) }}
-	if !v.isView {
-		if formula, ok := execute.AsFormula(o, &c); ok {
-			outputs, states := formula.Results()
+	if !v.isView && len(v.subgraphs) == 0 {
+		if formula := execute.AsFormula(o, &c); formula != nil {
+			outputs, states := formula.Results(&c)
 			if err := cmp.Or(checkDestinations(v.into, outputs), checkWritable(states)); err != nil {
 				return nil, err
 			}
-			return formula.Run(v.into)
+			return formula.Run(&c, v.into)
 		}
 	}
 	if err := o.Run(&c); err != nil {

@@ -2,6 +2,7 @@ package legacy_test
 
 import (
 	"errors"
+	"fmt"
 	"testing"
 
 	"github.com/mxnp/mxnp/core"
@@ -48,5 +49,15 @@ func TestARefusedInvokeIntoChangesNothing(t *testing.T) {
 			}
 			wantNear(t, name, momentum, ones())
 		}
+	}
+}
+
+func TestALargeUpdateFollowsItsSettingsFromCallToCall(t *testing.T) {
+	ctx, shape := t.Context(), []int{updateSizes[len(updateSizes)-1]}
+	for _, rate := range []float64{0.5, 0.25, 0.5} {
+		ones, settings := legacy.Ones(ctx, shape), map[string]string{"lr": fmt.Sprint(rate), "momentum": "0.5"}
+		outputs, err := legacy.Invoke(ctx, "sgd_mom_update", settings, ones, ones, legacy.Ones(ctx, shape))
+		must(t, err)
+		wantNear(t, "the weight", outputs[0], legacy.Full(ctx, shape, 1.5-rate))
 	}
 }

@@ -3,15 +3,16 @@
 Requires Go, Python 3.11, mxnet==1.9.1 and numpy==1.23.5, on Linux.
 
   python tests/peers/models.py --model net-symbol.json net-0000.params data=1,3,224,224
-  python tests/peers/models.py --cases FOLDER [--onnx PYTHON] [--cpu native avx2] [--quick] [--start]
+  python tests/peers/models.py --cases FOLDER [--onnx PYTHON] [--cpu native avx2] [--start]
 
 FOLDER holds <name>/case.json files with "symbol", "params", "bench" (each input's shape) and
 "outputs" (inner outputs, if not the graph's own). Gluon's MobileNet v2 joins them.
 
-Each time is the median of warm runs in a process of its own, the least over the rounds. MXNet's is
-also the least over its two engines, with and without its graph fusion. ONNX Runtime runs mxnp's
-export; it cannot be held to AVX2, so it is in the native tables only. "Of peak" counts the
-multiplications that define the model, so Winograd's algorithm can take it past 100%.
+Each time is the median of warm runs in a process of its own, the least over the rounds, in which the
+sides take turns. MXNet's first round tries its two engines, with and without its graph fusion, and
+its later ones repeat the best of those, then the next best. ONNX Runtime runs mxnp's export; it
+cannot be held to AVX2, so it is in the native tables only. "Of peak" counts the multiplications
+that define the model, so Winograd's algorithm can take it past 100%.
 With --start the table is of whole processes that load the model and give one result.
 """
 
@@ -25,10 +26,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 from model_cases import Case, in_folder, mobilenets, operations
 
@@ -40,7 +39,7 @@ MXNET_SETTINGS = [
 CPU_SETTINGS = {"native": {}, "avx2": {"MXNP_CPU": "avx2", "DNNL_MAX_CPU_ISA": "AVX2", "OPENBLAS_CORETYPE": "Haswell"}}
 
 
-@dataclass
+@dataclass(order=True)
 class Result:
     ms: float
     megabytes: float
@@ -59,12 +58,10 @@ def launch(command: list[str], env: dict[str, str], whole: bool = False) -> Resu
 
 
 class Workshop:
-    """The folder of what is built once: the commands, the exports and, in notes.json, the peers' results."""
+    """The folder of what is built once: the commands and the exports."""
 
-    def __init__(self, folder: Path, binary: Path | None, reuses_times: bool) -> None:
-        self.folder, self.path = folder, folder / "notes.json"
-        notes = json.loads(self.path.read_text()) if self.path.exists() else {}
-        self.notes = {key: value for key, value in notes.items() if reuses_times or key.startswith("operations")}
+    def __init__(self, folder: Path, binary: Path | None) -> None:
+        self.folder = folder
         self.binary = binary or self.build("cmd/mxnp")
         self.peak = folder / "peak" if (folder / "peak").exists() else self.build("tests/peers/peak")
 
@@ -73,12 +70,6 @@ class Workshop:
         subprocess.run(["go", "build", "-o", path, f"./{package}"], cwd=HERE.parents[1], check=True)
         return path
 
-    def note(self, key: str, find: Callable[[], Any]) -> Any:
-        if key not in self.notes:
-            self.notes[key] = find()
-            self.path.write_text(json.dumps(self.notes, indent=1))
-        return self.notes[key]
-
     def command(self, verb: str, case: Case, *flags: str) -> list[str]:
         return [str(self.binary), verb, case.symbol, case.params, *(f"--output={n}" for n in case.outputs), *flags]
 
@@ -86,9 +77,6 @@ class Workshop:
         if not (path := self.folder / f"{case.name}.onnx").exists():
             launch(self.command("export", case, f"--out={path}", *shape_flags(case)), {}, whole=True)
         return path
-
-    def operations(self, case: Case) -> int:
-        return int(self.note(f"operations {case.name} {case.shapes}", lambda: operations(case)))
 
 
 def shape_flags(case: Case) -> list[str]:
@@ -108,33 +96,35 @@ class Contest:
     def env(self) -> dict[str, str]:
         return CPU_SETTINGS[self.cpu] | dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), str(self.threads))
 
-    def least(self, command: list[str], env: dict[str, str]) -> Result:
-        return min((launch(command, self.env | env) for _ in range(self.args.rounds)), key=lambda r: r.ms)
-
-    def peer(self, name: str, case: Case, measure: Callable[[], Result]) -> Result:
-        return Result(**self.shop.note(f"{name} {case.name} {self.cpu} {self.threads}", lambda: asdict(measure())))
-
     def ours(self, case: Case) -> Result:
         flags = [f"--threads={self.threads}", "--json", f"--time={self.args.seconds}s", *shape_flags(case)]
-        return self.least(self.shop.command("bench", case, *flags), {})
+        return launch(self.shop.command("bench", case, *flags), self.env)
 
-    def mxnet(self, case: Case) -> Result:
-        key, results = f"settings {case.name}", {}
-        for i in [self.shop.notes[key]] if self.args.quick and key in self.shop.notes else range(len(MXNET_SETTINGS)):
-            try:
-                results[i] = self.least(mxnet_command(case, self.args.seconds), MXNET_SETTINGS[i])
-            except RuntimeError as error:  # Its fusion fails on some graphs.
-                if MXNET_SETTINGS[i]["MXNET_SUBGRAPH_BACKEND"] == "NONE":
-                    raise RuntimeError(f"MXNet: {error}") from error
-        if not results:
-            raise RuntimeError("MXNet: its fusion fails here; run without --quick")
-        best = min(results, key=lambda i: results[i].ms)
-        self.shop.note(key, lambda: best)
-        return results[best]
+    def mxnet(self, case: Case, settings: dict[str, str]) -> Result | None:
+        try:
+            return launch(mxnet_command(case, self.args.seconds), self.env | settings)
+        except RuntimeError as error:
+            if settings["MXNET_SUBGRAPH_BACKEND"] == "NONE":
+                raise RuntimeError(f"MXNet: {error}") from error
+            return None  # Its fusion fails on some graphs.
 
     def onnx(self, case: Case) -> Result:
         words = [HERE / "onnx_worker.py", self.shop.export(case), json.dumps(case.shapes), self.threads]
-        return self.least([self.args.onnx, *map(str, words), str(self.args.seconds)], {})
+        return launch([self.args.onnx, *map(str, words), str(self.args.seconds)], self.env)
+
+    def rounds(self, case: Case, with_onnx: bool) -> dict[str, Result]:
+        """Each side's best."""
+        results: dict[str, list[Result]] = {"mxnp": [], "MXNet": [], "ORT": []}
+        ranking: list[dict[str, str]] = []
+        for turn in range(self.args.rounds):
+            results["mxnp"].append(self.ours(case))
+            candidates = [ranking[(turn - 1) % 2]] if ranking else MXNET_SETTINGS
+            tried = [(result, settings) for settings in candidates if (result := self.mxnet(case, settings))]
+            ranking = ranking or [settings for _, settings in sorted(tried, key=lambda pair: pair[0])]
+            results["MXNet"] += [result for result, _ in tried]
+            if with_onnx:
+                results["ORT"].append(self.onnx(case))
+        return {side: min(runs) for side, runs in results.items() if runs}
 
     def starts(self, case: Case) -> tuple[Result, Result]:
         import numpy as np
@@ -148,9 +138,9 @@ class Contest:
         ours, theirs = (sorted(runs, key=lambda r: r.ms)[len(runs) // 2] for runs in zip(*pairs))
         return ours, theirs
 
-    def peak(self) -> float:
-        """GFLOPS, of all the threads."""
-        return self.threads * float(subprocess.check_output(self.shop.peak, env=os.environ | self.env))
+
+def peak_gflops(program: Path, threads: int, env: dict[str, str]) -> float:
+    return threads * max(float(subprocess.check_output(program, env=os.environ | env)) for _ in range(5))
 
 
 def mxnet_command(case: Case, seconds: float) -> list[str]:
@@ -162,7 +152,7 @@ def describe(side: str, result: Result) -> dict[str, str]:
 
 
 def print_table(contest: Contest, cases: list[Case]) -> None:
-    args, peak = contest.args, contest.peak()
+    args, peak = contest.args, peak_gflops(contest.shop.peak, contest.threads, contest.env)
     with_onnx = args.onnx and contest.cpu == "native" and not args.start
     columns = ["mxnp ms", "Of peak", "MXNet ms", "Over MXNet", "ORT ms", "Over ORT", "mxnp MB", "MXNet MB"]
     columns = [c for c in columns if (with_onnx or "ORT" not in c) and not (args.start and c == "Of peak")]
@@ -176,17 +166,11 @@ def print_table(contest: Contest, cases: list[Case]) -> None:
         return describe(peer, theirs) | {f"Over {peer}": f"{ratio:.2f}"}
 
     def measure(case: Case) -> dict[str, str]:
-        if args.start:
-            ours, mxnet = contest.starts(case)
-        else:
-            ours, mxnet = contest.ours(case), contest.peer("mxnet", case, lambda: contest.mxnet(case))
-        cells = describe("mxnp", ours) | compare("MXNet", ours, mxnet)
-        cells["Of peak"] = f"{contest.shop.operations(case) / ours.ms / 1e6 / peak:.0%}"
-        if with_onnx:
-            try:
-                cells |= compare("ORT", ours, contest.peer("onnx", case, lambda: contest.onnx(case)))
-            except RuntimeError as error:
-                cells["ORT ms"] = f"does not run: {error}"
+        best = dict(zip(("mxnp", "MXNet"), contest.starts(case))) if args.start else contest.rounds(case, with_onnx)
+        ours = best.pop("mxnp")
+        cells = describe("mxnp", ours) | {"Of peak": f"{operations(case) / ours.ms / 1e6 / peak:.0%}"}
+        for peer, theirs in best.items():
+            cells |= compare(peer, ours, theirs)
         return cells
 
     print(f"\n{contest.threads} thread{'s' * (contest.threads > 1)}, {contest.cpu}, peak {peak:.0f} GFLOPS\n")
@@ -220,30 +204,19 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--cpu", nargs="+", choices=CPU_SETTINGS, default=["native"], help="avx2 holds both sides")
     parser.add_argument("--onnx", metavar="PYTHON", help="an interpreter that has onnxruntime")
-    parser.add_argument("--seconds", type=float, help="of warm runs in each process (default 1, or 0.4 with --quick)")
-    parser.add_argument("--rounds", type=int, default=1)
-    parser.add_argument("--quick", action="store_true", help="keep the MXNet settings that won a model's first table")
+    parser.add_argument("--seconds", type=float, default=0.4, help="of warm runs in each process")
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--start", action="store_true", help="time from process start to first result")
     parser.add_argument("--binary", type=Path, help="the mxnp command, if it is built already")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="where what is built stays for the next run")
-    parser.add_argument("--prepare", action="store_true", help="fill --keep's folder, and time nothing")
-    parser.add_argument("--reuse", action="store_true", help="take the peers' times from --keep's folder, if there")
-    args = parser.parse_args()
-    args.seconds = args.seconds or (0.4 if args.quick else 1.0)
-    return args
+    return parser.parse_args()
 
 
 def main() -> None:
     args = parse_arguments()
     with tempfile.TemporaryDirectory() as scratch:
         (folder := (args.keep or Path(scratch)).resolve()).mkdir(parents=True, exist_ok=True)
-        shop, cases = Workshop(folder, args.binary, args.reuse), choose_cases(args, folder)
-        if args.prepare:
-            for case in cases:
-                shop.operations(case)
-                if args.onnx:
-                    shop.export(case)
-            return
+        shop, cases = Workshop(folder, args.binary), choose_cases(args, folder)
         for cpu, threads in itertools.product(args.cpu, args.threads):
             print_table(Contest(args, shop, cpu, threads), cases)
 

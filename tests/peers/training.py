@@ -26,7 +26,7 @@ from typing import Any
 import mxnet as mx
 import numpy as np
 from model_cases import Case, operations
-from models import CPU_SETTINGS
+from models import CPU_SETTINGS, peak_gflops
 
 sym = mx.sym
 # A network is its symbol, its data and its labels.
@@ -112,7 +112,7 @@ def measure(command: list[str], env: dict[str, str]) -> dict[str, float]:
 def table(args: argparse.Namespace, folder: Path, threads: int) -> None:
     env = dict.fromkeys(("GOMAXPROCS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), str(threads))
     env |= CPU_SETTINGS["avx2" if args.avx2 else "native"]
-    peak = threads * float(subprocess.check_output(folder / "peak", env=os.environ | env))
+    peak = peak_gflops(folder / "peak", threads, env)
     print(f"\n{threads} thread{'s' * (threads > 1)}, peak {peak:.0f} GFLOPS\n")
     print("| Training step | mxnp ms | Of peak | MXNet ms | Over MXNet |\n|---|--:|--:|--:|--:|")
     ratios = []

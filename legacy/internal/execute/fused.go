@@ -2,10 +2,14 @@ package execute
 
 import (
 	"context"
+	"encoding/binary"
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/fn"
+	"github.com/mxnp/mxnp/internal/recent"
 	"github.com/mxnp/mxnp/legacy/internal/operator"
 )
 
@@ -15,69 +19,89 @@ const fusingElements = 1 << 15
 // Formula is an eager call that is a long formula on large arrays, as an optimizer's update is.
 // As a program it makes fewer passes, and no temporaries.
 type Formula struct {
-	call   *operator.Call
-	traced operator.Call
-	keys   []core.Value
+	program *core.Program // gives the new states, and then the outputs
+	outputs []core.Value  // as symbols
+	states  []int         // the inputs that it changes
+	keys    int           // random ones, which follow the inputs
 }
 
-// AsFormula traces a call, and reports whether it is one.
-func AsFormula(o *operator.Op, c *operator.Call) (*Formula, bool) {
+// formulas holds nil for the calls that are none.
+var formulas recent.Cache[*Formula]
+
+// AsFormula returns a call as a Formula, or nil. The operator must have no subgraphs.
+func AsFormula(o *operator.Op, c *operator.Call) *Formula {
 	isAwkward := func(x core.Value) bool { return x.IsRecorded() || x.Device() != core.CPU() || !x.IsRowMajor() }
-	if o.Dynamic || len(c.In) == 0 || c.In[0].Len() < fusingElements || slices.ContainsFunc(c.In, isAwkward) {
-		return nil, false
+	if o.Dynamic || o.IsFormula || len(c.In) == 0 || c.In[0].Len() < fusingElements || slices.ContainsFunc(c.In, isAwkward) {
+		return nil
 	}
-	f := &Formula{call: c, traced: *c}
-	f.traced.Builder, f.traced.In = new(fn.Builder), make([]core.Value, len(c.In))
-	for i, x := range c.In {
-		f.traced.In[i] = core.Input(x.DType(), x.Shape())
+	key := fmt.Appendln(nil, o.Name, o.Mode, c.Training, len(c.In))
+	for _, x := range c.In {
+		key = recent.AppendSignature(key, x)
 	}
-	f.traced.Key = func() core.Value { // Real keys are drawn only if the formula runs.
-		f.keys = append(f.keys, core.Input(core.Uint64, nil))
-		return f.keys[len(f.keys)-1]
+	for _, name := range slices.Sorted(maps.Keys(o.Attrs)) {
+		for _, text := range []string{name, o.Attrs[name]} {
+			key = append(binary.AppendUvarint(key, uint64(len(text))), text...)
+		}
 	}
-	if o.Run(&f.traced) != nil {
-		return nil, false
+	// Whatever fails here is reported by the plain call.
+	f, _ := formulas.Get(c.Context, string(key), func() (*Formula, error) { return traceFormula(o, *c) })
+	return f
+}
+
+func traceFormula(o *operator.Op, c operator.Call) (*Formula, error) {
+	var inputs []core.Value
+	for _, x := range c.In {
+		inputs = append(inputs, core.Input(x.DType(), x.Shape()))
 	}
+	c.Builder, c.In = new(fn.Builder), slices.Clone(inputs)
+	c.Key = func() core.Value {
+		inputs = append(inputs, core.Input(core.Uint64, nil))
+		return inputs[len(inputs)-1]
+	}
+	err := o.Run(&c)
 	steps := 0
-	for _, call := range f.traced.Calls {
+	for _, call := range c.Calls {
 		if _, ok := call.Function.(fn.Elementwise); ok {
 			steps++
 		}
 	}
-	return f, steps >= 3
+	if err != nil || steps < 3 {
+		return nil, err
+	}
+	f := &Formula{outputs: c.Out, keys: len(inputs) - len(c.In)}
+	var wanted []core.Value
+	for _, u := range c.Updates {
+		f.states, wanted = append(f.states, u.Input), append(wanted, u.Value)
+	}
+	if f.program, err = core.Compile(inputs, append(wanted, c.Out...), core.CompileParams{}); err != nil {
+		return nil, err
+	}
+	return f, nil
 }
 
-// Results returns symbols of the outputs, and the inputs that the operator changes.
-func (f *Formula) Results() (outputs, states []core.Value) {
-	for _, u := range f.traced.Updates {
-		states = append(states, f.call.In[u.Input])
+// Results returns symbols of the outputs, and the call's inputs that the operator changes.
+func (f *Formula) Results(c *operator.Call) (outputs, states []core.Value) {
+	for _, i := range f.states {
+		states = append(states, c.In[i])
 	}
-	return f.traced.Out, states
+	return f.outputs, states
 }
 
 // Run changes the states and returns the outputs, which it writes to into unless that is nil.
-func (f *Formula) Run(into []core.Value) ([]core.Value, error) {
-	outputs, states := f.Results()
+func (f *Formula) Run(c *operator.Call, into []core.Value) ([]core.Value, error) {
+	if err := c.Context.Err(); err != nil {
+		return nil, err
+	}
+	outputs, states := f.Results(c)
 	if into == nil {
 		into = make([]core.Value, len(outputs))
 	}
-	var wanted []core.Value
-	for _, u := range f.traced.Updates {
-		wanted = append(wanted, u.Value)
-	}
-	program, err := core.Compile(slices.Concat(f.traced.In, f.keys), append(wanted, outputs...), core.CompileParams{})
-	if err != nil {
-		return nil, err
-	}
-	if err := f.call.Context.Err(); err != nil {
-		return nil, err
-	}
-	inputs, targets := slices.Clone(f.call.In), slices.Concat(states, into)
+	inputs, targets := slices.Clone(c.In), slices.Concat(states, into)
 	for range f.keys {
-		inputs = append(inputs, f.call.Key())
+		inputs = append(inputs, c.Key())
 	}
 	// Stopping halfway would leave the states half changed.
-	if err := program.RunInto(context.WithoutCancel(f.call.Context), targets, inputs...); err != nil {
+	if err := f.program.RunInto(context.WithoutCancel(c.Context), targets, inputs...); err != nil {
 		return nil, err
 	}
 	return targets[len(states):], nil
