@@ -8,8 +8,6 @@ import (
 	"github.com/mxnp/mxnp/np/fft"
 )
 
-// tests/peers/linalg_speed.py runs these beside NumPy.
-
 var rows = [][2]int{{1000, 16}, {1, 1024}, {100, 1000}, {10, 1009}, {1, 65536}, {1, 1000000}}
 
 func benchmark(b *testing.B, f func(np.Array, ...np.Option) np.Array, dtype np.DType, shapes [][2]int) {

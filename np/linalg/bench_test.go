@@ -8,8 +8,6 @@ import (
 	"github.com/mxnp/mxnp/np/linalg"
 )
 
-// tests/peers/linalg_speed.py runs these beside NumPy.
-
 func benchmark(b *testing.B, call func(a, rhs np.Array) []np.Array) {
 	for _, size := range [][2]int{{1000, 3}, {1000, 8}, {100, 32}, {1, 128}, {1, 512}, {1, 1024}} {
 		b.Run(fmt.Sprintf("%dx%d", size[0], size[1]), func(b *testing.B) {
