@@ -6,10 +6,11 @@ Requires Go, Python 3.12 and numpy==2.5.*. Run it on an idle machine:
 
 REGEX is searched for in "TABLE: ROW". PATH is a build of the Go program in the folder arrays.
 
-A time is the median over five batches of the mean time of a call. Each library uses the cores as it
-does by default, and each Go time comes from a fresh process. mxnp writes into an array or releases its
-result, and NumPy's time is the better of its forms with and without out=. Under "plain" both allocate,
-and nothing is released. The other columns are NumPy's time over that library's.
+A time is the median over five batches of the mean time of a call, and the least over the rounds, in
+which the libraries take turns. Each uses the cores as it does by default, and each Go time comes from
+a fresh process. mxnp writes into an array or releases its result, and NumPy's time is the better of its
+forms with and without out=. Under "plain" both allocate, and nothing is released. The other columns are
+NumPy's time over that library's.
 
 The peak is measured in the same run, on all cores: fused multiply-adds (F), or else the better of reading
 and copying as many bytes as the operands and the result hold (M). A row shows the larger of its shares.
@@ -142,19 +143,21 @@ class Contest:
         names |= {"softmax": softmax, "softmax_into": softmax_into, "rng": rng, **dict(zip("abc", operands))}
         want = np.asarray(eval(row.expression, names))
         names["o"] = want.copy()
-        plain = measure(row.expression, names, seconds)
-        best = min(plain, measure(row.into, names, seconds)) if row.into else plain
-        if re.search("@|linalg|dot|convolve", row.expression):
-            time.sleep(0.15)  # OpenBLAS's threads spin for a while.
-        times, out = {}, self.folder / "result.npy"
-        for form in ["reuse", *forms]:
-            is_ours = form in ("reuse", "plain")
-            words = [f"-form={form}", f"-out={out}", row.expression, *paths]
-            if answer := self.go(*words, seconds=seconds if is_ours else seconds / 2):
-                times[form] = float(answer)
-                if not agrees(row, np.load(out), want, is_ours):
-                    print(f"{label(row)}: the {form} form disagrees with NumPy", file=sys.stderr)
-                    self.wrong |= is_ours
+        times: dict[str, float] = {}
+        plain, best, out = math.inf, math.inf, self.folder / "result.npy"
+        for _ in range(self.args.rounds):
+            plain = min(plain, measure(row.expression, names, seconds))
+            best = min(best, plain, measure(row.into, names, seconds) if row.into else plain)
+            if re.search("@|linalg|dot|convolve", row.expression):
+                time.sleep(0.15)  # OpenBLAS's threads spin for a while.
+            for form in ["reuse", *forms]:
+                is_ours = form in ("reuse", "plain")
+                words = [f"-form={form}", f"-out={out}", row.expression, *paths]
+                if answer := self.go(*words, seconds=seconds if is_ours else seconds / 2):
+                    times[form] = min(times.get(form, math.inf), float(answer))
+                    if not agrees(row, np.load(out), want, is_ours):
+                        print(f"{label(row)}: the {form} form disagrees with NumPy", file=sys.stderr)
+                        self.wrong |= is_ours
         ours = times["reuse"]
         cells = [label(row), microseconds(ours), microseconds(best), self.share_of_peak(row, operands, want, ours)]
         return cells, {form: (plain if form == "plain" else best) / spent for form, spent in times.items()}
@@ -199,6 +202,7 @@ def main() -> None:
     parser.add_argument("--avx2", action="store_true", help="hold NumPy and mxnp to AVX2")
     parser.add_argument("--binary", type=Path, metavar="PATH")
     parser.add_argument("--seconds", type=float, default=0.3, help="for each time")
+    parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--numpy-only", action="store_true", help="leave out gonum and gorgonia")
     args = parser.parse_args()
     if args.avx2 and not AVX2.items() <= os.environ.items():  # NumPy has read its settings already.
