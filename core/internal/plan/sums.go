@@ -32,7 +32,7 @@ func (g *Graph) sumByItems() {
 		byItems.Shape[0], n.Operands = n.Operands[0].Shape[0], []*Node{byItems}
 		nodes, waiting = append(nodes, byItems), append(waiting, n)
 	}
-	g.Nodes = append(nodes, waiting...)
+	g.Nodes = slices.Concat(nodes, waiting)
 	g.link()
 }
 

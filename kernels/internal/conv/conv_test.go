@@ -3,8 +3,8 @@ package conv_test
 import (
 	"bytes"
 	"math"
-	"math/rand/v2"
 	"math/cmplx"
+	"math/rand/v2"
 	"sync"
 	"testing"
 

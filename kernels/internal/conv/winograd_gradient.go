@@ -116,9 +116,9 @@ func (d *pointGradient) Do(run int) {
 			case d.runs.Parts == 1:
 				p.Next = micro.NewStream(p.B.Plus(d.grad.point), d.grad.point, 0, 1)
 			case point == 0:
-				p.Next = d.stream(&d.src.geometry.src, d.src.data, next, d.blockTiles, d.tile.Span())
+				p.Next = d.stream(&d.src.src, d.src.data, next, d.blockTiles, d.tile.Span())
 			case point == points*5/9:
-				p.Next = d.stream(&d.grad.geometry.src, d.grad.data, next, d.blockTiles, d.side)
+				p.Next = d.stream(&d.grad.src, d.grad.data, next, d.blockTiles, d.side)
 			}
 			d.set.Multiply(&p)
 		}
@@ -133,7 +133,7 @@ func (d *pointGradient) Do(run int) {
 // evaluate takes some tiles of a block to the points.
 func (d *pointGradient) evaluate(e *evaluation, to []float32, block, first, end int) {
 	var strip micro.Strip
-	set := micro.Within(e.geometry.src.channels)
+	set := micro.Within(e.src.channels)
 	for t := first; t < end; {
 		pixel, count := d.locate(block*d.blockTiles + t)
 		spectra := micro.Spectra{Data: to[t*e.tile:], Tile: e.tile, Point: e.point, Count: min(count, end-t)}

@@ -33,7 +33,7 @@ const (
 	Subtract
 	SubtractFrom
 	Finish // stores, and ends the chain
-	Fetch // brings what follows in the operand into the cache
+	Fetch  // brings what follows in the operand into the cache
 	Square
 	Maximum
 	Minimum
