@@ -7,7 +7,7 @@ Requires Go, Python 3.11, mxnet==1.9.1 and numpy==1.23.5, on Linux.
 A step is forward, backward and SGD with momentum, from the same graph and arrays on both sides, and
 the losses of the third step must agree. A time is the median of warm steps in a process of its own, the
 least over the rounds, in which the sides take turns. MXNet's is also the least over its two engines.
-"Of peak" counts three times the multiplications that define the forward pass.
+"Of peak" counts the multiplications that define the forward pass and the gradients.
 """
 
 import argparse
@@ -129,7 +129,9 @@ def table(args: argparse.Namespace, folder: Path, threads: int) -> None:
             sys.exit(f"{name}: the losses differ: {rounds[0]}")
         ours, *engines = (min(run["median_ms"] for run in runs) for runs in zip(*rounds))
         theirs = min(engines)
-        share = 3 * operations(Case(name, symbol, arrays, {"data": network[1].shape}, [])) / ours / 1e6 / peak
+        first = next(output for output in network[0].get_internals().list_outputs() if output.endswith("_output"))
+        whole, of_data = (operations(Case(name, symbol, arrays, {"data": network[1].shape}, o)) for o in ([], [first]))
+        share = (3 * whole - of_data) / ours / 1e6 / peak
         ratios.append(theirs / ours)
         print(f"| {name} | {ours:.4g} | {share:.0%} | {theirs:.4g} | {ratios[-1]:.2f} |", flush=True)
     print(f"| Geometric mean | | | | {statistics.geometric_mean(ratios):.2f} |")
