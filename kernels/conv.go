@@ -26,7 +26,8 @@ func ConvTranspose(dst, grad, weight strided.Array, windows []op.Window, groups 
 }
 
 // ConvWeightGradient is the transpose of [Conv] in its weight.
-// Dst has the shape of Conv's weight, and grad that of Conv's dst.
+// Dst has the shape of Conv's weight, and grad that of Conv's dst. Float32 windows of 3x3 may use Winograd's
+// algorithm, in which an infinity or NaN reaches every tap of its channels.
 func ConvWeightGradient(dst, src, grad strided.Array, windows []op.Window, groups int) {
 	convolve(conv.WeightGradient[float32], conv.WeightGradient[float64], dst, src, grad, windows, groups)
 }
