@@ -2,7 +2,9 @@ package core
 
 import (
 	"bytes"
+	"cmp"
 	"math/bits"
+	"slices"
 	"unsafe"
 
 	"github.com/mxnp/mxnp/kernels"
@@ -64,6 +66,49 @@ func FromBytes(dtype DType, shape []int, data []byte) Value {
 	x.v.store.host.Data = data
 	x.v.store.borrowed.Store(true)
 	return x
+}
+
+// FromStrided is [FromBytes] for elements that lie apart or in another order, as those of a block of a matrix do.
+// An axis with several elements has a positive stride, which steps over the axes of smaller strides.
+func FromStrided(a strided.Array) Value {
+	dtype := DType(a.Type)
+	if err := checkShape(dtype, a.Shape); err != nil {
+		return Fail(err)
+	}
+	if a.Len() == 0 {
+		return FromBytes(dtype, a.Shape, nil)
+	}
+	room := len(a.Data) / dtype.Size()
+	span := spanOf(a.Layout, room)
+	if span == 0 {
+		return Failf(ErrShape, "the shape %v with strides %v does not lie within its %d elements without overlapping", Shape(a.Shape), a.Strides, room)
+	}
+	x := FromBytes(dtype, []int{span}, a.Data[a.Offset*dtype.Size():][:span*dtype.Size()])
+	x.v.layout.Shape, x.v.layout.Strides = slices.Clone(a.Shape), slices.Clone(a.Strides)
+	return x
+}
+
+// spanOf counts the elements from l's first to its last. It returns 0 unless its axes nest, within room elements.
+func spanOf(l strided.Layout, room int) int {
+	if len(l.Strides) != len(l.Shape) || l.Offset < 0 || l.Offset >= room {
+		return 0
+	}
+	var axes []int
+	for axis, size := range l.Shape {
+		if size > 1 {
+			axes = append(axes, axis)
+		}
+	}
+	slices.SortFunc(axes, func(a, b int) int { return cmp.Compare(l.Strides[a], l.Strides[b]) })
+	span := 1
+	for _, axis := range axes {
+		steps, stride := l.Shape[axis]-1, l.Strides[axis]
+		if stride < span || stride > (room-l.Offset-span)/steps {
+			return 0
+		}
+		span += steps * stride
+	}
+	return span
 }
 
 func checkFill(dtype DType, shape []int, have, perElement int, unit string) error {

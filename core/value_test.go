@@ -107,3 +107,28 @@ func TestFromBytesSharesAnyGoSlice(t *testing.T) {
 		wantClose(t, x, core.Scalar(7.0), 0)
 	}
 }
+
+func TestFromStridedSharesABlockAndRefusesWhatDoesNotNest(t *testing.T) {
+	data := []float64{0, 1, 2, 3, 4, 5, 6, 7}
+	from := func(shape, strides []int, offset int) core.Value {
+		layout := strided.Layout{Type: strided.Float64, Shape: shape, Strides: strides, Offset: offset}
+		return core.FromStrided(strided.Array{Layout: layout, Data: strided.Bytes(data)})
+	}
+	block := from([]int{2, 1, 2}, []int{1, -9, 4}, 2)
+	data[7] = 70
+	if got := floats(t, block); !slices.Equal(got, []float64{2, 6, 3, 70}) {
+		t.Errorf("the block holds %v", got)
+	}
+	for name, x := range map[string]core.Value{
+		"past the end":     from([]int{2, 2}, []int{4, 1}, 3),
+		"before the start": from([]int{2}, []int{1}, -1),
+		"backwards":        from([]int{2}, []int{-1}, 3),
+		"overlapping":      from([]int{2, 3}, []int{2, 1}, 0),
+		"overflowing":      from([]int{3}, []int{math.MaxInt}, 0),
+		"too few strides":  from([]int{2, 2}, []int{1}, 0),
+	} {
+		if !errors.Is(x.Err(), core.ErrShape) {
+			t.Errorf("%s: %v", name, x)
+		}
+	}
+}

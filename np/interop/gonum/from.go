@@ -13,7 +13,7 @@ import (
 )
 
 // FromMatrix returns m as a float64 array with two axes. It shares the memory of a mat.Dense or
-// mat.VecDense, or of the transpose of one, unless that is a slice with gaps between its rows.
+// mat.VecDense, or of a slice or the transpose of one.
 // Symmetric, triangular, banded and other matrices are copied in full.
 func FromMatrix(m mat.Matrix, options ...np.Option) np.Array {
 	copying, err := foreign.ReadOptions(checkPresent(m), options)

@@ -16,9 +16,7 @@ import (
 // FromTensor returns an array of the elements of t, a *tensor.Dense of bools or numbers that has no
 // mask. Its int and uint become the dtypes of their width. The only option is [np.WithCopy].
 //
-// The array shares t's memory if the elements are evenly spaced in some order of the axes: those of
-// a whole tensor in either order, of its transpose, of a range of rows, of a column. A block with
-// gaps between its rows is copied.
+// The array shares t's memory, be t a whole tensor in either order, a transpose or a slice.
 func FromTensor(t tensor.Tensor, options ...np.Option) np.Array {
 	a, err := memoryOf(t)
 	copying, err := foreign.ReadOptions(err, options)

@@ -88,8 +88,8 @@ func TestFromTensorSharesEvenlySpacedElements(t *testing.T) {
 		"rows":                {must(counting(4, 3).Slice(tensor.S(1, 3))), true},
 		"column":              {must(counting(4, 3).Slice(nil, tensor.S(1))), true},
 		"every other column":  {must(counting(3, 4).Slice(nil, tensor.S(0, 4, 2))), true},
-		"block":               {must(counting(4, 4).Slice(tensor.S(1, 4), tensor.S(1, 4))), false},
-		"transposed block":    {transposed(must(counting(4, 5).Slice(tensor.S(1, 3), tensor.S(1, 4)))), false},
+		"block":               {must(counting(4, 4).Slice(tensor.S(1, 4), tensor.S(1, 4))), true},
+		"transposed block":    {transposed(must(counting(4, 5).Slice(tensor.S(1, 3), tensor.S(1, 4)))), true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			a, copied := gorgonia.FromTensor(c.tensor), gorgonia.FromTensor(c.tensor, np.WithCopy(true))

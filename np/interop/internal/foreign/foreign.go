@@ -8,8 +8,6 @@ import (
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/keyword"
-	"github.com/mxnp/mxnp/kernels"
-	"github.com/mxnp/mxnp/kernels/op"
 	"github.com/mxnp/mxnp/kernels/strided"
 )
 
@@ -89,35 +87,11 @@ func Permute(sizes, axes []int) (permuted, back []int) {
 
 // Adopt returns a value of another library's array. Release never recycles memory that it shares.
 func Adopt(a strided.Array, c Copying) core.Value {
-	dtype := core.DType(a.Type)
-	if !Fits(a) {
-		return core.Failf(core.ErrShape, "the shape %v with strides %v does not lie within its %d elements", core.Shape(a.Shape), a.Strides, len(a.Data)/dtype.Size())
+	x := core.FromStrided(a)
+	if c.always && x.Err() == nil {
+		return core.Copy(x)
 	}
-	bytes, err := core.ByteSize(dtype, a.Shape)
-	if err != nil {
-		return core.Fail(err)
-	}
-	if bytes == 0 {
-		return core.FromBytes(dtype, a.Shape, nil)
-	}
-	axes, step := Nesting(a.Shape, a.Strides)
-	obstacle := ""
-	if step == 0 {
-		obstacle = "there are gaps between the rows"
-	}
-	switch copies, err := c.Needed(obstacle); {
-	case err != nil:
-		return core.Fail(err)
-	case copies:
-		to := strided.Array{Layout: strided.RowMajor(a.Type, a.Shape), Data: make([]byte, bytes)}
-		kernels.Map(op.Copy, a.Type, to, a)
-		return core.FromBytes(dtype, a.Shape, to.Data)
-	}
-	span := Span(a.Shape, a.Strides)
-	nested, back := Permute(a.Shape, axes)
-	x := core.FromBytes(dtype, []int{span}, a.Data[:span*dtype.Size()])
-	x = core.Slice(x, []core.Range{{Step: step, Count: bytes / dtype.Size()}})
-	return core.Transpose(core.Reshape(x, nested), back)
+	return x
 }
 
 // Lend returns the memory from x's first element to its last, for another library to keep: Release
