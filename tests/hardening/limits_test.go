@@ -87,13 +87,13 @@ func TestSmallGraphsThatClaimTooMuch(t *testing.T) {
 		"noise":     {symbol(node("_random_uniform", nil, "shape", "(20000, 10000)")), "from nothing"},
 		"broadcast": {symbol(node("broadcast_to", data, "shape", "(1000000, 1000000)"), node("sum", first)), "1000000"},
 		"tiles":     {symbol(node("tile", data, "reps", "(1000000, 1000000)")), "1000000"},
-		"padding": {symbol(node("Reshape", data, "shape", "(1, 1, 1, 1)"), node("_ones", nil, "shape", "(1, 1, 3, 3)"),
-			node("Convolution", []int{1, 2}, "kernel", "(3, 3)", "num_filter", 1, "no_bias", 1, "pad", "(100000, 100000)", "stride", "(100000, 100000)")), "once padded"},
+		"padding": {symbol(node("_ones", nil, "shape", "(8, 1, 1, 1)"), node("_ones", nil, "shape", "(1, 1, 3, 3)"),
+			node("Convolution", []int{1, 2}, "kernel", "(3, 3)", "num_filter", 1, "no_bias", 1, "pad", "(16000, 16000)", "stride", "(16000, 16000)")), "once padded"},
 		"rank":       {symbol(node("Reshape", data, "shape", "("+strings.Repeat("1,", 65)+")")), "65 axes"},
 		"outputs":    {symbol(slices.Repeat([]string{node("split", data, "num_outputs", 65536)}, 1000)...), "524288 outputs"},
 		"inputs":     {symbol(slices.Repeat([]string{node("add_n", data, "num_args", 65536)}, 1000)...), "inputs that they take"},
 		"nesting":    {symbol(loops(6, 0)), "limit of 5"},
-		"loop steps": {symbol(node("_zeros", nil, "shape", "(400, 400, 400)"), loops(3, 1)), "unroll"},
+		"loop steps": {symbol(node("_zeros", nil, "shape", "(200, 200, 200)"), loops(3, 1)), "unroll"},
 		"layers": {symbol(node("_zeros", nil, "shape", "(60000, 1, 1)"), node("_zeros", nil, "shape", "(0,)"), node("_zeros", nil, "shape", "(0, 1, 1)"),
 			node("RNN", []int{1, 2, 3}, "mode", "gru", "state_size", 1, "num_layers", 1000)), "unroll"},
 	} {
@@ -107,7 +107,7 @@ func TestSmallGraphsThatClaimTooMuch(t *testing.T) {
 func TestDescribingComputesNothing(t *testing.T) {
 	for text, want := range map[string]string{
 		symbol(node("_zeros", nil, "shape", "(2,)"), node("one_hot", []int{1}, "depth", 30_000_000)): "(2, 30000000)",
-		symbol(node("_eye", nil, "N", 4000)):                                "(4000, 4000)",
+		symbol(node("_eye", nil, "N", 2800)):                                "(2800, 2800)",
 		symbol(node("_zeros", nil, "shape", "(250, 2000, 2)"), loops(2, 1)): "(250, 2000, 2)",
 	} {
 		path := saved(t, "net-symbol.json", []byte(text))
