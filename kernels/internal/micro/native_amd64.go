@@ -24,8 +24,11 @@ var noBias [4 * MaxLanes]float32
 
 func (s Set[T]) multiplyNative(p *Product[T]) {
 	size, lanes, heights := sizeOf[T](), s.Lanes(), geometries[s.level].heights
-	args := panelArgs{steps: &p.Steps[0], depth: len(p.Steps), epilogue: p.Epilogue, accumulate: p.Accumulate}
-	args.distant, args.next = p.Distant, p.Next
+	var args panelArgs
+	args.steps, args.depth, args.epilogue = &p.Steps[0], len(p.Steps), p.Epilogue
+	args.accumulate, args.distant = p.Accumulate, p.Distant
+	args.next.set(&p.Next)
+	vectors := 0
 	for i := range p.Panels {
 		panel := &p.Panels[i]
 		padded := (panel.Width + lanes - 1) &^ (lanes - 1)
@@ -43,9 +46,11 @@ func (s Set[T]) multiplyNative(p *Product[T]) {
 		args.vectors, args.tail = int(uint32(padded)/uint32(lanes)), (panel.Width-padded+lanes)*size
 		args.ahead = uintptr(args.b)
 		if p.Prefetch {
-			height := heights[args.vectors-1]
 			args.ahead += uintptr(args.bStride * args.depth)
-			args.aheadStep = 4 * args.bStride / ((len(p.Rows) + height - 1) / height)
+			if vectors != args.vectors { // Two divisions take as long as a shallow tile.
+				vectors = args.vectors
+				args.aheadStep = 4 * args.bStride / ((len(p.Rows)-1)/heights[vectors-1] + 1)
+			}
 		}
 		if p.Lanewise {
 			s.lanewise(&args)
@@ -53,7 +58,13 @@ func (s Set[T]) multiplyNative(p *Product[T]) {
 			s.product(&args)
 		}
 	}
-	p.Next = args.next
+	p.Next.set(&args.next)
+}
+
+// set copies a word at a time. A wider load of fields that were just stored would wait until every
+// earlier store, a tile's results among them, has reached the cache.
+func (s *Stream) set(from *Stream) {
+	s.at, s.end, s.run, s.stride, s.runs = from.at, from.end, from.run, from.stride, from.runs
 }
 
 func (s Set[T]) product(args *panelArgs) {
