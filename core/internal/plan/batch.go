@@ -34,7 +34,7 @@ const (
 
 // sliceBatches replaces runs of tasks by one each, where slicing them is estimated to save time.
 func sliceBatches(tasks []task) []task {
-	touches := map[*block]span{}
+	touches := make(map[*block]span, len(tasks))
 	for i, t := range tasks {
 		for _, p := range t.places() {
 			s, seen := touches[p.block]
@@ -44,7 +44,7 @@ func sliceBatches(tasks []task) []task {
 			touches[p.block] = span{s.start, i + 1}
 		}
 	}
-	var formed []task
+	formed := make([]task, 0, len(tasks))
 	for i := 0; i < len(tasks); {
 		if b := bestRun(tasks, i, touches); b != nil {
 			formed, i = append(formed, b.asTask()), i+len(b.tasks)

@@ -9,6 +9,9 @@ import (
 
 // concatInPlace has the operands of each Concat computed where it would copy them, if nothing else reads them.
 func concatInPlace(tasks []task) []task {
+	if !slices.ContainsFunc(tasks, task.isConcat) {
+		return tasks
+	}
 	reads, writer := map[*block]int{}, map[*block]int{}
 	for _, t := range tasks {
 		for _, in := range t.in {
@@ -17,7 +20,7 @@ func concatInPlace(tasks []task) []task {
 	}
 	var kept []task
 	for _, t := range tasks {
-		if _, ok := t.primitive.(view.Concat); !ok {
+		if !t.isConcat() {
 			writer[t.out.block] = len(kept)
 			kept = append(kept, t)
 			continue
@@ -33,6 +36,11 @@ func concatInPlace(tasks []task) []task {
 		}
 	}
 	return kept
+}
+
+func (t task) isConcat() bool {
+	_, ok := t.primitive.(view.Concat)
+	return ok
 }
 
 // canWrite reports whether t, whose result is read as from, would be as quick writing it to part.

@@ -69,6 +69,7 @@ func Compile(g *Graph, device driver.Device, maxArena int) (*Program, error) {
 	for _, n := range g.Inputs {
 		p.reads = append(p.reads, n.output || len(n.users) > 0)
 	}
+	p.steps = make([]step, 0, len(tasks))
 	for _, t := range tasks {
 		if err := p.add(t); err != nil {
 			return nil, err

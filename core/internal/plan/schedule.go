@@ -58,7 +58,7 @@ func layoutsOf(places []place) []strided.Layout {
 
 // schedule gives each node a layout and a block, and returns the work in order.
 func (g *Graph) schedule() []task {
-	var tasks []task
+	tasks := make([]task, 0, len(g.Nodes))
 	late := false
 	compute := func(p driver.Primitive, layout strided.Layout, in ...place) place {
 		out := place{&block{bytes: layout.Len() * layout.Type.Size(), early: !late}, layout}

@@ -30,7 +30,7 @@ type Variable struct {
 
 // New returns the graph of heads.
 func New(heads []Entry) *Graph {
-	g := &Graph{Heads: heads, names: map[*Node]string{}, variables: map[string]*Variable{}, withLabels: true}
+	g := &Graph{Heads: heads, names: map[*Node]string{}, withLabels: true}
 	g.sort()
 	g.nameNodes()
 	g.listVariables()
@@ -39,7 +39,7 @@ func New(heads []Entry) *Graph {
 
 // WithoutLabels returns the graph that just runs forward: it leaves out what only gradients read, and keeps the names.
 func (g *Graph) WithoutLabels() *Graph {
-	plain := &Graph{Heads: g.Heads, names: map[*Node]string{}, variables: map[string]*Variable{}}
+	plain := &Graph{Heads: g.Heads, names: make(map[*Node]string, len(g.Nodes))}
 	plain.sort()
 	plain.names = g.names
 	plain.listVariables()
@@ -47,10 +47,11 @@ func (g *Graph) WithoutLabels() *Graph {
 }
 
 func (g *Graph) listVariables() {
+	g.variables = make(map[string]*Variable, len(g.Nodes)/2)
 	for _, n := range g.Nodes {
-		if name := g.names[n]; n.IsVariable() && g.variables[name] == nil {
-			g.variables[name] = &Variable{Name: name, Node: n}
-			g.Variables = append(g.Variables, g.variables[name])
+		if n.IsVariable() && g.variables[g.names[n]] == nil {
+			v := &Variable{Name: g.names[n], Node: n}
+			g.variables[v.Name], g.Variables = v, append(g.Variables, v)
 		}
 		for i, in := range n.Inputs {
 			if role := n.Role(i); role.IsStored() && in.Node.IsVariable() {
@@ -93,7 +94,8 @@ func (g *Graph) sort() {
 // nameNodes names the nodes that have no name, as MXNet does, but within this graph alone: an
 // operator is numbered, and a variable is called after its first use, as in fc1_weight.
 func (g *Graph) nameNodes() {
-	taken, counts := map[string]bool{"": true}, map[string]int{}
+	taken, counts := make(map[string]bool, len(g.names)), map[string]int{}
+	taken[""] = true
 	for _, name := range g.names {
 		taken[name] = true
 	}

@@ -20,12 +20,18 @@ type Inferred struct {
 	g         *Graph
 	variables map[string]*operator.Port
 	outputs   map[*Node][]*operator.Port
-	settled   map[*Node]bool
+	pending   []pendingNode
 	misfit    map[string]bool
 	changed   bool
+	unrolled  int64 // by all the nodes that loop
+}
 
-	unrolled    map[*Node]int64 // of the nodes that loop
-	allUnrolled int64
+// A pendingNode is an operator with its ports at hand: in a large graph, each look-up would miss the cache.
+type pendingNode struct {
+	*Node
+	in, out  []*operator.Port // An input that the graph leaves out is nil.
+	settled  bool
+	unrolled int64
 }
 
 // Port returns what is known of an entry.
@@ -43,8 +49,8 @@ func (f *Inferred) port(e Entry) *operator.Port {
 func (g *Graph) Infer(given map[string]operator.Port) (*Inferred, error) { return g.infer(given, true) }
 
 func (g *Graph) infer(given map[string]operator.Port, defaultDTypes bool) (*Inferred, error) {
-	f := &Inferred{g: g, variables: map[string]*operator.Port{}, outputs: map[*Node][]*operator.Port{},
-		settled: map[*Node]bool{}, misfit: map[string]bool{}, unrolled: map[*Node]int64{}}
+	f := &Inferred{g: g, variables: make(map[string]*operator.Port, len(g.Variables)), misfit: map[string]bool{},
+		outputs: make(map[*Node][]*operator.Port, len(g.Nodes)), pending: make([]pendingNode, 0, len(g.Nodes))}
 	for _, v := range g.Variables {
 		p, ok := given[v.Name]
 		if !ok {
@@ -57,12 +63,7 @@ func (g *Graph) infer(given map[string]operator.Port, defaultDTypes bool) (*Infe
 		f.variables[v.Name] = &p
 	}
 	for _, n := range g.Nodes {
-		for range n.Outputs() {
-			f.outputs[n] = append(f.outputs[n], new(operator.Port))
-		}
-		if n.IsVariable() {
-			f.outputs[n][0] = f.variables[g.names[n]]
-		}
+		f.add(n)
 	}
 	err := f.converge()
 	for _, v := range g.Variables {
@@ -79,36 +80,56 @@ func (g *Graph) infer(given map[string]operator.Port, defaultDTypes bool) (*Infe
 	return f, nil
 }
 
+// add gives a node its ports. Its inputs have theirs.
+func (f *Inferred) add(n *Node) {
+	if n.IsVariable() {
+		f.outputs[n] = []*operator.Port{f.variables[f.g.names[n]]}
+		return
+	}
+	p := pendingNode{Node: n, in: make([]*operator.Port, len(n.Inputs))}
+	for range n.Outputs() {
+		p.out = append(p.out, new(operator.Port))
+	}
+	for i, in := range n.Inputs {
+		if ports := f.outputs[in.Node]; f.g.Uses(n, i) && in.Output < len(ports) {
+			p.in[i] = ports[in.Output]
+		}
+	}
+	if f.outputs[n] = p.out; n.Op != nil {
+		f.pending = append(f.pending, p)
+	}
+}
+
 func (f *Inferred) converge() error {
 	for sweep := 0; sweep < 2 || f.changed && sweep < maxSweeps; sweep++ {
 		f.changed = false
-		order := slices.All(f.g.Nodes)
+		order := slices.All(f.pending)
 		if sweep%2 == 1 {
-			order = slices.Backward(f.g.Nodes)
+			order = slices.Backward(f.pending)
 		}
-		for _, n := range order {
-			if n.Op == nil || f.settled[n] {
+		for i, n := range order {
+			if n.settled {
 				continue
 			}
-			if err := f.visit(n); err != nil {
-				return f.g.blame(n, err)
+			if err := f.visit(&f.pending[i]); err != nil {
+				return f.g.blame(n.Node, err)
 			}
 		}
 	}
 	return nil
 }
 
-func (f *Inferred) visit(n *Node) error {
-	s := operator.Inference{Op: n.Op, Out: f.outputs[n]}
-	s.Misfit = func(i int, want core.PartialShape) bool { return f.noteMisfit(n, i, want) }
-	for i, in := range n.Inputs {
-		if s.In = append(s.In, new(operator.Port)); f.g.Uses(n, i) {
-			s.In[i] = f.port(in)
+func (f *Inferred) visit(n *pendingNode) error {
+	s := operator.Inference{Op: n.Op, In: slices.Clone(n.in), Out: n.out}
+	s.Misfit = func(i int, want core.PartialShape) bool { return f.noteMisfit(n.Node, i, want) }
+	for i, in := range s.In {
+		if in == nil {
+			s.In[i] = new(operator.Port)
 		}
 	}
 	if s.Infer() == nil && s.Unrolled > 0 {
-		f.allUnrolled, f.unrolled[n] = f.allUnrolled+s.Unrolled-f.unrolled[n], s.Unrolled
-		if f.allUnrolled > operator.MaxUnrolled {
+		f.unrolled, n.unrolled = f.unrolled+s.Unrolled-n.unrolled, s.Unrolled
+		if f.unrolled > operator.MaxUnrolled {
 			s.Fail(core.ErrLimit, "the graph's loops unroll to over the limit of %d operators; run the sequence in parts", operator.MaxUnrolled)
 		}
 	}
@@ -138,7 +159,7 @@ func isDearToLower(s *operator.Inference) bool {
 
 // lowerIfKnown finds the outputs from the lowering itself, so that no operator spells out its
 // shapes a second time.
-func (f *Inferred) lowerIfKnown(n *Node, s *operator.Inference) {
+func (f *Inferred) lowerIfKnown(n *pendingNode, s *operator.Inference) {
 	if n.Op.Dynamic || len(n.Inputs) == 0 && !s.Out[0].Known() {
 		return
 	}
@@ -147,7 +168,7 @@ func (f *Inferred) lowerIfKnown(n *Node, s *operator.Inference) {
 	for i, p := range s.In {
 		if shape, _ := p.Shape.Concrete(); p.Known() {
 			c.In[i] = core.Input(p.DType, shape)
-		} else if f.g.Uses(n, i) {
+		} else if f.g.Uses(n.Node, i) {
 			return
 		}
 	}
@@ -159,7 +180,7 @@ func (f *Inferred) lowerIfKnown(n *Node, s *operator.Inference) {
 		s.ExpectDType(s.Out[i], y.DType())
 		s.Expect(s.Out[i], y.Shape()...)
 	}
-	f.settled[n] = true
+	n.settled = true
 }
 
 func (f *Inferred) noteMisfit(n *Node, input int, want core.PartialShape) bool {

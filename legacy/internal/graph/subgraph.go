@@ -45,7 +45,7 @@ func (s subgraph) Infer(in []operator.Port) ([]operator.Port, int64, error) {
 	for i, head := range s.Heads {
 		out[i] = inferred.Port(head)
 	}
-	return out, int64(len(s.Nodes)-len(s.Variables)) + inferred.allUnrolled, nil
+	return out, int64(len(s.Nodes)-len(s.Variables)) + inferred.unrolled, nil
 }
 
 func (s subgraph) Call(c *operator.Call, in []core.Value) ([]core.Value, error) {
