@@ -11,6 +11,7 @@ import (
 const (
 	bandBytes = 128 << 10 // of an operand at a time, which the second-level cache holds
 	nearBytes = 32 << 10  // what the first-level cache holds
+	farBytes  = 24 << 20  // and the last-level one, from which asking ahead only slows a matrix-vector product
 )
 
 // multiplyTiles computes a block with the tile kernels. A chunk of b is packed once, and bands of a pass by it.
@@ -139,7 +140,7 @@ func multiplyNarrow[T micro.Number](w *workspace, p *problem, how method) {
 				y, x := ys.Data[i*ys.RowStride+row:], xs.Data[xs.At+i*xs.RowStride:]
 				if how == dots {
 					matrix := block.matrix()
-					matrix.Distant = i == 0 && p.m*p.k > 2*budget
+					matrix.Distant = i == 0 && p.distant
 					set.Dots(y, matrix, x)
 				} else {
 					set.Axpys(y, block.matrix(), x)

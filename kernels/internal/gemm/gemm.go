@@ -17,6 +17,7 @@ type problem struct {
 	m, n, k   int
 	swapped   bool // a and b have changed places
 	adds      bool // the product is added to dst
+	distant   bool // the whole of a is too large for the caches
 }
 
 // transpose restates p as dst' = b' a'.

@@ -36,7 +36,7 @@ func (j *job) plan() {
 	ready := j.isReady()
 	j.chooseMethod(ready)
 	size, columns := j.sum.Size(), maxBlockColumns
-	j.chunk = Even(j.k, MaxChunk, 4)
+	j.chunk, j.distant = Even(j.k, MaxChunk, 4), j.m > farBytes/size/j.k
 	isNear := j.n <= nearBytes/size/j.chunk
 	if j.m <= fewRows && !isNear {
 		// The packed b should stay in the second-level cache, and be read from long runs of memory.
