@@ -79,7 +79,10 @@ func trials(t *testing.T, n int, test func(*testing.T, fixture.Maker)) {
 
 func checkFilter(t *testing.T, f fixture.Maker, l layer, order func() fixture.Order) {
 	dst, src := f.Blank(single, l.dst, order()), f.Random(single, l.src, order())
-	weight := f.Random(single, l.weight, fixture.Pick(f, fixture.RowMajor, f.AnyOrder()))
+	checkFilterOn(t, f, l, dst, src, f.Random(single, l.weight, fixture.Pick(f, fixture.RowMajor, f.AnyOrder())), order)
+}
+
+func checkFilterOn(t *testing.T, f fixture.Maker, l layer, dst, src, weight strided.Array, order func() fixture.Order) {
 	e, residual := anyEpilogue(f, l.dst[1]), fixture.Pick(f, strided.Array{}, f.Random(single, l.dst, order()))
 	t.Logf("%+v, src %+v, weight %+v, residual %+v", l, src.Layout, weight.Layout, residual.Layout)
 	kernels.NewFilter(weight, l.groups, e).Plan(dst.Layout, src.Layout, residual.Layout, l.windows)(dst.Data, src.Data, residual.Data)
@@ -93,6 +96,20 @@ func TestFilterOnAnyLayer(t *testing.T) {
 func TestFilterOnThreeByThree(t *testing.T) {
 	trials(t, 160, func(t *testing.T, f fixture.Maker) {
 		checkFilter(t, f, threeByThree(f), func() fixture.Order { return fixture.Pick(f, fixture.ChannelsLast, fixture.ChannelSlice) })
+	})
+}
+
+func TestFilterOnManyZeros(t *testing.T) {
+	trials(t, 48, func(t *testing.T, f fixture.Maker) {
+		side, groups := fixture.Pick(f, 1, 1, 2), fixture.Pick(f, 1, 1, 1, 2)
+		l := square(1, groups*(24+f.IntN(400/side/side)), groups*(57+f.IntN(150)), groups, 4*side+f.IntN(9), 4*side, side, side, f.IntN(2))
+		order := func() fixture.Order { return fixture.Pick(f, fixture.ChannelsLast, fixture.ChannelSlice, f.AnyOrder()) }
+		src, weight := f.Thin(f.Random(single, l.src, order()), 0.7), f.Random(single, l.weight, fixture.RowMajor)
+		if f.IntN(4) == 0 {
+			strided.Elements[float32](weight.Data)[weight.Offset+f.IntN(weight.Len())] = float32(math.NaN())
+			l = square(1, l.src[1], l.dst[1], groups, l.src[2], l.src[3], side, side, 0) // The reference skips padding.
+		}
+		checkFilterOn(t, f, l, f.Blank(single, l.dst, order()), src, weight, order)
 	})
 }
 

@@ -48,7 +48,9 @@ func newDirect[T Float](f *Filter[T], g *geometry, e micro.Epilogue) *direct[T] 
 	} else {
 		d.weights = f.packed(form[T]{set: set}, func() gemm.Packed[T] {
 			p := f.newPacked(set, weightPanels(set, &f.weight), g.terms())
-			f.fill(&p)
+			if f.fill(&p); f.reused {
+				p.Seal()
+			}
 			return p
 		})
 	}
@@ -131,7 +133,7 @@ func (d *direct[T]) do(c *call, w *workspace, part int) {
 		C:        micro.Ref[T]{Data: strided.Elements[T](c.dst), At: dst.at},
 		Residual: micro.Ref[T]{Data: strided.Elements[T](c.residual), At: residual.at},
 		Rows:     d.rows[:box.volume()], Steps: d.terms, Panels: panels,
-		Lanewise: d.isDepthwise(), Prefetch: true, Epilogue: d.epilogue,
+		Lanewise: d.isDepthwise(), Prefetch: true, Sparse: true, Epilogue: d.epilogue,
 	}
 	if d.distant {
 		p.Distant, p.Next = true, d.stream(strided.Elements[T](c.src), w.after(part/d.shares.Parts))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mxnp/mxnp/kernels/internal/micro"
 	"github.com/mxnp/mxnp/kernels/internal/scratch"
+	"github.com/mxnp/mxnp/kernels/internal/walk"
 	"github.com/mxnp/mxnp/kernels/strided"
 )
 
@@ -23,7 +24,7 @@ func multiplyTiles[T micro.Number](set micro.Set[T], w *workspace, p *problem, c
 	}
 	w.panels = set.AppendPanels(w.panels[:0], 0, p.n, 0)
 	// A short chunk is soon done with its band, so then it is the sums that should stay near.
-	band := Even(p.m, max(bandBytes/sizeOf[T]()/max(chunk, 128)/micro.RowQuantum, 1)*micro.RowQuantum, micro.RowQuantum)
+	band := Even(p.m, walk.Pieces(bandBytes/sizeOf[T]()/max(chunk, 128), micro.RowQuantum)*micro.RowQuantum, micro.RowQuantum)
 	for k := 0; k < p.k; k += chunk {
 		depth := min(chunk, p.k-k)
 		b := NewPacked(set, w.panels, depth, &w.b)
@@ -38,7 +39,7 @@ func multiplyTiles[T micro.Number](set micro.Set[T], w *workspace, p *problem, c
 			w.tabulate(a.Rows, depth, a.RowStride, a.ColumnStride, sums.RowStride)
 			b.Multiply(&micro.Product[T]{
 				A: a.Ref, C: sums.Plus(row * sums.RowStride), Rows: w.rows, Steps: w.steps, Panels: w.panels,
-				Accumulate: k > 0 || p.adds, Prefetch: true,
+				Accumulate: k > 0 || p.adds, Prefetch: true, Sparse: true,
 			})
 		}
 	}

@@ -1,9 +1,15 @@
 package gemm
 
 import (
+	"math"
+	"unsafe"
+
+	"github.com/mxnp/mxnp/kernels/internal/loops"
 	"github.com/mxnp/mxnp/kernels/internal/micro"
 	"github.com/mxnp/mxnp/kernels/internal/scratch"
 	"github.com/mxnp/mxnp/kernels/internal/walk"
+	"github.com/mxnp/mxnp/kernels/op"
+	"github.com/mxnp/mxnp/kernels/strided"
 )
 
 // MaxChunk is the most terms of a sum that are taken at a time, so that a panel stays near the core.
@@ -27,6 +33,7 @@ type Packed[T micro.Number] struct {
 	Chunk  int // rows in each chunk but the last
 	Width  int // columns, with the panels' padding
 	Data   []T
+	finite bool
 }
 
 // NewPacked lays out a matrix in buffer. Its elements are arbitrary until [Packed.Fill] sets them.
@@ -38,7 +45,7 @@ func NewPacked[T micro.Number](set micro.Set[T], panels []micro.Panel, depth int
 
 // NewLayout is [NewPacked] without the data.
 func NewLayout[T micro.Number](set micro.Set[T], panels []micro.Panel, depth int) Packed[T] {
-	return Packed[T]{set, panels, depth, Even(depth, MaxChunk, 4), set.PackedColumns(panels), nil}
+	return Packed[T]{set, panels, depth, Even(depth, MaxChunk, 4), set.PackedColumns(panels), nil, false}
 }
 
 // Fill copies src to some of p's panels, from a row on. Column j of src is column j of the first of them,
@@ -76,6 +83,15 @@ func (p *Packed[T]) Fill(panels []micro.Panel, row int, src View[T], scale []T) 
 	}
 }
 
+// Seal is for a filled p that will serve many products. It finds out once what each would have to.
+func (p *Packed[T]) Seal() {
+	if data, ok := any(p.Data).([]float32); ok && p.Set.SkipsZeros(math.MaxInt, p.Width, p.Chunk) {
+		var sum float32
+		loops.FoldOf(op.Sum, strided.Float32).Across(unsafe.Pointer(&sum), unsafe.Pointer(&data[0]), 1, len(data), 0)
+		p.finite = sum-sum == 0
+	}
+}
+
 // ScaleRows multiplies the start of each row, whose length is stride, by scale.
 func ScaleRows[T micro.Number](data []T, stride int, scale []T) {
 	for ; len(data) > 0; data = data[stride:] {
@@ -89,7 +105,7 @@ func ScaleRows[T micro.Number](data []T, stride int, scale []T) {
 // Multiply computes product with p as its B, a chunk at a time. Product.Panels chooses among p's panels.
 func (p *Packed[T]) Multiply(product *micro.Product[T]) {
 	steps, epilogue, accumulate := product.Steps, product.Epilogue, product.Accumulate
-	product.B.Data, product.BStride, product.Epilogue = p.Data, 0, nil
+	product.B.Data, product.BStride, product.Epilogue, product.Finite = p.Data, 0, nil, p.finite
 	for first := 0; first < p.Depth; first += p.Chunk {
 		end := min(first+p.Chunk, p.Depth)
 		if end == p.Depth {

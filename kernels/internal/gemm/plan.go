@@ -4,6 +4,7 @@ import (
 	"github.com/mxnp/mxnp/kernels/internal/micro"
 	"github.com/mxnp/mxnp/kernels/internal/pool"
 	"github.com/mxnp/mxnp/kernels/internal/walk"
+	"github.com/mxnp/mxnp/kernels/strided"
 )
 
 // A method is a way to compute a block of a problem. The order of each sum follows from the
@@ -74,9 +75,26 @@ func (j *job) chooseMethod(ready bool) {
 		}
 	}
 	j.method = tiles
-	if tileCycles(j.n, j.m, j.k, size, j.a.rowStride, j.dst.rowStride) < tileCycles(j.m, j.n, j.k, size, j.b.columnStride, j.dst.columnStride) {
+	straight := tileCycles(j.m, j.n, j.k, size, j.b.columnStride, j.dst.columnStride) * j.density(j.a, j.m, j.n)
+	if tileCycles(j.n, j.m, j.k, size, j.a.rowStride, j.dst.rowStride)*j.density(j.b.transposed(), j.n, j.m) < straight {
 		j.transpose()
 	}
+}
+
+// density guesses the share of the time that is left once the zeros of a left operand are skipped.
+// It is 1 for problems whose chunks, and so whose rounding, depend on which operand that is.
+func (j *job) density(left operand, rows, columns int) float64 {
+	const worthLooking, sparse = 8 * partWork, 0.75
+	set := micro.Best[float32](columns)
+	if j.sum != strided.Float32 || left.kind != j.sum || min(rows, columns) <= fewRows ||
+		rows*columns < worthLooking/j.k || !set.SkipsZeros(rows, columns, j.k) {
+		return 1
+	}
+	a := view[float32](&left, rows, j.k)
+	if set.LooksSparse(rows, j.k, func(row, k int) float32 { return a.Data[a.At+row*a.RowStride+k*a.ColumnStride] }) {
+		return sparse
+	}
+	return 1
 }
 
 // tileCycles estimates the time of tiles, with vectors of 32 bytes, from the strides along n.

@@ -16,7 +16,7 @@ type Level uint8
 const (
 	Portable Level = iota
 	NEON           // which every arm64 processor has
-	AVX2           // with FMA, and F16C, which every such processor has
+	AVX2           // with FMA and BMI, and F16C, which every such processor has
 	AVX512         // F, BW, DQ and VL
 )
 
@@ -60,7 +60,7 @@ func supported() Level {
 	switch {
 	case runtime.GOARCH == "arm64":
 		return NEON
-	case runtime.GOARCH != "amd64" || !x.HasAVX2 || !x.HasFMA:
+	case runtime.GOARCH != "amd64" || !x.HasAVX2 || !x.HasFMA || !x.HasBMI1 || !x.HasBMI2:
 		return Portable
 	case x.HasAVX512F && x.HasAVX512BW && x.HasAVX512DQ && x.HasAVX512VL:
 		return AVX512

@@ -19,10 +19,13 @@ func variant(level isa.Level, second bool) int {
 
 func (s Set[T]) variant() int { return variant(s.level, sizeOf[T]() == 8) }
 
-// noBias is as wide as any panel.
-var noBias [4 * MaxLanes]float32
+// noBias is as wide as any panel, or group of them.
+var noBias [maxGroupWidth]float32
 
 func (s Set[T]) multiplyNative(p *Product[T]) {
+	if single, ok := any(p).(*Product[float32]); ok && p.Sparse && multiplySparse(Set[float32](s), single) {
+		return
+	}
 	size, lanes, heights := sizeOf[T](), s.Lanes(), geometries[s.level].heights
 	var args panelArgs
 	args.steps, args.depth, args.epilogue = &p.Steps[0], len(p.Steps), p.Epilogue

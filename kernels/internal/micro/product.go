@@ -25,6 +25,8 @@ type Product[T Number] struct {
 	Accumulate bool      // add to C instead of replacing it
 	Prefetch   bool      // B is packed and far away: fetch each panel while working on the one before
 	Distant    bool      // C and the residual are far away: fetch each tile's rows while summing it
+	Sparse     bool      // A may be full of zeros, as it is after a ReLU: look, and skip them if that pays
+	Finite     bool      // B is known to be finite, which saves a Sparse product from finding out
 	Epilogue   *Epilogue // runs last; nil unless T is float32
 
 	Next Stream

@@ -117,7 +117,11 @@ func (p product) tile(height, vectors int) {
 		}
 	})
 	p.multiply(sums)
+	p.finish(sums)
+}
 
+// finish emits all that follows a tile's last product.
+func (p product) finish(sums [][]op) {
 	asm.CMPB(p.args.field("accumulate"), operand.U8(0))
 	skip(asm.JEQ, func() { p.addRows(sums, "c", "C") })
 	if p.size == 4 {
