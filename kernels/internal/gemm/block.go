@@ -37,15 +37,30 @@ func multiplyTiles[T micro.Number](set micro.Set[T], w *workspace, p *problem, c
 				a = gathered
 			}
 			w.tabulate(a.Rows, depth, a.RowStride, a.ColumnStride, sums.RowStride)
+			var next micro.Stream
+			if p.distant {
+				next = stream[T](w, p.a.from(row+band, k), min(band, p.m-row-band), depth)
+			}
 			b.Multiply(&micro.Product[T]{
 				A: a.Ref, C: sums.Plus(row * sums.RowStride), Rows: w.rows, Steps: w.steps, Panels: w.panels,
-				Accumulate: k > 0 || p.adds, Prefetch: true, Sparse: true,
+				Accumulate: k > 0 || p.adds, Prefetch: true, Sparse: true, Distant: p.spills && direct, Next: next,
 			})
 		}
 	}
 	if !direct {
 		store(&w.converter, p.dst, sums)
 	}
+}
+
+// stream returns the corner of an operand, for fetching ahead, if it lies in runs.
+func stream[T any](w *workspace, o operand, rows, columns int) micro.Stream {
+	if o.columnStride != 1 {
+		o, rows, columns = o.transposed(), columns, rows
+	}
+	if !w.isReady(&o) || o.columnStride != 1 || o.rowStride <= 0 {
+		return micro.Stream{}
+	}
+	return micro.NewStream(view[T](&o, rows, columns).Ref, columns, o.rowStride, rows)
 }
 
 // multiplySmall computes whole problems that need neither blocking nor conversion, with one set-up for them all.

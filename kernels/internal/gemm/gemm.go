@@ -18,6 +18,7 @@ type problem struct {
 	swapped   bool // a and b have changed places
 	adds      bool // the product is added to dst
 	distant   bool // the whole of a is too large for the caches
+	spills    bool // and so is dst
 }
 
 // transpose restates p as dst' = b' a'.

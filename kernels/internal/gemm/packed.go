@@ -51,6 +51,11 @@ func NewLayout[T micro.Number](set micro.Set[T], panels []micro.Panel, depth int
 // Fill copies src to some of p's panels, from a row on. Column j of src is column j of the first of them,
 // and is multiplied by scale[j] unless scale is nil.
 func (p *Packed[T]) Fill(panels []micro.Panel, row int, src View[T], scale []T) {
+	if scale == nil && p.Chunk == p.Depth {
+		count := p.fillByRows(panels, row, src)
+		done := panels[count].Column - panels[0].Column
+		panels, src = panels[count:], src.Block(0, done, src.Rows, src.Columns-done)
+	}
 	// A few rows of every panel at a time keep a row-major source streaming.
 	band := p.Chunk
 	if src.ColumnStride == 1 && len(panels) > 2 {
@@ -81,6 +86,21 @@ func (p *Packed[T]) Fill(panels []micro.Panel, row int, src View[T], scale []T) 
 		}
 		done, row = done+rows, row+rows
 	}
+}
+
+// fillByRows deals each row of src out to the first panels, if they are many and narrow, and returns their count.
+func (p *Packed[T]) fillByRows(panels []micro.Panel, row int, src View[T]) int {
+	count, width := len(panels)-2, panels[0].Width // The last two may have other widths.
+	if count < 6 || width*sizeOf[T]() != scratch.Line || src.ColumnStride != 1 || !p.Set.Vectorized() {
+		return 0
+	}
+	packed := p.Data[panels[0].Before*p.Depth+row*width:]
+	for r := range src.Rows {
+		if !micro.CopyRows(&packed[r*width], &src.Data[src.At+r*src.RowStride], p.Depth*width, width, count, width) {
+			return 0
+		}
+	}
+	return count
 }
 
 // Seal is for a filled p that will serve many products. It finds out once what each would have to.

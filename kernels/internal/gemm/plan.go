@@ -38,11 +38,15 @@ func (j *job) plan() {
 	j.chooseMethod(ready)
 	size, columns := j.sum.Size(), maxBlockColumns
 	j.chunk, j.distant = Even(j.k, MaxChunk, 4), j.m > farBytes/size/j.k
+	j.spills = j.m > farBytes/size/j.n
 	isNear := j.n <= nearBytes/size/j.chunk
 	if j.m <= fewRows && !isNear {
 		// The packed b should stay in the second-level cache, and be read from long runs of memory.
 		if j.b.columnStride == 1 {
 			j.chunk = Even(j.k, min(2*bandBytes/size/min(j.n, columns)&^3, MaxChunk), 4)
+			if j.chunk%8 == 0 && j.chunk < j.k {
+				j.chunk -= 4 // Or the panels would start in the same few cache sets.
+			}
 		} else {
 			columns = 2 * columnQuantum
 		}
@@ -75,39 +79,45 @@ func (j *job) chooseMethod(ready bool) {
 		}
 	}
 	j.method = tiles
-	straight := tileCycles(j.m, j.n, j.k, size, j.b.columnStride, j.dst.columnStride) * j.density(j.a, j.m, j.n)
-	if tileCycles(j.n, j.m, j.k, size, j.a.rowStride, j.dst.rowStride)*j.density(j.b.transposed(), j.n, j.m) < straight {
-		j.transpose()
+	other := j.problem
+	if other.transpose(); other.tileCycles(j.sum) < j.tileCycles(j.sum) {
+		j.problem = other
 	}
 }
 
-// density guesses the share of the time that is left once the zeros of a left operand are skipped.
+// density guesses the share of the time that is left once the zeros of a are skipped.
 // It is 1 for problems whose chunks, and so whose rounding, depend on which operand that is.
-func (j *job) density(left operand, rows, columns int) float64 {
+func (p *problem) density(sum strided.Type) float64 {
 	const worthLooking, sparse = 8 * partWork, 0.75
-	set := micro.Best[float32](columns)
-	if j.sum != strided.Float32 || left.kind != j.sum || min(rows, columns) <= fewRows ||
-		rows*columns < worthLooking/j.k || !set.SkipsZeros(rows, columns, j.k) {
+	set := micro.Best[float32](p.n)
+	if sum != strided.Float32 || p.a.kind != sum || min(p.m, p.n) <= fewRows || p.m*p.n < worthLooking/p.k || !set.SkipsZeros(p.m, p.n, p.k) {
 		return 1
 	}
-	a := view[float32](&left, rows, j.k)
-	if set.LooksSparse(rows, j.k, func(row, k int) float32 { return a.Data[a.At+row*a.RowStride+k*a.ColumnStride] }) {
+	a := view[float32](&p.a, p.m, p.k)
+	if set.LooksSparse(p.m, p.k, func(row, k int) float32 { return a.Data[a.At+row*a.RowStride+k*a.ColumnStride] }) {
 		return sparse
 	}
 	return 1
 }
 
-// tileCycles estimates the time of tiles, with vectors of 32 bytes, from the strides along n.
-func tileCycles(m, n, k, size, bStride, dstStride int) float64 {
-	const transposing = 0.7 // an element
-	cycles := float64(max(m, 4)) * float64(walk.Pieces(n*size, 32)) * float64(k) / 2
-	if bStride != 1 {
-		cycles += transposing * float64(k) * float64(n)
+// tileCycles estimates the time of tiles, with vectors of 32 bytes.
+func (p *problem) tileCycles(sum strided.Type) float64 {
+	const transposing, copying, colliding = 0.7, 0.4, 0.6 // an element
+	const setSpan = 2 << 10                               // bytes, steps by a multiple of which stay in one or two cache sets
+	m, n, k := float64(p.m), float64(p.n), float64(p.k)
+	cycles := max(m, 4) * float64(walk.Pieces(p.n*sum.Size(), 32)) * k / 2
+	if p.b.columnStride != 1 {
+		cycles += transposing * k * n
+	} else if p.m <= fewRows && p.n*sum.Size() > nearBytes/p.k {
+		cycles += copying * k * n
 	}
-	if dstStride != 1 {
-		cycles += transposing * float64(m) * float64(n)
+	if p.dst.columnStride != 1 {
+		cycles += transposing * m * n
 	}
-	return cycles
+	if p.n <= fewRows && p.a.columnStride*sum.Size()%setSpan == 0 {
+		cycles += colliding * m * k
+	}
+	return cycles * p.density(sum)
 }
 
 // chooseBlocks cuts each result into blocks that bound the scratch memory, and then further,
