@@ -202,318 +202,648 @@ GLOBL constants<>(SB), RODATA|NOPTR, $1560
 // func cbrtFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·cbrtFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Y1
-	VBROADCASTSD constants<>+8(SB), Y3
-	VBROADCASTSD constants<>+16(SB), Y5
-	VBROADCASTSD constants<>+24(SB), Y7
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y3
+	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y2
-	VCMPPD       $0x01, Y3, Y2, Y4
-	VMULPD       Y5, Y2, Y6
+	VANDPS       Y1, Y3, Y5
+	VBROADCASTSD constants<>+8(SB), Y1
+	VCMPPD       $0x01, Y1, Y2, Y4
+	VCMPPD       $0x01, Y1, Y5, Y7
+	VBROADCASTSD constants<>+16(SB), Y1
+	VMULPD       Y1, Y2, Y6
+	VMULPD       Y1, Y5, Y1
 	VBLENDVPD    Y4, Y6, Y2, Y6
-	VPADDQ       Y7, Y6, Y6
-	VBROADCASTSD constants<>+32(SB), Y8
-	VANDPS       Y8, Y6, Y8
-	VBROADCASTSD constants<>+40(SB), Y9
-	VPADDQ       Y9, Y8, Y8
+	VBLENDVPD    Y7, Y1, Y5, Y8
+	VBROADCASTSD constants<>+24(SB), Y1
+	VPADDQ       Y1, Y6, Y6
+	VPADDQ       Y1, Y8, Y9
+	VBROADCASTSD constants<>+32(SB), Y1
+	VANDPS       Y1, Y6, Y8
+	VANDPS       Y1, Y9, Y10
+	VBROADCASTSD constants<>+40(SB), Y1
+	VPADDQ       Y1, Y8, Y8
+	VPADDQ       Y1, Y10, Y1
 	VPSRLQ       $0x34, Y6, Y6
+	VPSRLQ       $0x34, Y9, Y10
 	VBROADCASTSD constants<>+48(SB), Y9
 	VORPS        Y9, Y6, Y6
+	VORPS        Y9, Y10, Y10
 	VBROADCASTSD constants<>+56(SB), Y9
 	VSUBPD       Y9, Y6, Y6
+	VSUBPD       Y9, Y10, Y10
 	VBROADCASTSD constants<>+64(SB), Y9
 	VANDPS       Y9, Y4, Y4
+	VANDPS       Y9, Y7, Y7
 	VSUBPD       Y4, Y6, Y4
+	VSUBPD       Y7, Y10, Y9
 	VBROADCASTSD constants<>+72(SB), Y6
-	VCMPPD       $0x01, Y6, Y2, Y6
-	VBLENDVPD    Y6, Y4, Y2, Y4
+	VCMPPD       $0x01, Y6, Y2, Y7
+	VCMPPD       $0x01, Y6, Y5, Y6
+	VBLENDVPD    Y7, Y4, Y2, Y4
+	VBLENDVPD    Y6, Y9, Y5, Y9
 	VBROADCASTSD constants<>+80(SB), Y6
-	VCMPPD       $0x00, Y6, Y2, Y6
-	VBROADCASTSD constants<>+88(SB), Y9
-	VBLENDVPD    Y6, Y9, Y4, Y4
+	VCMPPD       $0x00, Y6, Y2, Y7
+	VCMPPD       $0x00, Y6, Y5, Y10
+	VBROADCASTSD constants<>+88(SB), Y6
+	VBLENDVPD    Y7, Y6, Y4, Y4
+	VBLENDVPD    Y10, Y6, Y9, Y7
 	VBROADCASTSD constants<>+80(SB), Y6
 	VCMPPD       $0x01, Y6, Y2, Y2
+	VCMPPD       $0x01, Y6, Y5, Y5
 	VORPS        Y2, Y4, Y2
+	VORPS        Y5, Y7, Y6
 	VBROADCASTSD constants<>+96(SB), Y4
-	VMULPD       Y4, Y2, Y4
-	VROUNDPD     $0x08, Y4, Y4
-	VBROADCASTSD constants<>+104(SB), Y6
-	VMOVAPS      Y4, Y9
-	VFNMADD213PD Y2, Y6, Y9
-	VBROADCASTSD constants<>+112(SB), Y6
-	VBROADCASTSD constants<>+120(SB), Y10
-	VMOVAPS      Y9, Y11
-	VFMADD213PD  Y10, Y6, Y11
-	VBROADCASTSD constants<>+128(SB), Y6
-	VMOVAPS      Y11, Y10
-	VFMADD213PD  Y6, Y9, Y10
-	VBROADCASTSD constants<>+136(SB), Y6
-	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+144(SB), Y11
-	VFMADD213PD  Y11, Y8, Y6
-	VBROADCASTSD constants<>+152(SB), Y11
-	VFMADD213PD  Y11, Y8, Y6
-	VBROADCASTSD constants<>+160(SB), Y11
-	VFMADD213PD  Y11, Y8, Y6
-	VBROADCASTSD constants<>+168(SB), Y11
-	VFMADD213PD  Y11, Y8, Y6
-	VBROADCASTSD constants<>+176(SB), Y11
-	VFMADD213PD  Y11, Y8, Y6
-	VBROADCASTSD constants<>+184(SB), Y11
-	VFMADD213PD  Y11, Y8, Y6
-	VBROADCASTSD constants<>+192(SB), Y11
-	VFMADD213PD  Y11, Y8, Y6
-	VMULPD       Y10, Y6, Y6
-	VBROADCASTSD constants<>+56(SB), Y10
-	VADDPD       Y10, Y9, Y9
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y9, Y8, Y8
-	VMULPD       Y6, Y6, Y9
-	VMOVAPS      Y6, Y10
-	VFMSUB213PD  Y9, Y6, Y10
-	VMOVAPS      Y9, Y9
-	VFMSUB213PD  Y8, Y6, Y9
+	VMULPD       Y4, Y2, Y5
+	VMULPD       Y4, Y6, Y4
+	VROUNDPD     $0x08, Y5, Y5
+	VROUNDPD     $0x08, Y4, Y9
+	VBROADCASTSD constants<>+104(SB), Y4
+	VMOVAPS      Y5, Y7
+	VMOVAPS      Y9, Y10
+	VFNMADD213PD Y2, Y4, Y7
+	VFNMADD213PD Y6, Y4, Y10
+	VBROADCASTSD constants<>+112(SB), Y4
+	VBROADCASTSD constants<>+120(SB), Y11
+	VMOVAPS      Y7, Y12
+	VMOVAPS      Y10, Y13
+	VFMADD213PD  Y11, Y4, Y12
+	VFMADD213PD  Y11, Y4, Y13
+	VBROADCASTSD constants<>+128(SB), Y4
+	VMOVAPS      Y12, Y11
+	VMOVAPS      Y13, Y12
+	VFMADD213PD  Y4, Y7, Y11
+	VFMADD213PD  Y4, Y10, Y12
+	VBROADCASTSD constants<>+136(SB), Y4
+	VMOVAPS      Y4, Y13
+	VMOVAPS      Y4, Y14
+	VBROADCASTSD constants<>+144(SB), Y4
+	VFMADD213PD  Y4, Y8, Y13
+	VFMADD213PD  Y4, Y1, Y14
+	VBROADCASTSD constants<>+152(SB), Y4
+	VFMADD213PD  Y4, Y8, Y13
+	VFMADD213PD  Y4, Y1, Y14
+	VBROADCASTSD constants<>+160(SB), Y4
+	VFMADD213PD  Y4, Y8, Y13
+	VFMADD213PD  Y4, Y1, Y14
+	VBROADCASTSD constants<>+168(SB), Y4
+	VFMADD213PD  Y4, Y8, Y13
+	VFMADD213PD  Y4, Y1, Y14
+	VBROADCASTSD constants<>+176(SB), Y4
+	VFMADD213PD  Y4, Y8, Y13
+	VFMADD213PD  Y4, Y1, Y14
+	VBROADCASTSD constants<>+184(SB), Y4
+	VFMADD213PD  Y4, Y8, Y13
+	VFMADD213PD  Y4, Y1, Y14
+	VBROADCASTSD constants<>+192(SB), Y4
+	VFMADD213PD  Y4, Y8, Y13
+	VFMADD213PD  Y4, Y1, Y14
+	VMULPD       Y11, Y13, Y4
+	VMULPD       Y12, Y14, Y12
+	VBROADCASTSD constants<>+56(SB), Y11
+	VADDPD       Y11, Y7, Y7
+	VADDPD       Y11, Y10, Y10
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y10, Y10
+	VMULPD       Y7, Y8, Y7
+	VMULPD       Y10, Y1, Y10
+	VMULPD       Y4, Y4, Y1
+	VMULPD       Y12, Y12, Y11
+	VMOVAPS      Y4, Y8
+	VMOVAPS      Y12, Y13
+	VFMSUB213PD  Y1, Y4, Y8
+	VFMSUB213PD  Y11, Y12, Y13
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y11, Y11
+	VFMSUB213PD  Y7, Y4, Y1
+	VFMSUB213PD  Y10, Y12, Y11
+	VMOVAPS      Y8, Y8
+	VMOVAPS      Y13, Y13
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y11, Y12, Y13
+	VBROADCASTSD constants<>+104(SB), Y1
+	VADDPD       Y8, Y8, Y11
+	VADDPD       Y13, Y13, Y14
+	VMOVAPS      Y7, Y7
 	VMOVAPS      Y10, Y10
-	VFMADD213PD  Y9, Y6, Y10
-	VBROADCASTSD constants<>+104(SB), Y9
-	VADDPD       Y10, Y10, Y11
-	VMOVAPS      Y8, Y8
-	VFMADD213PD  Y11, Y9, Y8
-	VDIVPD       Y8, Y10, Y8
-	VMOVAPS      Y8, Y8
-	VFNMADD213PD Y6, Y6, Y8
-	VBROADCASTSD constants<>+56(SB), Y6
-	VADDPD       Y6, Y4, Y4
+	VFMADD213PD  Y11, Y1, Y7
+	VFMADD213PD  Y14, Y1, Y10
+	VDIVPD       Y7, Y8, Y1
+	VDIVPD       Y10, Y13, Y7
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y7, Y7
+	VFNMADD213PD Y4, Y4, Y1
+	VFNMADD213PD Y12, Y12, Y7
+	VBROADCASTSD constants<>+56(SB), Y4
+	VADDPD       Y4, Y5, Y5
+	VADDPD       Y4, Y9, Y4
+	VPSLLQ       $0x34, Y5, Y5
 	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y4, Y8, Y4
-	VBROADCASTSD constants<>+200(SB), Y6
-	VANDPS       Y6, Y0, Y6
-	VORPS        Y6, Y4, Y4
-	VANDPS       Y1, Y2, Y2
-	VBROADCASTSD constants<>+72(SB), Y6
-	VCMPPD       $0x01, Y6, Y2, Y2
-	VBLENDVPD    Y2, Y4, Y0, Y0
+	VMULPD       Y5, Y1, Y1
+	VMULPD       Y4, Y7, Y7
+	VBROADCASTSD constants<>+200(SB), Y4
+	VANDPS       Y4, Y0, Y5
+	VANDPS       Y4, Y3, Y4
+	VORPS        Y5, Y1, Y1
+	VORPS        Y4, Y7, Y5
+	VBROADCASTSD constants<>+0(SB), Y4
+	VANDPS       Y4, Y2, Y2
+	VANDPS       Y4, Y6, Y6
+	VBROADCASTSD constants<>+72(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y2
+	VCMPPD       $0x01, Y4, Y6, Y4
+	VBLENDVPD    Y2, Y1, Y0, Y0
+	VBLENDVPD    Y4, Y5, Y3, Y1
 	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      Y1, 32(AX)(BX*8)
+	ADDQ         $0x00000008, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+8(SB), Y2
+	VCMPPD       $0x01, Y2, Y1, Y2
+	VBROADCASTSD constants<>+16(SB), Y3
+	VMULPD       Y3, Y1, Y3
+	VBLENDVPD    Y2, Y3, Y1, Y3
+	VBROADCASTSD constants<>+24(SB), Y4
+	VPADDQ       Y4, Y3, Y3
+	VBROADCASTSD constants<>+32(SB), Y4
+	VANDPS       Y4, Y3, Y4
+	VBROADCASTSD constants<>+40(SB), Y5
+	VPADDQ       Y5, Y4, Y4
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD constants<>+48(SB), Y5
+	VORPS        Y5, Y3, Y3
+	VBROADCASTSD constants<>+56(SB), Y5
+	VSUBPD       Y5, Y3, Y3
+	VBROADCASTSD constants<>+64(SB), Y5
+	VANDPS       Y5, Y2, Y2
+	VSUBPD       Y2, Y3, Y2
+	VBROADCASTSD constants<>+72(SB), Y3
+	VCMPPD       $0x01, Y3, Y1, Y3
+	VBLENDVPD    Y3, Y2, Y1, Y2
+	VBROADCASTSD constants<>+80(SB), Y3
+	VCMPPD       $0x00, Y3, Y1, Y3
+	VBROADCASTSD constants<>+88(SB), Y5
+	VBLENDVPD    Y3, Y5, Y2, Y2
+	VBROADCASTSD constants<>+80(SB), Y3
+	VCMPPD       $0x01, Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
+	VBROADCASTSD constants<>+96(SB), Y2
+	VMULPD       Y2, Y1, Y2
+	VROUNDPD     $0x08, Y2, Y2
+	VBROADCASTSD constants<>+104(SB), Y3
+	VMOVAPS      Y2, Y5
+	VFNMADD213PD Y1, Y3, Y5
+	VBROADCASTSD constants<>+112(SB), Y3
+	VBROADCASTSD constants<>+120(SB), Y6
+	VMOVAPS      Y5, Y7
+	VFMADD213PD  Y6, Y3, Y7
+	VBROADCASTSD constants<>+128(SB), Y3
+	VMOVAPS      Y7, Y6
+	VFMADD213PD  Y3, Y5, Y6
+	VBROADCASTSD constants<>+136(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+144(SB), Y7
+	VFMADD213PD  Y7, Y4, Y3
+	VBROADCASTSD constants<>+152(SB), Y7
+	VFMADD213PD  Y7, Y4, Y3
+	VBROADCASTSD constants<>+160(SB), Y7
+	VFMADD213PD  Y7, Y4, Y3
+	VBROADCASTSD constants<>+168(SB), Y7
+	VFMADD213PD  Y7, Y4, Y3
+	VBROADCASTSD constants<>+176(SB), Y7
+	VFMADD213PD  Y7, Y4, Y3
+	VBROADCASTSD constants<>+184(SB), Y7
+	VFMADD213PD  Y7, Y4, Y3
+	VBROADCASTSD constants<>+192(SB), Y7
+	VFMADD213PD  Y7, Y4, Y3
+	VMULPD       Y6, Y3, Y3
+	VBROADCASTSD constants<>+56(SB), Y6
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y5, Y4, Y4
+	VMULPD       Y3, Y3, Y5
+	VMOVAPS      Y3, Y6
+	VFMSUB213PD  Y5, Y3, Y6
+	VMOVAPS      Y5, Y5
+	VFMSUB213PD  Y4, Y3, Y5
+	VMOVAPS      Y6, Y6
+	VFMADD213PD  Y5, Y3, Y6
+	VBROADCASTSD constants<>+104(SB), Y5
+	VADDPD       Y6, Y6, Y7
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y7, Y5, Y4
+	VDIVPD       Y4, Y6, Y4
+	VMOVAPS      Y4, Y4
+	VFNMADD213PD Y3, Y3, Y4
+	VBROADCASTSD constants<>+56(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y4, Y2
+	VBROADCASTSD constants<>+200(SB), Y3
+	VANDPS       Y3, Y0, Y3
+	VORPS        Y3, Y2, Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VANDPS       Y3, Y1, Y1
+	VBROADCASTSD constants<>+72(SB), Y3
+	VCMPPD       $0x01, Y3, Y1, Y1
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+208(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y2
-	VANDPS       Y1, Y2, Y4
-	VCMPPD       $0x01, Y3, Y4, Y3
-	VMULPD       Y5, Y4, Y5
-	VBLENDVPD    Y3, Y5, Y4, Y5
-	VPADDQ       Y7, Y5, Y5
-	VBROADCASTSD constants<>+32(SB), Y6
-	VANDPS       Y6, Y5, Y6
-	VBROADCASTSD constants<>+40(SB), Y7
-	VPADDQ       Y7, Y6, Y6
-	VPSRLQ       $0x34, Y5, Y5
-	VBROADCASTSD constants<>+48(SB), Y7
-	VORPS        Y7, Y5, Y5
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VBROADCASTSD constants<>+8(SB), Y3
+	VCMPPD       $0x01, Y3, Y2, Y3
+	VBROADCASTSD constants<>+16(SB), Y4
+	VMULPD       Y4, Y2, Y4
+	VBLENDVPD    Y3, Y4, Y2, Y4
+	VBROADCASTSD constants<>+24(SB), Y5
+	VPADDQ       Y5, Y4, Y4
+	VBROADCASTSD constants<>+32(SB), Y5
+	VANDPS       Y5, Y4, Y5
+	VBROADCASTSD constants<>+40(SB), Y6
+	VPADDQ       Y6, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y4
+	VBROADCASTSD constants<>+48(SB), Y6
+	VORPS        Y6, Y4, Y4
+	VBROADCASTSD constants<>+56(SB), Y6
+	VSUBPD       Y6, Y4, Y4
+	VBROADCASTSD constants<>+64(SB), Y6
+	VANDPS       Y6, Y3, Y3
+	VSUBPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+72(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y4
+	VBLENDVPD    Y4, Y3, Y2, Y3
+	VBROADCASTSD constants<>+80(SB), Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	VBROADCASTSD constants<>+88(SB), Y6
+	VBLENDVPD    Y4, Y6, Y3, Y3
+	VBROADCASTSD constants<>+80(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y2
+	VORPS        Y2, Y3, Y2
+	VBROADCASTSD constants<>+96(SB), Y3
+	VMULPD       Y3, Y2, Y3
+	VROUNDPD     $0x08, Y3, Y3
+	VBROADCASTSD constants<>+104(SB), Y4
+	VMOVAPS      Y3, Y6
+	VFNMADD213PD Y2, Y4, Y6
+	VBROADCASTSD constants<>+112(SB), Y4
+	VBROADCASTSD constants<>+120(SB), Y7
+	VMOVAPS      Y6, Y8
+	VFMADD213PD  Y7, Y4, Y8
+	VBROADCASTSD constants<>+128(SB), Y4
+	VMOVAPS      Y8, Y7
+	VFMADD213PD  Y4, Y6, Y7
+	VBROADCASTSD constants<>+136(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+144(SB), Y8
+	VFMADD213PD  Y8, Y5, Y4
+	VBROADCASTSD constants<>+152(SB), Y8
+	VFMADD213PD  Y8, Y5, Y4
+	VBROADCASTSD constants<>+160(SB), Y8
+	VFMADD213PD  Y8, Y5, Y4
+	VBROADCASTSD constants<>+168(SB), Y8
+	VFMADD213PD  Y8, Y5, Y4
+	VBROADCASTSD constants<>+176(SB), Y8
+	VFMADD213PD  Y8, Y5, Y4
+	VBROADCASTSD constants<>+184(SB), Y8
+	VFMADD213PD  Y8, Y5, Y4
+	VBROADCASTSD constants<>+192(SB), Y8
+	VFMADD213PD  Y8, Y5, Y4
+	VMULPD       Y7, Y4, Y4
 	VBROADCASTSD constants<>+56(SB), Y7
-	VSUBPD       Y7, Y5, Y5
-	VBROADCASTSD constants<>+64(SB), Y7
-	VANDPS       Y7, Y3, Y3
-	VSUBPD       Y3, Y5, Y3
-	VBROADCASTSD constants<>+72(SB), Y5
-	VCMPPD       $0x01, Y5, Y4, Y5
-	VBLENDVPD    Y5, Y3, Y4, Y3
-	VBROADCASTSD constants<>+80(SB), Y5
-	VCMPPD       $0x00, Y5, Y4, Y5
-	VBROADCASTSD constants<>+88(SB), Y7
-	VBLENDVPD    Y5, Y7, Y3, Y3
-	VBROADCASTSD constants<>+80(SB), Y5
-	VCMPPD       $0x01, Y5, Y4, Y4
-	VORPS        Y4, Y3, Y3
-	VBROADCASTSD constants<>+96(SB), Y4
-	VMULPD       Y4, Y3, Y4
-	VROUNDPD     $0x08, Y4, Y4
-	VBROADCASTSD constants<>+104(SB), Y5
+	VADDPD       Y7, Y6, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y6, Y5, Y5
+	VMULPD       Y4, Y4, Y6
 	VMOVAPS      Y4, Y7
-	VFNMADD213PD Y3, Y5, Y7
-	VBROADCASTSD constants<>+112(SB), Y5
-	VBROADCASTSD constants<>+120(SB), Y8
-	VMOVAPS      Y7, Y9
-	VFMADD213PD  Y8, Y5, Y9
-	VBROADCASTSD constants<>+128(SB), Y5
-	VMOVAPS      Y9, Y8
-	VFMADD213PD  Y5, Y7, Y8
-	VBROADCASTSD constants<>+136(SB), Y5
-	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+144(SB), Y9
-	VFMADD213PD  Y9, Y6, Y5
-	VBROADCASTSD constants<>+152(SB), Y9
-	VFMADD213PD  Y9, Y6, Y5
-	VBROADCASTSD constants<>+160(SB), Y9
-	VFMADD213PD  Y9, Y6, Y5
-	VBROADCASTSD constants<>+168(SB), Y9
-	VFMADD213PD  Y9, Y6, Y5
-	VBROADCASTSD constants<>+176(SB), Y9
-	VFMADD213PD  Y9, Y6, Y5
-	VBROADCASTSD constants<>+184(SB), Y9
-	VFMADD213PD  Y9, Y6, Y5
-	VBROADCASTSD constants<>+192(SB), Y9
-	VFMADD213PD  Y9, Y6, Y5
-	VMULPD       Y8, Y5, Y5
-	VBROADCASTSD constants<>+56(SB), Y8
-	VADDPD       Y8, Y7, Y7
-	VPSLLQ       $0x34, Y7, Y7
-	VMULPD       Y7, Y6, Y6
-	VMULPD       Y5, Y5, Y7
-	VMOVAPS      Y5, Y8
-	VFMSUB213PD  Y7, Y5, Y8
+	VFMSUB213PD  Y6, Y4, Y7
+	VMOVAPS      Y6, Y6
+	VFMSUB213PD  Y5, Y4, Y6
 	VMOVAPS      Y7, Y7
-	VFMSUB213PD  Y6, Y5, Y7
-	VMOVAPS      Y8, Y8
-	VFMADD213PD  Y7, Y5, Y8
-	VBROADCASTSD constants<>+104(SB), Y7
-	VADDPD       Y8, Y8, Y9
-	VMOVAPS      Y6, Y6
-	VFMADD213PD  Y9, Y7, Y6
-	VDIVPD       Y6, Y8, Y6
-	VMOVAPS      Y6, Y6
-	VFNMADD213PD Y5, Y5, Y6
-	VBROADCASTSD constants<>+56(SB), Y5
-	VADDPD       Y5, Y4, Y4
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y4, Y6, Y4
-	VBROADCASTSD constants<>+200(SB), Y5
-	VANDPS       Y5, Y2, Y5
-	VORPS        Y5, Y4, Y4
-	VANDPS       Y1, Y3, Y1
-	VBROADCASTSD constants<>+72(SB), Y3
-	VCMPPD       $0x01, Y3, Y1, Y1
-	VBLENDVPD    Y1, Y4, Y2, Y1
+	VFMADD213PD  Y6, Y4, Y7
+	VBROADCASTSD constants<>+104(SB), Y6
+	VADDPD       Y7, Y7, Y8
+	VMOVAPS      Y5, Y5
+	VFMADD213PD  Y8, Y6, Y5
+	VDIVPD       Y5, Y7, Y5
+	VMOVAPS      Y5, Y5
+	VFNMADD213PD Y4, Y4, Y5
+	VBROADCASTSD constants<>+56(SB), Y4
+	VADDPD       Y4, Y3, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y3, Y5, Y3
+	VBROADCASTSD constants<>+200(SB), Y4
+	VANDPS       Y4, Y1, Y4
+	VORPS        Y4, Y3, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VANDPS       Y4, Y2, Y2
+	VBROADCASTSD constants<>+72(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y2
+	VBLENDVPD    Y2, Y3, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func cbrtFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·cbrtFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Y1
-	VBROADCASTSD constants<>+8(SB), Y2
-	VBROADCASTSD constants<>+16(SB), Y3
-	VBROADCASTSD constants<>+24(SB), Y4
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), X0
+	VMOVUPS      16(DX)(BX*4), X1
 	VCVTPS2PD    X0, Y0
-	VANDPS       Y1, Y0, Y5
-	VCMPPD       $0x01, Y2, Y5, Y6
-	VMULPD       Y3, Y5, Y7
-	VBLENDVPD    Y6, Y7, Y5, Y7
-	VPADDQ       Y4, Y7, Y7
-	VBROADCASTSD constants<>+32(SB), Y8
-	VANDPS       Y8, Y7, Y8
-	VBROADCASTSD constants<>+40(SB), Y9
-	VPADDQ       Y9, Y8, Y8
-	VPSRLQ       $0x34, Y7, Y7
+	VCVTPS2PD    X1, Y3
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y2
+	VANDPS       Y1, Y3, Y5
+	VBROADCASTSD constants<>+8(SB), Y1
+	VCMPPD       $0x01, Y1, Y2, Y4
+	VCMPPD       $0x01, Y1, Y5, Y7
+	VBROADCASTSD constants<>+16(SB), Y1
+	VMULPD       Y1, Y2, Y6
+	VMULPD       Y1, Y5, Y1
+	VBLENDVPD    Y4, Y6, Y2, Y6
+	VBLENDVPD    Y7, Y1, Y5, Y8
+	VBROADCASTSD constants<>+24(SB), Y1
+	VPADDQ       Y1, Y6, Y6
+	VPADDQ       Y1, Y8, Y9
+	VBROADCASTSD constants<>+32(SB), Y1
+	VANDPS       Y1, Y6, Y8
+	VANDPS       Y1, Y9, Y10
+	VBROADCASTSD constants<>+40(SB), Y1
+	VPADDQ       Y1, Y8, Y8
+	VPADDQ       Y1, Y10, Y1
+	VPSRLQ       $0x34, Y6, Y6
+	VPSRLQ       $0x34, Y9, Y10
 	VBROADCASTSD constants<>+48(SB), Y9
-	VORPS        Y9, Y7, Y7
+	VORPS        Y9, Y6, Y6
+	VORPS        Y9, Y10, Y10
 	VBROADCASTSD constants<>+56(SB), Y9
-	VSUBPD       Y9, Y7, Y7
+	VSUBPD       Y9, Y6, Y6
+	VSUBPD       Y9, Y10, Y10
 	VBROADCASTSD constants<>+64(SB), Y9
-	VANDPS       Y9, Y6, Y6
-	VSUBPD       Y6, Y7, Y6
-	VBROADCASTSD constants<>+72(SB), Y7
-	VCMPPD       $0x01, Y7, Y5, Y7
-	VBLENDVPD    Y7, Y6, Y5, Y6
-	VBROADCASTSD constants<>+80(SB), Y7
-	VCMPPD       $0x00, Y7, Y5, Y7
-	VBROADCASTSD constants<>+88(SB), Y9
-	VBLENDVPD    Y7, Y9, Y6, Y6
-	VBROADCASTSD constants<>+80(SB), Y7
-	VCMPPD       $0x01, Y7, Y5, Y5
-	VORPS        Y5, Y6, Y5
-	VBROADCASTSD constants<>+96(SB), Y6
-	VMULPD       Y6, Y5, Y6
-	VROUNDPD     $0x08, Y6, Y6
-	VBROADCASTSD constants<>+104(SB), Y7
-	VMOVAPS      Y6, Y9
-	VFNMADD213PD Y5, Y7, Y9
-	VBROADCASTSD constants<>+112(SB), Y7
-	VBROADCASTSD constants<>+120(SB), Y10
-	VMOVAPS      Y9, Y11
-	VFMADD213PD  Y10, Y7, Y11
-	VBROADCASTSD constants<>+128(SB), Y7
-	VMOVAPS      Y11, Y10
-	VFMADD213PD  Y7, Y9, Y10
-	VBROADCASTSD constants<>+272(SB), Y7
+	VANDPS       Y9, Y4, Y4
+	VANDPS       Y9, Y7, Y7
+	VSUBPD       Y4, Y6, Y4
+	VSUBPD       Y7, Y10, Y9
+	VBROADCASTSD constants<>+72(SB), Y6
+	VCMPPD       $0x01, Y6, Y2, Y7
+	VCMPPD       $0x01, Y6, Y5, Y6
+	VBLENDVPD    Y7, Y4, Y2, Y4
+	VBLENDVPD    Y6, Y9, Y5, Y9
+	VBROADCASTSD constants<>+80(SB), Y6
+	VCMPPD       $0x00, Y6, Y2, Y7
+	VCMPPD       $0x00, Y6, Y5, Y10
+	VBROADCASTSD constants<>+88(SB), Y6
+	VBLENDVPD    Y7, Y6, Y4, Y4
+	VBLENDVPD    Y10, Y6, Y9, Y7
+	VBROADCASTSD constants<>+80(SB), Y6
+	VCMPPD       $0x01, Y6, Y2, Y2
+	VCMPPD       $0x01, Y6, Y5, Y5
+	VORPS        Y2, Y4, Y2
+	VORPS        Y5, Y7, Y6
+	VBROADCASTSD constants<>+96(SB), Y4
+	VMULPD       Y4, Y2, Y5
+	VMULPD       Y4, Y6, Y4
+	VROUNDPD     $0x08, Y5, Y5
+	VROUNDPD     $0x08, Y4, Y9
+	VBROADCASTSD constants<>+104(SB), Y4
+	VMOVAPS      Y5, Y7
+	VMOVAPS      Y9, Y10
+	VFNMADD213PD Y2, Y4, Y7
+	VFNMADD213PD Y6, Y4, Y10
+	VBROADCASTSD constants<>+112(SB), Y4
+	VBROADCASTSD constants<>+120(SB), Y11
+	VMOVAPS      Y7, Y12
+	VMOVAPS      Y10, Y13
+	VFMADD213PD  Y11, Y4, Y12
+	VFMADD213PD  Y11, Y4, Y13
+	VBROADCASTSD constants<>+128(SB), Y4
+	VMOVAPS      Y12, Y11
+	VMOVAPS      Y13, Y12
+	VFMADD213PD  Y4, Y7, Y11
+	VFMADD213PD  Y4, Y10, Y12
+	VBROADCASTSD constants<>+272(SB), Y4
+	VMOVAPS      Y4, Y13
+	VMOVAPS      Y4, Y14
+	VBROADCASTSD constants<>+280(SB), Y4
+	VFMADD213PD  Y4, Y8, Y13
+	VFMADD213PD  Y4, Y1, Y14
+	VBROADCASTSD constants<>+288(SB), Y4
+	VFMADD213PD  Y4, Y8, Y13
+	VFMADD213PD  Y4, Y1, Y14
+	VBROADCASTSD constants<>+296(SB), Y4
+	VFMADD213PD  Y4, Y8, Y13
+	VFMADD213PD  Y4, Y1, Y14
+	VBROADCASTSD constants<>+304(SB), Y4
+	VFMADD213PD  Y4, Y8, Y13
+	VFMADD213PD  Y4, Y1, Y14
+	VMULPD       Y11, Y13, Y4
+	VMULPD       Y12, Y14, Y12
+	VBROADCASTSD constants<>+56(SB), Y11
+	VADDPD       Y11, Y7, Y7
+	VADDPD       Y11, Y10, Y10
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y10, Y10
+	VMULPD       Y7, Y8, Y7
+	VMULPD       Y10, Y1, Y10
+	VMULPD       Y4, Y4, Y1
+	VMULPD       Y12, Y12, Y11
+	VMOVAPS      Y4, Y8
+	VMOVAPS      Y12, Y13
+	VFMSUB213PD  Y1, Y4, Y8
+	VFMSUB213PD  Y11, Y12, Y13
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y11, Y11
+	VFMSUB213PD  Y7, Y4, Y1
+	VFMSUB213PD  Y10, Y12, Y11
+	VMOVAPS      Y8, Y8
+	VMOVAPS      Y13, Y13
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y11, Y12, Y13
+	VBROADCASTSD constants<>+104(SB), Y1
+	VADDPD       Y8, Y8, Y11
+	VADDPD       Y13, Y13, Y14
 	VMOVAPS      Y7, Y7
-	VBROADCASTSD constants<>+280(SB), Y11
-	VFMADD213PD  Y11, Y8, Y7
-	VBROADCASTSD constants<>+288(SB), Y11
-	VFMADD213PD  Y11, Y8, Y7
-	VBROADCASTSD constants<>+296(SB), Y11
-	VFMADD213PD  Y11, Y8, Y7
-	VBROADCASTSD constants<>+304(SB), Y11
-	VFMADD213PD  Y11, Y8, Y7
-	VMULPD       Y10, Y7, Y7
-	VBROADCASTSD constants<>+56(SB), Y10
-	VADDPD       Y10, Y9, Y9
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y9, Y8, Y8
-	VMULPD       Y7, Y7, Y9
-	VMOVAPS      Y7, Y10
-	VFMSUB213PD  Y9, Y7, Y10
-	VMOVAPS      Y9, Y9
-	VFMSUB213PD  Y8, Y7, Y9
 	VMOVAPS      Y10, Y10
-	VFMADD213PD  Y9, Y7, Y10
-	VBROADCASTSD constants<>+104(SB), Y9
-	VADDPD       Y10, Y10, Y11
-	VMOVAPS      Y8, Y8
-	VFMADD213PD  Y11, Y9, Y8
-	VDIVPD       Y8, Y10, Y8
-	VMOVAPS      Y8, Y8
-	VFNMADD213PD Y7, Y7, Y8
-	VBROADCASTSD constants<>+56(SB), Y7
-	VADDPD       Y7, Y6, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y8, Y6
-	VBROADCASTSD constants<>+200(SB), Y7
-	VANDPS       Y7, Y0, Y7
-	VORPS        Y7, Y6, Y6
-	VANDPS       Y1, Y5, Y5
-	VBROADCASTSD constants<>+72(SB), Y7
-	VCMPPD       $0x01, Y7, Y5, Y5
-	VBLENDVPD    Y5, Y6, Y0, Y0
+	VFMADD213PD  Y11, Y1, Y7
+	VFMADD213PD  Y14, Y1, Y10
+	VDIVPD       Y7, Y8, Y1
+	VDIVPD       Y10, Y13, Y7
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y7, Y7
+	VFNMADD213PD Y4, Y4, Y1
+	VFNMADD213PD Y12, Y12, Y7
+	VBROADCASTSD constants<>+56(SB), Y4
+	VADDPD       Y4, Y5, Y5
+	VADDPD       Y4, Y9, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y5, Y1, Y1
+	VMULPD       Y4, Y7, Y7
+	VBROADCASTSD constants<>+200(SB), Y4
+	VANDPS       Y4, Y0, Y5
+	VANDPS       Y4, Y3, Y4
+	VORPS        Y5, Y1, Y1
+	VORPS        Y4, Y7, Y5
+	VBROADCASTSD constants<>+0(SB), Y4
+	VANDPS       Y4, Y2, Y2
+	VANDPS       Y4, Y6, Y6
+	VBROADCASTSD constants<>+72(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y2
+	VCMPPD       $0x01, Y4, Y6, Y4
+	VBLENDVPD    Y2, Y1, Y0, Y0
+	VBLENDVPD    Y4, Y5, Y3, Y1
 	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
 	VMOVUPS      X0, (AX)(BX*4)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      X1, 16(AX)(BX*4)
+	ADDQ         $0x00000008, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), X0
+	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+8(SB), Y2
+	VCMPPD       $0x01, Y2, Y1, Y2
+	VBROADCASTSD constants<>+16(SB), Y3
+	VMULPD       Y3, Y1, Y3
+	VBLENDVPD    Y2, Y3, Y1, Y3
+	VBROADCASTSD constants<>+24(SB), Y4
+	VPADDQ       Y4, Y3, Y3
+	VBROADCASTSD constants<>+32(SB), Y4
+	VANDPS       Y4, Y3, Y4
+	VBROADCASTSD constants<>+40(SB), Y5
+	VPADDQ       Y5, Y4, Y4
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD constants<>+48(SB), Y5
+	VORPS        Y5, Y3, Y3
+	VBROADCASTSD constants<>+56(SB), Y5
+	VSUBPD       Y5, Y3, Y3
+	VBROADCASTSD constants<>+64(SB), Y5
+	VANDPS       Y5, Y2, Y2
+	VSUBPD       Y2, Y3, Y2
+	VBROADCASTSD constants<>+72(SB), Y3
+	VCMPPD       $0x01, Y3, Y1, Y3
+	VBLENDVPD    Y3, Y2, Y1, Y2
+	VBROADCASTSD constants<>+80(SB), Y3
+	VCMPPD       $0x00, Y3, Y1, Y3
+	VBROADCASTSD constants<>+88(SB), Y5
+	VBLENDVPD    Y3, Y5, Y2, Y2
+	VBROADCASTSD constants<>+80(SB), Y3
+	VCMPPD       $0x01, Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
+	VBROADCASTSD constants<>+96(SB), Y2
+	VMULPD       Y2, Y1, Y2
+	VROUNDPD     $0x08, Y2, Y2
+	VBROADCASTSD constants<>+104(SB), Y3
+	VMOVAPS      Y2, Y5
+	VFNMADD213PD Y1, Y3, Y5
+	VBROADCASTSD constants<>+112(SB), Y3
+	VBROADCASTSD constants<>+120(SB), Y6
+	VMOVAPS      Y5, Y7
+	VFMADD213PD  Y6, Y3, Y7
+	VBROADCASTSD constants<>+128(SB), Y3
+	VMOVAPS      Y7, Y6
+	VFMADD213PD  Y3, Y5, Y6
+	VBROADCASTSD constants<>+272(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+280(SB), Y7
+	VFMADD213PD  Y7, Y4, Y3
+	VBROADCASTSD constants<>+288(SB), Y7
+	VFMADD213PD  Y7, Y4, Y3
+	VBROADCASTSD constants<>+296(SB), Y7
+	VFMADD213PD  Y7, Y4, Y3
+	VBROADCASTSD constants<>+304(SB), Y7
+	VFMADD213PD  Y7, Y4, Y3
+	VMULPD       Y6, Y3, Y3
+	VBROADCASTSD constants<>+56(SB), Y6
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y5, Y4, Y4
+	VMULPD       Y3, Y3, Y5
+	VMOVAPS      Y3, Y6
+	VFMSUB213PD  Y5, Y3, Y6
+	VMOVAPS      Y5, Y5
+	VFMSUB213PD  Y4, Y3, Y5
+	VMOVAPS      Y6, Y6
+	VFMADD213PD  Y5, Y3, Y6
+	VBROADCASTSD constants<>+104(SB), Y5
+	VADDPD       Y6, Y6, Y7
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y7, Y5, Y4
+	VDIVPD       Y4, Y6, Y4
+	VMOVAPS      Y4, Y4
+	VFNMADD213PD Y3, Y3, Y4
+	VBROADCASTSD constants<>+56(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y4, Y2
+	VBROADCASTSD constants<>+200(SB), Y3
+	VANDPS       Y3, Y0, Y3
+	VORPS        Y3, Y2, Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VANDPS       Y3, Y1, Y1
+	VBROADCASTSD constants<>+72(SB), Y3
+	VCMPPD       $0x01, Y3, Y1, Y1
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, (AX)(BX*4)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, DI
 	NEGQ         DI
 	LEAQ         constants<>+208(SB), SI
@@ -524,86 +854,91 @@ rest2:
 	VMOVUPS      32(SI)(DI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), X0, X0
 	VCVTPS2PD    X0, Y0
-	VANDPS       Y1, Y0, Y5
-	VCMPPD       $0x01, Y2, Y5, Y2
-	VMULPD       Y3, Y5, Y3
-	VBLENDVPD    Y2, Y3, Y5, Y3
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+8(SB), Y2
+	VCMPPD       $0x01, Y2, Y1, Y2
+	VBROADCASTSD constants<>+16(SB), Y3
+	VMULPD       Y3, Y1, Y3
+	VBLENDVPD    Y2, Y3, Y1, Y3
+	VBROADCASTSD constants<>+24(SB), Y4
 	VPADDQ       Y4, Y3, Y3
 	VBROADCASTSD constants<>+32(SB), Y4
 	VANDPS       Y4, Y3, Y4
-	VBROADCASTSD constants<>+40(SB), Y6
-	VPADDQ       Y6, Y4, Y4
+	VBROADCASTSD constants<>+40(SB), Y5
+	VPADDQ       Y5, Y4, Y4
 	VPSRLQ       $0x34, Y3, Y3
-	VBROADCASTSD constants<>+48(SB), Y6
-	VORPS        Y6, Y3, Y3
-	VBROADCASTSD constants<>+56(SB), Y6
-	VSUBPD       Y6, Y3, Y3
-	VBROADCASTSD constants<>+64(SB), Y6
-	VANDPS       Y6, Y2, Y2
+	VBROADCASTSD constants<>+48(SB), Y5
+	VORPS        Y5, Y3, Y3
+	VBROADCASTSD constants<>+56(SB), Y5
+	VSUBPD       Y5, Y3, Y3
+	VBROADCASTSD constants<>+64(SB), Y5
+	VANDPS       Y5, Y2, Y2
 	VSUBPD       Y2, Y3, Y2
 	VBROADCASTSD constants<>+72(SB), Y3
-	VCMPPD       $0x01, Y3, Y5, Y3
-	VBLENDVPD    Y3, Y2, Y5, Y2
+	VCMPPD       $0x01, Y3, Y1, Y3
+	VBLENDVPD    Y3, Y2, Y1, Y2
 	VBROADCASTSD constants<>+80(SB), Y3
-	VCMPPD       $0x00, Y3, Y5, Y3
-	VBROADCASTSD constants<>+88(SB), Y6
-	VBLENDVPD    Y3, Y6, Y2, Y2
+	VCMPPD       $0x00, Y3, Y1, Y3
+	VBROADCASTSD constants<>+88(SB), Y5
+	VBLENDVPD    Y3, Y5, Y2, Y2
 	VBROADCASTSD constants<>+80(SB), Y3
-	VCMPPD       $0x01, Y3, Y5, Y3
-	VORPS        Y3, Y2, Y2
-	VBROADCASTSD constants<>+96(SB), Y3
-	VMULPD       Y3, Y2, Y3
-	VROUNDPD     $0x08, Y3, Y3
-	VBROADCASTSD constants<>+104(SB), Y5
-	VMOVAPS      Y3, Y6
-	VFNMADD213PD Y2, Y5, Y6
-	VBROADCASTSD constants<>+112(SB), Y5
-	VBROADCASTSD constants<>+120(SB), Y7
-	VMOVAPS      Y6, Y8
-	VFMADD213PD  Y7, Y5, Y8
-	VBROADCASTSD constants<>+128(SB), Y5
-	VMOVAPS      Y8, Y7
-	VFMADD213PD  Y5, Y6, Y7
-	VBROADCASTSD constants<>+272(SB), Y5
-	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+280(SB), Y8
-	VFMADD213PD  Y8, Y4, Y5
-	VBROADCASTSD constants<>+288(SB), Y8
-	VFMADD213PD  Y8, Y4, Y5
-	VBROADCASTSD constants<>+296(SB), Y8
-	VFMADD213PD  Y8, Y4, Y5
-	VBROADCASTSD constants<>+304(SB), Y8
-	VFMADD213PD  Y8, Y4, Y5
-	VMULPD       Y7, Y5, Y5
-	VBROADCASTSD constants<>+56(SB), Y7
-	VADDPD       Y7, Y6, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y4, Y4
-	VMULPD       Y5, Y5, Y6
+	VCMPPD       $0x01, Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
+	VBROADCASTSD constants<>+96(SB), Y2
+	VMULPD       Y2, Y1, Y2
+	VROUNDPD     $0x08, Y2, Y2
+	VBROADCASTSD constants<>+104(SB), Y3
+	VMOVAPS      Y2, Y5
+	VFNMADD213PD Y1, Y3, Y5
+	VBROADCASTSD constants<>+112(SB), Y3
+	VBROADCASTSD constants<>+120(SB), Y6
 	VMOVAPS      Y5, Y7
-	VFMSUB213PD  Y6, Y5, Y7
+	VFMADD213PD  Y6, Y3, Y7
+	VBROADCASTSD constants<>+128(SB), Y3
+	VMOVAPS      Y7, Y6
+	VFMADD213PD  Y3, Y5, Y6
+	VBROADCASTSD constants<>+272(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+280(SB), Y7
+	VFMADD213PD  Y7, Y4, Y3
+	VBROADCASTSD constants<>+288(SB), Y7
+	VFMADD213PD  Y7, Y4, Y3
+	VBROADCASTSD constants<>+296(SB), Y7
+	VFMADD213PD  Y7, Y4, Y3
+	VBROADCASTSD constants<>+304(SB), Y7
+	VFMADD213PD  Y7, Y4, Y3
+	VMULPD       Y6, Y3, Y3
+	VBROADCASTSD constants<>+56(SB), Y6
+	VADDPD       Y6, Y5, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y5, Y4, Y4
+	VMULPD       Y3, Y3, Y5
+	VMOVAPS      Y3, Y6
+	VFMSUB213PD  Y5, Y3, Y6
+	VMOVAPS      Y5, Y5
+	VFMSUB213PD  Y4, Y3, Y5
 	VMOVAPS      Y6, Y6
-	VFMSUB213PD  Y4, Y5, Y6
-	VMOVAPS      Y7, Y7
-	VFMADD213PD  Y6, Y5, Y7
-	VBROADCASTSD constants<>+104(SB), Y6
-	VADDPD       Y7, Y7, Y8
+	VFMADD213PD  Y5, Y3, Y6
+	VBROADCASTSD constants<>+104(SB), Y5
+	VADDPD       Y6, Y6, Y7
 	VMOVAPS      Y4, Y4
-	VFMADD213PD  Y8, Y6, Y4
-	VDIVPD       Y4, Y7, Y4
+	VFMADD213PD  Y7, Y5, Y4
+	VDIVPD       Y4, Y6, Y4
 	VMOVAPS      Y4, Y4
-	VFNMADD213PD Y5, Y5, Y4
-	VBROADCASTSD constants<>+56(SB), Y5
-	VADDPD       Y5, Y3, Y3
-	VPSLLQ       $0x34, Y3, Y3
-	VMULPD       Y3, Y4, Y3
-	VBROADCASTSD constants<>+200(SB), Y4
-	VANDPS       Y4, Y0, Y4
-	VORPS        Y4, Y3, Y3
-	VANDPS       Y1, Y2, Y1
-	VBROADCASTSD constants<>+72(SB), Y2
-	VCMPPD       $0x01, Y2, Y1, Y1
-	VBLENDVPD    Y1, Y3, Y0, Y0
+	VFNMADD213PD Y3, Y3, Y4
+	VBROADCASTSD constants<>+56(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y4, Y2
+	VBROADCASTSD constants<>+200(SB), Y3
+	VANDPS       Y3, Y0, Y3
+	VORPS        Y3, Y2, Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VANDPS       Y3, Y1, Y1
+	VBROADCASTSD constants<>+72(SB), Y3
+	VCMPPD       $0x01, Y3, Y1, Y1
+	VBLENDVPD    Y1, Y2, Y0, Y0
 	VCVTPD2PSY   Y0, X0
 	MOVQ         CX, DX
 	NEGQ         DX
@@ -611,86 +946,205 @@ rest2:
 	VMOVUPS      32(CX)(DX*4), Y1
 	VMASKMOVPS   X0, X1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func exp2Float64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·exp2Float64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+312(SB), Y1
-	VBROADCASTSD constants<>+320(SB), Y2
-	VBROADCASTSD constants<>+328(SB), Y3
-	VBROADCASTSD constants<>+336(SB), Y4
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -12(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y3
+	VMOVUPS      64(DX)(BX*8), Y4
+	VBROADCASTSD constants<>+312(SB), Y1
+	VBROADCASTSD constants<>+320(SB), Y2
 	VMAXPD       Y0, Y2, Y0
+	VMAXPD       Y3, Y2, Y3
+	VMAXPD       Y4, Y2, Y2
 	VMINPD       Y0, Y1, Y0
-	VROUNDPD     $0x08, Y0, Y5
-	VSUBPD       Y5, Y0, Y0
-	VMOVAPS      Y3, Y6
+	VMINPD       Y3, Y1, Y3
+	VMINPD       Y2, Y1, Y4
+	VROUNDPD     $0x08, Y0, Y1
+	VROUNDPD     $0x08, Y3, Y2
+	VROUNDPD     $0x08, Y4, Y5
+	VSUBPD       Y1, Y0, Y0
+	VSUBPD       Y2, Y3, Y3
+	VSUBPD       Y5, Y4, Y8
+	VBROADCASTSD constants<>+328(SB), Y4
+	VMOVAPS      Y4, Y6
+	VMOVAPS      Y4, Y7
+	VMOVAPS      Y4, Y9
+	VBROADCASTSD constants<>+336(SB), Y4
 	VFMADD213PD  Y4, Y0, Y6
-	VBROADCASTSD constants<>+344(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+352(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+360(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+368(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+376(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+384(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+392(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+400(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+408(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+416(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+128(SB), Y7
+	VFMADD213PD  Y4, Y3, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+344(SB), Y4
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y3, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+352(SB), Y4
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y3, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+360(SB), Y4
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y3, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+368(SB), Y4
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y3, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+376(SB), Y4
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y3, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+384(SB), Y4
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y3, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+392(SB), Y4
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y3, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+400(SB), Y4
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y3, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+408(SB), Y4
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y3, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+416(SB), Y4
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y3, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+128(SB), Y4
 	VMOVAPS      Y6, Y6
-	VFMADD213PD  Y7, Y0, Y6
+	VMOVAPS      Y7, Y7
+	VMOVAPS      Y9, Y9
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y3, Y7
+	VFMADD213PD  Y4, Y8, Y9
 	VBROADCASTSD constants<>+424(SB), Y0
+	VMULPD       Y0, Y1, Y3
+	VMULPD       Y0, Y2, Y4
 	VMULPD       Y0, Y5, Y0
-	VROUNDPD     $0x08, Y0, Y0
-	VBROADCASTSD constants<>+56(SB), Y7
-	VADDPD       Y7, Y0, Y7
-	VPSLLQ       $0x34, Y7, Y7
-	VMULPD       Y7, Y6, Y6
-	VSUBPD       Y0, Y5, Y0
-	VBROADCASTSD constants<>+56(SB), Y5
-	VADDPD       Y5, Y0, Y0
+	VROUNDPD     $0x08, Y3, Y3
+	VROUNDPD     $0x08, Y4, Y4
+	VROUNDPD     $0x08, Y0, Y11
+	VBROADCASTSD constants<>+56(SB), Y0
+	VADDPD       Y0, Y3, Y8
+	VADDPD       Y0, Y4, Y10
+	VADDPD       Y0, Y11, Y0
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y10, Y10
 	VPSLLQ       $0x34, Y0, Y0
-	VMULPD       Y0, Y6, Y0
-	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y10, Y7, Y7
+	VMULPD       Y0, Y9, Y0
+	VSUBPD       Y3, Y1, Y1
+	VSUBPD       Y4, Y2, Y2
+	VSUBPD       Y11, Y5, Y4
+	VBROADCASTSD constants<>+56(SB), Y3
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y3, Y4, Y3
+	VPSLLQ       $0x34, Y1, Y1
+	VPSLLQ       $0x34, Y2, Y2
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y1, Y6, Y1
+	VMULPD       Y2, Y7, Y2
+	VMULPD       Y3, Y0, Y0
+	VMOVUPS      Y1, (AX)(BX*8)
+	VMOVUPS      Y2, 32(AX)(BX*8)
+	VMOVUPS      Y0, 64(AX)(BX*8)
+	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+312(SB), Y1
+	VBROADCASTSD constants<>+320(SB), Y2
+	VMAXPD       Y0, Y2, Y0
+	VMINPD       Y0, Y1, Y0
+	VROUNDPD     $0x08, Y0, Y1
+	VSUBPD       Y1, Y0, Y0
+	VBROADCASTSD constants<>+328(SB), Y2
+	VMOVAPS      Y2, Y2
+	VBROADCASTSD constants<>+336(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+344(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+352(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+360(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+368(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+376(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+384(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+392(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+400(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+408(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+416(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+128(SB), Y3
+	VMOVAPS      Y2, Y2
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+424(SB), Y0
+	VMULPD       Y0, Y1, Y0
+	VROUNDPD     $0x08, Y0, Y0
+	VBROADCASTSD constants<>+56(SB), Y3
+	VADDPD       Y3, Y0, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y3, Y2, Y2
+	VSUBPD       Y0, Y1, Y0
+	VBROADCASTSD constants<>+56(SB), Y1
+	VADDPD       Y1, Y0, Y0
+	VPSLLQ       $0x34, Y0, Y0
+	VMULPD       Y0, Y2, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+208(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y5
-	VMAXPD       Y5, Y2, Y2
-	VMINPD       Y2, Y1, Y1
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+312(SB), Y2
+	VBROADCASTSD constants<>+320(SB), Y3
+	VMAXPD       Y1, Y3, Y1
+	VMINPD       Y1, Y2, Y1
 	VROUNDPD     $0x08, Y1, Y2
 	VSUBPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+328(SB), Y3
 	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+336(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+344(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
@@ -729,70 +1183,175 @@ rest2:
 	VMULPD       Y1, Y3, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func exp2Float32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·exp2Float32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+312(SB), Y1
-	VBROADCASTSD constants<>+320(SB), Y2
-	VBROADCASTSD constants<>+432(SB), Y3
-	VBROADCASTSD constants<>+440(SB), Y4
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -12(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), X0
+	VMOVUPS      16(DX)(BX*4), X1
+	VMOVUPS      32(DX)(BX*4), X2
 	VCVTPS2PD    X0, Y0
-	VMAXPD       Y0, Y2, Y0
-	VMINPD       Y0, Y1, Y0
-	VROUNDPD     $0x08, Y0, Y5
-	VSUBPD       Y5, Y0, Y0
-	VMOVAPS      Y3, Y6
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y4
+	VBROADCASTSD constants<>+312(SB), Y2
+	VBROADCASTSD constants<>+320(SB), Y3
+	VMAXPD       Y0, Y3, Y0
+	VMAXPD       Y1, Y3, Y1
+	VMAXPD       Y4, Y3, Y3
+	VMINPD       Y0, Y2, Y0
+	VMINPD       Y1, Y2, Y1
+	VMINPD       Y3, Y2, Y4
+	VROUNDPD     $0x08, Y0, Y2
+	VROUNDPD     $0x08, Y1, Y3
+	VROUNDPD     $0x08, Y4, Y5
+	VSUBPD       Y2, Y0, Y0
+	VSUBPD       Y3, Y1, Y1
+	VSUBPD       Y5, Y4, Y8
+	VBROADCASTSD constants<>+432(SB), Y4
+	VMOVAPS      Y4, Y6
+	VMOVAPS      Y4, Y7
+	VMOVAPS      Y4, Y9
+	VBROADCASTSD constants<>+440(SB), Y4
 	VFMADD213PD  Y4, Y0, Y6
-	VBROADCASTSD constants<>+448(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+456(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+464(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+472(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+480(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+488(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+128(SB), Y7
+	VFMADD213PD  Y4, Y1, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+448(SB), Y4
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y1, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+456(SB), Y4
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y1, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+464(SB), Y4
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y1, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+472(SB), Y4
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y1, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+480(SB), Y4
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y1, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+488(SB), Y4
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y1, Y7
+	VFMADD213PD  Y4, Y8, Y9
+	VBROADCASTSD constants<>+128(SB), Y4
 	VMOVAPS      Y6, Y6
-	VFMADD213PD  Y7, Y0, Y6
+	VMOVAPS      Y7, Y7
+	VMOVAPS      Y9, Y9
+	VFMADD213PD  Y4, Y0, Y6
+	VFMADD213PD  Y4, Y1, Y7
+	VFMADD213PD  Y4, Y8, Y9
 	VBROADCASTSD constants<>+424(SB), Y0
+	VMULPD       Y0, Y2, Y1
+	VMULPD       Y0, Y3, Y4
 	VMULPD       Y0, Y5, Y0
-	VROUNDPD     $0x08, Y0, Y0
-	VBROADCASTSD constants<>+56(SB), Y7
-	VADDPD       Y7, Y0, Y7
-	VPSLLQ       $0x34, Y7, Y7
-	VMULPD       Y7, Y6, Y6
-	VSUBPD       Y0, Y5, Y0
-	VBROADCASTSD constants<>+56(SB), Y5
-	VADDPD       Y5, Y0, Y0
+	VROUNDPD     $0x08, Y1, Y1
+	VROUNDPD     $0x08, Y4, Y4
+	VROUNDPD     $0x08, Y0, Y11
+	VBROADCASTSD constants<>+56(SB), Y0
+	VADDPD       Y0, Y1, Y8
+	VADDPD       Y0, Y4, Y10
+	VADDPD       Y0, Y11, Y0
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y10, Y10
 	VPSLLQ       $0x34, Y0, Y0
-	VMULPD       Y0, Y6, Y0
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y10, Y7, Y7
+	VMULPD       Y0, Y9, Y0
+	VSUBPD       Y1, Y2, Y1
+	VSUBPD       Y4, Y3, Y2
+	VSUBPD       Y11, Y5, Y4
+	VBROADCASTSD constants<>+56(SB), Y3
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y3, Y4, Y3
+	VPSLLQ       $0x34, Y1, Y1
+	VPSLLQ       $0x34, Y2, Y2
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y1, Y6, Y1
+	VMULPD       Y2, Y7, Y2
+	VMULPD       Y3, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VCVTPD2PSY   Y2, X2
 	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, (AX)(BX*4)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      X1, (AX)(BX*4)
+	VMOVUPS      X2, 16(AX)(BX*4)
+	VMOVUPS      X0, 32(AX)(BX*4)
+	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), X0
+	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+312(SB), Y1
+	VBROADCASTSD constants<>+320(SB), Y2
+	VMAXPD       Y0, Y2, Y0
+	VMINPD       Y0, Y1, Y0
+	VROUNDPD     $0x08, Y0, Y1
+	VSUBPD       Y1, Y0, Y0
+	VBROADCASTSD constants<>+432(SB), Y2
+	VMOVAPS      Y2, Y2
+	VBROADCASTSD constants<>+440(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+448(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+456(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+464(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+472(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+480(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+488(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+128(SB), Y3
+	VMOVAPS      Y2, Y2
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+424(SB), Y0
+	VMULPD       Y0, Y1, Y0
+	VROUNDPD     $0x08, Y0, Y0
+	VBROADCASTSD constants<>+56(SB), Y3
+	VADDPD       Y3, Y0, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y3, Y2, Y2
+	VSUBPD       Y0, Y1, Y0
+	VBROADCASTSD constants<>+56(SB), Y1
+	VADDPD       Y1, Y0, Y0
+	VPSLLQ       $0x34, Y0, Y0
+	VMULPD       Y0, Y2, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, (AX)(BX*4)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, DI
 	NEGQ         DI
 	LEAQ         constants<>+208(SB), SI
@@ -803,12 +1362,16 @@ rest2:
 	VMOVUPS      32(SI)(DI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), X0, X0
 	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+312(SB), Y1
+	VBROADCASTSD constants<>+320(SB), Y2
 	VMAXPD       Y0, Y2, Y0
 	VMINPD       Y0, Y1, Y0
 	VROUNDPD     $0x08, Y0, Y1
 	VSUBPD       Y1, Y0, Y0
-	VMOVAPS      Y3, Y2
-	VFMADD213PD  Y4, Y0, Y2
+	VBROADCASTSD constants<>+432(SB), Y2
+	VMOVAPS      Y2, Y2
+	VBROADCASTSD constants<>+440(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
 	VBROADCASTSD constants<>+448(SB), Y3
 	VFMADD213PD  Y3, Y0, Y2
 	VBROADCASTSD constants<>+456(SB), Y3
@@ -843,103 +1406,259 @@ rest2:
 	VMOVUPS      32(CX)(DX*4), Y1
 	VMASKMOVPS   X0, X1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func log10Float64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·log10Float64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+8(SB), Y1
-	VBROADCASTSD constants<>+16(SB), Y3
-	VBROADCASTSD constants<>+24(SB), Y5
-	VBROADCASTSD constants<>+32(SB), Y6
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -12(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y3
+	VMOVUPS      64(DX)(BX*8), Y5
+	VBROADCASTSD constants<>+8(SB), Y1
 	VCMPPD       $0x01, Y1, Y0, Y2
-	VMULPD       Y3, Y0, Y4
-	VBLENDVPD    Y2, Y4, Y0, Y4
-	VPADDQ       Y5, Y4, Y4
-	VANDPS       Y6, Y4, Y7
-	VBROADCASTSD constants<>+40(SB), Y8
-	VPADDQ       Y8, Y7, Y7
-	VPSRLQ       $0x34, Y4, Y4
-	VBROADCASTSD constants<>+48(SB), Y8
-	VORPS        Y8, Y4, Y4
-	VBROADCASTSD constants<>+56(SB), Y8
-	VSUBPD       Y8, Y4, Y4
-	VBROADCASTSD constants<>+64(SB), Y8
-	VANDPS       Y8, Y2, Y2
-	VSUBPD       Y2, Y4, Y2
-	VBROADCASTSD constants<>+72(SB), Y4
-	VCMPPD       $0x01, Y4, Y0, Y4
-	VBLENDVPD    Y4, Y2, Y0, Y2
-	VBROADCASTSD constants<>+80(SB), Y4
-	VCMPPD       $0x00, Y4, Y0, Y4
-	VBROADCASTSD constants<>+88(SB), Y8
-	VBLENDVPD    Y4, Y8, Y2, Y2
-	VBROADCASTSD constants<>+80(SB), Y4
-	VCMPPD       $0x01, Y4, Y0, Y0
+	VCMPPD       $0x01, Y1, Y3, Y4
+	VCMPPD       $0x01, Y1, Y5, Y8
+	VBROADCASTSD constants<>+16(SB), Y1
+	VMULPD       Y1, Y0, Y6
+	VMULPD       Y1, Y3, Y7
+	VMULPD       Y1, Y5, Y1
+	VBLENDVPD    Y2, Y6, Y0, Y6
+	VBLENDVPD    Y4, Y7, Y3, Y7
+	VBLENDVPD    Y8, Y1, Y5, Y9
+	VBROADCASTSD constants<>+24(SB), Y1
+	VPADDQ       Y1, Y6, Y6
+	VPADDQ       Y1, Y7, Y7
+	VPADDQ       Y1, Y9, Y11
+	VBROADCASTSD constants<>+32(SB), Y1
+	VANDPS       Y1, Y6, Y9
+	VANDPS       Y1, Y7, Y10
+	VANDPS       Y1, Y11, Y12
+	VBROADCASTSD constants<>+40(SB), Y1
+	VPADDQ       Y1, Y9, Y9
+	VPADDQ       Y1, Y10, Y10
+	VPADDQ       Y1, Y12, Y1
+	VPSRLQ       $0x34, Y6, Y6
+	VPSRLQ       $0x34, Y7, Y7
+	VPSRLQ       $0x34, Y11, Y12
+	VBROADCASTSD constants<>+48(SB), Y11
+	VORPS        Y11, Y6, Y6
+	VORPS        Y11, Y7, Y7
+	VORPS        Y11, Y12, Y12
+	VBROADCASTSD constants<>+56(SB), Y11
+	VSUBPD       Y11, Y6, Y6
+	VSUBPD       Y11, Y7, Y7
+	VSUBPD       Y11, Y12, Y12
+	VBROADCASTSD constants<>+64(SB), Y11
+	VANDPS       Y11, Y2, Y2
+	VANDPS       Y11, Y4, Y4
+	VANDPS       Y11, Y8, Y8
+	VSUBPD       Y2, Y6, Y2
+	VSUBPD       Y4, Y7, Y4
+	VSUBPD       Y8, Y12, Y11
+	VBROADCASTSD constants<>+72(SB), Y6
+	VCMPPD       $0x01, Y6, Y0, Y7
+	VCMPPD       $0x01, Y6, Y3, Y8
+	VCMPPD       $0x01, Y6, Y5, Y6
+	VBLENDVPD    Y7, Y2, Y0, Y2
+	VBLENDVPD    Y8, Y4, Y3, Y4
+	VBLENDVPD    Y6, Y11, Y5, Y11
+	VBROADCASTSD constants<>+80(SB), Y6
+	VCMPPD       $0x00, Y6, Y0, Y7
+	VCMPPD       $0x00, Y6, Y3, Y8
+	VCMPPD       $0x00, Y6, Y5, Y12
+	VBROADCASTSD constants<>+88(SB), Y6
+	VBLENDVPD    Y7, Y6, Y2, Y2
+	VBLENDVPD    Y8, Y6, Y4, Y4
+	VBLENDVPD    Y12, Y6, Y11, Y7
+	VBROADCASTSD constants<>+80(SB), Y6
+	VCMPPD       $0x01, Y6, Y0, Y0
+	VCMPPD       $0x01, Y6, Y3, Y3
+	VCMPPD       $0x01, Y6, Y5, Y5
 	VORPS        Y0, Y2, Y0
-	VBROADCASTSD constants<>+128(SB), Y2
-	VSUBPD       Y2, Y7, Y2
-	VBROADCASTSD constants<>+128(SB), Y4
-	VADDPD       Y4, Y7, Y4
-	VDIVPD       Y4, Y2, Y4
-	VMULPD       Y4, Y4, Y7
-	VBROADCASTSD constants<>+496(SB), Y8
-	VMOVAPS      Y8, Y8
+	VORPS        Y3, Y4, Y2
+	VORPS        Y5, Y7, Y6
+	VBROADCASTSD constants<>+128(SB), Y3
+	VSUBPD       Y3, Y9, Y4
+	VSUBPD       Y3, Y10, Y5
+	VSUBPD       Y3, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y9, Y8
+	VADDPD       Y3, Y10, Y9
+	VADDPD       Y3, Y1, Y1
+	VDIVPD       Y8, Y4, Y3
+	VDIVPD       Y9, Y5, Y8
+	VDIVPD       Y1, Y7, Y13
+	VMULPD       Y3, Y3, Y1
+	VMULPD       Y8, Y8, Y11
+	VMULPD       Y13, Y13, Y14
+	VBROADCASTSD constants<>+496(SB), Y9
+	VMOVAPS      Y9, Y10
+	VMOVAPS      Y9, Y12
+	VMOVAPS      Y9, Y15
 	VBROADCASTSD constants<>+504(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+512(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+520(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+528(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+536(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+544(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+552(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VFMSUB213PD  Y2, Y7, Y8
-	VMOVAPS      Y8, Y7
-	VFMADD213PD  Y2, Y4, Y7
-	VBROADCASTSD constants<>+560(SB), Y2
-	VMULPD       Y2, Y0, Y2
-	VBROADCASTSD constants<>+568(SB), Y4
-	VBROADCASTSD constants<>+576(SB), Y8
-	VMOVAPS      Y7, Y7
-	VFMADD213PD  Y2, Y8, Y7
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
+	VFMSUB213PD  Y4, Y1, Y10
+	VFMSUB213PD  Y5, Y11, Y12
+	VFMSUB213PD  Y7, Y14, Y15
+	VMOVAPS      Y10, Y1
+	VMOVAPS      Y12, Y9
+	VMOVAPS      Y15, Y10
+	VFMADD213PD  Y4, Y3, Y1
+	VFMADD213PD  Y5, Y8, Y9
+	VFMADD213PD  Y7, Y13, Y10
+	VBROADCASTSD constants<>+560(SB), Y3
+	VMULPD       Y3, Y0, Y4
+	VMULPD       Y3, Y2, Y5
+	VMULPD       Y3, Y6, Y8
+	VBROADCASTSD constants<>+568(SB), Y3
+	VBROADCASTSD constants<>+576(SB), Y7
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y9, Y9
+	VMOVAPS      Y10, Y10
+	VFMADD213PD  Y4, Y7, Y1
+	VFMADD213PD  Y5, Y7, Y9
+	VFMADD213PD  Y8, Y7, Y10
 	VMOVAPS      Y0, Y0
-	VFMADD213PD  Y7, Y4, Y0
+	VMOVAPS      Y2, Y2
+	VMOVAPS      Y6, Y4
+	VFMADD213PD  Y1, Y3, Y0
+	VFMADD213PD  Y9, Y3, Y2
+	VFMADD213PD  Y10, Y3, Y4
 	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      Y2, 32(AX)(BX*8)
+	VMOVUPS      Y4, 64(AX)(BX*8)
+	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+8(SB), Y1
+	VCMPPD       $0x01, Y1, Y0, Y1
+	VBROADCASTSD constants<>+16(SB), Y2
+	VMULPD       Y2, Y0, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y2
+	VBROADCASTSD constants<>+24(SB), Y3
+	VPADDQ       Y3, Y2, Y2
+	VBROADCASTSD constants<>+32(SB), Y3
+	VANDPS       Y3, Y2, Y3
+	VBROADCASTSD constants<>+40(SB), Y4
+	VPADDQ       Y4, Y3, Y3
+	VPSRLQ       $0x34, Y2, Y2
+	VBROADCASTSD constants<>+48(SB), Y4
+	VORPS        Y4, Y2, Y2
+	VBROADCASTSD constants<>+56(SB), Y4
+	VSUBPD       Y4, Y2, Y2
+	VBROADCASTSD constants<>+64(SB), Y4
+	VANDPS       Y4, Y1, Y1
+	VSUBPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+72(SB), Y2
+	VCMPPD       $0x01, Y2, Y0, Y2
+	VBLENDVPD    Y2, Y1, Y0, Y1
+	VBROADCASTSD constants<>+80(SB), Y2
+	VCMPPD       $0x00, Y2, Y0, Y2
+	VBROADCASTSD constants<>+88(SB), Y4
+	VBLENDVPD    Y2, Y4, Y1, Y1
+	VBROADCASTSD constants<>+80(SB), Y2
+	VCMPPD       $0x01, Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VBROADCASTSD constants<>+128(SB), Y1
+	VSUBPD       Y1, Y3, Y1
+	VBROADCASTSD constants<>+128(SB), Y2
+	VADDPD       Y2, Y3, Y2
+	VDIVPD       Y2, Y1, Y2
+	VMULPD       Y2, Y2, Y3
+	VBROADCASTSD constants<>+496(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+504(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+512(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+520(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+528(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+536(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+544(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+552(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VFMSUB213PD  Y1, Y3, Y4
+	VMOVAPS      Y4, Y3
+	VFMADD213PD  Y1, Y2, Y3
+	VBROADCASTSD constants<>+560(SB), Y1
+	VMULPD       Y1, Y0, Y1
+	VBROADCASTSD constants<>+568(SB), Y2
+	VBROADCASTSD constants<>+576(SB), Y4
+	VMOVAPS      Y3, Y3
+	VFMADD213PD  Y1, Y4, Y3
+	VMOVAPS      Y0, Y0
+	VFMADD213PD  Y3, Y2, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+208(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y2
-	VCMPPD       $0x01, Y1, Y2, Y1
-	VMULPD       Y3, Y2, Y3
-	VBLENDVPD    Y1, Y3, Y2, Y3
-	VPADDQ       Y5, Y3, Y3
-	VANDPS       Y6, Y3, Y4
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+8(SB), Y2
+	VCMPPD       $0x01, Y2, Y1, Y2
+	VBROADCASTSD constants<>+16(SB), Y3
+	VMULPD       Y3, Y1, Y3
+	VBLENDVPD    Y2, Y3, Y1, Y3
+	VBROADCASTSD constants<>+24(SB), Y4
+	VPADDQ       Y4, Y3, Y3
+	VBROADCASTSD constants<>+32(SB), Y4
+	VANDPS       Y4, Y3, Y4
 	VBROADCASTSD constants<>+40(SB), Y5
 	VPADDQ       Y5, Y4, Y4
 	VPSRLQ       $0x34, Y3, Y3
@@ -948,18 +1667,18 @@ rest2:
 	VBROADCASTSD constants<>+56(SB), Y5
 	VSUBPD       Y5, Y3, Y3
 	VBROADCASTSD constants<>+64(SB), Y5
-	VANDPS       Y5, Y1, Y1
-	VSUBPD       Y1, Y3, Y1
+	VANDPS       Y5, Y2, Y2
+	VSUBPD       Y2, Y3, Y2
 	VBROADCASTSD constants<>+72(SB), Y3
-	VCMPPD       $0x01, Y3, Y2, Y3
-	VBLENDVPD    Y3, Y1, Y2, Y1
+	VCMPPD       $0x01, Y3, Y1, Y3
+	VBLENDVPD    Y3, Y2, Y1, Y2
 	VBROADCASTSD constants<>+80(SB), Y3
-	VCMPPD       $0x00, Y3, Y2, Y3
+	VCMPPD       $0x00, Y3, Y1, Y3
 	VBROADCASTSD constants<>+88(SB), Y5
-	VBLENDVPD    Y3, Y5, Y1, Y1
+	VBLENDVPD    Y3, Y5, Y2, Y2
 	VBROADCASTSD constants<>+80(SB), Y3
-	VCMPPD       $0x01, Y3, Y2, Y2
-	VORPS        Y2, Y1, Y1
+	VCMPPD       $0x01, Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
 	VBROADCASTSD constants<>+128(SB), Y2
 	VSUBPD       Y2, Y4, Y2
 	VBROADCASTSD constants<>+128(SB), Y3
@@ -995,89 +1714,235 @@ rest2:
 	VFMADD213PD  Y4, Y3, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func log10Float32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·log10Float32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+8(SB), Y1
-	VBROADCASTSD constants<>+16(SB), Y2
-	VBROADCASTSD constants<>+24(SB), Y3
-	VBROADCASTSD constants<>+32(SB), Y4
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -12(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), X0
+	VMOVUPS      16(DX)(BX*4), X1
+	VMOVUPS      32(DX)(BX*4), X2
 	VCVTPS2PD    X0, Y0
-	VCMPPD       $0x01, Y1, Y0, Y5
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y5
+	VBROADCASTSD constants<>+8(SB), Y2
+	VCMPPD       $0x01, Y2, Y0, Y3
+	VCMPPD       $0x01, Y2, Y1, Y4
+	VCMPPD       $0x01, Y2, Y5, Y8
+	VBROADCASTSD constants<>+16(SB), Y2
 	VMULPD       Y2, Y0, Y6
-	VBLENDVPD    Y5, Y6, Y0, Y6
-	VPADDQ       Y3, Y6, Y6
-	VANDPS       Y4, Y6, Y7
-	VBROADCASTSD constants<>+40(SB), Y8
-	VPADDQ       Y8, Y7, Y7
+	VMULPD       Y2, Y1, Y7
+	VMULPD       Y2, Y5, Y2
+	VBLENDVPD    Y3, Y6, Y0, Y6
+	VBLENDVPD    Y4, Y7, Y1, Y7
+	VBLENDVPD    Y8, Y2, Y5, Y9
+	VBROADCASTSD constants<>+24(SB), Y2
+	VPADDQ       Y2, Y6, Y6
+	VPADDQ       Y2, Y7, Y7
+	VPADDQ       Y2, Y9, Y11
+	VBROADCASTSD constants<>+32(SB), Y2
+	VANDPS       Y2, Y6, Y9
+	VANDPS       Y2, Y7, Y10
+	VANDPS       Y2, Y11, Y12
+	VBROADCASTSD constants<>+40(SB), Y2
+	VPADDQ       Y2, Y9, Y9
+	VPADDQ       Y2, Y10, Y10
+	VPADDQ       Y2, Y12, Y2
 	VPSRLQ       $0x34, Y6, Y6
-	VBROADCASTSD constants<>+48(SB), Y8
-	VORPS        Y8, Y6, Y6
-	VBROADCASTSD constants<>+56(SB), Y8
-	VSUBPD       Y8, Y6, Y6
-	VBROADCASTSD constants<>+64(SB), Y8
-	VANDPS       Y8, Y5, Y5
-	VSUBPD       Y5, Y6, Y5
+	VPSRLQ       $0x34, Y7, Y7
+	VPSRLQ       $0x34, Y11, Y12
+	VBROADCASTSD constants<>+48(SB), Y11
+	VORPS        Y11, Y6, Y6
+	VORPS        Y11, Y7, Y7
+	VORPS        Y11, Y12, Y12
+	VBROADCASTSD constants<>+56(SB), Y11
+	VSUBPD       Y11, Y6, Y6
+	VSUBPD       Y11, Y7, Y7
+	VSUBPD       Y11, Y12, Y12
+	VBROADCASTSD constants<>+64(SB), Y11
+	VANDPS       Y11, Y3, Y3
+	VANDPS       Y11, Y4, Y4
+	VANDPS       Y11, Y8, Y8
+	VSUBPD       Y3, Y6, Y3
+	VSUBPD       Y4, Y7, Y4
+	VSUBPD       Y8, Y12, Y11
 	VBROADCASTSD constants<>+72(SB), Y6
-	VCMPPD       $0x01, Y6, Y0, Y6
-	VBLENDVPD    Y6, Y5, Y0, Y5
+	VCMPPD       $0x01, Y6, Y0, Y7
+	VCMPPD       $0x01, Y6, Y1, Y8
+	VCMPPD       $0x01, Y6, Y5, Y6
+	VBLENDVPD    Y7, Y3, Y0, Y3
+	VBLENDVPD    Y8, Y4, Y1, Y4
+	VBLENDVPD    Y6, Y11, Y5, Y11
 	VBROADCASTSD constants<>+80(SB), Y6
-	VCMPPD       $0x00, Y6, Y0, Y6
-	VBROADCASTSD constants<>+88(SB), Y8
-	VBLENDVPD    Y6, Y8, Y5, Y5
+	VCMPPD       $0x00, Y6, Y0, Y7
+	VCMPPD       $0x00, Y6, Y1, Y8
+	VCMPPD       $0x00, Y6, Y5, Y12
+	VBROADCASTSD constants<>+88(SB), Y6
+	VBLENDVPD    Y7, Y6, Y3, Y3
+	VBLENDVPD    Y8, Y6, Y4, Y4
+	VBLENDVPD    Y12, Y6, Y11, Y7
 	VBROADCASTSD constants<>+80(SB), Y6
 	VCMPPD       $0x01, Y6, Y0, Y0
-	VORPS        Y0, Y5, Y0
-	VBROADCASTSD constants<>+128(SB), Y5
-	VSUBPD       Y5, Y7, Y5
-	VBROADCASTSD constants<>+128(SB), Y6
-	VADDPD       Y6, Y7, Y6
-	VDIVPD       Y6, Y5, Y6
-	VMULPD       Y6, Y6, Y7
-	VBROADCASTSD constants<>+584(SB), Y8
-	VMOVAPS      Y8, Y8
+	VCMPPD       $0x01, Y6, Y1, Y1
+	VCMPPD       $0x01, Y6, Y5, Y5
+	VORPS        Y0, Y3, Y0
+	VORPS        Y1, Y4, Y1
+	VORPS        Y5, Y7, Y6
+	VBROADCASTSD constants<>+128(SB), Y3
+	VSUBPD       Y3, Y9, Y4
+	VSUBPD       Y3, Y10, Y5
+	VSUBPD       Y3, Y2, Y7
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y9, Y8
+	VADDPD       Y3, Y10, Y9
+	VADDPD       Y3, Y2, Y2
+	VDIVPD       Y8, Y4, Y3
+	VDIVPD       Y9, Y5, Y8
+	VDIVPD       Y2, Y7, Y13
+	VMULPD       Y3, Y3, Y2
+	VMULPD       Y8, Y8, Y11
+	VMULPD       Y13, Y13, Y14
+	VBROADCASTSD constants<>+584(SB), Y9
+	VMOVAPS      Y9, Y10
+	VMOVAPS      Y9, Y12
+	VMOVAPS      Y9, Y15
 	VBROADCASTSD constants<>+592(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y2, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+600(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y2, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+608(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y2, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+616(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VFMSUB213PD  Y5, Y7, Y8
-	VMOVAPS      Y8, Y7
-	VFMADD213PD  Y5, Y6, Y7
-	VBROADCASTSD constants<>+560(SB), Y5
-	VMULPD       Y5, Y0, Y5
-	VBROADCASTSD constants<>+568(SB), Y6
-	VBROADCASTSD constants<>+576(SB), Y8
-	VMOVAPS      Y7, Y7
-	VFMADD213PD  Y5, Y8, Y7
+	VFMADD213PD  Y9, Y2, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
+	VFMSUB213PD  Y4, Y2, Y10
+	VFMSUB213PD  Y5, Y11, Y12
+	VFMSUB213PD  Y7, Y14, Y15
+	VMOVAPS      Y10, Y2
+	VMOVAPS      Y12, Y9
+	VMOVAPS      Y15, Y10
+	VFMADD213PD  Y4, Y3, Y2
+	VFMADD213PD  Y5, Y8, Y9
+	VFMADD213PD  Y7, Y13, Y10
+	VBROADCASTSD constants<>+560(SB), Y3
+	VMULPD       Y3, Y0, Y4
+	VMULPD       Y3, Y1, Y5
+	VMULPD       Y3, Y6, Y8
+	VBROADCASTSD constants<>+568(SB), Y3
+	VBROADCASTSD constants<>+576(SB), Y7
+	VMOVAPS      Y2, Y2
+	VMOVAPS      Y9, Y9
+	VMOVAPS      Y10, Y10
+	VFMADD213PD  Y4, Y7, Y2
+	VFMADD213PD  Y5, Y7, Y9
+	VFMADD213PD  Y8, Y7, Y10
 	VMOVAPS      Y0, Y0
-	VFMADD213PD  Y7, Y6, Y0
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y6, Y4
+	VFMADD213PD  Y2, Y3, Y0
+	VFMADD213PD  Y9, Y3, Y1
+	VFMADD213PD  Y10, Y3, Y4
 	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
+	VCVTPD2PSY   Y4, X2
 	VMOVUPS      X0, (AX)(BX*4)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      X1, 16(AX)(BX*4)
+	VMOVUPS      X2, 32(AX)(BX*4)
+	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), X0
+	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+8(SB), Y1
+	VCMPPD       $0x01, Y1, Y0, Y1
+	VBROADCASTSD constants<>+16(SB), Y2
+	VMULPD       Y2, Y0, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y2
+	VBROADCASTSD constants<>+24(SB), Y3
+	VPADDQ       Y3, Y2, Y2
+	VBROADCASTSD constants<>+32(SB), Y3
+	VANDPS       Y3, Y2, Y3
+	VBROADCASTSD constants<>+40(SB), Y4
+	VPADDQ       Y4, Y3, Y3
+	VPSRLQ       $0x34, Y2, Y2
+	VBROADCASTSD constants<>+48(SB), Y4
+	VORPS        Y4, Y2, Y2
+	VBROADCASTSD constants<>+56(SB), Y4
+	VSUBPD       Y4, Y2, Y2
+	VBROADCASTSD constants<>+64(SB), Y4
+	VANDPS       Y4, Y1, Y1
+	VSUBPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+72(SB), Y2
+	VCMPPD       $0x01, Y2, Y0, Y2
+	VBLENDVPD    Y2, Y1, Y0, Y1
+	VBROADCASTSD constants<>+80(SB), Y2
+	VCMPPD       $0x00, Y2, Y0, Y2
+	VBROADCASTSD constants<>+88(SB), Y4
+	VBLENDVPD    Y2, Y4, Y1, Y1
+	VBROADCASTSD constants<>+80(SB), Y2
+	VCMPPD       $0x01, Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VBROADCASTSD constants<>+128(SB), Y1
+	VSUBPD       Y1, Y3, Y1
+	VBROADCASTSD constants<>+128(SB), Y2
+	VADDPD       Y2, Y3, Y2
+	VDIVPD       Y2, Y1, Y2
+	VMULPD       Y2, Y2, Y3
+	VBROADCASTSD constants<>+584(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+592(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+600(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+608(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+616(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VFMSUB213PD  Y1, Y3, Y4
+	VMOVAPS      Y4, Y3
+	VFMADD213PD  Y1, Y2, Y3
+	VBROADCASTSD constants<>+560(SB), Y1
+	VMULPD       Y1, Y0, Y1
+	VBROADCASTSD constants<>+568(SB), Y2
+	VBROADCASTSD constants<>+576(SB), Y4
+	VMOVAPS      Y3, Y3
+	VFMADD213PD  Y1, Y4, Y3
+	VMOVAPS      Y0, Y0
+	VFMADD213PD  Y3, Y2, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, (AX)(BX*4)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, DI
 	NEGQ         DI
 	LEAQ         constants<>+208(SB), SI
@@ -1088,11 +1953,15 @@ rest2:
 	VMOVUPS      32(SI)(DI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), X0, X0
 	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+8(SB), Y1
 	VCMPPD       $0x01, Y1, Y0, Y1
+	VBROADCASTSD constants<>+16(SB), Y2
 	VMULPD       Y2, Y0, Y2
 	VBLENDVPD    Y1, Y2, Y0, Y2
+	VBROADCASTSD constants<>+24(SB), Y3
 	VPADDQ       Y3, Y2, Y2
-	VANDPS       Y4, Y2, Y3
+	VBROADCASTSD constants<>+32(SB), Y3
+	VANDPS       Y3, Y2, Y3
 	VBROADCASTSD constants<>+40(SB), Y4
 	VPADDQ       Y4, Y3, Y3
 	VPSRLQ       $0x34, Y2, Y2
@@ -1147,106 +2016,222 @@ rest2:
 	VMOVUPS      32(CX)(DX*4), Y1
 	VMASKMOVPS   X0, X1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func tanFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·tanFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Y1
-	VBROADCASTSD constants<>+624(SB), Y3
-	VBROADCASTSD constants<>+48(SB), Y4
-	VBROADCASTSD constants<>+632(SB), Y7
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y3
+	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y2
+	VANDPS       Y1, Y3, Y6
+	VBROADCASTSD constants<>+624(SB), Y1
+	VBROADCASTSD constants<>+48(SB), Y4
 	VMOVAPS      Y2, Y5
-	VFMADD213PD  Y4, Y3, Y5
-	VSUBPD       Y4, Y5, Y6
+	VMOVAPS      Y6, Y7
+	VFMADD213PD  Y4, Y1, Y5
+	VFMADD213PD  Y4, Y1, Y7
+	VBROADCASTSD constants<>+48(SB), Y1
+	VSUBPD       Y1, Y5, Y4
+	VSUBPD       Y1, Y7, Y1
 	VMOVAPS      Y2, Y2
-	VFNMADD231PD Y7, Y6, Y2
-	VBROADCASTSD constants<>+640(SB), Y8
-	VFNMADD231PD Y8, Y6, Y2
-	VBROADCASTSD constants<>+648(SB), Y8
-	VFNMADD231PD Y8, Y6, Y2
-	VMULPD       Y2, Y2, Y6
-	VBROADCASTSD constants<>+656(SB), Y8
-	VMOVAPS      Y8, Y8
-	VBROADCASTSD constants<>+664(SB), Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VBROADCASTSD constants<>+672(SB), Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VBROADCASTSD constants<>+680(SB), Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VBROADCASTSD constants<>+688(SB), Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VBROADCASTSD constants<>+696(SB), Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VBROADCASTSD constants<>+704(SB), Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VMULPD       Y2, Y6, Y9
-	VMOVAPS      Y8, Y8
-	VFMADD213PD  Y2, Y9, Y8
+	VMOVAPS      Y6, Y8
+	VBROADCASTSD constants<>+632(SB), Y6
+	VFNMADD231PD Y6, Y4, Y2
+	VFNMADD231PD Y6, Y1, Y8
+	VBROADCASTSD constants<>+640(SB), Y6
+	VFNMADD231PD Y6, Y4, Y2
+	VFNMADD231PD Y6, Y1, Y8
+	VBROADCASTSD constants<>+648(SB), Y6
+	VFNMADD231PD Y6, Y4, Y2
+	VFNMADD231PD Y6, Y1, Y8
+	VMULPD       Y2, Y2, Y1
+	VMULPD       Y8, Y8, Y9
+	VBROADCASTSD constants<>+656(SB), Y4
+	VMOVAPS      Y4, Y6
+	VMOVAPS      Y4, Y10
+	VBROADCASTSD constants<>+664(SB), Y4
+	VFMADD213PD  Y4, Y1, Y6
+	VFMADD213PD  Y4, Y9, Y10
+	VBROADCASTSD constants<>+672(SB), Y4
+	VFMADD213PD  Y4, Y1, Y6
+	VFMADD213PD  Y4, Y9, Y10
+	VBROADCASTSD constants<>+680(SB), Y4
+	VFMADD213PD  Y4, Y1, Y6
+	VFMADD213PD  Y4, Y9, Y10
+	VBROADCASTSD constants<>+688(SB), Y4
+	VFMADD213PD  Y4, Y1, Y6
+	VFMADD213PD  Y4, Y9, Y10
+	VBROADCASTSD constants<>+696(SB), Y4
+	VFMADD213PD  Y4, Y1, Y6
+	VFMADD213PD  Y4, Y9, Y10
+	VBROADCASTSD constants<>+704(SB), Y4
+	VFMADD213PD  Y4, Y1, Y6
+	VFMADD213PD  Y4, Y9, Y10
+	VMULPD       Y2, Y1, Y4
+	VMULPD       Y8, Y9, Y11
+	VMOVAPS      Y6, Y6
+	VMOVAPS      Y10, Y10
+	VFMADD213PD  Y2, Y4, Y6
+	VFMADD213PD  Y8, Y11, Y10
 	VBROADCASTSD constants<>+712(SB), Y2
-	VMOVAPS      Y2, Y2
-	VBROADCASTSD constants<>+720(SB), Y9
-	VFMADD213PD  Y9, Y6, Y2
-	VBROADCASTSD constants<>+728(SB), Y9
-	VFMADD213PD  Y9, Y6, Y2
-	VBROADCASTSD constants<>+736(SB), Y9
-	VFMADD213PD  Y9, Y6, Y2
-	VBROADCASTSD constants<>+744(SB), Y9
-	VFMADD213PD  Y9, Y6, Y2
-	VBROADCASTSD constants<>+752(SB), Y9
-	VFMADD213PD  Y9, Y6, Y2
-	VBROADCASTSD constants<>+760(SB), Y9
-	VFMADD213PD  Y9, Y6, Y2
-	VBROADCASTSD constants<>+128(SB), Y9
-	VMOVAPS      Y2, Y2
-	VFMADD213PD  Y9, Y6, Y2
-	VPSLLQ       $0x3f, Y5, Y5
-	VBROADCASTSD constants<>+80(SB), Y6
-	VPCMPEQQ     Y6, Y5, Y6
-	VBLENDVPD    Y6, Y8, Y2, Y9
-	VBLENDVPD    Y6, Y2, Y8, Y2
-	VDIVPD       Y2, Y9, Y2
-	VBROADCASTSD constants<>+200(SB), Y6
-	VANDPS       Y6, Y0, Y0
-	VXORPS       Y0, Y5, Y0
+	VMOVAPS      Y2, Y4
+	VMOVAPS      Y2, Y8
+	VBROADCASTSD constants<>+720(SB), Y2
+	VFMADD213PD  Y2, Y1, Y4
+	VFMADD213PD  Y2, Y9, Y8
+	VBROADCASTSD constants<>+728(SB), Y2
+	VFMADD213PD  Y2, Y1, Y4
+	VFMADD213PD  Y2, Y9, Y8
+	VBROADCASTSD constants<>+736(SB), Y2
+	VFMADD213PD  Y2, Y1, Y4
+	VFMADD213PD  Y2, Y9, Y8
+	VBROADCASTSD constants<>+744(SB), Y2
+	VFMADD213PD  Y2, Y1, Y4
+	VFMADD213PD  Y2, Y9, Y8
+	VBROADCASTSD constants<>+752(SB), Y2
+	VFMADD213PD  Y2, Y1, Y4
+	VFMADD213PD  Y2, Y9, Y8
+	VBROADCASTSD constants<>+760(SB), Y2
+	VFMADD213PD  Y2, Y1, Y4
+	VFMADD213PD  Y2, Y9, Y8
+	VBROADCASTSD constants<>+128(SB), Y2
+	VMOVAPS      Y4, Y4
+	VMOVAPS      Y8, Y8
+	VFMADD213PD  Y2, Y1, Y4
+	VFMADD213PD  Y2, Y9, Y8
+	VPSLLQ       $0x3f, Y5, Y1
+	VPSLLQ       $0x3f, Y7, Y7
+	VBROADCASTSD constants<>+80(SB), Y2
+	VPCMPEQQ     Y2, Y1, Y5
+	VPCMPEQQ     Y2, Y7, Y9
+	VBLENDVPD    Y5, Y6, Y4, Y2
+	VBLENDVPD    Y9, Y10, Y8, Y11
+	VBLENDVPD    Y5, Y4, Y6, Y4
+	VBLENDVPD    Y9, Y8, Y10, Y5
+	VDIVPD       Y4, Y2, Y2
+	VDIVPD       Y5, Y11, Y5
+	VBROADCASTSD constants<>+200(SB), Y4
+	VANDPS       Y4, Y0, Y0
+	VANDPS       Y4, Y3, Y3
+	VXORPS       Y0, Y1, Y0
+	VXORPS       Y3, Y7, Y1
 	VXORPS       Y0, Y2, Y0
+	VXORPS       Y1, Y5, Y1
 	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      Y1, 32(AX)(BX*8)
+	ADDQ         $0x00000008, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+624(SB), Y2
+	VBROADCASTSD constants<>+48(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+48(SB), Y2
+	VSUBPD       Y2, Y4, Y2
+	VMOVAPS      Y1, Y1
+	VBROADCASTSD constants<>+632(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+640(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+648(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VMULPD       Y1, Y1, Y2
+	VBROADCASTSD constants<>+656(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+664(SB), Y5
+	VFMADD213PD  Y5, Y2, Y3
+	VBROADCASTSD constants<>+672(SB), Y5
+	VFMADD213PD  Y5, Y2, Y3
+	VBROADCASTSD constants<>+680(SB), Y5
+	VFMADD213PD  Y5, Y2, Y3
+	VBROADCASTSD constants<>+688(SB), Y5
+	VFMADD213PD  Y5, Y2, Y3
+	VBROADCASTSD constants<>+696(SB), Y5
+	VFMADD213PD  Y5, Y2, Y3
+	VBROADCASTSD constants<>+704(SB), Y5
+	VFMADD213PD  Y5, Y2, Y3
+	VMULPD       Y1, Y2, Y5
+	VMOVAPS      Y3, Y3
+	VFMADD213PD  Y1, Y5, Y3
+	VBROADCASTSD constants<>+712(SB), Y1
+	VMOVAPS      Y1, Y1
+	VBROADCASTSD constants<>+720(SB), Y5
+	VFMADD213PD  Y5, Y2, Y1
+	VBROADCASTSD constants<>+728(SB), Y5
+	VFMADD213PD  Y5, Y2, Y1
+	VBROADCASTSD constants<>+736(SB), Y5
+	VFMADD213PD  Y5, Y2, Y1
+	VBROADCASTSD constants<>+744(SB), Y5
+	VFMADD213PD  Y5, Y2, Y1
+	VBROADCASTSD constants<>+752(SB), Y5
+	VFMADD213PD  Y5, Y2, Y1
+	VBROADCASTSD constants<>+760(SB), Y5
+	VFMADD213PD  Y5, Y2, Y1
+	VBROADCASTSD constants<>+128(SB), Y5
+	VMOVAPS      Y1, Y1
+	VFMADD213PD  Y5, Y2, Y1
+	VPSLLQ       $0x3f, Y4, Y2
+	VBROADCASTSD constants<>+80(SB), Y4
+	VPCMPEQQ     Y4, Y2, Y4
+	VBLENDVPD    Y4, Y3, Y1, Y5
+	VBLENDVPD    Y4, Y1, Y3, Y1
+	VDIVPD       Y1, Y5, Y1
+	VBROADCASTSD constants<>+200(SB), Y3
+	VANDPS       Y3, Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VXORPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+208(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y2
-	VANDPS       Y1, Y2, Y1
-	VMOVAPS      Y1, Y5
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VBROADCASTSD constants<>+624(SB), Y3
+	VBROADCASTSD constants<>+48(SB), Y4
+	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y4, Y3, Y5
-	VSUBPD       Y4, Y5, Y3
-	VMOVAPS      Y1, Y1
-	VFNMADD231PD Y7, Y3, Y1
+	VBROADCASTSD constants<>+48(SB), Y3
+	VSUBPD       Y3, Y5, Y3
+	VMOVAPS      Y2, Y2
+	VBROADCASTSD constants<>+632(SB), Y4
+	VFNMADD231PD Y4, Y3, Y2
 	VBROADCASTSD constants<>+640(SB), Y4
-	VFNMADD231PD Y4, Y3, Y1
+	VFNMADD231PD Y4, Y3, Y2
 	VBROADCASTSD constants<>+648(SB), Y4
-	VFNMADD231PD Y4, Y3, Y1
-	VMULPD       Y1, Y1, Y3
+	VFNMADD231PD Y4, Y3, Y2
+	VMULPD       Y2, Y2, Y3
 	VBROADCASTSD constants<>+656(SB), Y4
 	VMOVAPS      Y4, Y4
 	VBROADCASTSD constants<>+664(SB), Y6
@@ -1261,116 +2246,219 @@ rest2:
 	VFMADD213PD  Y6, Y3, Y4
 	VBROADCASTSD constants<>+704(SB), Y6
 	VFMADD213PD  Y6, Y3, Y4
-	VMULPD       Y1, Y3, Y6
+	VMULPD       Y2, Y3, Y6
 	VMOVAPS      Y4, Y4
-	VFMADD213PD  Y1, Y6, Y4
-	VBROADCASTSD constants<>+712(SB), Y1
-	VMOVAPS      Y1, Y1
+	VFMADD213PD  Y2, Y6, Y4
+	VBROADCASTSD constants<>+712(SB), Y2
+	VMOVAPS      Y2, Y2
 	VBROADCASTSD constants<>+720(SB), Y6
-	VFMADD213PD  Y6, Y3, Y1
+	VFMADD213PD  Y6, Y3, Y2
 	VBROADCASTSD constants<>+728(SB), Y6
-	VFMADD213PD  Y6, Y3, Y1
+	VFMADD213PD  Y6, Y3, Y2
 	VBROADCASTSD constants<>+736(SB), Y6
-	VFMADD213PD  Y6, Y3, Y1
+	VFMADD213PD  Y6, Y3, Y2
 	VBROADCASTSD constants<>+744(SB), Y6
-	VFMADD213PD  Y6, Y3, Y1
+	VFMADD213PD  Y6, Y3, Y2
 	VBROADCASTSD constants<>+752(SB), Y6
-	VFMADD213PD  Y6, Y3, Y1
+	VFMADD213PD  Y6, Y3, Y2
 	VBROADCASTSD constants<>+760(SB), Y6
-	VFMADD213PD  Y6, Y3, Y1
+	VFMADD213PD  Y6, Y3, Y2
 	VBROADCASTSD constants<>+128(SB), Y6
-	VMOVAPS      Y1, Y1
-	VFMADD213PD  Y6, Y3, Y1
+	VMOVAPS      Y2, Y2
+	VFMADD213PD  Y6, Y3, Y2
 	VPSLLQ       $0x3f, Y5, Y3
 	VBROADCASTSD constants<>+80(SB), Y5
 	VPCMPEQQ     Y5, Y3, Y5
-	VBLENDVPD    Y5, Y4, Y1, Y6
-	VBLENDVPD    Y5, Y1, Y4, Y1
-	VDIVPD       Y1, Y6, Y1
+	VBLENDVPD    Y5, Y4, Y2, Y6
+	VBLENDVPD    Y5, Y2, Y4, Y2
+	VDIVPD       Y2, Y6, Y2
 	VBROADCASTSD constants<>+200(SB), Y4
-	VANDPS       Y4, Y2, Y2
-	VXORPS       Y2, Y3, Y2
-	VXORPS       Y2, Y1, Y1
+	VANDPS       Y4, Y1, Y1
+	VXORPS       Y1, Y3, Y1
+	VXORPS       Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func tanFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·tanFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Y1
-	VBROADCASTSD constants<>+624(SB), Y2
-	VBROADCASTSD constants<>+48(SB), Y3
-	VBROADCASTSD constants<>+632(SB), Y4
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), X0
+	VMOVUPS      16(DX)(BX*4), X1
 	VCVTPS2PD    X0, Y0
-	VANDPS       Y1, Y0, Y5
-	VMOVAPS      Y5, Y6
-	VFMADD213PD  Y3, Y2, Y6
-	VSUBPD       Y3, Y6, Y7
-	VMOVAPS      Y5, Y5
-	VFNMADD231PD Y4, Y7, Y5
-	VBROADCASTSD constants<>+640(SB), Y8
-	VFNMADD231PD Y8, Y7, Y5
-	VBROADCASTSD constants<>+648(SB), Y8
-	VFNMADD231PD Y8, Y7, Y5
-	VMULPD       Y5, Y5, Y7
-	VBROADCASTSD constants<>+768(SB), Y8
+	VCVTPS2PD    X1, Y3
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y2
+	VANDPS       Y1, Y3, Y6
+	VBROADCASTSD constants<>+624(SB), Y1
+	VBROADCASTSD constants<>+48(SB), Y4
+	VMOVAPS      Y2, Y5
+	VMOVAPS      Y6, Y7
+	VFMADD213PD  Y4, Y1, Y5
+	VFMADD213PD  Y4, Y1, Y7
+	VBROADCASTSD constants<>+48(SB), Y1
+	VSUBPD       Y1, Y5, Y4
+	VSUBPD       Y1, Y7, Y1
+	VMOVAPS      Y2, Y2
+	VMOVAPS      Y6, Y8
+	VBROADCASTSD constants<>+632(SB), Y6
+	VFNMADD231PD Y6, Y4, Y2
+	VFNMADD231PD Y6, Y1, Y8
+	VBROADCASTSD constants<>+640(SB), Y6
+	VFNMADD231PD Y6, Y4, Y2
+	VFNMADD231PD Y6, Y1, Y8
+	VBROADCASTSD constants<>+648(SB), Y6
+	VFNMADD231PD Y6, Y4, Y2
+	VFNMADD231PD Y6, Y1, Y8
+	VMULPD       Y2, Y2, Y1
+	VMULPD       Y8, Y8, Y9
+	VBROADCASTSD constants<>+768(SB), Y4
+	VMOVAPS      Y4, Y6
+	VMOVAPS      Y4, Y10
+	VBROADCASTSD constants<>+776(SB), Y4
+	VFMADD213PD  Y4, Y1, Y6
+	VFMADD213PD  Y4, Y9, Y10
+	VBROADCASTSD constants<>+784(SB), Y4
+	VFMADD213PD  Y4, Y1, Y6
+	VFMADD213PD  Y4, Y9, Y10
+	VBROADCASTSD constants<>+792(SB), Y4
+	VFMADD213PD  Y4, Y1, Y6
+	VFMADD213PD  Y4, Y9, Y10
+	VBROADCASTSD constants<>+800(SB), Y4
+	VFMADD213PD  Y4, Y1, Y6
+	VFMADD213PD  Y4, Y9, Y10
+	VMULPD       Y2, Y1, Y4
+	VMULPD       Y8, Y9, Y11
+	VMOVAPS      Y6, Y6
+	VMOVAPS      Y10, Y10
+	VFMADD213PD  Y2, Y4, Y6
+	VFMADD213PD  Y8, Y11, Y10
+	VBROADCASTSD constants<>+808(SB), Y2
+	VMOVAPS      Y2, Y4
+	VMOVAPS      Y2, Y8
+	VBROADCASTSD constants<>+816(SB), Y2
+	VFMADD213PD  Y2, Y1, Y4
+	VFMADD213PD  Y2, Y9, Y8
+	VBROADCASTSD constants<>+824(SB), Y2
+	VFMADD213PD  Y2, Y1, Y4
+	VFMADD213PD  Y2, Y9, Y8
+	VBROADCASTSD constants<>+832(SB), Y2
+	VFMADD213PD  Y2, Y1, Y4
+	VFMADD213PD  Y2, Y9, Y8
+	VBROADCASTSD constants<>+840(SB), Y2
+	VFMADD213PD  Y2, Y1, Y4
+	VFMADD213PD  Y2, Y9, Y8
+	VBROADCASTSD constants<>+128(SB), Y2
+	VMOVAPS      Y4, Y4
 	VMOVAPS      Y8, Y8
-	VBROADCASTSD constants<>+776(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+784(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+792(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+800(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VMULPD       Y5, Y7, Y9
-	VMOVAPS      Y8, Y8
-	VFMADD213PD  Y5, Y9, Y8
-	VBROADCASTSD constants<>+808(SB), Y5
-	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+816(SB), Y9
-	VFMADD213PD  Y9, Y7, Y5
-	VBROADCASTSD constants<>+824(SB), Y9
-	VFMADD213PD  Y9, Y7, Y5
-	VBROADCASTSD constants<>+832(SB), Y9
-	VFMADD213PD  Y9, Y7, Y5
-	VBROADCASTSD constants<>+840(SB), Y9
-	VFMADD213PD  Y9, Y7, Y5
-	VBROADCASTSD constants<>+128(SB), Y9
-	VMOVAPS      Y5, Y5
-	VFMADD213PD  Y9, Y7, Y5
-	VPSLLQ       $0x3f, Y6, Y6
-	VBROADCASTSD constants<>+80(SB), Y7
-	VPCMPEQQ     Y7, Y6, Y7
-	VBLENDVPD    Y7, Y8, Y5, Y9
-	VBLENDVPD    Y7, Y5, Y8, Y5
-	VDIVPD       Y5, Y9, Y5
-	VBROADCASTSD constants<>+200(SB), Y7
-	VANDPS       Y7, Y0, Y0
-	VXORPS       Y0, Y6, Y0
-	VXORPS       Y0, Y5, Y0
+	VFMADD213PD  Y2, Y1, Y4
+	VFMADD213PD  Y2, Y9, Y8
+	VPSLLQ       $0x3f, Y5, Y1
+	VPSLLQ       $0x3f, Y7, Y7
+	VBROADCASTSD constants<>+80(SB), Y2
+	VPCMPEQQ     Y2, Y1, Y5
+	VPCMPEQQ     Y2, Y7, Y9
+	VBLENDVPD    Y5, Y6, Y4, Y2
+	VBLENDVPD    Y9, Y10, Y8, Y11
+	VBLENDVPD    Y5, Y4, Y6, Y4
+	VBLENDVPD    Y9, Y8, Y10, Y5
+	VDIVPD       Y4, Y2, Y2
+	VDIVPD       Y5, Y11, Y5
+	VBROADCASTSD constants<>+200(SB), Y4
+	VANDPS       Y4, Y0, Y0
+	VANDPS       Y4, Y3, Y3
+	VXORPS       Y0, Y1, Y0
+	VXORPS       Y3, Y7, Y1
+	VXORPS       Y0, Y2, Y0
+	VXORPS       Y1, Y5, Y1
 	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
 	VMOVUPS      X0, (AX)(BX*4)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      X1, 16(AX)(BX*4)
+	ADDQ         $0x00000008, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), X0
+	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+624(SB), Y2
+	VBROADCASTSD constants<>+48(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+48(SB), Y2
+	VSUBPD       Y2, Y4, Y2
+	VMOVAPS      Y1, Y1
+	VBROADCASTSD constants<>+632(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+640(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+648(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VMULPD       Y1, Y1, Y2
+	VBROADCASTSD constants<>+768(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+776(SB), Y5
+	VFMADD213PD  Y5, Y2, Y3
+	VBROADCASTSD constants<>+784(SB), Y5
+	VFMADD213PD  Y5, Y2, Y3
+	VBROADCASTSD constants<>+792(SB), Y5
+	VFMADD213PD  Y5, Y2, Y3
+	VBROADCASTSD constants<>+800(SB), Y5
+	VFMADD213PD  Y5, Y2, Y3
+	VMULPD       Y1, Y2, Y5
+	VMOVAPS      Y3, Y3
+	VFMADD213PD  Y1, Y5, Y3
+	VBROADCASTSD constants<>+808(SB), Y1
+	VMOVAPS      Y1, Y1
+	VBROADCASTSD constants<>+816(SB), Y5
+	VFMADD213PD  Y5, Y2, Y1
+	VBROADCASTSD constants<>+824(SB), Y5
+	VFMADD213PD  Y5, Y2, Y1
+	VBROADCASTSD constants<>+832(SB), Y5
+	VFMADD213PD  Y5, Y2, Y1
+	VBROADCASTSD constants<>+840(SB), Y5
+	VFMADD213PD  Y5, Y2, Y1
+	VBROADCASTSD constants<>+128(SB), Y5
+	VMOVAPS      Y1, Y1
+	VFMADD213PD  Y5, Y2, Y1
+	VPSLLQ       $0x3f, Y4, Y2
+	VBROADCASTSD constants<>+80(SB), Y4
+	VPCMPEQQ     Y4, Y2, Y4
+	VBLENDVPD    Y4, Y3, Y1, Y5
+	VBLENDVPD    Y4, Y1, Y3, Y1
+	VDIVPD       Y1, Y5, Y1
+	VBROADCASTSD constants<>+200(SB), Y3
+	VANDPS       Y3, Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VXORPS       Y0, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, (AX)(BX*4)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, DI
 	NEGQ         DI
 	LEAQ         constants<>+208(SB), SI
@@ -1381,12 +2469,17 @@ rest2:
 	VMOVUPS      32(SI)(DI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), X0, X0
 	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
-	VMOVAPS      Y1, Y5
-	VFMADD213PD  Y3, Y2, Y5
-	VSUBPD       Y3, Y5, Y2
+	VBROADCASTSD constants<>+624(SB), Y2
+	VBROADCASTSD constants<>+48(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+48(SB), Y2
+	VSUBPD       Y2, Y4, Y2
 	VMOVAPS      Y1, Y1
-	VFNMADD231PD Y4, Y2, Y1
+	VBROADCASTSD constants<>+632(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
 	VBROADCASTSD constants<>+640(SB), Y3
 	VFNMADD231PD Y3, Y2, Y1
 	VBROADCASTSD constants<>+648(SB), Y3
@@ -1394,31 +2487,31 @@ rest2:
 	VMULPD       Y1, Y1, Y2
 	VBROADCASTSD constants<>+768(SB), Y3
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+776(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
-	VBROADCASTSD constants<>+784(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
-	VBROADCASTSD constants<>+792(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
-	VBROADCASTSD constants<>+800(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
-	VMULPD       Y1, Y2, Y4
+	VBROADCASTSD constants<>+776(SB), Y5
+	VFMADD213PD  Y5, Y2, Y3
+	VBROADCASTSD constants<>+784(SB), Y5
+	VFMADD213PD  Y5, Y2, Y3
+	VBROADCASTSD constants<>+792(SB), Y5
+	VFMADD213PD  Y5, Y2, Y3
+	VBROADCASTSD constants<>+800(SB), Y5
+	VFMADD213PD  Y5, Y2, Y3
+	VMULPD       Y1, Y2, Y5
 	VMOVAPS      Y3, Y3
-	VFMADD213PD  Y1, Y4, Y3
+	VFMADD213PD  Y1, Y5, Y3
 	VBROADCASTSD constants<>+808(SB), Y1
 	VMOVAPS      Y1, Y1
-	VBROADCASTSD constants<>+816(SB), Y4
-	VFMADD213PD  Y4, Y2, Y1
-	VBROADCASTSD constants<>+824(SB), Y4
-	VFMADD213PD  Y4, Y2, Y1
-	VBROADCASTSD constants<>+832(SB), Y4
-	VFMADD213PD  Y4, Y2, Y1
-	VBROADCASTSD constants<>+840(SB), Y4
-	VFMADD213PD  Y4, Y2, Y1
-	VBROADCASTSD constants<>+128(SB), Y4
+	VBROADCASTSD constants<>+816(SB), Y5
+	VFMADD213PD  Y5, Y2, Y1
+	VBROADCASTSD constants<>+824(SB), Y5
+	VFMADD213PD  Y5, Y2, Y1
+	VBROADCASTSD constants<>+832(SB), Y5
+	VFMADD213PD  Y5, Y2, Y1
+	VBROADCASTSD constants<>+840(SB), Y5
+	VFMADD213PD  Y5, Y2, Y1
+	VBROADCASTSD constants<>+128(SB), Y5
 	VMOVAPS      Y1, Y1
-	VFMADD213PD  Y4, Y2, Y1
-	VPSLLQ       $0x3f, Y5, Y2
+	VFMADD213PD  Y5, Y2, Y1
+	VPSLLQ       $0x3f, Y4, Y2
 	VBROADCASTSD constants<>+80(SB), Y4
 	VPCMPEQQ     Y4, Y2, Y4
 	VBLENDVPD    Y4, Y3, Y1, Y5
@@ -1435,213 +2528,420 @@ rest2:
 	VMOVUPS      32(CX)(DX*4), Y1
 	VMASKMOVPS   X0, X1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func asinFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, FMA3
 TEXT ·asinFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Y1
-	VBROADCASTSD constants<>+424(SB), Y3
-	VBROADCASTSD constants<>+848(SB), Y7
-	VBROADCASTSD constants<>+856(SB), Y8
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y3
+	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y2
-	VCMPPD       $0x02, Y3, Y2, Y4
-	VMULPD       Y2, Y2, Y5
-	VMOVAPS      Y2, Y6
-	VFNMADD213PD Y3, Y3, Y6
-	VBLENDVPD    Y4, Y5, Y6, Y5
-	VSQRTPD      Y5, Y6
+	VANDPS       Y1, Y3, Y5
+	VBROADCASTSD constants<>+424(SB), Y1
+	VCMPPD       $0x02, Y1, Y2, Y4
+	VCMPPD       $0x02, Y1, Y5, Y9
+	VMULPD       Y2, Y2, Y1
+	VMULPD       Y5, Y5, Y10
+	VBROADCASTSD constants<>+424(SB), Y6
+	VBROADCASTSD constants<>+424(SB), Y7
+	VMOVAPS      Y2, Y8
+	VMOVAPS      Y5, Y11
+	VFNMADD213PD Y7, Y6, Y8
+	VFNMADD213PD Y7, Y6, Y11
+	VBLENDVPD    Y4, Y1, Y8, Y1
+	VBLENDVPD    Y9, Y10, Y11, Y7
+	VSQRTPD      Y1, Y6
+	VSQRTPD      Y7, Y8
 	VBLENDVPD    Y4, Y2, Y6, Y2
-	VMOVAPS      Y7, Y6
-	VFMADD213PD  Y8, Y5, Y6
-	VBROADCASTSD constants<>+864(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+872(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+880(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+888(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+896(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+904(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+912(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+920(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+928(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+936(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+944(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VMULPD       Y2, Y5, Y5
+	VBLENDVPD    Y9, Y5, Y8, Y8
+	VBROADCASTSD constants<>+848(SB), Y5
+	VMOVAPS      Y5, Y6
+	VMOVAPS      Y5, Y10
+	VBROADCASTSD constants<>+856(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+864(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+872(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+880(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+888(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+896(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+904(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+912(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+920(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+928(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+936(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+944(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VMULPD       Y2, Y1, Y1
+	VMULPD       Y8, Y7, Y5
 	VMOVAPS      Y6, Y6
-	VFMADD213PD  Y2, Y5, Y6
-	VADDPD       Y6, Y6, Y2
-	VBLENDVPD    Y4, Y6, Y2, Y2
-	VBROADCASTSD constants<>+200(SB), Y5
-	VXORPS       Y5, Y2, Y5
-	VBROADCASTSD constants<>+952(SB), Y6
-	VBROADCASTSD constants<>+960(SB), Y9
-	VBROADCASTSD constants<>+968(SB), Y10
-	VMOVAPS      Y6, Y11
-	VFMADD213PD  Y5, Y10, Y11
-	VMOVAPS      Y6, Y5
-	VFMADD213PD  Y11, Y9, Y5
-	VBLENDVPD    Y4, Y2, Y5, Y2
-	VBROADCASTSD constants<>+200(SB), Y4
-	VANDPS       Y4, Y0, Y0
-	VORPS        Y0, Y2, Y0
+	VMOVAPS      Y10, Y7
+	VFMADD213PD  Y2, Y1, Y6
+	VFMADD213PD  Y8, Y5, Y7
+	VADDPD       Y6, Y6, Y1
+	VADDPD       Y7, Y7, Y2
+	VBLENDVPD    Y4, Y6, Y1, Y1
+	VBLENDVPD    Y9, Y7, Y2, Y6
+	VBROADCASTSD constants<>+200(SB), Y2
+	VXORPS       Y2, Y1, Y5
+	VXORPS       Y2, Y6, Y11
+	VBROADCASTSD constants<>+952(SB), Y2
+	VBROADCASTSD constants<>+960(SB), Y7
+	VBROADCASTSD constants<>+968(SB), Y8
+	VMOVAPS      Y2, Y10
+	VMOVAPS      Y2, Y12
+	VFMADD213PD  Y5, Y8, Y10
+	VFMADD213PD  Y11, Y8, Y12
+	VMOVAPS      Y2, Y5
+	VMOVAPS      Y2, Y2
+	VFMADD213PD  Y10, Y7, Y5
+	VFMADD213PD  Y12, Y7, Y2
+	VBLENDVPD    Y4, Y1, Y5, Y1
+	VBLENDVPD    Y9, Y6, Y2, Y4
+	VBROADCASTSD constants<>+200(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VANDPS       Y2, Y3, Y2
+	VORPS        Y0, Y1, Y0
+	VORPS        Y2, Y4, Y1
 	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      Y1, 32(AX)(BX*8)
+	ADDQ         $0x00000008, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+424(SB), Y2
+	VCMPPD       $0x02, Y2, Y1, Y2
+	VMULPD       Y1, Y1, Y3
+	VBROADCASTSD constants<>+424(SB), Y4
+	VBROADCASTSD constants<>+424(SB), Y5
+	VMOVAPS      Y1, Y6
+	VFNMADD213PD Y5, Y4, Y6
+	VBLENDVPD    Y2, Y3, Y6, Y3
+	VSQRTPD      Y3, Y4
+	VBLENDVPD    Y2, Y1, Y4, Y1
+	VBROADCASTSD constants<>+848(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+856(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+864(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+872(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+880(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+888(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+896(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+904(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+912(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+920(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+928(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+936(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+944(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VMULPD       Y1, Y3, Y3
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y1, Y3, Y4
+	VADDPD       Y4, Y4, Y1
+	VBLENDVPD    Y2, Y4, Y1, Y1
+	VBROADCASTSD constants<>+200(SB), Y3
+	VXORPS       Y3, Y1, Y3
+	VBROADCASTSD constants<>+952(SB), Y4
+	VBROADCASTSD constants<>+960(SB), Y5
+	VBROADCASTSD constants<>+968(SB), Y6
+	VMOVAPS      Y4, Y7
+	VFMADD213PD  Y3, Y6, Y7
+	VMOVAPS      Y4, Y3
+	VFMADD213PD  Y7, Y5, Y3
+	VBLENDVPD    Y2, Y1, Y3, Y1
+	VBROADCASTSD constants<>+200(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+208(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y2
-	VANDPS       Y1, Y2, Y1
-	VCMPPD       $0x02, Y3, Y1, Y4
-	VMULPD       Y1, Y1, Y5
-	VMOVAPS      Y1, Y6
-	VFNMADD213PD Y3, Y3, Y6
-	VBLENDVPD    Y4, Y5, Y6, Y3
-	VSQRTPD      Y3, Y5
-	VBLENDVPD    Y4, Y1, Y5, Y1
-	VMOVAPS      Y7, Y5
-	VFMADD213PD  Y8, Y3, Y5
-	VBROADCASTSD constants<>+864(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+872(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+880(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+888(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+896(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+904(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+912(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+920(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+928(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+936(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+944(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VMULPD       Y1, Y3, Y3
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VBROADCASTSD constants<>+424(SB), Y3
+	VCMPPD       $0x02, Y3, Y2, Y3
+	VMULPD       Y2, Y2, Y4
+	VBROADCASTSD constants<>+424(SB), Y5
+	VBROADCASTSD constants<>+424(SB), Y6
+	VMOVAPS      Y2, Y7
+	VFNMADD213PD Y6, Y5, Y7
+	VBLENDVPD    Y3, Y4, Y7, Y4
+	VSQRTPD      Y4, Y5
+	VBLENDVPD    Y3, Y2, Y5, Y2
+	VBROADCASTSD constants<>+848(SB), Y5
 	VMOVAPS      Y5, Y5
-	VFMADD213PD  Y1, Y3, Y5
-	VADDPD       Y5, Y5, Y1
-	VBLENDVPD    Y4, Y5, Y1, Y1
-	VBROADCASTSD constants<>+200(SB), Y3
-	VXORPS       Y3, Y1, Y3
+	VBROADCASTSD constants<>+856(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+864(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+872(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+880(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+888(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+896(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+904(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+912(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+920(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+928(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+936(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+944(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VMULPD       Y2, Y4, Y4
+	VMOVAPS      Y5, Y5
+	VFMADD213PD  Y2, Y4, Y5
+	VADDPD       Y5, Y5, Y2
+	VBLENDVPD    Y3, Y5, Y2, Y2
+	VBROADCASTSD constants<>+200(SB), Y4
+	VXORPS       Y4, Y2, Y4
 	VBROADCASTSD constants<>+952(SB), Y5
 	VBROADCASTSD constants<>+960(SB), Y6
 	VBROADCASTSD constants<>+968(SB), Y7
 	VMOVAPS      Y5, Y8
-	VFMADD213PD  Y3, Y7, Y8
-	VMOVAPS      Y5, Y3
-	VFMADD213PD  Y8, Y6, Y3
-	VBLENDVPD    Y4, Y1, Y3, Y1
+	VFMADD213PD  Y4, Y7, Y8
+	VMOVAPS      Y5, Y4
+	VFMADD213PD  Y8, Y6, Y4
+	VBLENDVPD    Y3, Y2, Y4, Y2
 	VBROADCASTSD constants<>+200(SB), Y3
-	VANDPS       Y3, Y2, Y2
-	VORPS        Y2, Y1, Y1
+	VANDPS       Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func asinFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, FMA3
 TEXT ·asinFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Y1
-	VBROADCASTSD constants<>+424(SB), Y2
-	VBROADCASTSD constants<>+976(SB), Y3
-	VBROADCASTSD constants<>+984(SB), Y4
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), X0
+	VMOVUPS      16(DX)(BX*4), X1
 	VCVTPS2PD    X0, Y0
-	VANDPS       Y1, Y0, Y5
-	VCMPPD       $0x02, Y2, Y5, Y6
-	VMULPD       Y5, Y5, Y7
-	VMOVAPS      Y5, Y8
-	VFNMADD213PD Y2, Y2, Y8
-	VBLENDVPD    Y6, Y7, Y8, Y7
+	VCVTPS2PD    X1, Y3
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y2
+	VANDPS       Y1, Y3, Y5
+	VBROADCASTSD constants<>+424(SB), Y1
+	VCMPPD       $0x02, Y1, Y2, Y4
+	VCMPPD       $0x02, Y1, Y5, Y9
+	VMULPD       Y2, Y2, Y1
+	VMULPD       Y5, Y5, Y10
+	VBROADCASTSD constants<>+424(SB), Y6
+	VBROADCASTSD constants<>+424(SB), Y7
+	VMOVAPS      Y2, Y8
+	VMOVAPS      Y5, Y11
+	VFNMADD213PD Y7, Y6, Y8
+	VFNMADD213PD Y7, Y6, Y11
+	VBLENDVPD    Y4, Y1, Y8, Y1
+	VBLENDVPD    Y9, Y10, Y11, Y7
+	VSQRTPD      Y1, Y6
 	VSQRTPD      Y7, Y8
-	VBLENDVPD    Y6, Y5, Y8, Y5
-	VMOVAPS      Y3, Y8
-	VFMADD213PD  Y4, Y7, Y8
-	VBROADCASTSD constants<>+992(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1000(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1008(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1016(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1024(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1032(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VMULPD       Y5, Y7, Y7
-	VMOVAPS      Y8, Y8
-	VFMADD213PD  Y5, Y7, Y8
-	VADDPD       Y8, Y8, Y5
-	VBLENDVPD    Y6, Y8, Y5, Y5
-	VBROADCASTSD constants<>+200(SB), Y7
-	VXORPS       Y7, Y5, Y7
-	VBROADCASTSD constants<>+952(SB), Y8
-	VBROADCASTSD constants<>+960(SB), Y9
-	VBROADCASTSD constants<>+968(SB), Y10
-	VMOVAPS      Y8, Y11
-	VFMADD213PD  Y7, Y10, Y11
-	VMOVAPS      Y8, Y7
-	VFMADD213PD  Y11, Y9, Y7
-	VBLENDVPD    Y6, Y5, Y7, Y5
-	VBROADCASTSD constants<>+200(SB), Y6
-	VANDPS       Y6, Y0, Y0
-	VORPS        Y0, Y5, Y0
+	VBLENDVPD    Y4, Y2, Y6, Y2
+	VBLENDVPD    Y9, Y5, Y8, Y8
+	VBROADCASTSD constants<>+976(SB), Y5
+	VMOVAPS      Y5, Y6
+	VMOVAPS      Y5, Y10
+	VBROADCASTSD constants<>+984(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+992(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+1000(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+1008(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+1016(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+1024(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+1032(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VMULPD       Y2, Y1, Y1
+	VMULPD       Y8, Y7, Y5
+	VMOVAPS      Y6, Y6
+	VMOVAPS      Y10, Y7
+	VFMADD213PD  Y2, Y1, Y6
+	VFMADD213PD  Y8, Y5, Y7
+	VADDPD       Y6, Y6, Y1
+	VADDPD       Y7, Y7, Y2
+	VBLENDVPD    Y4, Y6, Y1, Y1
+	VBLENDVPD    Y9, Y7, Y2, Y6
+	VBROADCASTSD constants<>+200(SB), Y2
+	VXORPS       Y2, Y1, Y5
+	VXORPS       Y2, Y6, Y11
+	VBROADCASTSD constants<>+952(SB), Y2
+	VBROADCASTSD constants<>+960(SB), Y7
+	VBROADCASTSD constants<>+968(SB), Y8
+	VMOVAPS      Y2, Y10
+	VMOVAPS      Y2, Y12
+	VFMADD213PD  Y5, Y8, Y10
+	VFMADD213PD  Y11, Y8, Y12
+	VMOVAPS      Y2, Y5
+	VMOVAPS      Y2, Y2
+	VFMADD213PD  Y10, Y7, Y5
+	VFMADD213PD  Y12, Y7, Y2
+	VBLENDVPD    Y4, Y1, Y5, Y1
+	VBLENDVPD    Y9, Y6, Y2, Y4
+	VBROADCASTSD constants<>+200(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VANDPS       Y2, Y3, Y2
+	VORPS        Y0, Y1, Y0
+	VORPS        Y2, Y4, Y1
 	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
 	VMOVUPS      X0, (AX)(BX*4)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      X1, 16(AX)(BX*4)
+	ADDQ         $0x00000008, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), X0
+	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+424(SB), Y2
+	VCMPPD       $0x02, Y2, Y1, Y2
+	VMULPD       Y1, Y1, Y3
+	VBROADCASTSD constants<>+424(SB), Y4
+	VBROADCASTSD constants<>+424(SB), Y5
+	VMOVAPS      Y1, Y6
+	VFNMADD213PD Y5, Y4, Y6
+	VBLENDVPD    Y2, Y3, Y6, Y3
+	VSQRTPD      Y3, Y4
+	VBLENDVPD    Y2, Y1, Y4, Y1
+	VBROADCASTSD constants<>+976(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+984(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+992(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1000(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1008(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1016(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1024(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1032(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VMULPD       Y1, Y3, Y3
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y1, Y3, Y4
+	VADDPD       Y4, Y4, Y1
+	VBLENDVPD    Y2, Y4, Y1, Y1
+	VBROADCASTSD constants<>+200(SB), Y3
+	VXORPS       Y3, Y1, Y3
+	VBROADCASTSD constants<>+952(SB), Y4
+	VBROADCASTSD constants<>+960(SB), Y5
+	VBROADCASTSD constants<>+968(SB), Y6
+	VMOVAPS      Y4, Y7
+	VFMADD213PD  Y3, Y6, Y7
+	VMOVAPS      Y4, Y3
+	VFMADD213PD  Y7, Y5, Y3
+	VBLENDVPD    Y2, Y1, Y3, Y1
+	VBROADCASTSD constants<>+200(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, (AX)(BX*4)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, DI
 	NEGQ         DI
 	LEAQ         constants<>+208(SB), SI
@@ -1652,43 +2952,49 @@ rest2:
 	VMOVUPS      32(SI)(DI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), X0, X0
 	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
-	VCMPPD       $0x02, Y2, Y1, Y5
-	VMULPD       Y1, Y1, Y6
-	VMOVAPS      Y1, Y7
-	VFNMADD213PD Y2, Y2, Y7
-	VBLENDVPD    Y5, Y6, Y7, Y2
-	VSQRTPD      Y2, Y6
-	VBLENDVPD    Y5, Y1, Y6, Y1
-	VMOVAPS      Y3, Y3
-	VFMADD213PD  Y4, Y2, Y3
-	VBROADCASTSD constants<>+992(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
-	VBROADCASTSD constants<>+1000(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
-	VBROADCASTSD constants<>+1008(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
-	VBROADCASTSD constants<>+1016(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
-	VBROADCASTSD constants<>+1024(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
-	VBROADCASTSD constants<>+1032(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
-	VMULPD       Y1, Y2, Y2
-	VMOVAPS      Y3, Y3
-	VFMADD213PD  Y1, Y2, Y3
-	VADDPD       Y3, Y3, Y1
-	VBLENDVPD    Y5, Y3, Y1, Y1
-	VBROADCASTSD constants<>+200(SB), Y2
-	VXORPS       Y2, Y1, Y2
-	VBROADCASTSD constants<>+952(SB), Y3
-	VBROADCASTSD constants<>+960(SB), Y4
+	VBROADCASTSD constants<>+424(SB), Y2
+	VCMPPD       $0x02, Y2, Y1, Y2
+	VMULPD       Y1, Y1, Y3
+	VBROADCASTSD constants<>+424(SB), Y4
+	VBROADCASTSD constants<>+424(SB), Y5
+	VMOVAPS      Y1, Y6
+	VFNMADD213PD Y5, Y4, Y6
+	VBLENDVPD    Y2, Y3, Y6, Y3
+	VSQRTPD      Y3, Y4
+	VBLENDVPD    Y2, Y1, Y4, Y1
+	VBROADCASTSD constants<>+976(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+984(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+992(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1000(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1008(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1016(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1024(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1032(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VMULPD       Y1, Y3, Y3
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y1, Y3, Y4
+	VADDPD       Y4, Y4, Y1
+	VBLENDVPD    Y2, Y4, Y1, Y1
+	VBROADCASTSD constants<>+200(SB), Y3
+	VXORPS       Y3, Y1, Y3
+	VBROADCASTSD constants<>+952(SB), Y4
+	VBROADCASTSD constants<>+960(SB), Y5
 	VBROADCASTSD constants<>+968(SB), Y6
-	VMOVAPS      Y3, Y7
-	VFMADD213PD  Y2, Y6, Y7
-	VMOVAPS      Y3, Y2
-	VFMADD213PD  Y7, Y4, Y2
-	VBLENDVPD    Y5, Y1, Y2, Y1
+	VMOVAPS      Y4, Y7
+	VFMADD213PD  Y3, Y6, Y7
+	VMOVAPS      Y4, Y3
+	VFMADD213PD  Y7, Y5, Y3
+	VBLENDVPD    Y2, Y1, Y3, Y1
 	VBROADCASTSD constants<>+200(SB), Y2
 	VANDPS       Y2, Y0, Y0
 	VORPS        Y0, Y1, Y0
@@ -1699,231 +3005,456 @@ rest2:
 	VMOVUPS      32(CX)(DX*4), Y1
 	VMASKMOVPS   X0, X1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func acosFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, FMA3
 TEXT ·acosFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Y1
-	VBROADCASTSD constants<>+424(SB), Y3
-	VBROADCASTSD constants<>+848(SB), Y7
-	VBROADCASTSD constants<>+856(SB), Y8
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y3
+	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y2
-	VCMPPD       $0x02, Y3, Y2, Y4
-	VMULPD       Y2, Y2, Y5
-	VMOVAPS      Y2, Y6
-	VFNMADD213PD Y3, Y3, Y6
-	VBLENDVPD    Y4, Y5, Y6, Y5
-	VSQRTPD      Y5, Y6
+	VANDPS       Y1, Y3, Y5
+	VBROADCASTSD constants<>+424(SB), Y1
+	VCMPPD       $0x02, Y1, Y2, Y4
+	VCMPPD       $0x02, Y1, Y5, Y9
+	VMULPD       Y2, Y2, Y1
+	VMULPD       Y5, Y5, Y10
+	VBROADCASTSD constants<>+424(SB), Y6
+	VBROADCASTSD constants<>+424(SB), Y7
+	VMOVAPS      Y2, Y8
+	VMOVAPS      Y5, Y11
+	VFNMADD213PD Y7, Y6, Y8
+	VFNMADD213PD Y7, Y6, Y11
+	VBLENDVPD    Y4, Y1, Y8, Y1
+	VBLENDVPD    Y9, Y10, Y11, Y7
+	VSQRTPD      Y1, Y6
+	VSQRTPD      Y7, Y8
 	VBLENDVPD    Y4, Y2, Y6, Y2
-	VMOVAPS      Y7, Y6
-	VFMADD213PD  Y8, Y5, Y6
-	VBROADCASTSD constants<>+864(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+872(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+880(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+888(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+896(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+904(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+912(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+920(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+928(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+936(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VBROADCASTSD constants<>+944(SB), Y9
-	VFMADD213PD  Y9, Y5, Y6
-	VMULPD       Y2, Y5, Y5
+	VBLENDVPD    Y9, Y5, Y8, Y8
+	VBROADCASTSD constants<>+848(SB), Y5
+	VMOVAPS      Y5, Y6
+	VMOVAPS      Y5, Y10
+	VBROADCASTSD constants<>+856(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+864(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+872(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+880(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+888(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+896(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+904(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+912(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+920(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+928(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+936(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+944(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VMULPD       Y2, Y1, Y1
+	VMULPD       Y8, Y7, Y5
 	VMOVAPS      Y6, Y6
-	VFMADD213PD  Y2, Y5, Y6
-	VADDPD       Y6, Y6, Y2
-	VBLENDVPD    Y4, Y6, Y2, Y2
-	VBROADCASTSD constants<>+200(SB), Y5
-	VANDPS       Y5, Y0, Y5
-	VXORPS       Y5, Y2, Y2
-	VBROADCASTSD constants<>+80(SB), Y5
-	VCMPPD       $0x01, Y5, Y0, Y0
-	VBROADCASTSD constants<>+1040(SB), Y5
-	VBROADCASTSD constants<>+80(SB), Y6
-	VBLENDVPD    Y0, Y5, Y6, Y0
-	VBROADCASTSD constants<>+200(SB), Y5
-	VXORPS       Y5, Y2, Y5
-	VBLENDVPD    Y4, Y5, Y2, Y2
-	VBROADCASTSD constants<>+952(SB), Y5
-	VBLENDVPD    Y4, Y5, Y0, Y0
-	VBROADCASTSD constants<>+960(SB), Y4
-	VBROADCASTSD constants<>+968(SB), Y5
-	VMOVAPS      Y0, Y6
-	VFMADD213PD  Y2, Y5, Y6
+	VMOVAPS      Y10, Y7
+	VFMADD213PD  Y2, Y1, Y6
+	VFMADD213PD  Y8, Y5, Y7
+	VADDPD       Y6, Y6, Y1
+	VADDPD       Y7, Y7, Y2
+	VBLENDVPD    Y4, Y6, Y1, Y1
+	VBLENDVPD    Y9, Y7, Y2, Y6
+	VBROADCASTSD constants<>+200(SB), Y2
+	VANDPS       Y2, Y0, Y5
+	VANDPS       Y2, Y3, Y2
+	VXORPS       Y5, Y1, Y1
+	VXORPS       Y2, Y6, Y5
+	VBROADCASTSD constants<>+80(SB), Y2
+	VCMPPD       $0x01, Y2, Y0, Y0
+	VCMPPD       $0x01, Y2, Y3, Y6
+	VBROADCASTSD constants<>+1040(SB), Y2
+	VBROADCASTSD constants<>+80(SB), Y3
+	VBLENDVPD    Y0, Y2, Y3, Y0
+	VBLENDVPD    Y6, Y2, Y3, Y6
+	VBROADCASTSD constants<>+200(SB), Y2
+	VXORPS       Y2, Y1, Y3
+	VXORPS       Y2, Y5, Y2
+	VBLENDVPD    Y4, Y3, Y1, Y1
+	VBLENDVPD    Y9, Y2, Y5, Y3
+	VBROADCASTSD constants<>+952(SB), Y2
+	VBLENDVPD    Y4, Y2, Y0, Y0
+	VBLENDVPD    Y9, Y2, Y6, Y6
+	VBROADCASTSD constants<>+960(SB), Y2
+	VBROADCASTSD constants<>+968(SB), Y4
+	VMOVAPS      Y0, Y5
+	VMOVAPS      Y6, Y7
+	VFMADD213PD  Y1, Y4, Y5
+	VFMADD213PD  Y3, Y4, Y7
 	VMOVAPS      Y0, Y0
-	VFMADD213PD  Y6, Y4, Y0
+	VMOVAPS      Y6, Y1
+	VFMADD213PD  Y5, Y2, Y0
+	VFMADD213PD  Y7, Y2, Y1
 	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      Y1, 32(AX)(BX*8)
+	ADDQ         $0x00000008, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+424(SB), Y2
+	VCMPPD       $0x02, Y2, Y1, Y2
+	VMULPD       Y1, Y1, Y3
+	VBROADCASTSD constants<>+424(SB), Y4
+	VBROADCASTSD constants<>+424(SB), Y5
+	VMOVAPS      Y1, Y6
+	VFNMADD213PD Y5, Y4, Y6
+	VBLENDVPD    Y2, Y3, Y6, Y3
+	VSQRTPD      Y3, Y4
+	VBLENDVPD    Y2, Y1, Y4, Y1
+	VBROADCASTSD constants<>+848(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+856(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+864(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+872(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+880(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+888(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+896(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+904(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+912(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+920(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+928(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+936(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+944(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VMULPD       Y1, Y3, Y3
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y1, Y3, Y4
+	VADDPD       Y4, Y4, Y1
+	VBLENDVPD    Y2, Y4, Y1, Y1
+	VBROADCASTSD constants<>+200(SB), Y3
+	VANDPS       Y3, Y0, Y3
+	VXORPS       Y3, Y1, Y1
+	VBROADCASTSD constants<>+80(SB), Y3
+	VCMPPD       $0x01, Y3, Y0, Y0
+	VBROADCASTSD constants<>+1040(SB), Y3
+	VBROADCASTSD constants<>+80(SB), Y4
+	VBLENDVPD    Y0, Y3, Y4, Y0
+	VBROADCASTSD constants<>+200(SB), Y3
+	VXORPS       Y3, Y1, Y3
+	VBLENDVPD    Y2, Y3, Y1, Y1
+	VBROADCASTSD constants<>+952(SB), Y3
+	VBLENDVPD    Y2, Y3, Y0, Y0
+	VBROADCASTSD constants<>+960(SB), Y2
+	VBROADCASTSD constants<>+968(SB), Y3
+	VMOVAPS      Y0, Y4
+	VFMADD213PD  Y1, Y3, Y4
+	VMOVAPS      Y0, Y0
+	VFMADD213PD  Y4, Y2, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+208(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y2
-	VANDPS       Y1, Y2, Y1
-	VCMPPD       $0x02, Y3, Y1, Y4
-	VMULPD       Y1, Y1, Y5
-	VMOVAPS      Y1, Y6
-	VFNMADD213PD Y3, Y3, Y6
-	VBLENDVPD    Y4, Y5, Y6, Y3
-	VSQRTPD      Y3, Y5
-	VBLENDVPD    Y4, Y1, Y5, Y1
-	VMOVAPS      Y7, Y5
-	VFMADD213PD  Y8, Y3, Y5
-	VBROADCASTSD constants<>+864(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+872(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+880(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+888(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+896(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+904(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+912(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+920(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+928(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+936(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+944(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
-	VMULPD       Y1, Y3, Y3
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VBROADCASTSD constants<>+424(SB), Y3
+	VCMPPD       $0x02, Y3, Y2, Y3
+	VMULPD       Y2, Y2, Y4
+	VBROADCASTSD constants<>+424(SB), Y5
+	VBROADCASTSD constants<>+424(SB), Y6
+	VMOVAPS      Y2, Y7
+	VFNMADD213PD Y6, Y5, Y7
+	VBLENDVPD    Y3, Y4, Y7, Y4
+	VSQRTPD      Y4, Y5
+	VBLENDVPD    Y3, Y2, Y5, Y2
+	VBROADCASTSD constants<>+848(SB), Y5
 	VMOVAPS      Y5, Y5
-	VFMADD213PD  Y1, Y3, Y5
-	VADDPD       Y5, Y5, Y1
-	VBLENDVPD    Y4, Y5, Y1, Y1
-	VBROADCASTSD constants<>+200(SB), Y3
-	VANDPS       Y3, Y2, Y3
-	VXORPS       Y3, Y1, Y1
-	VBROADCASTSD constants<>+80(SB), Y3
-	VCMPPD       $0x01, Y3, Y2, Y2
-	VBROADCASTSD constants<>+1040(SB), Y3
+	VBROADCASTSD constants<>+856(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+864(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+872(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+880(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+888(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+896(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+904(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+912(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+920(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+928(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+936(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+944(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VMULPD       Y2, Y4, Y4
+	VMOVAPS      Y5, Y5
+	VFMADD213PD  Y2, Y4, Y5
+	VADDPD       Y5, Y5, Y2
+	VBLENDVPD    Y3, Y5, Y2, Y2
+	VBROADCASTSD constants<>+200(SB), Y4
+	VANDPS       Y4, Y1, Y4
+	VXORPS       Y4, Y2, Y2
+	VBROADCASTSD constants<>+80(SB), Y4
+	VCMPPD       $0x01, Y4, Y1, Y1
+	VBROADCASTSD constants<>+1040(SB), Y4
 	VBROADCASTSD constants<>+80(SB), Y5
-	VBLENDVPD    Y2, Y3, Y5, Y2
-	VBROADCASTSD constants<>+200(SB), Y3
-	VXORPS       Y3, Y1, Y3
-	VBLENDVPD    Y4, Y3, Y1, Y1
-	VBROADCASTSD constants<>+952(SB), Y3
-	VBLENDVPD    Y4, Y3, Y2, Y2
+	VBLENDVPD    Y1, Y4, Y5, Y1
+	VBROADCASTSD constants<>+200(SB), Y4
+	VXORPS       Y4, Y2, Y4
+	VBLENDVPD    Y3, Y4, Y2, Y2
+	VBROADCASTSD constants<>+952(SB), Y4
+	VBLENDVPD    Y3, Y4, Y1, Y1
 	VBROADCASTSD constants<>+960(SB), Y3
 	VBROADCASTSD constants<>+968(SB), Y4
-	VMOVAPS      Y2, Y5
-	VFMADD213PD  Y1, Y4, Y5
-	VMOVAPS      Y2, Y1
+	VMOVAPS      Y1, Y5
+	VFMADD213PD  Y2, Y4, Y5
+	VMOVAPS      Y1, Y1
 	VFMADD213PD  Y5, Y3, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func acosFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, FMA3
 TEXT ·acosFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Y1
-	VBROADCASTSD constants<>+424(SB), Y2
-	VBROADCASTSD constants<>+976(SB), Y3
-	VBROADCASTSD constants<>+984(SB), Y4
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), X0
+	VMOVUPS      16(DX)(BX*4), X1
 	VCVTPS2PD    X0, Y0
-	VANDPS       Y1, Y0, Y5
-	VCMPPD       $0x02, Y2, Y5, Y6
-	VMULPD       Y5, Y5, Y7
-	VMOVAPS      Y5, Y8
-	VFNMADD213PD Y2, Y2, Y8
-	VBLENDVPD    Y6, Y7, Y8, Y7
+	VCVTPS2PD    X1, Y3
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y2
+	VANDPS       Y1, Y3, Y5
+	VBROADCASTSD constants<>+424(SB), Y1
+	VCMPPD       $0x02, Y1, Y2, Y4
+	VCMPPD       $0x02, Y1, Y5, Y9
+	VMULPD       Y2, Y2, Y1
+	VMULPD       Y5, Y5, Y10
+	VBROADCASTSD constants<>+424(SB), Y6
+	VBROADCASTSD constants<>+424(SB), Y7
+	VMOVAPS      Y2, Y8
+	VMOVAPS      Y5, Y11
+	VFNMADD213PD Y7, Y6, Y8
+	VFNMADD213PD Y7, Y6, Y11
+	VBLENDVPD    Y4, Y1, Y8, Y1
+	VBLENDVPD    Y9, Y10, Y11, Y7
+	VSQRTPD      Y1, Y6
 	VSQRTPD      Y7, Y8
-	VBLENDVPD    Y6, Y5, Y8, Y5
-	VMOVAPS      Y3, Y8
-	VFMADD213PD  Y4, Y7, Y8
-	VBROADCASTSD constants<>+992(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1000(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1008(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1016(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1024(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1032(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VMULPD       Y5, Y7, Y7
-	VMOVAPS      Y8, Y8
-	VFMADD213PD  Y5, Y7, Y8
-	VADDPD       Y8, Y8, Y5
-	VBLENDVPD    Y6, Y8, Y5, Y5
-	VBROADCASTSD constants<>+200(SB), Y7
-	VANDPS       Y7, Y0, Y7
-	VXORPS       Y7, Y5, Y5
-	VBROADCASTSD constants<>+80(SB), Y7
-	VCMPPD       $0x01, Y7, Y0, Y0
-	VBROADCASTSD constants<>+1040(SB), Y7
-	VBROADCASTSD constants<>+80(SB), Y8
-	VBLENDVPD    Y0, Y7, Y8, Y0
-	VBROADCASTSD constants<>+200(SB), Y7
-	VXORPS       Y7, Y5, Y7
-	VBLENDVPD    Y6, Y7, Y5, Y5
-	VBROADCASTSD constants<>+952(SB), Y7
-	VBLENDVPD    Y6, Y7, Y0, Y0
-	VBROADCASTSD constants<>+960(SB), Y6
-	VBROADCASTSD constants<>+968(SB), Y7
-	VMOVAPS      Y0, Y8
-	VFMADD213PD  Y5, Y7, Y8
+	VBLENDVPD    Y4, Y2, Y6, Y2
+	VBLENDVPD    Y9, Y5, Y8, Y8
+	VBROADCASTSD constants<>+976(SB), Y5
+	VMOVAPS      Y5, Y6
+	VMOVAPS      Y5, Y10
+	VBROADCASTSD constants<>+984(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+992(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+1000(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+1008(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+1016(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+1024(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+1032(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VMULPD       Y2, Y1, Y1
+	VMULPD       Y8, Y7, Y5
+	VMOVAPS      Y6, Y6
+	VMOVAPS      Y10, Y7
+	VFMADD213PD  Y2, Y1, Y6
+	VFMADD213PD  Y8, Y5, Y7
+	VADDPD       Y6, Y6, Y1
+	VADDPD       Y7, Y7, Y2
+	VBLENDVPD    Y4, Y6, Y1, Y1
+	VBLENDVPD    Y9, Y7, Y2, Y6
+	VBROADCASTSD constants<>+200(SB), Y2
+	VANDPS       Y2, Y0, Y5
+	VANDPS       Y2, Y3, Y2
+	VXORPS       Y5, Y1, Y1
+	VXORPS       Y2, Y6, Y5
+	VBROADCASTSD constants<>+80(SB), Y2
+	VCMPPD       $0x01, Y2, Y0, Y0
+	VCMPPD       $0x01, Y2, Y3, Y6
+	VBROADCASTSD constants<>+1040(SB), Y2
+	VBROADCASTSD constants<>+80(SB), Y3
+	VBLENDVPD    Y0, Y2, Y3, Y0
+	VBLENDVPD    Y6, Y2, Y3, Y6
+	VBROADCASTSD constants<>+200(SB), Y2
+	VXORPS       Y2, Y1, Y3
+	VXORPS       Y2, Y5, Y2
+	VBLENDVPD    Y4, Y3, Y1, Y1
+	VBLENDVPD    Y9, Y2, Y5, Y3
+	VBROADCASTSD constants<>+952(SB), Y2
+	VBLENDVPD    Y4, Y2, Y0, Y0
+	VBLENDVPD    Y9, Y2, Y6, Y6
+	VBROADCASTSD constants<>+960(SB), Y2
+	VBROADCASTSD constants<>+968(SB), Y4
+	VMOVAPS      Y0, Y5
+	VMOVAPS      Y6, Y7
+	VFMADD213PD  Y1, Y4, Y5
+	VFMADD213PD  Y3, Y4, Y7
 	VMOVAPS      Y0, Y0
-	VFMADD213PD  Y8, Y6, Y0
+	VMOVAPS      Y6, Y1
+	VFMADD213PD  Y5, Y2, Y0
+	VFMADD213PD  Y7, Y2, Y1
 	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
 	VMOVUPS      X0, (AX)(BX*4)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      X1, 16(AX)(BX*4)
+	ADDQ         $0x00000008, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), X0
+	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+424(SB), Y2
+	VCMPPD       $0x02, Y2, Y1, Y2
+	VMULPD       Y1, Y1, Y3
+	VBROADCASTSD constants<>+424(SB), Y4
+	VBROADCASTSD constants<>+424(SB), Y5
+	VMOVAPS      Y1, Y6
+	VFNMADD213PD Y5, Y4, Y6
+	VBLENDVPD    Y2, Y3, Y6, Y3
+	VSQRTPD      Y3, Y4
+	VBLENDVPD    Y2, Y1, Y4, Y1
+	VBROADCASTSD constants<>+976(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+984(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+992(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1000(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1008(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1016(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1024(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1032(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VMULPD       Y1, Y3, Y3
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y1, Y3, Y4
+	VADDPD       Y4, Y4, Y1
+	VBLENDVPD    Y2, Y4, Y1, Y1
+	VBROADCASTSD constants<>+200(SB), Y3
+	VANDPS       Y3, Y0, Y3
+	VXORPS       Y3, Y1, Y1
+	VBROADCASTSD constants<>+80(SB), Y3
+	VCMPPD       $0x01, Y3, Y0, Y0
+	VBROADCASTSD constants<>+1040(SB), Y3
+	VBROADCASTSD constants<>+80(SB), Y4
+	VBLENDVPD    Y0, Y3, Y4, Y0
+	VBROADCASTSD constants<>+200(SB), Y3
+	VXORPS       Y3, Y1, Y3
+	VBLENDVPD    Y2, Y3, Y1, Y1
+	VBROADCASTSD constants<>+952(SB), Y3
+	VBLENDVPD    Y2, Y3, Y0, Y0
+	VBROADCASTSD constants<>+960(SB), Y2
+	VBROADCASTSD constants<>+968(SB), Y3
+	VMOVAPS      Y0, Y4
+	VFMADD213PD  Y1, Y3, Y4
+	VMOVAPS      Y0, Y0
+	VFMADD213PD  Y4, Y2, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, (AX)(BX*4)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, DI
 	NEGQ         DI
 	LEAQ         constants<>+208(SB), SI
@@ -1934,46 +3465,52 @@ rest2:
 	VMOVUPS      32(SI)(DI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), X0, X0
 	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
-	VCMPPD       $0x02, Y2, Y1, Y5
-	VMULPD       Y1, Y1, Y6
-	VMOVAPS      Y1, Y7
-	VFNMADD213PD Y2, Y2, Y7
-	VBLENDVPD    Y5, Y6, Y7, Y2
-	VSQRTPD      Y2, Y6
-	VBLENDVPD    Y5, Y1, Y6, Y1
-	VMOVAPS      Y3, Y3
-	VFMADD213PD  Y4, Y2, Y3
-	VBROADCASTSD constants<>+992(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
-	VBROADCASTSD constants<>+1000(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
-	VBROADCASTSD constants<>+1008(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
-	VBROADCASTSD constants<>+1016(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
-	VBROADCASTSD constants<>+1024(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
-	VBROADCASTSD constants<>+1032(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
-	VMULPD       Y1, Y2, Y2
-	VMOVAPS      Y3, Y3
-	VFMADD213PD  Y1, Y2, Y3
-	VADDPD       Y3, Y3, Y1
-	VBLENDVPD    Y5, Y3, Y1, Y1
-	VBROADCASTSD constants<>+200(SB), Y2
-	VANDPS       Y2, Y0, Y2
-	VXORPS       Y2, Y1, Y1
-	VBROADCASTSD constants<>+80(SB), Y2
-	VCMPPD       $0x01, Y2, Y0, Y0
-	VBROADCASTSD constants<>+1040(SB), Y2
+	VBROADCASTSD constants<>+424(SB), Y2
+	VCMPPD       $0x02, Y2, Y1, Y2
+	VMULPD       Y1, Y1, Y3
+	VBROADCASTSD constants<>+424(SB), Y4
+	VBROADCASTSD constants<>+424(SB), Y5
+	VMOVAPS      Y1, Y6
+	VFNMADD213PD Y5, Y4, Y6
+	VBLENDVPD    Y2, Y3, Y6, Y3
+	VSQRTPD      Y3, Y4
+	VBLENDVPD    Y2, Y1, Y4, Y1
+	VBROADCASTSD constants<>+976(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+984(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+992(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1000(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1008(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1016(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1024(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1032(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VMULPD       Y1, Y3, Y3
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y1, Y3, Y4
+	VADDPD       Y4, Y4, Y1
+	VBLENDVPD    Y2, Y4, Y1, Y1
+	VBROADCASTSD constants<>+200(SB), Y3
+	VANDPS       Y3, Y0, Y3
+	VXORPS       Y3, Y1, Y1
 	VBROADCASTSD constants<>+80(SB), Y3
-	VBLENDVPD    Y0, Y2, Y3, Y0
-	VBROADCASTSD constants<>+200(SB), Y2
-	VXORPS       Y2, Y1, Y2
-	VBLENDVPD    Y5, Y2, Y1, Y1
-	VBROADCASTSD constants<>+952(SB), Y2
-	VBLENDVPD    Y5, Y2, Y0, Y0
+	VCMPPD       $0x01, Y3, Y0, Y0
+	VBROADCASTSD constants<>+1040(SB), Y3
+	VBROADCASTSD constants<>+80(SB), Y4
+	VBLENDVPD    Y0, Y3, Y4, Y0
+	VBROADCASTSD constants<>+200(SB), Y3
+	VXORPS       Y3, Y1, Y3
+	VBLENDVPD    Y2, Y3, Y1, Y1
+	VBROADCASTSD constants<>+952(SB), Y3
+	VBLENDVPD    Y2, Y3, Y0, Y0
 	VBROADCASTSD constants<>+960(SB), Y2
 	VBROADCASTSD constants<>+968(SB), Y3
 	VMOVAPS      Y0, Y4
@@ -1987,225 +3524,448 @@ rest2:
 	VMOVUPS      32(CX)(DX*4), Y1
 	VMASKMOVPS   X0, X1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func atanFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, FMA3
 TEXT ·atanFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Y1
-	VBROADCASTSD constants<>+128(SB), Y3
-	VBROADCASTSD constants<>+80(SB), Y5
-	VBROADCASTSD constants<>+200(SB), Y6
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y3
+	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y2
+	VANDPS       Y1, Y3, Y5
+	VBROADCASTSD constants<>+128(SB), Y1
 	VADDPD       Y2, Y2, Y4
-	VCMPPD       $0x02, Y3, Y4, Y4
-	VSUBPD       Y3, Y2, Y7
-	VBLENDVPD    Y4, Y2, Y7, Y7
-	VADDPD       Y3, Y2, Y8
-	VBLENDVPD    Y4, Y3, Y8, Y8
-	VBLENDVPD    Y4, Y5, Y3, Y4
-	VADDPD       Y3, Y3, Y9
-	VCMPPD       $0x02, Y2, Y9, Y9
-	VXORPS       Y6, Y3, Y10
-	VBLENDVPD    Y9, Y10, Y7, Y7
-	VBLENDVPD    Y9, Y2, Y8, Y2
-	VBROADCASTSD constants<>+952(SB), Y8
-	VBLENDVPD    Y9, Y8, Y4, Y4
-	VDIVPD       Y2, Y7, Y2
-	VMULPD       Y2, Y2, Y7
-	VBROADCASTSD constants<>+1048(SB), Y8
-	VMOVAPS      Y8, Y8
-	VBROADCASTSD constants<>+1056(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1064(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1072(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1080(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1088(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1096(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1104(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1112(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1120(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1128(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1136(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1144(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VMULPD       Y2, Y7, Y7
-	VMOVAPS      Y8, Y8
-	VFMADD213PD  Y2, Y7, Y8
-	VBROADCASTSD constants<>+960(SB), Y2
-	VBROADCASTSD constants<>+968(SB), Y7
-	VMOVAPS      Y4, Y9
-	VFMADD213PD  Y8, Y7, Y9
-	VMOVAPS      Y4, Y4
-	VFMADD213PD  Y9, Y2, Y4
-	VANDPS       Y6, Y0, Y0
-	VORPS        Y0, Y4, Y0
+	VADDPD       Y5, Y5, Y6
+	VCMPPD       $0x02, Y1, Y4, Y4
+	VCMPPD       $0x02, Y1, Y6, Y7
+	VSUBPD       Y1, Y2, Y6
+	VSUBPD       Y1, Y5, Y8
+	VBLENDVPD    Y4, Y2, Y6, Y6
+	VBLENDVPD    Y7, Y5, Y8, Y9
+	VADDPD       Y1, Y2, Y8
+	VADDPD       Y1, Y5, Y10
+	VBLENDVPD    Y4, Y1, Y8, Y8
+	VBLENDVPD    Y7, Y1, Y10, Y12
+	VBROADCASTSD constants<>+80(SB), Y10
+	VBROADCASTSD constants<>+128(SB), Y11
+	VBLENDVPD    Y4, Y10, Y11, Y4
+	VBLENDVPD    Y7, Y10, Y11, Y10
+	VADDPD       Y1, Y1, Y7
+	VADDPD       Y1, Y1, Y11
+	VCMPPD       $0x02, Y2, Y7, Y7
+	VCMPPD       $0x02, Y5, Y11, Y14
+	VBROADCASTSD constants<>+200(SB), Y11
+	VXORPS       Y11, Y1, Y13
+	VXORPS       Y11, Y1, Y1
+	VBLENDVPD    Y7, Y13, Y6, Y6
+	VBLENDVPD    Y14, Y1, Y9, Y1
+	VBLENDVPD    Y7, Y2, Y8, Y2
+	VBLENDVPD    Y14, Y5, Y12, Y8
+	VBROADCASTSD constants<>+952(SB), Y5
+	VBLENDVPD    Y7, Y5, Y4, Y4
+	VBLENDVPD    Y14, Y5, Y10, Y5
+	VDIVPD       Y2, Y6, Y2
+	VDIVPD       Y8, Y1, Y8
+	VMULPD       Y2, Y2, Y1
+	VMULPD       Y8, Y8, Y9
+	VBROADCASTSD constants<>+1048(SB), Y6
+	VMOVAPS      Y6, Y7
+	VMOVAPS      Y6, Y10
+	VBROADCASTSD constants<>+1056(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1064(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1072(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1080(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1088(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1096(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1104(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1112(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1120(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1128(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1136(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1144(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VMULPD       Y2, Y1, Y1
+	VMULPD       Y8, Y9, Y6
+	VMOVAPS      Y7, Y7
+	VMOVAPS      Y10, Y9
+	VFMADD213PD  Y2, Y1, Y7
+	VFMADD213PD  Y8, Y6, Y9
+	VBROADCASTSD constants<>+960(SB), Y1
+	VBROADCASTSD constants<>+968(SB), Y2
+	VMOVAPS      Y4, Y6
+	VMOVAPS      Y5, Y8
+	VFMADD213PD  Y7, Y2, Y6
+	VFMADD213PD  Y9, Y2, Y8
+	VMOVAPS      Y4, Y2
+	VMOVAPS      Y5, Y4
+	VFMADD213PD  Y6, Y1, Y2
+	VFMADD213PD  Y8, Y1, Y4
+	VBROADCASTSD constants<>+200(SB), Y1
+	VANDPS       Y1, Y0, Y0
+	VANDPS       Y1, Y3, Y1
+	VORPS        Y0, Y2, Y0
+	VORPS        Y1, Y4, Y1
 	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      Y1, 32(AX)(BX*8)
+	ADDQ         $0x00000008, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+128(SB), Y2
+	VADDPD       Y1, Y1, Y3
+	VCMPPD       $0x02, Y2, Y3, Y3
+	VSUBPD       Y2, Y1, Y4
+	VBLENDVPD    Y3, Y1, Y4, Y4
+	VADDPD       Y2, Y1, Y5
+	VBLENDVPD    Y3, Y2, Y5, Y5
+	VBROADCASTSD constants<>+80(SB), Y6
+	VBROADCASTSD constants<>+128(SB), Y7
+	VBLENDVPD    Y3, Y6, Y7, Y3
+	VADDPD       Y2, Y2, Y6
+	VCMPPD       $0x02, Y1, Y6, Y6
+	VBROADCASTSD constants<>+200(SB), Y7
+	VXORPS       Y7, Y2, Y2
+	VBLENDVPD    Y6, Y2, Y4, Y2
+	VBLENDVPD    Y6, Y1, Y5, Y1
+	VBROADCASTSD constants<>+952(SB), Y4
+	VBLENDVPD    Y6, Y4, Y3, Y3
+	VDIVPD       Y1, Y2, Y1
+	VMULPD       Y1, Y1, Y2
+	VBROADCASTSD constants<>+1048(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+1056(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1064(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1072(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1080(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1088(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1096(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1104(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1112(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1120(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1128(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1136(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1144(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VMULPD       Y1, Y2, Y2
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y1, Y2, Y4
+	VBROADCASTSD constants<>+960(SB), Y1
+	VBROADCASTSD constants<>+968(SB), Y2
+	VMOVAPS      Y3, Y5
+	VFMADD213PD  Y4, Y2, Y5
+	VMOVAPS      Y3, Y2
+	VFMADD213PD  Y5, Y1, Y2
+	VBROADCASTSD constants<>+200(SB), Y1
+	VANDPS       Y1, Y0, Y0
+	VORPS        Y0, Y2, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+208(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y2
-	VANDPS       Y1, Y2, Y1
-	VADDPD       Y1, Y1, Y4
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y2, Y2, Y4
 	VCMPPD       $0x02, Y3, Y4, Y4
-	VSUBPD       Y3, Y1, Y7
-	VBLENDVPD    Y4, Y1, Y7, Y7
-	VADDPD       Y3, Y1, Y8
-	VBLENDVPD    Y4, Y3, Y8, Y8
-	VBLENDVPD    Y4, Y5, Y3, Y4
-	VADDPD       Y3, Y3, Y5
-	VCMPPD       $0x02, Y1, Y5, Y5
-	VXORPS       Y6, Y3, Y3
-	VBLENDVPD    Y5, Y3, Y7, Y3
-	VBLENDVPD    Y5, Y1, Y8, Y1
-	VBROADCASTSD constants<>+952(SB), Y7
-	VBLENDVPD    Y5, Y7, Y4, Y4
-	VDIVPD       Y1, Y3, Y1
-	VMULPD       Y1, Y1, Y3
+	VSUBPD       Y3, Y2, Y5
+	VBLENDVPD    Y4, Y2, Y5, Y5
+	VADDPD       Y3, Y2, Y6
+	VBLENDVPD    Y4, Y3, Y6, Y6
+	VBROADCASTSD constants<>+80(SB), Y7
+	VBROADCASTSD constants<>+128(SB), Y8
+	VBLENDVPD    Y4, Y7, Y8, Y4
+	VADDPD       Y3, Y3, Y7
+	VCMPPD       $0x02, Y2, Y7, Y7
+	VBROADCASTSD constants<>+200(SB), Y8
+	VXORPS       Y8, Y3, Y3
+	VBLENDVPD    Y7, Y3, Y5, Y3
+	VBLENDVPD    Y7, Y2, Y6, Y2
+	VBROADCASTSD constants<>+952(SB), Y5
+	VBLENDVPD    Y7, Y5, Y4, Y4
+	VDIVPD       Y2, Y3, Y2
+	VMULPD       Y2, Y2, Y3
 	VBROADCASTSD constants<>+1048(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+1056(SB), Y7
-	VFMADD213PD  Y7, Y3, Y5
-	VBROADCASTSD constants<>+1064(SB), Y7
-	VFMADD213PD  Y7, Y3, Y5
-	VBROADCASTSD constants<>+1072(SB), Y7
-	VFMADD213PD  Y7, Y3, Y5
-	VBROADCASTSD constants<>+1080(SB), Y7
-	VFMADD213PD  Y7, Y3, Y5
-	VBROADCASTSD constants<>+1088(SB), Y7
-	VFMADD213PD  Y7, Y3, Y5
-	VBROADCASTSD constants<>+1096(SB), Y7
-	VFMADD213PD  Y7, Y3, Y5
-	VBROADCASTSD constants<>+1104(SB), Y7
-	VFMADD213PD  Y7, Y3, Y5
-	VBROADCASTSD constants<>+1112(SB), Y7
-	VFMADD213PD  Y7, Y3, Y5
-	VBROADCASTSD constants<>+1120(SB), Y7
-	VFMADD213PD  Y7, Y3, Y5
-	VBROADCASTSD constants<>+1128(SB), Y7
-	VFMADD213PD  Y7, Y3, Y5
-	VBROADCASTSD constants<>+1136(SB), Y7
-	VFMADD213PD  Y7, Y3, Y5
-	VBROADCASTSD constants<>+1144(SB), Y7
-	VFMADD213PD  Y7, Y3, Y5
-	VMULPD       Y1, Y3, Y3
+	VBROADCASTSD constants<>+1056(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+1064(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+1072(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+1080(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+1088(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+1096(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+1104(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+1112(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+1120(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+1128(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+1136(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+1144(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VMULPD       Y2, Y3, Y3
 	VMOVAPS      Y5, Y5
-	VFMADD213PD  Y1, Y3, Y5
-	VBROADCASTSD constants<>+960(SB), Y1
+	VFMADD213PD  Y2, Y3, Y5
+	VBROADCASTSD constants<>+960(SB), Y2
 	VBROADCASTSD constants<>+968(SB), Y3
-	VMOVAPS      Y4, Y7
-	VFMADD213PD  Y5, Y3, Y7
+	VMOVAPS      Y4, Y6
+	VFMADD213PD  Y5, Y3, Y6
 	VMOVAPS      Y4, Y3
-	VFMADD213PD  Y7, Y1, Y3
-	VANDPS       Y6, Y2, Y1
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+200(SB), Y2
+	VANDPS       Y2, Y1, Y1
 	VORPS        Y1, Y3, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func atanFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, FMA3
 TEXT ·atanFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Y1
-	VBROADCASTSD constants<>+128(SB), Y2
-	VBROADCASTSD constants<>+80(SB), Y3
-	VBROADCASTSD constants<>+200(SB), Y4
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), X0
+	VMOVUPS      16(DX)(BX*4), X1
 	VCVTPS2PD    X0, Y0
-	VANDPS       Y1, Y0, Y5
+	VCVTPS2PD    X1, Y3
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y2
+	VANDPS       Y1, Y3, Y5
+	VBROADCASTSD constants<>+128(SB), Y1
+	VADDPD       Y2, Y2, Y4
 	VADDPD       Y5, Y5, Y6
-	VCMPPD       $0x02, Y2, Y6, Y6
-	VSUBPD       Y2, Y5, Y7
-	VBLENDVPD    Y6, Y5, Y7, Y7
-	VADDPD       Y2, Y5, Y8
-	VBLENDVPD    Y6, Y2, Y8, Y8
-	VBLENDVPD    Y6, Y3, Y2, Y6
-	VADDPD       Y2, Y2, Y9
-	VCMPPD       $0x02, Y5, Y9, Y9
-	VXORPS       Y4, Y2, Y10
-	VBLENDVPD    Y9, Y10, Y7, Y7
-	VBLENDVPD    Y9, Y5, Y8, Y5
-	VBROADCASTSD constants<>+952(SB), Y8
-	VBLENDVPD    Y9, Y8, Y6, Y6
-	VDIVPD       Y5, Y7, Y5
-	VMULPD       Y5, Y5, Y7
-	VBROADCASTSD constants<>+1152(SB), Y8
-	VMOVAPS      Y8, Y8
-	VBROADCASTSD constants<>+1160(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1168(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1176(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1184(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1192(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1200(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+1208(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VMULPD       Y5, Y7, Y7
-	VMOVAPS      Y8, Y8
-	VFMADD213PD  Y5, Y7, Y8
-	VBROADCASTSD constants<>+960(SB), Y5
-	VBROADCASTSD constants<>+968(SB), Y7
-	VMOVAPS      Y6, Y9
-	VFMADD213PD  Y8, Y7, Y9
-	VMOVAPS      Y6, Y6
-	VFMADD213PD  Y9, Y5, Y6
-	VANDPS       Y4, Y0, Y0
-	VORPS        Y0, Y6, Y0
+	VCMPPD       $0x02, Y1, Y4, Y4
+	VCMPPD       $0x02, Y1, Y6, Y7
+	VSUBPD       Y1, Y2, Y6
+	VSUBPD       Y1, Y5, Y8
+	VBLENDVPD    Y4, Y2, Y6, Y6
+	VBLENDVPD    Y7, Y5, Y8, Y9
+	VADDPD       Y1, Y2, Y8
+	VADDPD       Y1, Y5, Y10
+	VBLENDVPD    Y4, Y1, Y8, Y8
+	VBLENDVPD    Y7, Y1, Y10, Y12
+	VBROADCASTSD constants<>+80(SB), Y10
+	VBROADCASTSD constants<>+128(SB), Y11
+	VBLENDVPD    Y4, Y10, Y11, Y4
+	VBLENDVPD    Y7, Y10, Y11, Y10
+	VADDPD       Y1, Y1, Y7
+	VADDPD       Y1, Y1, Y11
+	VCMPPD       $0x02, Y2, Y7, Y7
+	VCMPPD       $0x02, Y5, Y11, Y14
+	VBROADCASTSD constants<>+200(SB), Y11
+	VXORPS       Y11, Y1, Y13
+	VXORPS       Y11, Y1, Y1
+	VBLENDVPD    Y7, Y13, Y6, Y6
+	VBLENDVPD    Y14, Y1, Y9, Y1
+	VBLENDVPD    Y7, Y2, Y8, Y2
+	VBLENDVPD    Y14, Y5, Y12, Y8
+	VBROADCASTSD constants<>+952(SB), Y5
+	VBLENDVPD    Y7, Y5, Y4, Y4
+	VBLENDVPD    Y14, Y5, Y10, Y5
+	VDIVPD       Y2, Y6, Y2
+	VDIVPD       Y8, Y1, Y8
+	VMULPD       Y2, Y2, Y1
+	VMULPD       Y8, Y8, Y9
+	VBROADCASTSD constants<>+1152(SB), Y6
+	VMOVAPS      Y6, Y7
+	VMOVAPS      Y6, Y10
+	VBROADCASTSD constants<>+1160(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1168(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1176(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1184(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1192(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1200(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1208(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
+	VMULPD       Y2, Y1, Y1
+	VMULPD       Y8, Y9, Y6
+	VMOVAPS      Y7, Y7
+	VMOVAPS      Y10, Y9
+	VFMADD213PD  Y2, Y1, Y7
+	VFMADD213PD  Y8, Y6, Y9
+	VBROADCASTSD constants<>+960(SB), Y1
+	VBROADCASTSD constants<>+968(SB), Y2
+	VMOVAPS      Y4, Y6
+	VMOVAPS      Y5, Y8
+	VFMADD213PD  Y7, Y2, Y6
+	VFMADD213PD  Y9, Y2, Y8
+	VMOVAPS      Y4, Y2
+	VMOVAPS      Y5, Y4
+	VFMADD213PD  Y6, Y1, Y2
+	VFMADD213PD  Y8, Y1, Y4
+	VBROADCASTSD constants<>+200(SB), Y1
+	VANDPS       Y1, Y0, Y0
+	VANDPS       Y1, Y3, Y1
+	VORPS        Y0, Y2, Y0
+	VORPS        Y1, Y4, Y1
 	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
 	VMOVUPS      X0, (AX)(BX*4)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      X1, 16(AX)(BX*4)
+	ADDQ         $0x00000008, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), X0
+	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+128(SB), Y2
+	VADDPD       Y1, Y1, Y3
+	VCMPPD       $0x02, Y2, Y3, Y3
+	VSUBPD       Y2, Y1, Y4
+	VBLENDVPD    Y3, Y1, Y4, Y4
+	VADDPD       Y2, Y1, Y5
+	VBLENDVPD    Y3, Y2, Y5, Y5
+	VBROADCASTSD constants<>+80(SB), Y6
+	VBROADCASTSD constants<>+128(SB), Y7
+	VBLENDVPD    Y3, Y6, Y7, Y3
+	VADDPD       Y2, Y2, Y6
+	VCMPPD       $0x02, Y1, Y6, Y6
+	VBROADCASTSD constants<>+200(SB), Y7
+	VXORPS       Y7, Y2, Y2
+	VBLENDVPD    Y6, Y2, Y4, Y2
+	VBLENDVPD    Y6, Y1, Y5, Y1
+	VBROADCASTSD constants<>+952(SB), Y4
+	VBLENDVPD    Y6, Y4, Y3, Y3
+	VDIVPD       Y1, Y2, Y1
+	VMULPD       Y1, Y1, Y2
+	VBROADCASTSD constants<>+1152(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+1160(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1168(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1176(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1184(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1192(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1200(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1208(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VMULPD       Y1, Y2, Y2
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y1, Y2, Y4
+	VBROADCASTSD constants<>+960(SB), Y1
+	VBROADCASTSD constants<>+968(SB), Y2
+	VMOVAPS      Y3, Y5
+	VFMADD213PD  Y4, Y2, Y5
+	VMOVAPS      Y3, Y2
+	VFMADD213PD  Y5, Y1, Y2
+	VBROADCASTSD constants<>+200(SB), Y1
+	VANDPS       Y1, Y0, Y0
+	VORPS        Y0, Y2, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, (AX)(BX*4)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, DI
 	NEGQ         DI
 	LEAQ         constants<>+208(SB), SI
@@ -2216,49 +3976,55 @@ rest2:
 	VMOVUPS      32(SI)(DI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), X0, X0
 	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
-	VADDPD       Y1, Y1, Y5
-	VCMPPD       $0x02, Y2, Y5, Y5
-	VSUBPD       Y2, Y1, Y6
-	VBLENDVPD    Y5, Y1, Y6, Y6
-	VADDPD       Y2, Y1, Y7
-	VBLENDVPD    Y5, Y2, Y7, Y7
-	VBLENDVPD    Y5, Y3, Y2, Y3
-	VADDPD       Y2, Y2, Y5
-	VCMPPD       $0x02, Y1, Y5, Y5
-	VXORPS       Y4, Y2, Y2
-	VBLENDVPD    Y5, Y2, Y6, Y2
-	VBLENDVPD    Y5, Y1, Y7, Y1
-	VBROADCASTSD constants<>+952(SB), Y6
-	VBLENDVPD    Y5, Y6, Y3, Y3
+	VBROADCASTSD constants<>+128(SB), Y2
+	VADDPD       Y1, Y1, Y3
+	VCMPPD       $0x02, Y2, Y3, Y3
+	VSUBPD       Y2, Y1, Y4
+	VBLENDVPD    Y3, Y1, Y4, Y4
+	VADDPD       Y2, Y1, Y5
+	VBLENDVPD    Y3, Y2, Y5, Y5
+	VBROADCASTSD constants<>+80(SB), Y6
+	VBROADCASTSD constants<>+128(SB), Y7
+	VBLENDVPD    Y3, Y6, Y7, Y3
+	VADDPD       Y2, Y2, Y6
+	VCMPPD       $0x02, Y1, Y6, Y6
+	VBROADCASTSD constants<>+200(SB), Y7
+	VXORPS       Y7, Y2, Y2
+	VBLENDVPD    Y6, Y2, Y4, Y2
+	VBLENDVPD    Y6, Y1, Y5, Y1
+	VBROADCASTSD constants<>+952(SB), Y4
+	VBLENDVPD    Y6, Y4, Y3, Y3
 	VDIVPD       Y1, Y2, Y1
 	VMULPD       Y1, Y1, Y2
-	VBROADCASTSD constants<>+1152(SB), Y5
-	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+1160(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+1168(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+1176(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+1184(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+1192(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+1200(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+1208(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
+	VBROADCASTSD constants<>+1152(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+1160(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1168(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1176(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1184(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1192(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1200(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1208(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
 	VMULPD       Y1, Y2, Y2
-	VMOVAPS      Y5, Y5
-	VFMADD213PD  Y1, Y2, Y5
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y1, Y2, Y4
 	VBROADCASTSD constants<>+960(SB), Y1
 	VBROADCASTSD constants<>+968(SB), Y2
-	VMOVAPS      Y3, Y6
-	VFMADD213PD  Y5, Y2, Y6
+	VMOVAPS      Y3, Y5
+	VFMADD213PD  Y4, Y2, Y5
 	VMOVAPS      Y3, Y2
-	VFMADD213PD  Y6, Y1, Y2
-	VANDPS       Y4, Y0, Y0
+	VFMADD213PD  Y5, Y1, Y2
+	VBROADCASTSD constants<>+200(SB), Y1
+	VANDPS       Y1, Y0, Y0
 	VORPS        Y0, Y2, Y0
 	VCVTPD2PSY   Y0, X0
 	MOVQ         CX, DX
@@ -2267,263 +4033,610 @@ rest2:
 	VMOVUPS      32(CX)(DX*4), Y1
 	VMASKMOVPS   X0, X1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func sinhFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·sinhFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1216(SB), Y1
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+1224(SB), Y4
-	VBROADCASTSD constants<>+48(SB), Y5
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -12(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y4
+	VMOVUPS      64(DX)(BX*8), Y6
+	VBROADCASTSD constants<>+1216(SB), Y1
+	VBROADCASTSD constants<>+0(SB), Y2
 	VANDPS       Y2, Y0, Y3
+	VANDPS       Y2, Y4, Y5
+	VANDPS       Y2, Y6, Y2
 	VMINPD       Y3, Y1, Y3
-	VMOVAPS      Y3, Y6
-	VFMADD213PD  Y5, Y4, Y6
-	VSUBPD       Y5, Y6, Y6
+	VMINPD       Y5, Y1, Y5
+	VMINPD       Y2, Y1, Y9
+	VBROADCASTSD constants<>+1224(SB), Y1
+	VBROADCASTSD constants<>+48(SB), Y2
+	VMOVAPS      Y3, Y7
+	VMOVAPS      Y5, Y8
+	VMOVAPS      Y9, Y10
+	VFMADD213PD  Y2, Y1, Y7
+	VFMADD213PD  Y2, Y1, Y8
+	VFMADD213PD  Y2, Y1, Y10
+	VBROADCASTSD constants<>+48(SB), Y1
+	VSUBPD       Y1, Y7, Y2
+	VSUBPD       Y1, Y8, Y7
+	VSUBPD       Y1, Y10, Y1
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+416(SB), Y7
-	VFNMADD231PD Y7, Y6, Y3
-	VBROADCASTSD constants<>+1232(SB), Y7
-	VFNMADD231PD Y7, Y6, Y3
-	VBROADCASTSD constants<>+1240(SB), Y7
-	VMOVAPS      Y7, Y7
+	VMOVAPS      Y5, Y5
+	VMOVAPS      Y9, Y9
+	VBROADCASTSD constants<>+416(SB), Y8
+	VFNMADD231PD Y8, Y2, Y3
+	VFNMADD231PD Y8, Y7, Y5
+	VFNMADD231PD Y8, Y1, Y9
+	VBROADCASTSD constants<>+1232(SB), Y8
+	VFNMADD231PD Y8, Y2, Y3
+	VFNMADD231PD Y8, Y7, Y5
+	VFNMADD231PD Y8, Y1, Y9
+	VBROADCASTSD constants<>+1240(SB), Y8
+	VMOVAPS      Y8, Y10
+	VMOVAPS      Y8, Y11
+	VMOVAPS      Y8, Y12
 	VBROADCASTSD constants<>+1248(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+1256(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+1264(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+1272(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+1280(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+1288(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+1296(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+1304(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+1312(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+424(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VMULPD       Y3, Y3, Y8
+	VMULPD       Y5, Y5, Y13
+	VMULPD       Y9, Y9, Y14
 	VMOVAPS      Y8, Y8
-	VFMADD213PD  Y3, Y7, Y8
+	VMOVAPS      Y13, Y13
+	VMOVAPS      Y14, Y14
+	VFMADD213PD  Y3, Y10, Y8
+	VFMADD213PD  Y5, Y11, Y13
+	VFMADD213PD  Y9, Y12, Y14
 	VBROADCASTSD constants<>+1320(SB), Y3
-	VMINPD       Y6, Y3, Y3
-	VSUBPD       Y3, Y6, Y6
-	VBROADCASTSD constants<>+128(SB), Y7
-	VSUBPD       Y7, Y6, Y6
-	VBROADCASTSD constants<>+56(SB), Y7
-	VADDPD       Y7, Y3, Y3
-	VPSLLQ       $0x34, Y3, Y3
-	VBROADCASTSD constants<>+128(SB), Y7
-	VSUBPD       Y7, Y3, Y7
+	VMINPD       Y2, Y3, Y5
+	VMINPD       Y7, Y3, Y9
+	VMINPD       Y1, Y3, Y3
+	VSUBPD       Y5, Y2, Y2
+	VSUBPD       Y9, Y7, Y7
+	VSUBPD       Y3, Y1, Y10
+	VBROADCASTSD constants<>+128(SB), Y1
+	VSUBPD       Y1, Y2, Y2
+	VSUBPD       Y1, Y7, Y7
+	VSUBPD       Y1, Y10, Y10
+	VBROADCASTSD constants<>+56(SB), Y1
+	VADDPD       Y1, Y5, Y5
+	VADDPD       Y1, Y9, Y9
+	VADDPD       Y1, Y3, Y1
+	VPSLLQ       $0x34, Y5, Y3
+	VPSLLQ       $0x34, Y9, Y5
+	VPSLLQ       $0x34, Y1, Y12
+	VBROADCASTSD constants<>+128(SB), Y1
+	VSUBPD       Y1, Y3, Y9
+	VSUBPD       Y1, Y5, Y11
+	VSUBPD       Y1, Y12, Y1
 	VMOVAPS      Y8, Y8
-	VFMADD213PD  Y7, Y3, Y8
-	VBROADCASTSD constants<>+128(SB), Y3
-	VADDPD       Y3, Y8, Y3
+	VMOVAPS      Y13, Y13
+	VMOVAPS      Y14, Y14
+	VFMADD213PD  Y9, Y3, Y8
+	VFMADD213PD  Y11, Y5, Y13
+	VFMADD213PD  Y1, Y12, Y14
+	VBROADCASTSD constants<>+128(SB), Y1
+	VADDPD       Y1, Y8, Y3
+	VADDPD       Y1, Y13, Y5
+	VADDPD       Y1, Y14, Y1
 	VDIVPD       Y3, Y8, Y3
+	VDIVPD       Y5, Y13, Y5
+	VDIVPD       Y1, Y14, Y1
 	VADDPD       Y3, Y8, Y3
-	VBROADCASTSD constants<>+424(SB), Y7
-	VMULPD       Y7, Y6, Y7
-	VROUNDPD     $0x08, Y7, Y7
+	VADDPD       Y5, Y13, Y5
+	VADDPD       Y1, Y14, Y11
+	VBROADCASTSD constants<>+424(SB), Y1
+	VMULPD       Y1, Y2, Y8
+	VMULPD       Y1, Y7, Y9
+	VMULPD       Y1, Y10, Y1
+	VROUNDPD     $0x08, Y8, Y8
+	VROUNDPD     $0x08, Y9, Y9
+	VROUNDPD     $0x08, Y1, Y14
+	VBROADCASTSD constants<>+56(SB), Y1
+	VADDPD       Y1, Y8, Y12
+	VADDPD       Y1, Y9, Y13
+	VADDPD       Y1, Y14, Y1
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y12, Y3, Y3
+	VMULPD       Y13, Y5, Y5
+	VMULPD       Y1, Y11, Y1
+	VSUBPD       Y8, Y2, Y2
+	VSUBPD       Y9, Y7, Y7
+	VSUBPD       Y14, Y10, Y9
 	VBROADCASTSD constants<>+56(SB), Y8
-	VADDPD       Y8, Y7, Y8
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y8, Y7, Y7
+	VADDPD       Y8, Y9, Y8
+	VPSLLQ       $0x34, Y2, Y2
+	VPSLLQ       $0x34, Y7, Y7
 	VPSLLQ       $0x34, Y8, Y8
-	VMULPD       Y8, Y3, Y3
-	VSUBPD       Y7, Y6, Y6
-	VBROADCASTSD constants<>+56(SB), Y7
-	VADDPD       Y7, Y6, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y3, Y3
-	VBROADCASTSD constants<>+200(SB), Y6
-	VANDPS       Y6, Y0, Y0
-	VORPS        Y0, Y3, Y0
+	VMULPD       Y2, Y3, Y2
+	VMULPD       Y7, Y5, Y3
+	VMULPD       Y8, Y1, Y5
+	VBROADCASTSD constants<>+200(SB), Y1
+	VANDPS       Y1, Y0, Y0
+	VANDPS       Y1, Y4, Y4
+	VANDPS       Y1, Y6, Y1
+	VORPS        Y0, Y2, Y0
+	VORPS        Y4, Y3, Y2
+	VORPS        Y1, Y5, Y1
 	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      Y2, 32(AX)(BX*8)
+	VMOVUPS      Y1, 64(AX)(BX*8)
+	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+1216(SB), Y1
+	VBROADCASTSD constants<>+0(SB), Y2
+	VANDPS       Y2, Y0, Y2
+	VMINPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+1224(SB), Y2
+	VBROADCASTSD constants<>+48(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+48(SB), Y2
+	VSUBPD       Y2, Y4, Y2
+	VMOVAPS      Y1, Y1
+	VBROADCASTSD constants<>+416(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+1232(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+1240(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+1248(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+1256(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+1264(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+1272(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+1280(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+1288(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+1296(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+1304(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+1312(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+424(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VMULPD       Y1, Y1, Y4
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y1, Y3, Y4
+	VBROADCASTSD constants<>+1320(SB), Y1
+	VMINPD       Y2, Y1, Y1
+	VSUBPD       Y1, Y2, Y2
+	VBROADCASTSD constants<>+128(SB), Y3
+	VSUBPD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+56(SB), Y3
+	VADDPD       Y3, Y1, Y1
+	VPSLLQ       $0x34, Y1, Y1
+	VBROADCASTSD constants<>+128(SB), Y3
+	VSUBPD       Y3, Y1, Y3
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y3, Y1, Y4
+	VBROADCASTSD constants<>+128(SB), Y1
+	VADDPD       Y1, Y4, Y1
+	VDIVPD       Y1, Y4, Y1
+	VADDPD       Y1, Y4, Y1
+	VBROADCASTSD constants<>+424(SB), Y3
+	VMULPD       Y3, Y2, Y3
+	VROUNDPD     $0x08, Y3, Y3
+	VBROADCASTSD constants<>+56(SB), Y4
+	VADDPD       Y4, Y3, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y4, Y1, Y1
+	VSUBPD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+56(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+200(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+208(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y3
-	VANDPS       Y2, Y3, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVAPS      Y1, Y2
-	VFMADD213PD  Y5, Y4, Y2
-	VSUBPD       Y5, Y2, Y2
-	VMOVAPS      Y1, Y1
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+1216(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VANDPS       Y3, Y1, Y3
+	VMINPD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+1224(SB), Y3
+	VBROADCASTSD constants<>+48(SB), Y4
+	VMOVAPS      Y2, Y5
+	VFMADD213PD  Y4, Y3, Y5
+	VBROADCASTSD constants<>+48(SB), Y3
+	VSUBPD       Y3, Y5, Y3
+	VMOVAPS      Y2, Y2
 	VBROADCASTSD constants<>+416(SB), Y4
-	VFNMADD231PD Y4, Y2, Y1
+	VFNMADD231PD Y4, Y3, Y2
 	VBROADCASTSD constants<>+1232(SB), Y4
-	VFNMADD231PD Y4, Y2, Y1
+	VFNMADD231PD Y4, Y3, Y2
 	VBROADCASTSD constants<>+1240(SB), Y4
 	VMOVAPS      Y4, Y4
 	VBROADCASTSD constants<>+1248(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1256(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1264(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1272(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1280(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1288(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1296(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1304(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1312(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+424(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
-	VMULPD       Y1, Y1, Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VMULPD       Y2, Y2, Y5
 	VMOVAPS      Y5, Y5
-	VFMADD213PD  Y1, Y4, Y5
-	VBROADCASTSD constants<>+1320(SB), Y1
-	VMINPD       Y2, Y1, Y1
-	VSUBPD       Y1, Y2, Y2
+	VFMADD213PD  Y2, Y4, Y5
+	VBROADCASTSD constants<>+1320(SB), Y2
+	VMINPD       Y3, Y2, Y2
+	VSUBPD       Y2, Y3, Y3
 	VBROADCASTSD constants<>+128(SB), Y4
-	VSUBPD       Y4, Y2, Y2
+	VSUBPD       Y4, Y3, Y3
 	VBROADCASTSD constants<>+56(SB), Y4
-	VADDPD       Y4, Y1, Y1
-	VPSLLQ       $0x34, Y1, Y1
+	VADDPD       Y4, Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
 	VBROADCASTSD constants<>+128(SB), Y4
-	VSUBPD       Y4, Y1, Y4
+	VSUBPD       Y4, Y2, Y4
 	VMOVAPS      Y5, Y5
-	VFMADD213PD  Y4, Y1, Y5
-	VBROADCASTSD constants<>+128(SB), Y1
-	VADDPD       Y1, Y5, Y1
-	VDIVPD       Y1, Y5, Y1
-	VADDPD       Y1, Y5, Y1
+	VFMADD213PD  Y4, Y2, Y5
+	VBROADCASTSD constants<>+128(SB), Y2
+	VADDPD       Y2, Y5, Y2
+	VDIVPD       Y2, Y5, Y2
+	VADDPD       Y2, Y5, Y2
 	VBROADCASTSD constants<>+424(SB), Y4
-	VMULPD       Y4, Y2, Y4
+	VMULPD       Y4, Y3, Y4
 	VROUNDPD     $0x08, Y4, Y4
 	VBROADCASTSD constants<>+56(SB), Y5
 	VADDPD       Y5, Y4, Y5
 	VPSLLQ       $0x34, Y5, Y5
-	VMULPD       Y5, Y1, Y1
-	VSUBPD       Y4, Y2, Y2
+	VMULPD       Y5, Y2, Y2
+	VSUBPD       Y4, Y3, Y3
 	VBROADCASTSD constants<>+56(SB), Y4
-	VADDPD       Y4, Y2, Y2
-	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+200(SB), Y2
-	VANDPS       Y2, Y3, Y2
-	VORPS        Y2, Y1, Y1
+	VADDPD       Y4, Y3, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+200(SB), Y3
+	VANDPS       Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func sinhFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·sinhFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1216(SB), Y1
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+1224(SB), Y3
-	VBROADCASTSD constants<>+48(SB), Y4
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -12(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), X0
+	VMOVUPS      16(DX)(BX*4), X1
+	VMOVUPS      32(DX)(BX*4), X2
 	VCVTPS2PD    X0, Y0
-	VANDPS       Y2, Y0, Y5
-	VMINPD       Y5, Y1, Y5
-	VMOVAPS      Y5, Y6
-	VFMADD213PD  Y4, Y3, Y6
-	VSUBPD       Y4, Y6, Y6
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y6
+	VBROADCASTSD constants<>+1216(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VANDPS       Y3, Y0, Y4
+	VANDPS       Y3, Y1, Y5
+	VANDPS       Y3, Y6, Y3
+	VMINPD       Y4, Y2, Y4
+	VMINPD       Y5, Y2, Y5
+	VMINPD       Y3, Y2, Y9
+	VBROADCASTSD constants<>+1224(SB), Y2
+	VBROADCASTSD constants<>+48(SB), Y3
+	VMOVAPS      Y4, Y7
+	VMOVAPS      Y5, Y8
+	VMOVAPS      Y9, Y10
+	VFMADD213PD  Y3, Y2, Y7
+	VFMADD213PD  Y3, Y2, Y8
+	VFMADD213PD  Y3, Y2, Y10
+	VBROADCASTSD constants<>+48(SB), Y2
+	VSUBPD       Y2, Y7, Y3
+	VSUBPD       Y2, Y8, Y7
+	VSUBPD       Y2, Y10, Y2
+	VMOVAPS      Y4, Y4
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+416(SB), Y7
-	VFNMADD231PD Y7, Y6, Y5
-	VBROADCASTSD constants<>+1232(SB), Y7
-	VFNMADD231PD Y7, Y6, Y5
-	VBROADCASTSD constants<>+1328(SB), Y7
-	VMOVAPS      Y7, Y7
+	VMOVAPS      Y9, Y9
+	VBROADCASTSD constants<>+416(SB), Y8
+	VFNMADD231PD Y8, Y3, Y4
+	VFNMADD231PD Y8, Y7, Y5
+	VFNMADD231PD Y8, Y2, Y9
+	VBROADCASTSD constants<>+1232(SB), Y8
+	VFNMADD231PD Y8, Y3, Y4
+	VFNMADD231PD Y8, Y7, Y5
+	VFNMADD231PD Y8, Y2, Y9
+	VBROADCASTSD constants<>+1328(SB), Y8
+	VMOVAPS      Y8, Y10
+	VMOVAPS      Y8, Y11
+	VMOVAPS      Y8, Y12
 	VBROADCASTSD constants<>+1336(SB), Y8
-	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y4, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+1344(SB), Y8
-	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y4, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+1352(SB), Y8
-	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y4, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+1360(SB), Y8
-	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y4, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+1368(SB), Y8
-	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y4, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+424(SB), Y8
-	VFMADD213PD  Y8, Y5, Y7
-	VMULPD       Y5, Y5, Y8
+	VFMADD213PD  Y8, Y4, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
+	VMULPD       Y4, Y4, Y8
+	VMULPD       Y5, Y5, Y13
+	VMULPD       Y9, Y9, Y14
 	VMOVAPS      Y8, Y8
-	VFMADD213PD  Y5, Y7, Y8
-	VBROADCASTSD constants<>+1320(SB), Y5
-	VMINPD       Y6, Y5, Y5
-	VSUBPD       Y5, Y6, Y6
-	VBROADCASTSD constants<>+128(SB), Y7
-	VSUBPD       Y7, Y6, Y6
-	VBROADCASTSD constants<>+56(SB), Y7
-	VADDPD       Y7, Y5, Y5
-	VPSLLQ       $0x34, Y5, Y5
-	VBROADCASTSD constants<>+128(SB), Y7
-	VSUBPD       Y7, Y5, Y7
+	VMOVAPS      Y13, Y13
+	VMOVAPS      Y14, Y14
+	VFMADD213PD  Y4, Y10, Y8
+	VFMADD213PD  Y5, Y11, Y13
+	VFMADD213PD  Y9, Y12, Y14
+	VBROADCASTSD constants<>+1320(SB), Y4
+	VMINPD       Y3, Y4, Y5
+	VMINPD       Y7, Y4, Y9
+	VMINPD       Y2, Y4, Y4
+	VSUBPD       Y5, Y3, Y3
+	VSUBPD       Y9, Y7, Y7
+	VSUBPD       Y4, Y2, Y10
+	VBROADCASTSD constants<>+128(SB), Y2
+	VSUBPD       Y2, Y3, Y3
+	VSUBPD       Y2, Y7, Y7
+	VSUBPD       Y2, Y10, Y10
+	VBROADCASTSD constants<>+56(SB), Y2
+	VADDPD       Y2, Y5, Y5
+	VADDPD       Y2, Y9, Y9
+	VADDPD       Y2, Y4, Y2
+	VPSLLQ       $0x34, Y5, Y4
+	VPSLLQ       $0x34, Y9, Y5
+	VPSLLQ       $0x34, Y2, Y12
+	VBROADCASTSD constants<>+128(SB), Y2
+	VSUBPD       Y2, Y4, Y9
+	VSUBPD       Y2, Y5, Y11
+	VSUBPD       Y2, Y12, Y2
 	VMOVAPS      Y8, Y8
-	VFMADD213PD  Y7, Y5, Y8
-	VBROADCASTSD constants<>+128(SB), Y5
-	VADDPD       Y5, Y8, Y5
-	VDIVPD       Y5, Y8, Y5
-	VADDPD       Y5, Y8, Y5
-	VBROADCASTSD constants<>+424(SB), Y7
-	VMULPD       Y7, Y6, Y7
-	VROUNDPD     $0x08, Y7, Y7
+	VMOVAPS      Y13, Y13
+	VMOVAPS      Y14, Y14
+	VFMADD213PD  Y9, Y4, Y8
+	VFMADD213PD  Y11, Y5, Y13
+	VFMADD213PD  Y2, Y12, Y14
+	VBROADCASTSD constants<>+128(SB), Y2
+	VADDPD       Y2, Y8, Y4
+	VADDPD       Y2, Y13, Y5
+	VADDPD       Y2, Y14, Y2
+	VDIVPD       Y4, Y8, Y4
+	VDIVPD       Y5, Y13, Y5
+	VDIVPD       Y2, Y14, Y2
+	VADDPD       Y4, Y8, Y4
+	VADDPD       Y5, Y13, Y5
+	VADDPD       Y2, Y14, Y11
+	VBROADCASTSD constants<>+424(SB), Y2
+	VMULPD       Y2, Y3, Y8
+	VMULPD       Y2, Y7, Y9
+	VMULPD       Y2, Y10, Y2
+	VROUNDPD     $0x08, Y8, Y8
+	VROUNDPD     $0x08, Y9, Y9
+	VROUNDPD     $0x08, Y2, Y14
+	VBROADCASTSD constants<>+56(SB), Y2
+	VADDPD       Y2, Y8, Y12
+	VADDPD       Y2, Y9, Y13
+	VADDPD       Y2, Y14, Y2
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VMULPD       Y2, Y11, Y2
+	VSUBPD       Y8, Y3, Y3
+	VSUBPD       Y9, Y7, Y7
+	VSUBPD       Y14, Y10, Y9
 	VBROADCASTSD constants<>+56(SB), Y8
-	VADDPD       Y8, Y7, Y8
+	VADDPD       Y8, Y3, Y3
+	VADDPD       Y8, Y7, Y7
+	VADDPD       Y8, Y9, Y8
+	VPSLLQ       $0x34, Y3, Y3
+	VPSLLQ       $0x34, Y7, Y7
 	VPSLLQ       $0x34, Y8, Y8
-	VMULPD       Y8, Y5, Y5
-	VSUBPD       Y7, Y6, Y6
-	VBROADCASTSD constants<>+56(SB), Y7
-	VADDPD       Y7, Y6, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y5, Y5
-	VBROADCASTSD constants<>+200(SB), Y6
-	VANDPS       Y6, Y0, Y0
-	VORPS        Y0, Y5, Y0
+	VMULPD       Y3, Y4, Y3
+	VMULPD       Y7, Y5, Y4
+	VMULPD       Y8, Y2, Y5
+	VBROADCASTSD constants<>+200(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VANDPS       Y2, Y1, Y1
+	VANDPS       Y2, Y6, Y2
+	VORPS        Y0, Y3, Y0
+	VORPS        Y1, Y4, Y1
+	VORPS        Y2, Y5, Y2
 	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
+	VCVTPD2PSY   Y2, X2
 	VMOVUPS      X0, (AX)(BX*4)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      X1, 16(AX)(BX*4)
+	VMOVUPS      X2, 32(AX)(BX*4)
+	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), X0
+	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+1216(SB), Y1
+	VBROADCASTSD constants<>+0(SB), Y2
+	VANDPS       Y2, Y0, Y2
+	VMINPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+1224(SB), Y2
+	VBROADCASTSD constants<>+48(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+48(SB), Y2
+	VSUBPD       Y2, Y4, Y2
+	VMOVAPS      Y1, Y1
+	VBROADCASTSD constants<>+416(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+1232(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+1328(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+1336(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+1344(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+1352(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+1360(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+1368(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+424(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VMULPD       Y1, Y1, Y4
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y1, Y3, Y4
+	VBROADCASTSD constants<>+1320(SB), Y1
+	VMINPD       Y2, Y1, Y1
+	VSUBPD       Y1, Y2, Y2
+	VBROADCASTSD constants<>+128(SB), Y3
+	VSUBPD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+56(SB), Y3
+	VADDPD       Y3, Y1, Y1
+	VPSLLQ       $0x34, Y1, Y1
+	VBROADCASTSD constants<>+128(SB), Y3
+	VSUBPD       Y3, Y1, Y3
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y3, Y1, Y4
+	VBROADCASTSD constants<>+128(SB), Y1
+	VADDPD       Y1, Y4, Y1
+	VDIVPD       Y1, Y4, Y1
+	VADDPD       Y1, Y4, Y1
+	VBROADCASTSD constants<>+424(SB), Y3
+	VMULPD       Y3, Y2, Y3
+	VROUNDPD     $0x08, Y3, Y3
+	VBROADCASTSD constants<>+56(SB), Y4
+	VADDPD       Y4, Y3, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y4, Y1, Y1
+	VSUBPD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+56(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+200(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, (AX)(BX*4)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, DI
 	NEGQ         DI
 	LEAQ         constants<>+208(SB), SI
@@ -2534,11 +4647,16 @@ rest2:
 	VMOVUPS      32(SI)(DI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), X0, X0
 	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+1216(SB), Y1
+	VBROADCASTSD constants<>+0(SB), Y2
 	VANDPS       Y2, Y0, Y2
 	VMINPD       Y2, Y1, Y1
-	VMOVAPS      Y1, Y2
-	VFMADD213PD  Y4, Y3, Y2
-	VSUBPD       Y4, Y2, Y2
+	VBROADCASTSD constants<>+1224(SB), Y2
+	VBROADCASTSD constants<>+48(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+48(SB), Y2
+	VSUBPD       Y2, Y4, Y2
 	VMOVAPS      Y1, Y1
 	VBROADCASTSD constants<>+416(SB), Y3
 	VFNMADD231PD Y3, Y2, Y1
@@ -2599,105 +4717,272 @@ rest2:
 	VMOVUPS      32(CX)(DX*4), Y1
 	VMASKMOVPS   X0, X1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func coshFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·coshFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1216(SB), Y1
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+1224(SB), Y3
-	VBROADCASTSD constants<>+48(SB), Y4
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -12(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y3
+	VMOVUPS      64(DX)(BX*8), Y4
+	VBROADCASTSD constants<>+1216(SB), Y1
+	VBROADCASTSD constants<>+0(SB), Y2
 	VANDPS       Y2, Y0, Y0
+	VANDPS       Y2, Y3, Y3
+	VANDPS       Y2, Y4, Y2
 	VMINPD       Y0, Y1, Y0
-	VMOVAPS      Y0, Y5
-	VFMADD213PD  Y4, Y3, Y5
-	VSUBPD       Y4, Y5, Y5
+	VMINPD       Y3, Y1, Y3
+	VMINPD       Y2, Y1, Y6
+	VBROADCASTSD constants<>+1224(SB), Y1
+	VBROADCASTSD constants<>+48(SB), Y2
+	VMOVAPS      Y0, Y4
+	VMOVAPS      Y3, Y5
+	VMOVAPS      Y6, Y7
+	VFMADD213PD  Y2, Y1, Y4
+	VFMADD213PD  Y2, Y1, Y5
+	VFMADD213PD  Y2, Y1, Y7
+	VBROADCASTSD constants<>+48(SB), Y1
+	VSUBPD       Y1, Y4, Y2
+	VSUBPD       Y1, Y5, Y4
+	VSUBPD       Y1, Y7, Y1
 	VMOVAPS      Y0, Y0
-	VBROADCASTSD constants<>+416(SB), Y6
-	VFNMADD231PD Y6, Y5, Y0
-	VBROADCASTSD constants<>+1232(SB), Y6
-	VFNMADD231PD Y6, Y5, Y0
-	VBROADCASTSD constants<>+1240(SB), Y6
+	VMOVAPS      Y3, Y3
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+1248(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+1256(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+1264(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+1272(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+1280(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+1288(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+1296(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+1304(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+1312(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+424(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VMULPD       Y0, Y0, Y7
-	VMOVAPS      Y7, Y7
-	VFMADD213PD  Y0, Y6, Y7
+	VBROADCASTSD constants<>+416(SB), Y5
+	VFNMADD231PD Y5, Y2, Y0
+	VFNMADD231PD Y5, Y4, Y3
+	VFNMADD231PD Y5, Y1, Y6
+	VBROADCASTSD constants<>+1232(SB), Y5
+	VFNMADD231PD Y5, Y2, Y0
+	VFNMADD231PD Y5, Y4, Y3
+	VFNMADD231PD Y5, Y1, Y6
+	VBROADCASTSD constants<>+1240(SB), Y5
+	VMOVAPS      Y5, Y7
+	VMOVAPS      Y5, Y8
+	VMOVAPS      Y5, Y9
+	VBROADCASTSD constants<>+1248(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+1256(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+1264(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+1272(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+1280(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+1288(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+1296(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+1304(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+1312(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+424(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VMULPD       Y0, Y0, Y5
+	VMULPD       Y3, Y3, Y10
+	VMULPD       Y6, Y6, Y11
+	VMOVAPS      Y5, Y5
+	VMOVAPS      Y10, Y10
+	VMOVAPS      Y11, Y11
+	VFMADD213PD  Y0, Y7, Y5
+	VFMADD213PD  Y3, Y8, Y10
+	VFMADD213PD  Y6, Y9, Y11
 	VBROADCASTSD constants<>+1320(SB), Y0
-	VMINPD       Y5, Y0, Y0
-	VSUBPD       Y0, Y5, Y5
-	VBROADCASTSD constants<>+128(SB), Y6
-	VSUBPD       Y6, Y5, Y5
-	VBROADCASTSD constants<>+56(SB), Y6
-	VADDPD       Y6, Y0, Y0
+	VMINPD       Y2, Y0, Y3
+	VMINPD       Y4, Y0, Y6
+	VMINPD       Y1, Y0, Y0
+	VSUBPD       Y3, Y2, Y2
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y0, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
+	VSUBPD       Y1, Y2, Y2
+	VSUBPD       Y1, Y4, Y4
+	VSUBPD       Y1, Y7, Y7
+	VBROADCASTSD constants<>+56(SB), Y1
+	VADDPD       Y1, Y3, Y3
+	VADDPD       Y1, Y6, Y6
+	VADDPD       Y1, Y0, Y0
+	VPSLLQ       $0x34, Y3, Y1
+	VPSLLQ       $0x34, Y6, Y3
 	VPSLLQ       $0x34, Y0, Y0
-	VMOVAPS      Y7, Y6
-	VFMADD213PD  Y0, Y0, Y6
+	VMOVAPS      Y5, Y5
+	VMOVAPS      Y10, Y6
+	VMOVAPS      Y11, Y8
+	VFMADD213PD  Y1, Y1, Y5
+	VFMADD213PD  Y3, Y3, Y6
+	VFMADD213PD  Y0, Y0, Y8
 	VBROADCASTSD constants<>+128(SB), Y0
-	VDIVPD       Y6, Y0, Y0
-	VADDPD       Y0, Y6, Y0
-	VBROADCASTSD constants<>+424(SB), Y6
-	VMULPD       Y6, Y5, Y6
+	VDIVPD       Y5, Y0, Y1
+	VDIVPD       Y6, Y0, Y3
+	VDIVPD       Y8, Y0, Y0
+	VADDPD       Y1, Y5, Y1
+	VADDPD       Y3, Y6, Y3
+	VADDPD       Y0, Y8, Y8
+	VBROADCASTSD constants<>+424(SB), Y0
+	VMULPD       Y0, Y2, Y5
+	VMULPD       Y0, Y4, Y6
+	VMULPD       Y0, Y7, Y0
+	VROUNDPD     $0x08, Y5, Y5
 	VROUNDPD     $0x08, Y6, Y6
-	VBROADCASTSD constants<>+56(SB), Y7
-	VADDPD       Y7, Y6, Y7
-	VPSLLQ       $0x34, Y7, Y7
-	VMULPD       Y7, Y0, Y0
-	VSUBPD       Y6, Y5, Y5
-	VBROADCASTSD constants<>+56(SB), Y6
-	VADDPD       Y6, Y5, Y5
+	VROUNDPD     $0x08, Y0, Y11
+	VBROADCASTSD constants<>+56(SB), Y0
+	VADDPD       Y0, Y5, Y9
+	VADDPD       Y0, Y6, Y10
+	VADDPD       Y0, Y11, Y0
+	VPSLLQ       $0x34, Y9, Y9
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y0, Y0
+	VMULPD       Y9, Y1, Y1
+	VMULPD       Y10, Y3, Y3
+	VMULPD       Y0, Y8, Y0
+	VSUBPD       Y5, Y2, Y2
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y11, Y7, Y6
+	VBROADCASTSD constants<>+56(SB), Y5
+	VADDPD       Y5, Y2, Y2
+	VADDPD       Y5, Y4, Y4
+	VADDPD       Y5, Y6, Y5
+	VPSLLQ       $0x34, Y2, Y2
+	VPSLLQ       $0x34, Y4, Y4
 	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y2, Y1, Y1
+	VMULPD       Y4, Y3, Y2
 	VMULPD       Y5, Y0, Y0
-	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      Y1, (AX)(BX*8)
+	VMOVUPS      Y2, 32(AX)(BX*8)
+	VMOVUPS      Y0, 64(AX)(BX*8)
+	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+1216(SB), Y1
+	VBROADCASTSD constants<>+0(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VMINPD       Y0, Y1, Y0
+	VBROADCASTSD constants<>+1224(SB), Y1
+	VBROADCASTSD constants<>+48(SB), Y2
+	VMOVAPS      Y0, Y3
+	VFMADD213PD  Y2, Y1, Y3
+	VBROADCASTSD constants<>+48(SB), Y1
+	VSUBPD       Y1, Y3, Y1
+	VMOVAPS      Y0, Y0
+	VBROADCASTSD constants<>+416(SB), Y2
+	VFNMADD231PD Y2, Y1, Y0
+	VBROADCASTSD constants<>+1232(SB), Y2
+	VFNMADD231PD Y2, Y1, Y0
+	VBROADCASTSD constants<>+1240(SB), Y2
+	VMOVAPS      Y2, Y2
+	VBROADCASTSD constants<>+1248(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+1256(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+1264(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+1272(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+1280(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+1288(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+1296(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+1304(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+1312(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+424(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VMULPD       Y0, Y0, Y3
+	VMOVAPS      Y3, Y3
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD constants<>+1320(SB), Y0
+	VMINPD       Y1, Y0, Y0
+	VSUBPD       Y0, Y1, Y1
+	VBROADCASTSD constants<>+128(SB), Y2
+	VSUBPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+56(SB), Y2
+	VADDPD       Y2, Y0, Y0
+	VPSLLQ       $0x34, Y0, Y0
+	VMOVAPS      Y3, Y2
+	VFMADD213PD  Y0, Y0, Y2
+	VBROADCASTSD constants<>+128(SB), Y0
+	VDIVPD       Y2, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VBROADCASTSD constants<>+424(SB), Y2
+	VMULPD       Y2, Y1, Y2
+	VROUNDPD     $0x08, Y2, Y2
+	VBROADCASTSD constants<>+56(SB), Y3
+	VADDPD       Y3, Y2, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y3, Y0, Y0
+	VSUBPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+56(SB), Y2
+	VADDPD       Y2, Y1, Y1
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y1, Y0, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+208(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y5
-	VANDPS       Y2, Y5, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVAPS      Y1, Y2
-	VFMADD213PD  Y4, Y3, Y2
-	VSUBPD       Y4, Y2, Y2
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+1216(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VANDPS       Y3, Y1, Y1
+	VMINPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+1224(SB), Y2
+	VBROADCASTSD constants<>+48(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+48(SB), Y2
+	VSUBPD       Y2, Y4, Y2
 	VMOVAPS      Y1, Y1
 	VBROADCASTSD constants<>+416(SB), Y3
 	VFNMADD231PD Y3, Y2, Y1
@@ -2755,89 +5040,241 @@ rest2:
 	VMULPD       Y2, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func coshFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·coshFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1216(SB), Y1
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+1224(SB), Y3
-	VBROADCASTSD constants<>+48(SB), Y4
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -12(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), X0
+	VMOVUPS      16(DX)(BX*4), X1
+	VMOVUPS      32(DX)(BX*4), X2
 	VCVTPS2PD    X0, Y0
-	VANDPS       Y2, Y0, Y0
-	VMINPD       Y0, Y1, Y0
-	VMOVAPS      Y0, Y5
-	VFMADD213PD  Y4, Y3, Y5
-	VSUBPD       Y4, Y5, Y5
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y4
+	VBROADCASTSD constants<>+1216(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VANDPS       Y3, Y0, Y0
+	VANDPS       Y3, Y1, Y1
+	VANDPS       Y3, Y4, Y3
+	VMINPD       Y0, Y2, Y0
+	VMINPD       Y1, Y2, Y1
+	VMINPD       Y3, Y2, Y6
+	VBROADCASTSD constants<>+1224(SB), Y2
+	VBROADCASTSD constants<>+48(SB), Y3
+	VMOVAPS      Y0, Y4
+	VMOVAPS      Y1, Y5
+	VMOVAPS      Y6, Y7
+	VFMADD213PD  Y3, Y2, Y4
+	VFMADD213PD  Y3, Y2, Y5
+	VFMADD213PD  Y3, Y2, Y7
+	VBROADCASTSD constants<>+48(SB), Y2
+	VSUBPD       Y2, Y4, Y3
+	VSUBPD       Y2, Y5, Y4
+	VSUBPD       Y2, Y7, Y2
 	VMOVAPS      Y0, Y0
-	VBROADCASTSD constants<>+416(SB), Y6
-	VFNMADD231PD Y6, Y5, Y0
-	VBROADCASTSD constants<>+1232(SB), Y6
-	VFNMADD231PD Y6, Y5, Y0
-	VBROADCASTSD constants<>+1328(SB), Y6
+	VMOVAPS      Y1, Y1
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+1336(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+1344(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+1352(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+1360(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+1368(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+424(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VMULPD       Y0, Y0, Y7
-	VMOVAPS      Y7, Y7
-	VFMADD213PD  Y0, Y6, Y7
+	VBROADCASTSD constants<>+416(SB), Y5
+	VFNMADD231PD Y5, Y3, Y0
+	VFNMADD231PD Y5, Y4, Y1
+	VFNMADD231PD Y5, Y2, Y6
+	VBROADCASTSD constants<>+1232(SB), Y5
+	VFNMADD231PD Y5, Y3, Y0
+	VFNMADD231PD Y5, Y4, Y1
+	VFNMADD231PD Y5, Y2, Y6
+	VBROADCASTSD constants<>+1328(SB), Y5
+	VMOVAPS      Y5, Y7
+	VMOVAPS      Y5, Y8
+	VMOVAPS      Y5, Y9
+	VBROADCASTSD constants<>+1336(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y1, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+1344(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y1, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+1352(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y1, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+1360(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y1, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+1368(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y1, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+424(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y1, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VMULPD       Y0, Y0, Y5
+	VMULPD       Y1, Y1, Y10
+	VMULPD       Y6, Y6, Y11
+	VMOVAPS      Y5, Y5
+	VMOVAPS      Y10, Y10
+	VMOVAPS      Y11, Y11
+	VFMADD213PD  Y0, Y7, Y5
+	VFMADD213PD  Y1, Y8, Y10
+	VFMADD213PD  Y6, Y9, Y11
 	VBROADCASTSD constants<>+1320(SB), Y0
-	VMINPD       Y5, Y0, Y0
-	VSUBPD       Y0, Y5, Y5
-	VBROADCASTSD constants<>+128(SB), Y6
-	VSUBPD       Y6, Y5, Y5
-	VBROADCASTSD constants<>+56(SB), Y6
-	VADDPD       Y6, Y0, Y0
+	VMINPD       Y3, Y0, Y1
+	VMINPD       Y4, Y0, Y6
+	VMINPD       Y2, Y0, Y0
+	VSUBPD       Y1, Y3, Y3
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y0, Y2, Y7
+	VBROADCASTSD constants<>+128(SB), Y2
+	VSUBPD       Y2, Y3, Y3
+	VSUBPD       Y2, Y4, Y4
+	VSUBPD       Y2, Y7, Y7
+	VBROADCASTSD constants<>+56(SB), Y2
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y2, Y0, Y0
+	VPSLLQ       $0x34, Y1, Y1
+	VPSLLQ       $0x34, Y6, Y2
 	VPSLLQ       $0x34, Y0, Y0
-	VMOVAPS      Y7, Y6
-	VFMADD213PD  Y0, Y0, Y6
+	VMOVAPS      Y5, Y5
+	VMOVAPS      Y10, Y6
+	VMOVAPS      Y11, Y8
+	VFMADD213PD  Y1, Y1, Y5
+	VFMADD213PD  Y2, Y2, Y6
+	VFMADD213PD  Y0, Y0, Y8
 	VBROADCASTSD constants<>+128(SB), Y0
-	VDIVPD       Y6, Y0, Y0
-	VADDPD       Y0, Y6, Y0
-	VBROADCASTSD constants<>+424(SB), Y6
-	VMULPD       Y6, Y5, Y6
+	VDIVPD       Y5, Y0, Y1
+	VDIVPD       Y6, Y0, Y2
+	VDIVPD       Y8, Y0, Y0
+	VADDPD       Y1, Y5, Y1
+	VADDPD       Y2, Y6, Y2
+	VADDPD       Y0, Y8, Y8
+	VBROADCASTSD constants<>+424(SB), Y0
+	VMULPD       Y0, Y3, Y5
+	VMULPD       Y0, Y4, Y6
+	VMULPD       Y0, Y7, Y0
+	VROUNDPD     $0x08, Y5, Y5
 	VROUNDPD     $0x08, Y6, Y6
-	VBROADCASTSD constants<>+56(SB), Y7
-	VADDPD       Y7, Y6, Y7
-	VPSLLQ       $0x34, Y7, Y7
-	VMULPD       Y7, Y0, Y0
-	VSUBPD       Y6, Y5, Y5
-	VBROADCASTSD constants<>+56(SB), Y6
-	VADDPD       Y6, Y5, Y5
+	VROUNDPD     $0x08, Y0, Y11
+	VBROADCASTSD constants<>+56(SB), Y0
+	VADDPD       Y0, Y5, Y9
+	VADDPD       Y0, Y6, Y10
+	VADDPD       Y0, Y11, Y0
+	VPSLLQ       $0x34, Y9, Y9
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y0, Y0
+	VMULPD       Y9, Y1, Y1
+	VMULPD       Y10, Y2, Y2
+	VMULPD       Y0, Y8, Y0
+	VSUBPD       Y5, Y3, Y3
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y11, Y7, Y6
+	VBROADCASTSD constants<>+56(SB), Y5
+	VADDPD       Y5, Y3, Y3
+	VADDPD       Y5, Y4, Y4
+	VADDPD       Y5, Y6, Y5
+	VPSLLQ       $0x34, Y3, Y3
+	VPSLLQ       $0x34, Y4, Y4
 	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y3, Y1, Y1
+	VMULPD       Y4, Y2, Y2
 	VMULPD       Y5, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VCVTPD2PSY   Y2, X2
 	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, (AX)(BX*4)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      X1, (AX)(BX*4)
+	VMOVUPS      X2, 16(AX)(BX*4)
+	VMOVUPS      X0, 32(AX)(BX*4)
+	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), X0
+	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+1216(SB), Y1
+	VBROADCASTSD constants<>+0(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VMINPD       Y0, Y1, Y0
+	VBROADCASTSD constants<>+1224(SB), Y1
+	VBROADCASTSD constants<>+48(SB), Y2
+	VMOVAPS      Y0, Y3
+	VFMADD213PD  Y2, Y1, Y3
+	VBROADCASTSD constants<>+48(SB), Y1
+	VSUBPD       Y1, Y3, Y1
+	VMOVAPS      Y0, Y0
+	VBROADCASTSD constants<>+416(SB), Y2
+	VFNMADD231PD Y2, Y1, Y0
+	VBROADCASTSD constants<>+1232(SB), Y2
+	VFNMADD231PD Y2, Y1, Y0
+	VBROADCASTSD constants<>+1328(SB), Y2
+	VMOVAPS      Y2, Y2
+	VBROADCASTSD constants<>+1336(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+1344(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+1352(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+1360(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+1368(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+424(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VMULPD       Y0, Y0, Y3
+	VMOVAPS      Y3, Y3
+	VFMADD213PD  Y0, Y2, Y3
+	VBROADCASTSD constants<>+1320(SB), Y0
+	VMINPD       Y1, Y0, Y0
+	VSUBPD       Y0, Y1, Y1
+	VBROADCASTSD constants<>+128(SB), Y2
+	VSUBPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+56(SB), Y2
+	VADDPD       Y2, Y0, Y0
+	VPSLLQ       $0x34, Y0, Y0
+	VMOVAPS      Y3, Y2
+	VFMADD213PD  Y0, Y0, Y2
+	VBROADCASTSD constants<>+128(SB), Y0
+	VDIVPD       Y2, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VBROADCASTSD constants<>+424(SB), Y2
+	VMULPD       Y2, Y1, Y2
+	VROUNDPD     $0x08, Y2, Y2
+	VBROADCASTSD constants<>+56(SB), Y3
+	VADDPD       Y3, Y2, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y3, Y0, Y0
+	VSUBPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+56(SB), Y2
+	VADDPD       Y2, Y1, Y1
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y1, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, (AX)(BX*4)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, DI
 	NEGQ         DI
 	LEAQ         constants<>+208(SB), SI
@@ -2848,11 +5285,16 @@ rest2:
 	VMOVUPS      32(SI)(DI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), X0, X0
 	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+1216(SB), Y1
+	VBROADCASTSD constants<>+0(SB), Y2
 	VANDPS       Y2, Y0, Y0
 	VMINPD       Y0, Y1, Y0
-	VMOVAPS      Y0, Y1
-	VFMADD213PD  Y4, Y3, Y1
-	VSUBPD       Y4, Y1, Y1
+	VBROADCASTSD constants<>+1224(SB), Y1
+	VBROADCASTSD constants<>+48(SB), Y2
+	VMOVAPS      Y0, Y3
+	VFMADD213PD  Y2, Y1, Y3
+	VBROADCASTSD constants<>+48(SB), Y1
+	VSUBPD       Y1, Y3, Y1
 	VMOVAPS      Y0, Y0
 	VBROADCASTSD constants<>+416(SB), Y2
 	VFNMADD231PD Y2, Y1, Y0
@@ -2907,106 +5349,112 @@ rest2:
 	VMOVUPS      32(CX)(DX*4), Y1
 	VMASKMOVPS   X0, X1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func asinhFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·asinhFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Y1
-	VBROADCASTSD constants<>+128(SB), Y3
-	VBROADCASTSD constants<>+1376(SB), Y5
-	VBROADCASTSD constants<>+8(SB), Y6
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
-	VANDPS       Y1, Y0, Y2
-	VMOVAPS      Y2, Y4
-	VFMADD213PD  Y3, Y2, Y4
-	VSQRTPD      Y4, Y4
-	VADDPD       Y3, Y4, Y4
-	VDIVPD       Y4, Y2, Y4
-	VMOVAPS      Y2, Y7
-	VFMADD213PD  Y2, Y4, Y7
-	VCMPPD       $0x01, Y2, Y5, Y4
-	VBLENDVPD    Y4, Y2, Y7, Y2
-	VADDPD       Y3, Y2, Y7
-	VCMPPD       $0x01, Y6, Y7, Y8
-	VBROADCASTSD constants<>+16(SB), Y9
-	VMULPD       Y9, Y7, Y9
-	VBLENDVPD    Y8, Y9, Y7, Y9
-	VBROADCASTSD constants<>+24(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VBROADCASTSD constants<>+32(SB), Y10
-	VANDPS       Y10, Y9, Y10
-	VBROADCASTSD constants<>+40(SB), Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSRLQ       $0x34, Y9, Y9
-	VBROADCASTSD constants<>+48(SB), Y11
-	VORPS        Y11, Y9, Y9
-	VBROADCASTSD constants<>+56(SB), Y11
-	VSUBPD       Y11, Y9, Y9
-	VBROADCASTSD constants<>+64(SB), Y11
-	VANDPS       Y11, Y8, Y8
-	VSUBPD       Y8, Y9, Y8
-	VBROADCASTSD constants<>+72(SB), Y9
-	VCMPPD       $0x01, Y9, Y7, Y9
-	VBLENDVPD    Y9, Y8, Y7, Y8
-	VBROADCASTSD constants<>+80(SB), Y9
-	VCMPPD       $0x00, Y9, Y7, Y9
-	VBROADCASTSD constants<>+88(SB), Y11
-	VBLENDVPD    Y9, Y11, Y8, Y8
-	VBROADCASTSD constants<>+80(SB), Y9
-	VCMPPD       $0x01, Y9, Y7, Y9
-	VORPS        Y9, Y8, Y8
-	VSUBPD       Y3, Y10, Y9
-	VADDPD       Y3, Y10, Y10
-	VDIVPD       Y10, Y9, Y10
-	VMULPD       Y10, Y10, Y11
-	VBROADCASTSD constants<>+496(SB), Y12
-	VMOVAPS      Y12, Y12
-	VBROADCASTSD constants<>+504(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+512(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+520(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+528(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+536(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+544(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+552(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VFMSUB213PD  Y9, Y11, Y12
-	VMOVAPS      Y12, Y11
-	VFMADD213PD  Y9, Y10, Y11
-	VSUBPD       Y3, Y7, Y9
-	VSUBPD       Y9, Y2, Y2
-	VDIVPD       Y7, Y2, Y2
-	VCMPPD       $0x07, Y2, Y2, Y7
-	VADDPD       Y2, Y11, Y2
-	VBLENDVPD    Y7, Y2, Y11, Y2
-	VADDPD       Y3, Y8, Y7
-	VBLENDVPD    Y4, Y7, Y8, Y4
-	VBROADCASTSD constants<>+1384(SB), Y7
-	VBROADCASTSD constants<>+1392(SB), Y8
-	VMOVAPS      Y4, Y9
-	VFMADD213PD  Y2, Y8, Y9
-	VMOVAPS      Y4, Y2
-	VFMADD213PD  Y9, Y7, Y2
-	VBROADCASTSD constants<>+200(SB), Y4
-	VANDPS       Y4, Y0, Y0
-	VORPS        Y0, Y2, Y0
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+128(SB), Y2
+	VMOVAPS      Y1, Y3
+	VFMADD213PD  Y2, Y1, Y3
+	VSQRTPD      Y3, Y2
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VDIVPD       Y2, Y1, Y2
+	VMOVAPS      Y1, Y3
+	VFMADD213PD  Y1, Y2, Y3
+	VBROADCASTSD constants<>+1376(SB), Y2
+	VCMPPD       $0x01, Y1, Y2, Y2
+	VBLENDVPD    Y2, Y1, Y3, Y1
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+8(SB), Y4
+	VCMPPD       $0x01, Y4, Y3, Y4
+	VBROADCASTSD constants<>+16(SB), Y5
+	VMULPD       Y5, Y3, Y5
+	VBLENDVPD    Y4, Y5, Y3, Y5
+	VBROADCASTSD constants<>+24(SB), Y6
+	VPADDQ       Y6, Y5, Y5
+	VBROADCASTSD constants<>+32(SB), Y6
+	VANDPS       Y6, Y5, Y6
+	VBROADCASTSD constants<>+40(SB), Y7
+	VPADDQ       Y7, Y6, Y6
+	VPSRLQ       $0x34, Y5, Y5
+	VBROADCASTSD constants<>+48(SB), Y7
+	VORPS        Y7, Y5, Y5
+	VBROADCASTSD constants<>+56(SB), Y7
+	VSUBPD       Y7, Y5, Y5
+	VBROADCASTSD constants<>+64(SB), Y7
+	VANDPS       Y7, Y4, Y4
+	VSUBPD       Y4, Y5, Y4
+	VBROADCASTSD constants<>+72(SB), Y5
+	VCMPPD       $0x01, Y5, Y3, Y5
+	VBLENDVPD    Y5, Y4, Y3, Y4
+	VBROADCASTSD constants<>+80(SB), Y5
+	VCMPPD       $0x00, Y5, Y3, Y5
+	VBROADCASTSD constants<>+88(SB), Y7
+	VBLENDVPD    Y5, Y7, Y4, Y4
+	VBROADCASTSD constants<>+80(SB), Y5
+	VCMPPD       $0x01, Y5, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VBROADCASTSD constants<>+128(SB), Y5
+	VSUBPD       Y5, Y6, Y5
+	VBROADCASTSD constants<>+128(SB), Y7
+	VADDPD       Y7, Y6, Y6
+	VDIVPD       Y6, Y5, Y6
+	VMULPD       Y6, Y6, Y7
+	VBROADCASTSD constants<>+496(SB), Y8
+	VMOVAPS      Y8, Y8
+	VBROADCASTSD constants<>+504(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+512(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+520(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+528(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+536(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+544(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+552(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VFMSUB213PD  Y5, Y7, Y8
+	VMOVAPS      Y8, Y7
+	VFMADD213PD  Y5, Y6, Y7
+	VBROADCASTSD constants<>+128(SB), Y5
+	VSUBPD       Y5, Y3, Y5
+	VSUBPD       Y5, Y1, Y1
+	VDIVPD       Y3, Y1, Y1
+	VCMPPD       $0x07, Y1, Y1, Y3
+	VADDPD       Y1, Y7, Y1
+	VBLENDVPD    Y3, Y1, Y7, Y1
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y4, Y3
+	VBLENDVPD    Y2, Y3, Y4, Y2
+	VBROADCASTSD constants<>+1384(SB), Y3
+	VBROADCASTSD constants<>+1392(SB), Y4
+	VMOVAPS      Y2, Y5
+	VFMADD213PD  Y1, Y4, Y5
+	VMOVAPS      Y2, Y1
+	VFMADD213PD  Y5, Y3, Y1
+	VBROADCASTSD constants<>+200(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
 	VMOVUPS      Y0, (AX)(BX*8)
 	ADDQ         $0x00000004, BX
 	CMPQ         BX, SI
@@ -3019,86 +5467,96 @@ rest2:
 	NEGQ         SI
 	LEAQ         constants<>+208(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y2
-	VANDPS       Y1, Y2, Y1
-	VMOVAPS      Y1, Y4
-	VFMADD213PD  Y3, Y1, Y4
-	VSQRTPD      Y4, Y4
-	VADDPD       Y3, Y4, Y4
-	VDIVPD       Y4, Y1, Y4
-	VMOVAPS      Y1, Y7
-	VFMADD213PD  Y1, Y4, Y7
-	VCMPPD       $0x01, Y1, Y5, Y4
-	VBLENDVPD    Y4, Y1, Y7, Y1
-	VADDPD       Y3, Y1, Y5
-	VCMPPD       $0x01, Y6, Y5, Y6
-	VBROADCASTSD constants<>+16(SB), Y7
-	VMULPD       Y7, Y5, Y7
-	VBLENDVPD    Y6, Y7, Y5, Y7
-	VBROADCASTSD constants<>+24(SB), Y8
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VBROADCASTSD constants<>+128(SB), Y3
+	VMOVAPS      Y2, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VSQRTPD      Y4, Y3
+	VBROADCASTSD constants<>+128(SB), Y4
+	VADDPD       Y4, Y3, Y3
+	VDIVPD       Y3, Y2, Y3
+	VMOVAPS      Y2, Y4
+	VFMADD213PD  Y2, Y3, Y4
+	VBROADCASTSD constants<>+1376(SB), Y3
+	VCMPPD       $0x01, Y2, Y3, Y3
+	VBLENDVPD    Y3, Y2, Y4, Y2
+	VBROADCASTSD constants<>+128(SB), Y4
+	VADDPD       Y4, Y2, Y4
+	VBROADCASTSD constants<>+8(SB), Y5
+	VCMPPD       $0x01, Y5, Y4, Y5
+	VBROADCASTSD constants<>+16(SB), Y6
+	VMULPD       Y6, Y4, Y6
+	VBLENDVPD    Y5, Y6, Y4, Y6
+	VBROADCASTSD constants<>+24(SB), Y7
+	VPADDQ       Y7, Y6, Y6
+	VBROADCASTSD constants<>+32(SB), Y7
+	VANDPS       Y7, Y6, Y7
+	VBROADCASTSD constants<>+40(SB), Y8
 	VPADDQ       Y8, Y7, Y7
-	VBROADCASTSD constants<>+32(SB), Y8
-	VANDPS       Y8, Y7, Y8
-	VBROADCASTSD constants<>+40(SB), Y9
-	VPADDQ       Y9, Y8, Y8
-	VPSRLQ       $0x34, Y7, Y7
-	VBROADCASTSD constants<>+48(SB), Y9
-	VORPS        Y9, Y7, Y7
-	VBROADCASTSD constants<>+56(SB), Y9
-	VSUBPD       Y9, Y7, Y7
-	VBROADCASTSD constants<>+64(SB), Y9
-	VANDPS       Y9, Y6, Y6
+	VPSRLQ       $0x34, Y6, Y6
+	VBROADCASTSD constants<>+48(SB), Y8
+	VORPS        Y8, Y6, Y6
+	VBROADCASTSD constants<>+56(SB), Y8
+	VSUBPD       Y8, Y6, Y6
+	VBROADCASTSD constants<>+64(SB), Y8
+	VANDPS       Y8, Y5, Y5
+	VSUBPD       Y5, Y6, Y5
+	VBROADCASTSD constants<>+72(SB), Y6
+	VCMPPD       $0x01, Y6, Y4, Y6
+	VBLENDVPD    Y6, Y5, Y4, Y5
+	VBROADCASTSD constants<>+80(SB), Y6
+	VCMPPD       $0x00, Y6, Y4, Y6
+	VBROADCASTSD constants<>+88(SB), Y8
+	VBLENDVPD    Y6, Y8, Y5, Y5
+	VBROADCASTSD constants<>+80(SB), Y6
+	VCMPPD       $0x01, Y6, Y4, Y6
+	VORPS        Y6, Y5, Y5
+	VBROADCASTSD constants<>+128(SB), Y6
 	VSUBPD       Y6, Y7, Y6
-	VBROADCASTSD constants<>+72(SB), Y7
-	VCMPPD       $0x01, Y7, Y5, Y7
-	VBLENDVPD    Y7, Y6, Y5, Y6
-	VBROADCASTSD constants<>+80(SB), Y7
-	VCMPPD       $0x00, Y7, Y5, Y7
-	VBROADCASTSD constants<>+88(SB), Y9
-	VBLENDVPD    Y7, Y9, Y6, Y6
-	VBROADCASTSD constants<>+80(SB), Y7
-	VCMPPD       $0x01, Y7, Y5, Y7
-	VORPS        Y7, Y6, Y6
-	VSUBPD       Y3, Y8, Y7
-	VADDPD       Y3, Y8, Y8
-	VDIVPD       Y8, Y7, Y8
-	VMULPD       Y8, Y8, Y9
-	VBROADCASTSD constants<>+496(SB), Y10
-	VMOVAPS      Y10, Y10
-	VBROADCASTSD constants<>+504(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+512(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+520(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+528(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+536(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+544(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+552(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VFMSUB213PD  Y7, Y9, Y10
-	VMOVAPS      Y10, Y9
-	VFMADD213PD  Y7, Y8, Y9
-	VSUBPD       Y3, Y5, Y7
-	VSUBPD       Y7, Y1, Y1
-	VDIVPD       Y5, Y1, Y1
-	VCMPPD       $0x07, Y1, Y1, Y5
-	VADDPD       Y1, Y9, Y1
-	VBLENDVPD    Y5, Y1, Y9, Y1
-	VADDPD       Y3, Y6, Y3
-	VBLENDVPD    Y4, Y3, Y6, Y3
+	VBROADCASTSD constants<>+128(SB), Y8
+	VADDPD       Y8, Y7, Y7
+	VDIVPD       Y7, Y6, Y7
+	VMULPD       Y7, Y7, Y8
+	VBROADCASTSD constants<>+496(SB), Y9
+	VMOVAPS      Y9, Y9
+	VBROADCASTSD constants<>+504(SB), Y10
+	VFMADD213PD  Y10, Y8, Y9
+	VBROADCASTSD constants<>+512(SB), Y10
+	VFMADD213PD  Y10, Y8, Y9
+	VBROADCASTSD constants<>+520(SB), Y10
+	VFMADD213PD  Y10, Y8, Y9
+	VBROADCASTSD constants<>+528(SB), Y10
+	VFMADD213PD  Y10, Y8, Y9
+	VBROADCASTSD constants<>+536(SB), Y10
+	VFMADD213PD  Y10, Y8, Y9
+	VBROADCASTSD constants<>+544(SB), Y10
+	VFMADD213PD  Y10, Y8, Y9
+	VBROADCASTSD constants<>+552(SB), Y10
+	VFMADD213PD  Y10, Y8, Y9
+	VFMSUB213PD  Y6, Y8, Y9
+	VMOVAPS      Y9, Y8
+	VFMADD213PD  Y6, Y7, Y8
+	VBROADCASTSD constants<>+128(SB), Y6
+	VSUBPD       Y6, Y4, Y6
+	VSUBPD       Y6, Y2, Y2
+	VDIVPD       Y4, Y2, Y2
+	VCMPPD       $0x07, Y2, Y2, Y4
+	VADDPD       Y2, Y8, Y2
+	VBLENDVPD    Y4, Y2, Y8, Y2
+	VBROADCASTSD constants<>+128(SB), Y4
+	VADDPD       Y4, Y5, Y4
+	VBLENDVPD    Y3, Y4, Y5, Y3
 	VBROADCASTSD constants<>+1384(SB), Y4
 	VBROADCASTSD constants<>+1392(SB), Y5
 	VMOVAPS      Y3, Y6
-	VFMADD213PD  Y1, Y5, Y6
-	VMOVAPS      Y3, Y1
-	VFMADD213PD  Y6, Y4, Y1
+	VFMADD213PD  Y2, Y5, Y6
+	VMOVAPS      Y3, Y2
+	VFMADD213PD  Y6, Y4, Y2
 	VBROADCASTSD constants<>+200(SB), Y3
-	VANDPS       Y3, Y2, Y2
-	VORPS        Y2, Y1, Y1
+	VANDPS       Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
 done3:
@@ -3108,94 +5566,100 @@ done3:
 // func asinhFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·asinhFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Y1
-	VBROADCASTSD constants<>+128(SB), Y2
-	VBROADCASTSD constants<>+1376(SB), Y3
-	VBROADCASTSD constants<>+8(SB), Y4
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), X0
 	VCVTPS2PD    X0, Y0
-	VANDPS       Y1, Y0, Y5
-	VMOVAPS      Y5, Y6
-	VFMADD213PD  Y2, Y5, Y6
-	VSQRTPD      Y6, Y6
-	VADDPD       Y2, Y6, Y6
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+128(SB), Y2
+	VMOVAPS      Y1, Y3
+	VFMADD213PD  Y2, Y1, Y3
+	VSQRTPD      Y3, Y2
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VDIVPD       Y2, Y1, Y2
+	VMOVAPS      Y1, Y3
+	VFMADD213PD  Y1, Y2, Y3
+	VBROADCASTSD constants<>+1376(SB), Y2
+	VCMPPD       $0x01, Y1, Y2, Y2
+	VBLENDVPD    Y2, Y1, Y3, Y1
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+8(SB), Y4
+	VCMPPD       $0x01, Y4, Y3, Y4
+	VBROADCASTSD constants<>+16(SB), Y5
+	VMULPD       Y5, Y3, Y5
+	VBLENDVPD    Y4, Y5, Y3, Y5
+	VBROADCASTSD constants<>+24(SB), Y6
+	VPADDQ       Y6, Y5, Y5
+	VBROADCASTSD constants<>+32(SB), Y6
+	VANDPS       Y6, Y5, Y6
+	VBROADCASTSD constants<>+40(SB), Y7
+	VPADDQ       Y7, Y6, Y6
+	VPSRLQ       $0x34, Y5, Y5
+	VBROADCASTSD constants<>+48(SB), Y7
+	VORPS        Y7, Y5, Y5
+	VBROADCASTSD constants<>+56(SB), Y7
+	VSUBPD       Y7, Y5, Y5
+	VBROADCASTSD constants<>+64(SB), Y7
+	VANDPS       Y7, Y4, Y4
+	VSUBPD       Y4, Y5, Y4
+	VBROADCASTSD constants<>+72(SB), Y5
+	VCMPPD       $0x01, Y5, Y3, Y5
+	VBLENDVPD    Y5, Y4, Y3, Y4
+	VBROADCASTSD constants<>+80(SB), Y5
+	VCMPPD       $0x00, Y5, Y3, Y5
+	VBROADCASTSD constants<>+88(SB), Y7
+	VBLENDVPD    Y5, Y7, Y4, Y4
+	VBROADCASTSD constants<>+80(SB), Y5
+	VCMPPD       $0x01, Y5, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VBROADCASTSD constants<>+128(SB), Y5
+	VSUBPD       Y5, Y6, Y5
+	VBROADCASTSD constants<>+128(SB), Y7
+	VADDPD       Y7, Y6, Y6
 	VDIVPD       Y6, Y5, Y6
-	VMOVAPS      Y5, Y7
+	VMULPD       Y6, Y6, Y7
+	VBROADCASTSD constants<>+584(SB), Y8
+	VMOVAPS      Y8, Y8
+	VBROADCASTSD constants<>+592(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+600(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+608(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+616(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VFMSUB213PD  Y5, Y7, Y8
+	VMOVAPS      Y8, Y7
 	VFMADD213PD  Y5, Y6, Y7
-	VCMPPD       $0x01, Y5, Y3, Y6
-	VBLENDVPD    Y6, Y5, Y7, Y5
-	VADDPD       Y2, Y5, Y7
-	VCMPPD       $0x01, Y4, Y7, Y8
-	VBROADCASTSD constants<>+16(SB), Y9
-	VMULPD       Y9, Y7, Y9
-	VBLENDVPD    Y8, Y9, Y7, Y9
-	VBROADCASTSD constants<>+24(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VBROADCASTSD constants<>+32(SB), Y10
-	VANDPS       Y10, Y9, Y10
-	VBROADCASTSD constants<>+40(SB), Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSRLQ       $0x34, Y9, Y9
-	VBROADCASTSD constants<>+48(SB), Y11
-	VORPS        Y11, Y9, Y9
-	VBROADCASTSD constants<>+56(SB), Y11
-	VSUBPD       Y11, Y9, Y9
-	VBROADCASTSD constants<>+64(SB), Y11
-	VANDPS       Y11, Y8, Y8
-	VSUBPD       Y8, Y9, Y8
-	VBROADCASTSD constants<>+72(SB), Y9
-	VCMPPD       $0x01, Y9, Y7, Y9
-	VBLENDVPD    Y9, Y8, Y7, Y8
-	VBROADCASTSD constants<>+80(SB), Y9
-	VCMPPD       $0x00, Y9, Y7, Y9
-	VBROADCASTSD constants<>+88(SB), Y11
-	VBLENDVPD    Y9, Y11, Y8, Y8
-	VBROADCASTSD constants<>+80(SB), Y9
-	VCMPPD       $0x01, Y9, Y7, Y9
-	VORPS        Y9, Y8, Y8
-	VSUBPD       Y2, Y10, Y9
-	VADDPD       Y2, Y10, Y10
-	VDIVPD       Y10, Y9, Y10
-	VMULPD       Y10, Y10, Y11
-	VBROADCASTSD constants<>+584(SB), Y12
-	VMOVAPS      Y12, Y12
-	VBROADCASTSD constants<>+592(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+600(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+608(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+616(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VFMSUB213PD  Y9, Y11, Y12
-	VMOVAPS      Y12, Y11
-	VFMADD213PD  Y9, Y10, Y11
-	VSUBPD       Y2, Y7, Y9
-	VSUBPD       Y9, Y5, Y5
-	VDIVPD       Y7, Y5, Y5
-	VCMPPD       $0x07, Y5, Y5, Y7
-	VADDPD       Y5, Y11, Y5
-	VBLENDVPD    Y7, Y5, Y11, Y5
-	VADDPD       Y2, Y8, Y7
-	VBLENDVPD    Y6, Y7, Y8, Y6
-	VBROADCASTSD constants<>+1384(SB), Y7
-	VBROADCASTSD constants<>+1392(SB), Y8
-	VMOVAPS      Y6, Y9
-	VFMADD213PD  Y5, Y8, Y9
-	VMOVAPS      Y6, Y5
-	VFMADD213PD  Y9, Y7, Y5
-	VBROADCASTSD constants<>+200(SB), Y6
-	VANDPS       Y6, Y0, Y0
-	VORPS        Y0, Y5, Y0
+	VBROADCASTSD constants<>+128(SB), Y5
+	VSUBPD       Y5, Y3, Y5
+	VSUBPD       Y5, Y1, Y1
+	VDIVPD       Y3, Y1, Y1
+	VCMPPD       $0x07, Y1, Y1, Y3
+	VADDPD       Y1, Y7, Y1
+	VBLENDVPD    Y3, Y1, Y7, Y1
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y4, Y3
+	VBLENDVPD    Y2, Y3, Y4, Y2
+	VBROADCASTSD constants<>+1384(SB), Y3
+	VBROADCASTSD constants<>+1392(SB), Y4
+	VMOVAPS      Y2, Y5
+	VFMADD213PD  Y1, Y4, Y5
+	VMOVAPS      Y2, Y1
+	VFMADD213PD  Y5, Y3, Y1
+	VBROADCASTSD constants<>+200(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVUPS      X0, (AX)(BX*4)
 	ADDQ         $0x00000004, BX
@@ -3215,70 +5679,80 @@ rest2:
 	VMOVUPS      32(SI)(DI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), X0, X0
 	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
-	VMOVAPS      Y1, Y5
-	VFMADD213PD  Y2, Y1, Y5
-	VSQRTPD      Y5, Y5
-	VADDPD       Y2, Y5, Y5
-	VDIVPD       Y5, Y1, Y5
-	VMOVAPS      Y1, Y6
-	VFMADD213PD  Y1, Y5, Y6
-	VCMPPD       $0x01, Y1, Y3, Y3
-	VBLENDVPD    Y3, Y1, Y6, Y1
-	VADDPD       Y2, Y1, Y5
-	VCMPPD       $0x01, Y4, Y5, Y4
-	VBROADCASTSD constants<>+16(SB), Y6
-	VMULPD       Y6, Y5, Y6
-	VBLENDVPD    Y4, Y6, Y5, Y6
-	VBROADCASTSD constants<>+24(SB), Y7
+	VBROADCASTSD constants<>+128(SB), Y2
+	VMOVAPS      Y1, Y3
+	VFMADD213PD  Y2, Y1, Y3
+	VSQRTPD      Y3, Y2
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VDIVPD       Y2, Y1, Y2
+	VMOVAPS      Y1, Y3
+	VFMADD213PD  Y1, Y2, Y3
+	VBROADCASTSD constants<>+1376(SB), Y2
+	VCMPPD       $0x01, Y1, Y2, Y2
+	VBLENDVPD    Y2, Y1, Y3, Y1
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+8(SB), Y4
+	VCMPPD       $0x01, Y4, Y3, Y4
+	VBROADCASTSD constants<>+16(SB), Y5
+	VMULPD       Y5, Y3, Y5
+	VBLENDVPD    Y4, Y5, Y3, Y5
+	VBROADCASTSD constants<>+24(SB), Y6
+	VPADDQ       Y6, Y5, Y5
+	VBROADCASTSD constants<>+32(SB), Y6
+	VANDPS       Y6, Y5, Y6
+	VBROADCASTSD constants<>+40(SB), Y7
 	VPADDQ       Y7, Y6, Y6
-	VBROADCASTSD constants<>+32(SB), Y7
-	VANDPS       Y7, Y6, Y7
-	VBROADCASTSD constants<>+40(SB), Y8
-	VPADDQ       Y8, Y7, Y7
-	VPSRLQ       $0x34, Y6, Y6
-	VBROADCASTSD constants<>+48(SB), Y8
-	VORPS        Y8, Y6, Y6
-	VBROADCASTSD constants<>+56(SB), Y8
-	VSUBPD       Y8, Y6, Y6
-	VBROADCASTSD constants<>+64(SB), Y8
-	VANDPS       Y8, Y4, Y4
-	VSUBPD       Y4, Y6, Y4
-	VBROADCASTSD constants<>+72(SB), Y6
-	VCMPPD       $0x01, Y6, Y5, Y6
-	VBLENDVPD    Y6, Y4, Y5, Y4
-	VBROADCASTSD constants<>+80(SB), Y6
-	VCMPPD       $0x00, Y6, Y5, Y6
-	VBROADCASTSD constants<>+88(SB), Y8
-	VBLENDVPD    Y6, Y8, Y4, Y4
-	VBROADCASTSD constants<>+80(SB), Y6
-	VCMPPD       $0x01, Y6, Y5, Y6
-	VORPS        Y6, Y4, Y4
-	VSUBPD       Y2, Y7, Y6
-	VADDPD       Y2, Y7, Y7
-	VDIVPD       Y7, Y6, Y7
-	VMULPD       Y7, Y7, Y8
-	VBROADCASTSD constants<>+584(SB), Y9
-	VMOVAPS      Y9, Y9
-	VBROADCASTSD constants<>+592(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+600(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+608(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+616(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VFMSUB213PD  Y6, Y8, Y9
-	VMOVAPS      Y9, Y8
-	VFMADD213PD  Y6, Y7, Y8
-	VSUBPD       Y2, Y5, Y6
-	VSUBPD       Y6, Y1, Y1
-	VDIVPD       Y5, Y1, Y1
-	VCMPPD       $0x07, Y1, Y1, Y5
-	VADDPD       Y1, Y8, Y1
-	VBLENDVPD    Y5, Y1, Y8, Y1
-	VADDPD       Y2, Y4, Y2
-	VBLENDVPD    Y3, Y2, Y4, Y2
+	VPSRLQ       $0x34, Y5, Y5
+	VBROADCASTSD constants<>+48(SB), Y7
+	VORPS        Y7, Y5, Y5
+	VBROADCASTSD constants<>+56(SB), Y7
+	VSUBPD       Y7, Y5, Y5
+	VBROADCASTSD constants<>+64(SB), Y7
+	VANDPS       Y7, Y4, Y4
+	VSUBPD       Y4, Y5, Y4
+	VBROADCASTSD constants<>+72(SB), Y5
+	VCMPPD       $0x01, Y5, Y3, Y5
+	VBLENDVPD    Y5, Y4, Y3, Y4
+	VBROADCASTSD constants<>+80(SB), Y5
+	VCMPPD       $0x00, Y5, Y3, Y5
+	VBROADCASTSD constants<>+88(SB), Y7
+	VBLENDVPD    Y5, Y7, Y4, Y4
+	VBROADCASTSD constants<>+80(SB), Y5
+	VCMPPD       $0x01, Y5, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VBROADCASTSD constants<>+128(SB), Y5
+	VSUBPD       Y5, Y6, Y5
+	VBROADCASTSD constants<>+128(SB), Y7
+	VADDPD       Y7, Y6, Y6
+	VDIVPD       Y6, Y5, Y6
+	VMULPD       Y6, Y6, Y7
+	VBROADCASTSD constants<>+584(SB), Y8
+	VMOVAPS      Y8, Y8
+	VBROADCASTSD constants<>+592(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+600(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+608(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+616(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VFMSUB213PD  Y5, Y7, Y8
+	VMOVAPS      Y8, Y7
+	VFMADD213PD  Y5, Y6, Y7
+	VBROADCASTSD constants<>+128(SB), Y5
+	VSUBPD       Y5, Y3, Y5
+	VSUBPD       Y5, Y1, Y1
+	VDIVPD       Y3, Y1, Y1
+	VCMPPD       $0x07, Y1, Y1, Y3
+	VADDPD       Y1, Y7, Y1
+	VBLENDVPD    Y3, Y1, Y7, Y1
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y4, Y3
+	VBLENDVPD    Y2, Y3, Y4, Y2
 	VBROADCASTSD constants<>+1384(SB), Y3
 	VBROADCASTSD constants<>+1392(SB), Y4
 	VMOVAPS      Y2, Y5
@@ -3302,489 +5776,132 @@ done3:
 // func acoshFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·acoshFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+128(SB), Y1
-	VBROADCASTSD constants<>+1376(SB), Y5
-	VBROADCASTSD constants<>+8(SB), Y6
-	VBROADCASTSD constants<>+16(SB), Y7
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
-	VSUBPD       Y1, Y0, Y2
+	VBROADCASTSD constants<>+128(SB), Y1
+	VSUBPD       Y1, Y0, Y1
+	VADDPD       Y1, Y1, Y2
+	VMOVAPS      Y1, Y3
+	VFMADD213PD  Y2, Y1, Y3
+	VSQRTPD      Y3, Y2
+	VADDPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+1376(SB), Y2
+	VCMPPD       $0x01, Y0, Y2, Y2
+	VBLENDVPD    Y2, Y0, Y1, Y1
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+8(SB), Y4
+	VCMPPD       $0x01, Y4, Y3, Y4
+	VBROADCASTSD constants<>+16(SB), Y5
+	VMULPD       Y5, Y3, Y5
+	VBLENDVPD    Y4, Y5, Y3, Y5
+	VBROADCASTSD constants<>+24(SB), Y6
+	VPADDQ       Y6, Y5, Y5
+	VBROADCASTSD constants<>+32(SB), Y6
+	VANDPS       Y6, Y5, Y6
+	VBROADCASTSD constants<>+40(SB), Y7
+	VPADDQ       Y7, Y6, Y6
+	VPSRLQ       $0x34, Y5, Y5
+	VBROADCASTSD constants<>+48(SB), Y7
+	VORPS        Y7, Y5, Y5
+	VBROADCASTSD constants<>+56(SB), Y7
+	VSUBPD       Y7, Y5, Y5
+	VBROADCASTSD constants<>+64(SB), Y7
+	VANDPS       Y7, Y4, Y4
+	VSUBPD       Y4, Y5, Y4
+	VBROADCASTSD constants<>+72(SB), Y5
+	VCMPPD       $0x01, Y5, Y3, Y5
+	VBLENDVPD    Y5, Y4, Y3, Y4
+	VBROADCASTSD constants<>+80(SB), Y5
+	VCMPPD       $0x00, Y5, Y3, Y5
+	VBROADCASTSD constants<>+88(SB), Y7
+	VBLENDVPD    Y5, Y7, Y4, Y4
+	VBROADCASTSD constants<>+80(SB), Y5
+	VCMPPD       $0x01, Y5, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VBROADCASTSD constants<>+128(SB), Y5
+	VSUBPD       Y5, Y6, Y5
+	VBROADCASTSD constants<>+128(SB), Y7
+	VADDPD       Y7, Y6, Y6
+	VDIVPD       Y6, Y5, Y6
+	VMULPD       Y6, Y6, Y7
+	VBROADCASTSD constants<>+496(SB), Y8
+	VMOVAPS      Y8, Y8
+	VBROADCASTSD constants<>+504(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+512(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+520(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+528(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+536(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+544(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+552(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VFMSUB213PD  Y5, Y7, Y8
+	VMOVAPS      Y8, Y7
+	VFMADD213PD  Y5, Y6, Y7
+	VBROADCASTSD constants<>+128(SB), Y5
+	VSUBPD       Y5, Y3, Y5
+	VSUBPD       Y5, Y1, Y1
+	VDIVPD       Y3, Y1, Y1
+	VCMPPD       $0x07, Y1, Y1, Y3
+	VADDPD       Y1, Y7, Y1
+	VBLENDVPD    Y3, Y1, Y7, Y1
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y4, Y3
+	VBLENDVPD    Y2, Y3, Y4, Y2
+	VBROADCASTSD constants<>+1384(SB), Y3
+	VBROADCASTSD constants<>+1392(SB), Y4
+	VMOVAPS      Y2, Y5
+	VFMADD213PD  Y1, Y4, Y5
+	VMOVAPS      Y2, Y1
+	VFMADD213PD  Y5, Y3, Y1
+	VBROADCASTSD constants<>+128(SB), Y2
+	VCMPPD       $0x01, Y2, Y0, Y0
+	VBROADCASTSD constants<>+1400(SB), Y2
+	VBLENDVPD    Y0, Y2, Y1, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn1
+
+rest2:
+	SUBQ         BX, CX
+	JZ           done3
+	MOVQ         CX, SI
+	NEGQ         SI
+	LEAQ         constants<>+208(SB), CX
+	VMOVUPS      32(CX)(SI*8), Y0
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+128(SB), Y2
+	VSUBPD       Y2, Y1, Y2
 	VADDPD       Y2, Y2, Y3
 	VMOVAPS      Y2, Y4
 	VFMADD213PD  Y3, Y2, Y4
 	VSQRTPD      Y4, Y3
 	VADDPD       Y3, Y2, Y2
-	VCMPPD       $0x01, Y0, Y5, Y3
-	VBLENDVPD    Y3, Y0, Y2, Y2
-	VADDPD       Y1, Y2, Y4
-	VCMPPD       $0x01, Y6, Y4, Y8
-	VMULPD       Y7, Y4, Y9
-	VBLENDVPD    Y8, Y9, Y4, Y9
-	VBROADCASTSD constants<>+24(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VBROADCASTSD constants<>+32(SB), Y10
-	VANDPS       Y10, Y9, Y10
-	VBROADCASTSD constants<>+40(SB), Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSRLQ       $0x34, Y9, Y9
-	VBROADCASTSD constants<>+48(SB), Y11
-	VORPS        Y11, Y9, Y9
-	VBROADCASTSD constants<>+56(SB), Y11
-	VSUBPD       Y11, Y9, Y9
-	VBROADCASTSD constants<>+64(SB), Y11
-	VANDPS       Y11, Y8, Y8
-	VSUBPD       Y8, Y9, Y8
-	VBROADCASTSD constants<>+72(SB), Y9
-	VCMPPD       $0x01, Y9, Y4, Y9
-	VBLENDVPD    Y9, Y8, Y4, Y8
-	VBROADCASTSD constants<>+80(SB), Y9
-	VCMPPD       $0x00, Y9, Y4, Y9
-	VBROADCASTSD constants<>+88(SB), Y11
-	VBLENDVPD    Y9, Y11, Y8, Y8
-	VBROADCASTSD constants<>+80(SB), Y9
-	VCMPPD       $0x01, Y9, Y4, Y9
-	VORPS        Y9, Y8, Y8
-	VSUBPD       Y1, Y10, Y9
-	VADDPD       Y1, Y10, Y10
-	VDIVPD       Y10, Y9, Y10
-	VMULPD       Y10, Y10, Y11
-	VBROADCASTSD constants<>+496(SB), Y12
-	VMOVAPS      Y12, Y12
-	VBROADCASTSD constants<>+504(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+512(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+520(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+528(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+536(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+544(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+552(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VFMSUB213PD  Y9, Y11, Y12
-	VMOVAPS      Y12, Y11
-	VFMADD213PD  Y9, Y10, Y11
-	VSUBPD       Y1, Y4, Y9
-	VSUBPD       Y9, Y2, Y2
-	VDIVPD       Y4, Y2, Y2
-	VCMPPD       $0x07, Y2, Y2, Y4
-	VADDPD       Y2, Y11, Y2
-	VBLENDVPD    Y4, Y2, Y11, Y2
-	VADDPD       Y1, Y8, Y4
-	VBLENDVPD    Y3, Y4, Y8, Y3
-	VBROADCASTSD constants<>+1384(SB), Y4
-	VBROADCASTSD constants<>+1392(SB), Y8
-	VMOVAPS      Y3, Y9
-	VFMADD213PD  Y2, Y8, Y9
-	VMOVAPS      Y3, Y2
-	VFMADD213PD  Y9, Y4, Y2
-	VCMPPD       $0x01, Y1, Y0, Y0
-	VBROADCASTSD constants<>+1400(SB), Y3
-	VBLENDVPD    Y0, Y3, Y2, Y0
-	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
-	CMPQ         BX, SI
-	JLE          turn1
-
-rest2:
-	SUBQ         BX, CX
-	JZ           done3
-	MOVQ         CX, SI
-	NEGQ         SI
-	LEAQ         constants<>+208(SB), CX
-	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y2
-	VSUBPD       Y1, Y2, Y3
-	VADDPD       Y3, Y3, Y4
-	VMOVAPS      Y3, Y8
-	VFMADD213PD  Y4, Y3, Y8
-	VSQRTPD      Y8, Y4
-	VADDPD       Y4, Y3, Y3
-	VCMPPD       $0x01, Y2, Y5, Y4
-	VBLENDVPD    Y4, Y2, Y3, Y3
-	VADDPD       Y1, Y3, Y5
-	VCMPPD       $0x01, Y6, Y5, Y6
-	VMULPD       Y7, Y5, Y7
-	VBLENDVPD    Y6, Y7, Y5, Y7
-	VBROADCASTSD constants<>+24(SB), Y8
-	VPADDQ       Y8, Y7, Y7
-	VBROADCASTSD constants<>+32(SB), Y8
-	VANDPS       Y8, Y7, Y8
-	VBROADCASTSD constants<>+40(SB), Y9
-	VPADDQ       Y9, Y8, Y8
-	VPSRLQ       $0x34, Y7, Y7
-	VBROADCASTSD constants<>+48(SB), Y9
-	VORPS        Y9, Y7, Y7
-	VBROADCASTSD constants<>+56(SB), Y9
-	VSUBPD       Y9, Y7, Y7
-	VBROADCASTSD constants<>+64(SB), Y9
-	VANDPS       Y9, Y6, Y6
-	VSUBPD       Y6, Y7, Y6
-	VBROADCASTSD constants<>+72(SB), Y7
-	VCMPPD       $0x01, Y7, Y5, Y7
-	VBLENDVPD    Y7, Y6, Y5, Y6
-	VBROADCASTSD constants<>+80(SB), Y7
-	VCMPPD       $0x00, Y7, Y5, Y7
-	VBROADCASTSD constants<>+88(SB), Y9
-	VBLENDVPD    Y7, Y9, Y6, Y6
-	VBROADCASTSD constants<>+80(SB), Y7
-	VCMPPD       $0x01, Y7, Y5, Y7
-	VORPS        Y7, Y6, Y6
-	VSUBPD       Y1, Y8, Y7
-	VADDPD       Y1, Y8, Y8
-	VDIVPD       Y8, Y7, Y8
-	VMULPD       Y8, Y8, Y9
-	VBROADCASTSD constants<>+496(SB), Y10
-	VMOVAPS      Y10, Y10
-	VBROADCASTSD constants<>+504(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+512(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+520(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+528(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+536(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+544(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+552(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VFMSUB213PD  Y7, Y9, Y10
-	VMOVAPS      Y10, Y9
-	VFMADD213PD  Y7, Y8, Y9
-	VSUBPD       Y1, Y5, Y7
-	VSUBPD       Y7, Y3, Y3
-	VDIVPD       Y5, Y3, Y3
-	VCMPPD       $0x07, Y3, Y3, Y5
-	VADDPD       Y3, Y9, Y3
-	VBLENDVPD    Y5, Y3, Y9, Y3
-	VADDPD       Y1, Y6, Y5
-	VBLENDVPD    Y4, Y5, Y6, Y4
-	VBROADCASTSD constants<>+1384(SB), Y5
-	VBROADCASTSD constants<>+1392(SB), Y6
-	VMOVAPS      Y4, Y7
-	VFMADD213PD  Y3, Y6, Y7
-	VMOVAPS      Y4, Y3
-	VFMADD213PD  Y7, Y5, Y3
-	VCMPPD       $0x01, Y1, Y2, Y1
-	VBROADCASTSD constants<>+1400(SB), Y2
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
-
-done3:
-	VZEROUPPER
-	RET
-
-// func acoshFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·acoshFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+128(SB), Y1
-	VBROADCASTSD constants<>+1376(SB), Y2
-	VBROADCASTSD constants<>+8(SB), Y3
-	VBROADCASTSD constants<>+16(SB), Y4
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
-
-turn1:
-	VMOVUPS      (DX)(BX*4), X0
-	VCVTPS2PD    X0, Y0
-	VSUBPD       Y1, Y0, Y5
-	VADDPD       Y5, Y5, Y6
-	VMOVAPS      Y5, Y7
-	VFMADD213PD  Y6, Y5, Y7
-	VSQRTPD      Y7, Y6
-	VADDPD       Y6, Y5, Y5
-	VCMPPD       $0x01, Y0, Y2, Y6
-	VBLENDVPD    Y6, Y0, Y5, Y5
-	VADDPD       Y1, Y5, Y7
-	VCMPPD       $0x01, Y3, Y7, Y8
-	VMULPD       Y4, Y7, Y9
-	VBLENDVPD    Y8, Y9, Y7, Y9
-	VBROADCASTSD constants<>+24(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VBROADCASTSD constants<>+32(SB), Y10
-	VANDPS       Y10, Y9, Y10
-	VBROADCASTSD constants<>+40(SB), Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSRLQ       $0x34, Y9, Y9
-	VBROADCASTSD constants<>+48(SB), Y11
-	VORPS        Y11, Y9, Y9
-	VBROADCASTSD constants<>+56(SB), Y11
-	VSUBPD       Y11, Y9, Y9
-	VBROADCASTSD constants<>+64(SB), Y11
-	VANDPS       Y11, Y8, Y8
-	VSUBPD       Y8, Y9, Y8
-	VBROADCASTSD constants<>+72(SB), Y9
-	VCMPPD       $0x01, Y9, Y7, Y9
-	VBLENDVPD    Y9, Y8, Y7, Y8
-	VBROADCASTSD constants<>+80(SB), Y9
-	VCMPPD       $0x00, Y9, Y7, Y9
-	VBROADCASTSD constants<>+88(SB), Y11
-	VBLENDVPD    Y9, Y11, Y8, Y8
-	VBROADCASTSD constants<>+80(SB), Y9
-	VCMPPD       $0x01, Y9, Y7, Y9
-	VORPS        Y9, Y8, Y8
-	VSUBPD       Y1, Y10, Y9
-	VADDPD       Y1, Y10, Y10
-	VDIVPD       Y10, Y9, Y10
-	VMULPD       Y10, Y10, Y11
-	VBROADCASTSD constants<>+584(SB), Y12
-	VMOVAPS      Y12, Y12
-	VBROADCASTSD constants<>+592(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+600(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+608(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VBROADCASTSD constants<>+616(SB), Y13
-	VFMADD213PD  Y13, Y11, Y12
-	VFMSUB213PD  Y9, Y11, Y12
-	VMOVAPS      Y12, Y11
-	VFMADD213PD  Y9, Y10, Y11
-	VSUBPD       Y1, Y7, Y9
-	VSUBPD       Y9, Y5, Y5
-	VDIVPD       Y7, Y5, Y5
-	VCMPPD       $0x07, Y5, Y5, Y7
-	VADDPD       Y5, Y11, Y5
-	VBLENDVPD    Y7, Y5, Y11, Y5
-	VADDPD       Y1, Y8, Y7
-	VBLENDVPD    Y6, Y7, Y8, Y6
-	VBROADCASTSD constants<>+1384(SB), Y7
-	VBROADCASTSD constants<>+1392(SB), Y8
-	VMOVAPS      Y6, Y9
-	VFMADD213PD  Y5, Y8, Y9
-	VMOVAPS      Y6, Y5
-	VFMADD213PD  Y9, Y7, Y5
-	VCMPPD       $0x01, Y1, Y0, Y0
-	VBROADCASTSD constants<>+1400(SB), Y6
-	VBLENDVPD    Y0, Y6, Y5, Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, (AX)(BX*4)
-	ADDQ         $0x00000004, BX
-	CMPQ         BX, SI
-	JLE          turn1
-
-rest2:
-	SUBQ         BX, CX
-	JZ           done3
-	MOVQ         CX, DI
-	NEGQ         DI
-	LEAQ         constants<>+208(SB), SI
-	VMOVUPS      32(SI)(DI*8), Y0
-	MOVQ         CX, DI
-	NEGQ         DI
-	LEAQ         constants<>+208(SB), SI
-	VMOVUPS      32(SI)(DI*4), Y0
-	VMASKMOVPS   (DX)(BX*4), X0, X0
-	VCVTPS2PD    X0, Y0
-	VSUBPD       Y1, Y0, Y5
-	VADDPD       Y5, Y5, Y6
-	VMOVAPS      Y5, Y7
-	VFMADD213PD  Y6, Y5, Y7
-	VSQRTPD      Y7, Y6
-	VADDPD       Y6, Y5, Y5
-	VCMPPD       $0x01, Y0, Y2, Y2
-	VBLENDVPD    Y2, Y0, Y5, Y5
-	VADDPD       Y1, Y5, Y6
-	VCMPPD       $0x01, Y3, Y6, Y3
-	VMULPD       Y4, Y6, Y4
-	VBLENDVPD    Y3, Y4, Y6, Y4
-	VBROADCASTSD constants<>+24(SB), Y7
-	VPADDQ       Y7, Y4, Y4
-	VBROADCASTSD constants<>+32(SB), Y7
-	VANDPS       Y7, Y4, Y7
-	VBROADCASTSD constants<>+40(SB), Y8
-	VPADDQ       Y8, Y7, Y7
-	VPSRLQ       $0x34, Y4, Y4
-	VBROADCASTSD constants<>+48(SB), Y8
-	VORPS        Y8, Y4, Y4
-	VBROADCASTSD constants<>+56(SB), Y8
-	VSUBPD       Y8, Y4, Y4
-	VBROADCASTSD constants<>+64(SB), Y8
-	VANDPS       Y8, Y3, Y3
-	VSUBPD       Y3, Y4, Y3
-	VBROADCASTSD constants<>+72(SB), Y4
-	VCMPPD       $0x01, Y4, Y6, Y4
-	VBLENDVPD    Y4, Y3, Y6, Y3
-	VBROADCASTSD constants<>+80(SB), Y4
-	VCMPPD       $0x00, Y4, Y6, Y4
-	VBROADCASTSD constants<>+88(SB), Y8
-	VBLENDVPD    Y4, Y8, Y3, Y3
-	VBROADCASTSD constants<>+80(SB), Y4
-	VCMPPD       $0x01, Y4, Y6, Y4
-	VORPS        Y4, Y3, Y3
-	VSUBPD       Y1, Y7, Y4
-	VADDPD       Y1, Y7, Y7
-	VDIVPD       Y7, Y4, Y7
-	VMULPD       Y7, Y7, Y8
-	VBROADCASTSD constants<>+584(SB), Y9
-	VMOVAPS      Y9, Y9
-	VBROADCASTSD constants<>+592(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+600(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+608(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+616(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VFMSUB213PD  Y4, Y8, Y9
-	VMOVAPS      Y9, Y8
-	VFMADD213PD  Y4, Y7, Y8
-	VSUBPD       Y1, Y6, Y4
-	VSUBPD       Y4, Y5, Y4
-	VDIVPD       Y6, Y4, Y4
-	VCMPPD       $0x07, Y4, Y4, Y5
-	VADDPD       Y4, Y8, Y4
-	VBLENDVPD    Y5, Y4, Y8, Y4
-	VADDPD       Y1, Y3, Y5
-	VBLENDVPD    Y2, Y5, Y3, Y2
-	VBROADCASTSD constants<>+1384(SB), Y3
-	VBROADCASTSD constants<>+1392(SB), Y5
-	VMOVAPS      Y2, Y6
-	VFMADD213PD  Y4, Y5, Y6
-	VMOVAPS      Y2, Y2
-	VFMADD213PD  Y6, Y3, Y2
-	VCMPPD       $0x01, Y1, Y0, Y0
-	VBROADCASTSD constants<>+1400(SB), Y1
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VCVTPD2PSY   Y0, X0
-	MOVQ         CX, DX
-	NEGQ         DX
-	LEAQ         constants<>+208(SB), CX
-	VMOVUPS      32(CX)(DX*4), Y1
-	VMASKMOVPS   X0, X1, (AX)(BX*4)
-
-done3:
-	VZEROUPPER
-	RET
-
-// func atanhFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·atanhFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Y1
+	VBROADCASTSD constants<>+1376(SB), Y3
+	VCMPPD       $0x01, Y1, Y3, Y3
+	VBLENDVPD    Y3, Y1, Y2, Y2
 	VBROADCASTSD constants<>+128(SB), Y4
+	VADDPD       Y4, Y2, Y4
 	VBROADCASTSD constants<>+8(SB), Y5
+	VCMPPD       $0x01, Y5, Y4, Y5
 	VBROADCASTSD constants<>+16(SB), Y6
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
-
-turn1:
-	VMOVUPS      (DX)(BX*8), Y0
-	VANDPS       Y1, Y0, Y2
-	VADDPD       Y2, Y2, Y3
-	VSUBPD       Y2, Y4, Y2
-	VDIVPD       Y2, Y3, Y2
-	VADDPD       Y4, Y2, Y3
-	VCMPPD       $0x01, Y5, Y3, Y7
-	VMULPD       Y6, Y3, Y8
-	VBLENDVPD    Y7, Y8, Y3, Y8
-	VBROADCASTSD constants<>+24(SB), Y9
-	VPADDQ       Y9, Y8, Y8
-	VBROADCASTSD constants<>+32(SB), Y9
-	VANDPS       Y9, Y8, Y9
-	VBROADCASTSD constants<>+40(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x34, Y8, Y8
-	VBROADCASTSD constants<>+48(SB), Y10
-	VORPS        Y10, Y8, Y8
-	VBROADCASTSD constants<>+56(SB), Y10
-	VSUBPD       Y10, Y8, Y8
-	VBROADCASTSD constants<>+64(SB), Y10
-	VANDPS       Y10, Y7, Y7
-	VSUBPD       Y7, Y8, Y7
-	VBROADCASTSD constants<>+72(SB), Y8
-	VCMPPD       $0x01, Y8, Y3, Y8
-	VBLENDVPD    Y8, Y7, Y3, Y7
-	VBROADCASTSD constants<>+80(SB), Y8
-	VCMPPD       $0x00, Y8, Y3, Y8
-	VBROADCASTSD constants<>+88(SB), Y10
-	VBLENDVPD    Y8, Y10, Y7, Y7
-	VBROADCASTSD constants<>+80(SB), Y8
-	VCMPPD       $0x01, Y8, Y3, Y8
-	VORPS        Y8, Y7, Y7
-	VSUBPD       Y4, Y9, Y8
-	VADDPD       Y4, Y9, Y9
-	VDIVPD       Y9, Y8, Y9
-	VMULPD       Y9, Y9, Y10
-	VBROADCASTSD constants<>+496(SB), Y11
-	VMOVAPS      Y11, Y11
-	VBROADCASTSD constants<>+504(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VBROADCASTSD constants<>+512(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VBROADCASTSD constants<>+520(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VBROADCASTSD constants<>+528(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VBROADCASTSD constants<>+536(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VBROADCASTSD constants<>+544(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VBROADCASTSD constants<>+552(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VFMSUB213PD  Y8, Y10, Y11
-	VMOVAPS      Y11, Y10
-	VFMADD213PD  Y8, Y9, Y10
-	VSUBPD       Y4, Y3, Y8
-	VSUBPD       Y8, Y2, Y2
-	VDIVPD       Y3, Y2, Y2
-	VCMPPD       $0x07, Y2, Y2, Y3
-	VADDPD       Y2, Y10, Y2
-	VBLENDVPD    Y3, Y2, Y10, Y2
-	VBROADCASTSD constants<>+1384(SB), Y3
-	VBROADCASTSD constants<>+1392(SB), Y8
-	VMOVAPS      Y7, Y9
-	VFMADD213PD  Y2, Y8, Y9
-	VMOVAPS      Y7, Y2
-	VFMADD213PD  Y9, Y3, Y2
-	VBROADCASTSD constants<>+424(SB), Y3
-	VMULPD       Y3, Y2, Y2
-	VBROADCASTSD constants<>+200(SB), Y3
-	VANDPS       Y3, Y0, Y0
-	VORPS        Y0, Y2, Y0
-	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
-	CMPQ         BX, SI
-	JLE          turn1
-
-rest2:
-	SUBQ         BX, CX
-	JZ           done3
-	MOVQ         CX, SI
-	NEGQ         SI
-	LEAQ         constants<>+208(SB), CX
-	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y2
-	VANDPS       Y1, Y2, Y1
-	VADDPD       Y1, Y1, Y3
-	VSUBPD       Y1, Y4, Y1
-	VDIVPD       Y1, Y3, Y1
-	VADDPD       Y4, Y1, Y3
-	VCMPPD       $0x01, Y5, Y3, Y5
-	VMULPD       Y6, Y3, Y6
-	VBLENDVPD    Y5, Y6, Y3, Y6
+	VMULPD       Y6, Y4, Y6
+	VBLENDVPD    Y5, Y6, Y4, Y6
 	VBROADCASTSD constants<>+24(SB), Y7
 	VPADDQ       Y7, Y6, Y6
 	VBROADCASTSD constants<>+32(SB), Y7
@@ -3800,17 +5917,19 @@ rest2:
 	VANDPS       Y8, Y5, Y5
 	VSUBPD       Y5, Y6, Y5
 	VBROADCASTSD constants<>+72(SB), Y6
-	VCMPPD       $0x01, Y6, Y3, Y6
-	VBLENDVPD    Y6, Y5, Y3, Y5
+	VCMPPD       $0x01, Y6, Y4, Y6
+	VBLENDVPD    Y6, Y5, Y4, Y5
 	VBROADCASTSD constants<>+80(SB), Y6
-	VCMPPD       $0x00, Y6, Y3, Y6
+	VCMPPD       $0x00, Y6, Y4, Y6
 	VBROADCASTSD constants<>+88(SB), Y8
 	VBLENDVPD    Y6, Y8, Y5, Y5
 	VBROADCASTSD constants<>+80(SB), Y6
-	VCMPPD       $0x01, Y6, Y3, Y6
+	VCMPPD       $0x01, Y6, Y4, Y6
 	VORPS        Y6, Y5, Y5
-	VSUBPD       Y4, Y7, Y6
-	VADDPD       Y4, Y7, Y7
+	VBROADCASTSD constants<>+128(SB), Y6
+	VSUBPD       Y6, Y7, Y6
+	VBROADCASTSD constants<>+128(SB), Y8
+	VADDPD       Y8, Y7, Y7
 	VDIVPD       Y7, Y6, Y7
 	VMULPD       Y7, Y7, Y8
 	VBROADCASTSD constants<>+496(SB), Y9
@@ -3832,113 +5951,126 @@ rest2:
 	VFMSUB213PD  Y6, Y8, Y9
 	VMOVAPS      Y9, Y8
 	VFMADD213PD  Y6, Y7, Y8
-	VSUBPD       Y4, Y3, Y4
-	VSUBPD       Y4, Y1, Y1
-	VDIVPD       Y3, Y1, Y1
-	VCMPPD       $0x07, Y1, Y1, Y3
-	VADDPD       Y1, Y8, Y1
-	VBLENDVPD    Y3, Y1, Y8, Y1
-	VBROADCASTSD constants<>+1384(SB), Y3
-	VBROADCASTSD constants<>+1392(SB), Y4
-	VMOVAPS      Y5, Y6
-	VFMADD213PD  Y1, Y4, Y6
-	VMOVAPS      Y5, Y1
-	VFMADD213PD  Y6, Y3, Y1
-	VBROADCASTSD constants<>+424(SB), Y3
-	VMULPD       Y3, Y1, Y1
-	VBROADCASTSD constants<>+200(SB), Y3
-	VANDPS       Y3, Y2, Y2
-	VORPS        Y2, Y1, Y1
+	VBROADCASTSD constants<>+128(SB), Y6
+	VSUBPD       Y6, Y4, Y6
+	VSUBPD       Y6, Y2, Y2
+	VDIVPD       Y4, Y2, Y2
+	VCMPPD       $0x07, Y2, Y2, Y4
+	VADDPD       Y2, Y8, Y2
+	VBLENDVPD    Y4, Y2, Y8, Y2
+	VBROADCASTSD constants<>+128(SB), Y4
+	VADDPD       Y4, Y5, Y4
+	VBLENDVPD    Y3, Y4, Y5, Y3
+	VBROADCASTSD constants<>+1384(SB), Y4
+	VBROADCASTSD constants<>+1392(SB), Y5
+	VMOVAPS      Y3, Y6
+	VFMADD213PD  Y2, Y5, Y6
+	VMOVAPS      Y3, Y2
+	VFMADD213PD  Y6, Y4, Y2
+	VBROADCASTSD constants<>+128(SB), Y3
+	VCMPPD       $0x01, Y3, Y1, Y1
+	VBROADCASTSD constants<>+1400(SB), Y3
+	VBLENDVPD    Y1, Y3, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
 done3:
 	VZEROUPPER
 	RET
 
-// func atanhFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// func acoshFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·atanhFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Y1
-	VBROADCASTSD constants<>+128(SB), Y2
-	VBROADCASTSD constants<>+8(SB), Y3
-	VBROADCASTSD constants<>+16(SB), Y4
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+TEXT ·acoshFloat32AVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), X0
 	VCVTPS2PD    X0, Y0
-	VANDPS       Y1, Y0, Y5
-	VADDPD       Y5, Y5, Y6
-	VSUBPD       Y5, Y2, Y5
-	VDIVPD       Y5, Y6, Y5
-	VADDPD       Y2, Y5, Y6
-	VCMPPD       $0x01, Y3, Y6, Y7
-	VMULPD       Y4, Y6, Y8
-	VBLENDVPD    Y7, Y8, Y6, Y8
-	VBROADCASTSD constants<>+24(SB), Y9
-	VPADDQ       Y9, Y8, Y8
-	VBROADCASTSD constants<>+32(SB), Y9
-	VANDPS       Y9, Y8, Y9
-	VBROADCASTSD constants<>+40(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x34, Y8, Y8
-	VBROADCASTSD constants<>+48(SB), Y10
-	VORPS        Y10, Y8, Y8
-	VBROADCASTSD constants<>+56(SB), Y10
-	VSUBPD       Y10, Y8, Y8
-	VBROADCASTSD constants<>+64(SB), Y10
-	VANDPS       Y10, Y7, Y7
-	VSUBPD       Y7, Y8, Y7
-	VBROADCASTSD constants<>+72(SB), Y8
-	VCMPPD       $0x01, Y8, Y6, Y8
-	VBLENDVPD    Y8, Y7, Y6, Y7
-	VBROADCASTSD constants<>+80(SB), Y8
-	VCMPPD       $0x00, Y8, Y6, Y8
-	VBROADCASTSD constants<>+88(SB), Y10
-	VBLENDVPD    Y8, Y10, Y7, Y7
-	VBROADCASTSD constants<>+80(SB), Y8
-	VCMPPD       $0x01, Y8, Y6, Y8
-	VORPS        Y8, Y7, Y7
-	VSUBPD       Y2, Y9, Y8
-	VADDPD       Y2, Y9, Y9
-	VDIVPD       Y9, Y8, Y9
-	VMULPD       Y9, Y9, Y10
-	VBROADCASTSD constants<>+584(SB), Y11
-	VMOVAPS      Y11, Y11
-	VBROADCASTSD constants<>+592(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VBROADCASTSD constants<>+600(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VBROADCASTSD constants<>+608(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VBROADCASTSD constants<>+616(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VFMSUB213PD  Y8, Y10, Y11
-	VMOVAPS      Y11, Y10
-	VFMADD213PD  Y8, Y9, Y10
-	VSUBPD       Y2, Y6, Y8
-	VSUBPD       Y8, Y5, Y5
-	VDIVPD       Y6, Y5, Y5
-	VCMPPD       $0x07, Y5, Y5, Y6
-	VADDPD       Y5, Y10, Y5
-	VBLENDVPD    Y6, Y5, Y10, Y5
-	VBROADCASTSD constants<>+1384(SB), Y6
-	VBROADCASTSD constants<>+1392(SB), Y8
-	VMOVAPS      Y7, Y9
-	VFMADD213PD  Y5, Y8, Y9
-	VMOVAPS      Y7, Y5
-	VFMADD213PD  Y9, Y6, Y5
-	VBROADCASTSD constants<>+424(SB), Y6
-	VMULPD       Y6, Y5, Y5
-	VBROADCASTSD constants<>+200(SB), Y6
-	VANDPS       Y6, Y0, Y0
-	VORPS        Y0, Y5, Y0
+	VBROADCASTSD constants<>+128(SB), Y1
+	VSUBPD       Y1, Y0, Y1
+	VADDPD       Y1, Y1, Y2
+	VMOVAPS      Y1, Y3
+	VFMADD213PD  Y2, Y1, Y3
+	VSQRTPD      Y3, Y2
+	VADDPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+1376(SB), Y2
+	VCMPPD       $0x01, Y0, Y2, Y2
+	VBLENDVPD    Y2, Y0, Y1, Y1
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+8(SB), Y4
+	VCMPPD       $0x01, Y4, Y3, Y4
+	VBROADCASTSD constants<>+16(SB), Y5
+	VMULPD       Y5, Y3, Y5
+	VBLENDVPD    Y4, Y5, Y3, Y5
+	VBROADCASTSD constants<>+24(SB), Y6
+	VPADDQ       Y6, Y5, Y5
+	VBROADCASTSD constants<>+32(SB), Y6
+	VANDPS       Y6, Y5, Y6
+	VBROADCASTSD constants<>+40(SB), Y7
+	VPADDQ       Y7, Y6, Y6
+	VPSRLQ       $0x34, Y5, Y5
+	VBROADCASTSD constants<>+48(SB), Y7
+	VORPS        Y7, Y5, Y5
+	VBROADCASTSD constants<>+56(SB), Y7
+	VSUBPD       Y7, Y5, Y5
+	VBROADCASTSD constants<>+64(SB), Y7
+	VANDPS       Y7, Y4, Y4
+	VSUBPD       Y4, Y5, Y4
+	VBROADCASTSD constants<>+72(SB), Y5
+	VCMPPD       $0x01, Y5, Y3, Y5
+	VBLENDVPD    Y5, Y4, Y3, Y4
+	VBROADCASTSD constants<>+80(SB), Y5
+	VCMPPD       $0x00, Y5, Y3, Y5
+	VBROADCASTSD constants<>+88(SB), Y7
+	VBLENDVPD    Y5, Y7, Y4, Y4
+	VBROADCASTSD constants<>+80(SB), Y5
+	VCMPPD       $0x01, Y5, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VBROADCASTSD constants<>+128(SB), Y5
+	VSUBPD       Y5, Y6, Y5
+	VBROADCASTSD constants<>+128(SB), Y7
+	VADDPD       Y7, Y6, Y6
+	VDIVPD       Y6, Y5, Y6
+	VMULPD       Y6, Y6, Y7
+	VBROADCASTSD constants<>+584(SB), Y8
+	VMOVAPS      Y8, Y8
+	VBROADCASTSD constants<>+592(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+600(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+608(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+616(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VFMSUB213PD  Y5, Y7, Y8
+	VMOVAPS      Y8, Y7
+	VFMADD213PD  Y5, Y6, Y7
+	VBROADCASTSD constants<>+128(SB), Y5
+	VSUBPD       Y5, Y3, Y5
+	VSUBPD       Y5, Y1, Y1
+	VDIVPD       Y3, Y1, Y1
+	VCMPPD       $0x07, Y1, Y1, Y3
+	VADDPD       Y1, Y7, Y1
+	VBLENDVPD    Y3, Y1, Y7, Y1
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y4, Y3
+	VBLENDVPD    Y2, Y3, Y4, Y2
+	VBROADCASTSD constants<>+1384(SB), Y3
+	VBROADCASTSD constants<>+1392(SB), Y4
+	VMOVAPS      Y2, Y5
+	VFMADD213PD  Y1, Y4, Y5
+	VMOVAPS      Y2, Y1
+	VFMADD213PD  Y5, Y3, Y1
+	VBROADCASTSD constants<>+128(SB), Y2
+	VCMPPD       $0x01, Y2, Y0, Y0
+	VBROADCASTSD constants<>+1400(SB), Y2
+	VBLENDVPD    Y0, Y2, Y1, Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVUPS      X0, (AX)(BX*4)
 	ADDQ         $0x00000004, BX
@@ -3958,41 +6090,52 @@ rest2:
 	VMOVUPS      32(SI)(DI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), X0, X0
 	VCVTPS2PD    X0, Y0
-	VANDPS       Y1, Y0, Y1
-	VADDPD       Y1, Y1, Y5
-	VSUBPD       Y1, Y2, Y1
-	VDIVPD       Y1, Y5, Y1
-	VADDPD       Y2, Y1, Y5
-	VCMPPD       $0x01, Y3, Y5, Y3
-	VMULPD       Y4, Y5, Y4
-	VBLENDVPD    Y3, Y4, Y5, Y4
+	VBROADCASTSD constants<>+128(SB), Y1
+	VSUBPD       Y1, Y0, Y1
+	VADDPD       Y1, Y1, Y2
+	VMOVAPS      Y1, Y3
+	VFMADD213PD  Y2, Y1, Y3
+	VSQRTPD      Y3, Y2
+	VADDPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+1376(SB), Y2
+	VCMPPD       $0x01, Y0, Y2, Y2
+	VBLENDVPD    Y2, Y0, Y1, Y1
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+8(SB), Y4
+	VCMPPD       $0x01, Y4, Y3, Y4
+	VBROADCASTSD constants<>+16(SB), Y5
+	VMULPD       Y5, Y3, Y5
+	VBLENDVPD    Y4, Y5, Y3, Y5
 	VBROADCASTSD constants<>+24(SB), Y6
-	VPADDQ       Y6, Y4, Y4
+	VPADDQ       Y6, Y5, Y5
 	VBROADCASTSD constants<>+32(SB), Y6
-	VANDPS       Y6, Y4, Y6
+	VANDPS       Y6, Y5, Y6
 	VBROADCASTSD constants<>+40(SB), Y7
 	VPADDQ       Y7, Y6, Y6
-	VPSRLQ       $0x34, Y4, Y4
+	VPSRLQ       $0x34, Y5, Y5
 	VBROADCASTSD constants<>+48(SB), Y7
-	VORPS        Y7, Y4, Y4
+	VORPS        Y7, Y5, Y5
 	VBROADCASTSD constants<>+56(SB), Y7
-	VSUBPD       Y7, Y4, Y4
+	VSUBPD       Y7, Y5, Y5
 	VBROADCASTSD constants<>+64(SB), Y7
-	VANDPS       Y7, Y3, Y3
-	VSUBPD       Y3, Y4, Y3
-	VBROADCASTSD constants<>+72(SB), Y4
-	VCMPPD       $0x01, Y4, Y5, Y4
-	VBLENDVPD    Y4, Y3, Y5, Y3
-	VBROADCASTSD constants<>+80(SB), Y4
-	VCMPPD       $0x00, Y4, Y5, Y4
+	VANDPS       Y7, Y4, Y4
+	VSUBPD       Y4, Y5, Y4
+	VBROADCASTSD constants<>+72(SB), Y5
+	VCMPPD       $0x01, Y5, Y3, Y5
+	VBLENDVPD    Y5, Y4, Y3, Y4
+	VBROADCASTSD constants<>+80(SB), Y5
+	VCMPPD       $0x00, Y5, Y3, Y5
 	VBROADCASTSD constants<>+88(SB), Y7
-	VBLENDVPD    Y4, Y7, Y3, Y3
-	VBROADCASTSD constants<>+80(SB), Y4
-	VCMPPD       $0x01, Y4, Y5, Y4
-	VORPS        Y4, Y3, Y3
-	VSUBPD       Y2, Y6, Y4
-	VADDPD       Y2, Y6, Y6
-	VDIVPD       Y6, Y4, Y6
+	VBLENDVPD    Y5, Y7, Y4, Y4
+	VBROADCASTSD constants<>+80(SB), Y5
+	VCMPPD       $0x01, Y5, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VBROADCASTSD constants<>+128(SB), Y5
+	VSUBPD       Y5, Y6, Y5
+	VBROADCASTSD constants<>+128(SB), Y7
+	VADDPD       Y7, Y6, Y6
+	VDIVPD       Y6, Y5, Y6
 	VMULPD       Y6, Y6, Y7
 	VBROADCASTSD constants<>+584(SB), Y8
 	VMOVAPS      Y8, Y8
@@ -4004,15 +6147,402 @@ rest2:
 	VFMADD213PD  Y9, Y7, Y8
 	VBROADCASTSD constants<>+616(SB), Y9
 	VFMADD213PD  Y9, Y7, Y8
-	VFMSUB213PD  Y4, Y7, Y8
+	VFMSUB213PD  Y5, Y7, Y8
 	VMOVAPS      Y8, Y7
-	VFMADD213PD  Y4, Y6, Y7
-	VSUBPD       Y2, Y5, Y2
-	VSUBPD       Y2, Y1, Y1
-	VDIVPD       Y5, Y1, Y1
-	VCMPPD       $0x07, Y1, Y1, Y2
+	VFMADD213PD  Y5, Y6, Y7
+	VBROADCASTSD constants<>+128(SB), Y5
+	VSUBPD       Y5, Y3, Y5
+	VSUBPD       Y5, Y1, Y1
+	VDIVPD       Y3, Y1, Y1
+	VCMPPD       $0x07, Y1, Y1, Y3
 	VADDPD       Y1, Y7, Y1
-	VBLENDVPD    Y2, Y1, Y7, Y1
+	VBLENDVPD    Y3, Y1, Y7, Y1
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y4, Y3
+	VBLENDVPD    Y2, Y3, Y4, Y2
+	VBROADCASTSD constants<>+1384(SB), Y3
+	VBROADCASTSD constants<>+1392(SB), Y4
+	VMOVAPS      Y2, Y5
+	VFMADD213PD  Y1, Y4, Y5
+	VMOVAPS      Y2, Y1
+	VFMADD213PD  Y5, Y3, Y1
+	VBROADCASTSD constants<>+128(SB), Y2
+	VCMPPD       $0x01, Y2, Y0, Y0
+	VBROADCASTSD constants<>+1400(SB), Y2
+	VBLENDVPD    Y0, Y2, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	MOVQ         CX, DX
+	NEGQ         DX
+	LEAQ         constants<>+208(SB), CX
+	VMOVUPS      32(CX)(DX*4), Y1
+	VMASKMOVPS   X0, X1, (AX)(BX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func atanhFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·atanhFloat64AVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
+
+turn1:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VADDPD       Y1, Y1, Y2
+	VBROADCASTSD constants<>+128(SB), Y3
+	VSUBPD       Y1, Y3, Y1
+	VDIVPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+128(SB), Y2
+	VADDPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+8(SB), Y3
+	VCMPPD       $0x01, Y3, Y2, Y3
+	VBROADCASTSD constants<>+16(SB), Y4
+	VMULPD       Y4, Y2, Y4
+	VBLENDVPD    Y3, Y4, Y2, Y4
+	VBROADCASTSD constants<>+24(SB), Y5
+	VPADDQ       Y5, Y4, Y4
+	VBROADCASTSD constants<>+32(SB), Y5
+	VANDPS       Y5, Y4, Y5
+	VBROADCASTSD constants<>+40(SB), Y6
+	VPADDQ       Y6, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y4
+	VBROADCASTSD constants<>+48(SB), Y6
+	VORPS        Y6, Y4, Y4
+	VBROADCASTSD constants<>+56(SB), Y6
+	VSUBPD       Y6, Y4, Y4
+	VBROADCASTSD constants<>+64(SB), Y6
+	VANDPS       Y6, Y3, Y3
+	VSUBPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+72(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y4
+	VBLENDVPD    Y4, Y3, Y2, Y3
+	VBROADCASTSD constants<>+80(SB), Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	VBROADCASTSD constants<>+88(SB), Y6
+	VBLENDVPD    Y4, Y6, Y3, Y3
+	VBROADCASTSD constants<>+80(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y4
+	VORPS        Y4, Y3, Y3
+	VBROADCASTSD constants<>+128(SB), Y4
+	VSUBPD       Y4, Y5, Y4
+	VBROADCASTSD constants<>+128(SB), Y6
+	VADDPD       Y6, Y5, Y5
+	VDIVPD       Y5, Y4, Y5
+	VMULPD       Y5, Y5, Y6
+	VBROADCASTSD constants<>+496(SB), Y7
+	VMOVAPS      Y7, Y7
+	VBROADCASTSD constants<>+504(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+512(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+520(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+528(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+536(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+544(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+552(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VFMSUB213PD  Y4, Y6, Y7
+	VMOVAPS      Y7, Y6
+	VFMADD213PD  Y4, Y5, Y6
+	VBROADCASTSD constants<>+128(SB), Y4
+	VSUBPD       Y4, Y2, Y4
+	VSUBPD       Y4, Y1, Y1
+	VDIVPD       Y2, Y1, Y1
+	VCMPPD       $0x07, Y1, Y1, Y2
+	VADDPD       Y1, Y6, Y1
+	VBLENDVPD    Y2, Y1, Y6, Y1
+	VBROADCASTSD constants<>+1384(SB), Y2
+	VBROADCASTSD constants<>+1392(SB), Y4
+	VMOVAPS      Y3, Y5
+	VFMADD213PD  Y1, Y4, Y5
+	VMOVAPS      Y3, Y1
+	VFMADD213PD  Y5, Y2, Y1
+	VBROADCASTSD constants<>+424(SB), Y2
+	VMULPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+200(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn1
+
+rest2:
+	SUBQ         BX, CX
+	JZ           done3
+	MOVQ         CX, SI
+	NEGQ         SI
+	LEAQ         constants<>+208(SB), CX
+	VMOVUPS      32(CX)(SI*8), Y0
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VADDPD       Y2, Y2, Y3
+	VBROADCASTSD constants<>+128(SB), Y4
+	VSUBPD       Y2, Y4, Y2
+	VDIVPD       Y2, Y3, Y2
+	VBROADCASTSD constants<>+128(SB), Y3
+	VADDPD       Y3, Y2, Y3
+	VBROADCASTSD constants<>+8(SB), Y4
+	VCMPPD       $0x01, Y4, Y3, Y4
+	VBROADCASTSD constants<>+16(SB), Y5
+	VMULPD       Y5, Y3, Y5
+	VBLENDVPD    Y4, Y5, Y3, Y5
+	VBROADCASTSD constants<>+24(SB), Y6
+	VPADDQ       Y6, Y5, Y5
+	VBROADCASTSD constants<>+32(SB), Y6
+	VANDPS       Y6, Y5, Y6
+	VBROADCASTSD constants<>+40(SB), Y7
+	VPADDQ       Y7, Y6, Y6
+	VPSRLQ       $0x34, Y5, Y5
+	VBROADCASTSD constants<>+48(SB), Y7
+	VORPS        Y7, Y5, Y5
+	VBROADCASTSD constants<>+56(SB), Y7
+	VSUBPD       Y7, Y5, Y5
+	VBROADCASTSD constants<>+64(SB), Y7
+	VANDPS       Y7, Y4, Y4
+	VSUBPD       Y4, Y5, Y4
+	VBROADCASTSD constants<>+72(SB), Y5
+	VCMPPD       $0x01, Y5, Y3, Y5
+	VBLENDVPD    Y5, Y4, Y3, Y4
+	VBROADCASTSD constants<>+80(SB), Y5
+	VCMPPD       $0x00, Y5, Y3, Y5
+	VBROADCASTSD constants<>+88(SB), Y7
+	VBLENDVPD    Y5, Y7, Y4, Y4
+	VBROADCASTSD constants<>+80(SB), Y5
+	VCMPPD       $0x01, Y5, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VBROADCASTSD constants<>+128(SB), Y5
+	VSUBPD       Y5, Y6, Y5
+	VBROADCASTSD constants<>+128(SB), Y7
+	VADDPD       Y7, Y6, Y6
+	VDIVPD       Y6, Y5, Y6
+	VMULPD       Y6, Y6, Y7
+	VBROADCASTSD constants<>+496(SB), Y8
+	VMOVAPS      Y8, Y8
+	VBROADCASTSD constants<>+504(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+512(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+520(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+528(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+536(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+544(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+552(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VFMSUB213PD  Y5, Y7, Y8
+	VMOVAPS      Y8, Y7
+	VFMADD213PD  Y5, Y6, Y7
+	VBROADCASTSD constants<>+128(SB), Y5
+	VSUBPD       Y5, Y3, Y5
+	VSUBPD       Y5, Y2, Y2
+	VDIVPD       Y3, Y2, Y2
+	VCMPPD       $0x07, Y2, Y2, Y3
+	VADDPD       Y2, Y7, Y2
+	VBLENDVPD    Y3, Y2, Y7, Y2
+	VBROADCASTSD constants<>+1384(SB), Y3
+	VBROADCASTSD constants<>+1392(SB), Y5
+	VMOVAPS      Y4, Y6
+	VFMADD213PD  Y2, Y5, Y6
+	VMOVAPS      Y4, Y2
+	VFMADD213PD  Y6, Y3, Y2
+	VBROADCASTSD constants<>+424(SB), Y3
+	VMULPD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+200(SB), Y3
+	VANDPS       Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func atanhFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·atanhFloat32AVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
+
+turn1:
+	VMOVUPS      (DX)(BX*4), X0
+	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VADDPD       Y1, Y1, Y2
+	VBROADCASTSD constants<>+128(SB), Y3
+	VSUBPD       Y1, Y3, Y1
+	VDIVPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+128(SB), Y2
+	VADDPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+8(SB), Y3
+	VCMPPD       $0x01, Y3, Y2, Y3
+	VBROADCASTSD constants<>+16(SB), Y4
+	VMULPD       Y4, Y2, Y4
+	VBLENDVPD    Y3, Y4, Y2, Y4
+	VBROADCASTSD constants<>+24(SB), Y5
+	VPADDQ       Y5, Y4, Y4
+	VBROADCASTSD constants<>+32(SB), Y5
+	VANDPS       Y5, Y4, Y5
+	VBROADCASTSD constants<>+40(SB), Y6
+	VPADDQ       Y6, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y4
+	VBROADCASTSD constants<>+48(SB), Y6
+	VORPS        Y6, Y4, Y4
+	VBROADCASTSD constants<>+56(SB), Y6
+	VSUBPD       Y6, Y4, Y4
+	VBROADCASTSD constants<>+64(SB), Y6
+	VANDPS       Y6, Y3, Y3
+	VSUBPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+72(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y4
+	VBLENDVPD    Y4, Y3, Y2, Y3
+	VBROADCASTSD constants<>+80(SB), Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	VBROADCASTSD constants<>+88(SB), Y6
+	VBLENDVPD    Y4, Y6, Y3, Y3
+	VBROADCASTSD constants<>+80(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y4
+	VORPS        Y4, Y3, Y3
+	VBROADCASTSD constants<>+128(SB), Y4
+	VSUBPD       Y4, Y5, Y4
+	VBROADCASTSD constants<>+128(SB), Y6
+	VADDPD       Y6, Y5, Y5
+	VDIVPD       Y5, Y4, Y5
+	VMULPD       Y5, Y5, Y6
+	VBROADCASTSD constants<>+584(SB), Y7
+	VMOVAPS      Y7, Y7
+	VBROADCASTSD constants<>+592(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+600(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+608(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+616(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VFMSUB213PD  Y4, Y6, Y7
+	VMOVAPS      Y7, Y6
+	VFMADD213PD  Y4, Y5, Y6
+	VBROADCASTSD constants<>+128(SB), Y4
+	VSUBPD       Y4, Y2, Y4
+	VSUBPD       Y4, Y1, Y1
+	VDIVPD       Y2, Y1, Y1
+	VCMPPD       $0x07, Y1, Y1, Y2
+	VADDPD       Y1, Y6, Y1
+	VBLENDVPD    Y2, Y1, Y6, Y1
+	VBROADCASTSD constants<>+1384(SB), Y2
+	VBROADCASTSD constants<>+1392(SB), Y4
+	VMOVAPS      Y3, Y5
+	VFMADD213PD  Y1, Y4, Y5
+	VMOVAPS      Y3, Y1
+	VFMADD213PD  Y5, Y2, Y1
+	VBROADCASTSD constants<>+424(SB), Y2
+	VMULPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+200(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, (AX)(BX*4)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn1
+
+rest2:
+	SUBQ         BX, CX
+	JZ           done3
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+208(SB), SI
+	VMOVUPS      32(SI)(DI*8), Y0
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+208(SB), SI
+	VMOVUPS      32(SI)(DI*4), Y0
+	VMASKMOVPS   (DX)(BX*4), X0, X0
+	VCVTPS2PD    X0, Y0
+	VBROADCASTSD constants<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VADDPD       Y1, Y1, Y2
+	VBROADCASTSD constants<>+128(SB), Y3
+	VSUBPD       Y1, Y3, Y1
+	VDIVPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+128(SB), Y2
+	VADDPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+8(SB), Y3
+	VCMPPD       $0x01, Y3, Y2, Y3
+	VBROADCASTSD constants<>+16(SB), Y4
+	VMULPD       Y4, Y2, Y4
+	VBLENDVPD    Y3, Y4, Y2, Y4
+	VBROADCASTSD constants<>+24(SB), Y5
+	VPADDQ       Y5, Y4, Y4
+	VBROADCASTSD constants<>+32(SB), Y5
+	VANDPS       Y5, Y4, Y5
+	VBROADCASTSD constants<>+40(SB), Y6
+	VPADDQ       Y6, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y4
+	VBROADCASTSD constants<>+48(SB), Y6
+	VORPS        Y6, Y4, Y4
+	VBROADCASTSD constants<>+56(SB), Y6
+	VSUBPD       Y6, Y4, Y4
+	VBROADCASTSD constants<>+64(SB), Y6
+	VANDPS       Y6, Y3, Y3
+	VSUBPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+72(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y4
+	VBLENDVPD    Y4, Y3, Y2, Y3
+	VBROADCASTSD constants<>+80(SB), Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	VBROADCASTSD constants<>+88(SB), Y6
+	VBLENDVPD    Y4, Y6, Y3, Y3
+	VBROADCASTSD constants<>+80(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y4
+	VORPS        Y4, Y3, Y3
+	VBROADCASTSD constants<>+128(SB), Y4
+	VSUBPD       Y4, Y5, Y4
+	VBROADCASTSD constants<>+128(SB), Y6
+	VADDPD       Y6, Y5, Y5
+	VDIVPD       Y5, Y4, Y5
+	VMULPD       Y5, Y5, Y6
+	VBROADCASTSD constants<>+584(SB), Y7
+	VMOVAPS      Y7, Y7
+	VBROADCASTSD constants<>+592(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+600(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+608(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+616(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VFMSUB213PD  Y4, Y6, Y7
+	VMOVAPS      Y7, Y6
+	VFMADD213PD  Y4, Y5, Y6
+	VBROADCASTSD constants<>+128(SB), Y4
+	VSUBPD       Y4, Y2, Y4
+	VSUBPD       Y4, Y1, Y1
+	VDIVPD       Y2, Y1, Y1
+	VCMPPD       $0x07, Y1, Y1, Y2
+	VADDPD       Y1, Y6, Y1
+	VBLENDVPD    Y2, Y1, Y6, Y1
 	VBROADCASTSD constants<>+1384(SB), Y2
 	VBROADCASTSD constants<>+1392(SB), Y4
 	VMOVAPS      Y3, Y5
@@ -4921,861 +7451,2269 @@ done3:
 // func cbrtFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·cbrtFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+96(SB), Z4
-	VBROADCASTSD constants<>+104(SB), Z5
-	VBROADCASTSD constants<>+112(SB), Z6
-	VBROADCASTSD constants<>+120(SB), Z7
-	VBROADCASTSD constants<>+128(SB), Z8
-	VBROADCASTSD constants<>+136(SB), Z9
-	VBROADCASTSD constants<>+144(SB), Z10
-	VBROADCASTSD constants<>+152(SB), Z11
-	VBROADCASTSD constants<>+160(SB), Z12
-	VBROADCASTSD constants<>+168(SB), Z13
-	VBROADCASTSD constants<>+176(SB), Z14
-	VBROADCASTSD constants<>+184(SB), Z15
-	VBROADCASTSD constants<>+192(SB), Z16
-	VBROADCASTSD constants<>+56(SB), Z17
-	VBROADCASTSD constants<>+200(SB), Z18
-	VBROADCASTSD constants<>+72(SB), Z19
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z3
+	VMOVUPS      128(DX)(BX*8), Z5
+	VMOVUPS      192(DX)(BX*8), Z7
+	VBROADCASTSD constants<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z2
-	VGETMANTPD   $0x0f, Z2, Z3
+	VANDPS       Z1, Z3, Z4
+	VANDPS       Z1, Z5, Z6
+	VANDPS       Z1, Z7, Z10
+	VGETMANTPD   $0x0f, Z2, Z1
+	VGETMANTPD   $0x0f, Z4, Z8
+	VGETMANTPD   $0x0f, Z6, Z9
+	VGETMANTPD   $0x0f, Z10, Z11
 	VGETEXPPD    Z2, Z2
-	VGETEXPPD    Z3, Z20
-	VSUBPD       Z20, Z2, Z2
-	VMULPD       Z4, Z2, Z20
-	VRNDSCALEPD  $0x08, Z20, Z20
-	VMOVAPS      Z20, Z21
-	VFNMADD213PD Z2, Z5, Z21
-	VMOVAPS      Z21, Z22
-	VFMADD213PD  Z7, Z6, Z22
-	VMOVAPS      Z22, Z22
-	VFMADD213PD  Z8, Z21, Z22
-	VMOVAPS      Z9, Z23
-	VFMADD213PD  Z10, Z3, Z23
-	VFMADD213PD  Z11, Z3, Z23
-	VFMADD213PD  Z12, Z3, Z23
-	VFMADD213PD  Z13, Z3, Z23
-	VFMADD213PD  Z14, Z3, Z23
-	VFMADD213PD  Z15, Z3, Z23
-	VFMADD213PD  Z16, Z3, Z23
-	VMULPD       Z22, Z23, Z22
-	VADDPD       Z17, Z21, Z21
-	VPSLLQ       $0x34, Z21, Z21
-	VMULPD       Z21, Z3, Z3
-	VMULPD       Z22, Z22, Z21
-	VMOVAPS      Z22, Z23
-	VFMSUB213PD  Z21, Z22, Z23
-	VMOVAPS      Z21, Z21
-	VFMSUB213PD  Z3, Z22, Z21
-	VMOVAPS      Z23, Z23
-	VFMADD213PD  Z21, Z22, Z23
-	VADDPD       Z23, Z23, Z21
-	VMOVAPS      Z3, Z3
-	VFMADD213PD  Z21, Z5, Z3
-	VDIVPD       Z3, Z23, Z3
-	VMOVAPS      Z3, Z3
-	VFNMADD213PD Z22, Z22, Z3
-	VADDPD       Z17, Z20, Z20
+	VGETEXPPD    Z4, Z4
+	VGETEXPPD    Z6, Z6
+	VGETEXPPD    Z10, Z14
+	VGETEXPPD    Z1, Z10
+	VGETEXPPD    Z8, Z12
+	VGETEXPPD    Z9, Z13
+	VGETEXPPD    Z11, Z15
+	VSUBPD       Z10, Z2, Z2
+	VSUBPD       Z12, Z4, Z4
+	VSUBPD       Z13, Z6, Z6
+	VSUBPD       Z15, Z14, Z15
+	VBROADCASTSD constants<>+96(SB), Z10
+	VMULPD       Z10, Z2, Z12
+	VMULPD       Z10, Z4, Z13
+	VMULPD       Z10, Z6, Z14
+	VMULPD       Z10, Z15, Z10
+	VRNDSCALEPD  $0x08, Z12, Z12
+	VRNDSCALEPD  $0x08, Z13, Z13
+	VRNDSCALEPD  $0x08, Z14, Z14
+	VRNDSCALEPD  $0x08, Z10, Z19
+	VBROADCASTSD constants<>+104(SB), Z10
+	VMOVAPS      Z12, Z16
+	VMOVAPS      Z13, Z17
+	VMOVAPS      Z14, Z18
+	VMOVAPS      Z19, Z20
+	VFNMADD213PD Z2, Z10, Z16
+	VFNMADD213PD Z4, Z10, Z17
+	VFNMADD213PD Z6, Z10, Z18
+	VFNMADD213PD Z15, Z10, Z20
+	VBROADCASTSD constants<>+112(SB), Z10
+	VBROADCASTSD constants<>+120(SB), Z21
+	VMOVAPS      Z16, Z22
+	VMOVAPS      Z17, Z23
+	VMOVAPS      Z18, Z24
+	VMOVAPS      Z20, Z25
+	VFMADD213PD  Z21, Z10, Z22
+	VFMADD213PD  Z21, Z10, Z23
+	VFMADD213PD  Z21, Z10, Z24
+	VFMADD213PD  Z21, Z10, Z25
+	VBROADCASTSD constants<>+128(SB), Z10
+	VMOVAPS      Z22, Z21
+	VMOVAPS      Z23, Z22
+	VMOVAPS      Z24, Z23
+	VMOVAPS      Z25, Z24
+	VFMADD213PD  Z10, Z16, Z21
+	VFMADD213PD  Z10, Z17, Z22
+	VFMADD213PD  Z10, Z18, Z23
+	VFMADD213PD  Z10, Z20, Z24
+	VBROADCASTSD constants<>+136(SB), Z10
+	VMOVAPS      Z10, Z25
+	VMOVAPS      Z10, Z26
+	VMOVAPS      Z10, Z27
+	VMOVAPS      Z10, Z28
+	VBROADCASTSD constants<>+144(SB), Z10
+	VFMADD213PD  Z10, Z1, Z25
+	VFMADD213PD  Z10, Z8, Z26
+	VFMADD213PD  Z10, Z9, Z27
+	VFMADD213PD  Z10, Z11, Z28
+	VBROADCASTSD constants<>+152(SB), Z10
+	VFMADD213PD  Z10, Z1, Z25
+	VFMADD213PD  Z10, Z8, Z26
+	VFMADD213PD  Z10, Z9, Z27
+	VFMADD213PD  Z10, Z11, Z28
+	VBROADCASTSD constants<>+160(SB), Z10
+	VFMADD213PD  Z10, Z1, Z25
+	VFMADD213PD  Z10, Z8, Z26
+	VFMADD213PD  Z10, Z9, Z27
+	VFMADD213PD  Z10, Z11, Z28
+	VBROADCASTSD constants<>+168(SB), Z10
+	VFMADD213PD  Z10, Z1, Z25
+	VFMADD213PD  Z10, Z8, Z26
+	VFMADD213PD  Z10, Z9, Z27
+	VFMADD213PD  Z10, Z11, Z28
+	VBROADCASTSD constants<>+176(SB), Z10
+	VFMADD213PD  Z10, Z1, Z25
+	VFMADD213PD  Z10, Z8, Z26
+	VFMADD213PD  Z10, Z9, Z27
+	VFMADD213PD  Z10, Z11, Z28
+	VBROADCASTSD constants<>+184(SB), Z10
+	VFMADD213PD  Z10, Z1, Z25
+	VFMADD213PD  Z10, Z8, Z26
+	VFMADD213PD  Z10, Z9, Z27
+	VFMADD213PD  Z10, Z11, Z28
+	VBROADCASTSD constants<>+192(SB), Z10
+	VFMADD213PD  Z10, Z1, Z25
+	VFMADD213PD  Z10, Z8, Z26
+	VFMADD213PD  Z10, Z9, Z27
+	VFMADD213PD  Z10, Z11, Z28
+	VMULPD       Z21, Z25, Z10
+	VMULPD       Z22, Z26, Z21
+	VMULPD       Z23, Z27, Z22
+	VMULPD       Z24, Z28, Z24
+	VBROADCASTSD constants<>+56(SB), Z23
+	VADDPD       Z23, Z16, Z16
+	VADDPD       Z23, Z17, Z17
+	VADDPD       Z23, Z18, Z18
+	VADDPD       Z23, Z20, Z20
+	VPSLLQ       $0x34, Z16, Z16
+	VPSLLQ       $0x34, Z17, Z17
+	VPSLLQ       $0x34, Z18, Z18
 	VPSLLQ       $0x34, Z20, Z20
-	VMULPD       Z20, Z3, Z3
-	VANDPS       Z18, Z0, Z20
-	VORPS        Z20, Z3, Z3
-	VANDPS       Z1, Z2, Z2
-	VCMPPD       $0x01, Z19, Z2, K1
+	VMULPD       Z16, Z1, Z1
+	VMULPD       Z17, Z8, Z8
+	VMULPD       Z18, Z9, Z9
+	VMULPD       Z20, Z11, Z25
+	VMULPD       Z10, Z10, Z11
+	VMULPD       Z21, Z21, Z17
+	VMULPD       Z22, Z22, Z20
+	VMULPD       Z24, Z24, Z26
+	VMOVAPS      Z10, Z16
+	VMOVAPS      Z21, Z18
+	VMOVAPS      Z22, Z23
+	VMOVAPS      Z24, Z27
+	VFMSUB213PD  Z11, Z10, Z16
+	VFMSUB213PD  Z17, Z21, Z18
+	VFMSUB213PD  Z20, Z22, Z23
+	VFMSUB213PD  Z26, Z24, Z27
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z17, Z17
+	VMOVAPS      Z20, Z20
+	VMOVAPS      Z26, Z26
+	VFMSUB213PD  Z1, Z10, Z11
+	VFMSUB213PD  Z8, Z21, Z17
+	VFMSUB213PD  Z9, Z22, Z20
+	VFMSUB213PD  Z25, Z24, Z26
+	VMOVAPS      Z16, Z16
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z23, Z23
+	VMOVAPS      Z27, Z27
+	VFMADD213PD  Z11, Z10, Z16
+	VFMADD213PD  Z17, Z21, Z18
+	VFMADD213PD  Z20, Z22, Z23
+	VFMADD213PD  Z26, Z24, Z27
+	VBROADCASTSD constants<>+104(SB), Z11
+	VADDPD       Z16, Z16, Z17
+	VADDPD       Z18, Z18, Z20
+	VADDPD       Z23, Z23, Z26
+	VADDPD       Z27, Z27, Z28
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z8, Z8
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z25, Z25
+	VFMADD213PD  Z17, Z11, Z1
+	VFMADD213PD  Z20, Z11, Z8
+	VFMADD213PD  Z26, Z11, Z9
+	VFMADD213PD  Z28, Z11, Z25
+	VDIVPD       Z1, Z16, Z1
+	VDIVPD       Z8, Z18, Z8
+	VDIVPD       Z9, Z23, Z9
+	VDIVPD       Z25, Z27, Z11
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z8, Z8
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z11, Z11
+	VFNMADD213PD Z10, Z10, Z1
+	VFNMADD213PD Z21, Z21, Z8
+	VFNMADD213PD Z22, Z22, Z9
+	VFNMADD213PD Z24, Z24, Z11
+	VBROADCASTSD constants<>+56(SB), Z10
+	VADDPD       Z10, Z12, Z12
+	VADDPD       Z10, Z13, Z13
+	VADDPD       Z10, Z14, Z14
+	VADDPD       Z10, Z19, Z10
+	VPSLLQ       $0x34, Z12, Z12
+	VPSLLQ       $0x34, Z13, Z13
+	VPSLLQ       $0x34, Z14, Z14
+	VPSLLQ       $0x34, Z10, Z10
+	VMULPD       Z12, Z1, Z1
+	VMULPD       Z13, Z8, Z8
+	VMULPD       Z14, Z9, Z9
+	VMULPD       Z10, Z11, Z14
+	VBROADCASTSD constants<>+200(SB), Z10
+	VANDPS       Z10, Z0, Z11
+	VANDPS       Z10, Z3, Z12
+	VANDPS       Z10, Z5, Z13
+	VANDPS       Z10, Z7, Z10
+	VORPS        Z11, Z1, Z1
+	VORPS        Z12, Z8, Z8
+	VORPS        Z13, Z9, Z9
+	VORPS        Z10, Z14, Z11
+	VBROADCASTSD constants<>+0(SB), Z10
+	VANDPS       Z10, Z2, Z2
+	VANDPS       Z10, Z4, Z4
+	VANDPS       Z10, Z6, Z6
+	VANDPS       Z10, Z15, Z12
+	VBROADCASTSD constants<>+72(SB), Z10
+	VCMPPD       $0x01, Z10, Z2, K1
+	VCMPPD       $0x01, Z10, Z4, K2
+	VCMPPD       $0x01, Z10, Z6, K3
+	VCMPPD       $0x01, Z10, Z12, K4
 	VMOVAPS      Z0, Z0
-	VMOVDQU64    Z3, K1, Z0
+	VMOVAPS      Z3, Z2
+	VMOVAPS      Z5, Z3
+	VMOVAPS      Z7, Z4
+	VMOVDQU64    Z1, K1, Z0
+	VMOVDQU64    Z8, K2, Z2
+	VMOVDQU64    Z9, K3, Z3
+	VMOVDQU64    Z11, K4, Z4
 	VMOVUPS      Z0, (AX)(BX*8)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z3, 128(AX)(BX*8)
+	VMOVUPS      Z4, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VGETMANTPD   $0x0f, Z1, Z2
+	VGETEXPPD    Z1, Z1
+	VGETEXPPD    Z2, Z3
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD constants<>+96(SB), Z3
+	VMULPD       Z3, Z1, Z3
+	VRNDSCALEPD  $0x08, Z3, Z3
+	VBROADCASTSD constants<>+104(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFNMADD213PD Z1, Z4, Z5
+	VBROADCASTSD constants<>+112(SB), Z4
+	VBROADCASTSD constants<>+120(SB), Z6
+	VMOVAPS      Z5, Z7
+	VFMADD213PD  Z6, Z4, Z7
+	VBROADCASTSD constants<>+128(SB), Z4
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z4, Z5, Z6
+	VBROADCASTSD constants<>+136(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+144(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+152(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+160(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+168(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+176(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+184(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+192(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VMULPD       Z6, Z4, Z4
+	VBROADCASTSD constants<>+56(SB), Z6
+	VADDPD       Z6, Z5, Z5
+	VPSLLQ       $0x34, Z5, Z5
+	VMULPD       Z5, Z2, Z2
+	VMULPD       Z4, Z4, Z5
+	VMOVAPS      Z4, Z6
+	VFMSUB213PD  Z5, Z4, Z6
+	VMOVAPS      Z5, Z5
+	VFMSUB213PD  Z2, Z4, Z5
+	VMOVAPS      Z6, Z6
+	VFMADD213PD  Z5, Z4, Z6
+	VBROADCASTSD constants<>+104(SB), Z5
+	VADDPD       Z6, Z6, Z7
+	VMOVAPS      Z2, Z2
+	VFMADD213PD  Z7, Z5, Z2
+	VDIVPD       Z2, Z6, Z2
+	VMOVAPS      Z2, Z2
+	VFNMADD213PD Z4, Z4, Z2
+	VBROADCASTSD constants<>+56(SB), Z4
+	VADDPD       Z4, Z3, Z3
+	VPSLLQ       $0x34, Z3, Z3
+	VMULPD       Z3, Z2, Z2
+	VBROADCASTSD constants<>+200(SB), Z3
+	VANDPS       Z3, Z0, Z3
+	VORPS        Z3, Z2, Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VANDPS       Z3, Z1, Z1
+	VBROADCASTSD constants<>+72(SB), Z3
+	VCMPPD       $0x01, Z3, Z1, K1
+	VMOVAPS      Z0, Z0
+	VMOVDQU64    Z2, K1, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
-	VANDPS       Z1, Z0, Z2
-	VGETMANTPD   $0x0f, Z2, Z3
-	VGETEXPPD    Z2, Z2
-	VGETEXPPD    Z3, Z20
-	VSUBPD       Z20, Z2, Z2
-	VMULPD       Z4, Z2, Z4
-	VRNDSCALEPD  $0x08, Z4, Z4
-	VMOVAPS      Z4, Z20
-	VFNMADD213PD Z2, Z5, Z20
-	VMOVAPS      Z20, Z21
-	VFMADD213PD  Z7, Z6, Z21
-	VMOVAPS      Z21, Z6
-	VFMADD213PD  Z8, Z20, Z6
-	VMOVAPS      Z9, Z7
-	VFMADD213PD  Z10, Z3, Z7
-	VFMADD213PD  Z11, Z3, Z7
-	VFMADD213PD  Z12, Z3, Z7
-	VFMADD213PD  Z13, Z3, Z7
-	VFMADD213PD  Z14, Z3, Z7
-	VFMADD213PD  Z15, Z3, Z7
-	VFMADD213PD  Z16, Z3, Z7
-	VMULPD       Z6, Z7, Z6
-	VADDPD       Z17, Z20, Z7
-	VPSLLQ       $0x34, Z7, Z7
-	VMULPD       Z7, Z3, Z3
-	VMULPD       Z6, Z6, Z7
-	VMOVAPS      Z6, Z8
-	VFMSUB213PD  Z7, Z6, Z8
-	VMOVAPS      Z7, Z7
-	VFMSUB213PD  Z3, Z6, Z7
-	VMOVAPS      Z8, Z8
-	VFMADD213PD  Z7, Z6, Z8
-	VADDPD       Z8, Z8, Z7
-	VMOVAPS      Z3, Z3
-	VFMADD213PD  Z7, Z5, Z3
-	VDIVPD       Z3, Z8, Z3
-	VMOVAPS      Z3, Z3
-	VFNMADD213PD Z6, Z6, Z3
-	VADDPD       Z17, Z4, Z4
-	VPSLLQ       $0x34, Z4, Z4
-	VMULPD       Z4, Z3, Z3
-	VANDPS       Z18, Z0, Z4
-	VORPS        Z4, Z3, Z3
-	VANDPS       Z1, Z2, Z1
-	VCMPPD       $0x01, Z19, Z1, K2
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VGETMANTPD   $0x0f, Z1, Z2
+	VGETEXPPD    Z1, Z1
+	VGETEXPPD    Z2, Z3
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD constants<>+96(SB), Z3
+	VMULPD       Z3, Z1, Z3
+	VRNDSCALEPD  $0x08, Z3, Z3
+	VBROADCASTSD constants<>+104(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFNMADD213PD Z1, Z4, Z5
+	VBROADCASTSD constants<>+112(SB), Z4
+	VBROADCASTSD constants<>+120(SB), Z6
+	VMOVAPS      Z5, Z7
+	VFMADD213PD  Z6, Z4, Z7
+	VBROADCASTSD constants<>+128(SB), Z4
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z4, Z5, Z6
+	VBROADCASTSD constants<>+136(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+144(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+152(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+160(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+168(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+176(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+184(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+192(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VMULPD       Z6, Z4, Z4
+	VBROADCASTSD constants<>+56(SB), Z6
+	VADDPD       Z6, Z5, Z5
+	VPSLLQ       $0x34, Z5, Z5
+	VMULPD       Z5, Z2, Z2
+	VMULPD       Z4, Z4, Z5
+	VMOVAPS      Z4, Z6
+	VFMSUB213PD  Z5, Z4, Z6
+	VMOVAPS      Z5, Z5
+	VFMSUB213PD  Z2, Z4, Z5
+	VMOVAPS      Z6, Z6
+	VFMADD213PD  Z5, Z4, Z6
+	VBROADCASTSD constants<>+104(SB), Z5
+	VADDPD       Z6, Z6, Z7
+	VMOVAPS      Z2, Z2
+	VFMADD213PD  Z7, Z5, Z2
+	VDIVPD       Z2, Z6, Z2
+	VMOVAPS      Z2, Z2
+	VFNMADD213PD Z4, Z4, Z2
+	VBROADCASTSD constants<>+56(SB), Z4
+	VADDPD       Z4, Z3, Z3
+	VPSLLQ       $0x34, Z3, Z3
+	VMULPD       Z3, Z2, Z2
+	VBROADCASTSD constants<>+200(SB), Z3
+	VANDPS       Z3, Z0, Z3
+	VORPS        Z3, Z2, Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VANDPS       Z3, Z1, Z1
+	VBROADCASTSD constants<>+72(SB), Z3
+	VCMPPD       $0x01, Z3, Z1, K2
 	VMOVAPS      Z0, Z0
-	VMOVDQU64    Z3, K2, Z0
+	VMOVDQU64    Z2, K2, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func cbrtFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·cbrtFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+96(SB), Z2
-	VBROADCASTSD constants<>+104(SB), Z3
-	VBROADCASTSD constants<>+112(SB), Z4
-	VBROADCASTSD constants<>+120(SB), Z5
-	VBROADCASTSD constants<>+128(SB), Z6
-	VBROADCASTSD constants<>+272(SB), Z7
-	VBROADCASTSD constants<>+280(SB), Z8
-	VBROADCASTSD constants<>+288(SB), Z9
-	VBROADCASTSD constants<>+296(SB), Z10
-	VBROADCASTSD constants<>+304(SB), Z11
-	VBROADCASTSD constants<>+56(SB), Z12
-	VBROADCASTSD constants<>+200(SB), Z13
-	VBROADCASTSD constants<>+72(SB), Z14
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y1
+	VMOVUPS      64(DX)(BX*4), Y2
+	VMOVUPS      96(DX)(BX*4), Y3
 	VCVTPS2PD    Y0, Z0
-	VANDPS       Z1, Z0, Z15
-	VGETMANTPD   $0x0f, Z15, Z16
-	VGETEXPPD    Z15, Z15
-	VGETEXPPD    Z16, Z17
-	VSUBPD       Z17, Z15, Z15
-	VMULPD       Z2, Z15, Z17
-	VRNDSCALEPD  $0x08, Z17, Z17
-	VMOVAPS      Z17, Z18
-	VFNMADD213PD Z15, Z3, Z18
-	VMOVAPS      Z18, Z19
-	VFMADD213PD  Z5, Z4, Z19
-	VMOVAPS      Z19, Z19
-	VFMADD213PD  Z6, Z18, Z19
-	VMOVAPS      Z7, Z20
-	VFMADD213PD  Z8, Z16, Z20
-	VFMADD213PD  Z9, Z16, Z20
-	VFMADD213PD  Z10, Z16, Z20
-	VFMADD213PD  Z11, Z16, Z20
-	VMULPD       Z19, Z20, Z19
-	VADDPD       Z12, Z18, Z18
-	VPSLLQ       $0x34, Z18, Z18
-	VMULPD       Z18, Z16, Z16
-	VMULPD       Z19, Z19, Z18
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y2, Z2
+	VCVTPS2PD    Y3, Z7
+	VBROADCASTSD constants<>+0(SB), Z3
+	VANDPS       Z3, Z0, Z4
+	VANDPS       Z3, Z1, Z5
+	VANDPS       Z3, Z2, Z6
+	VANDPS       Z3, Z7, Z10
+	VGETMANTPD   $0x0f, Z4, Z3
+	VGETMANTPD   $0x0f, Z5, Z8
+	VGETMANTPD   $0x0f, Z6, Z9
+	VGETMANTPD   $0x0f, Z10, Z11
+	VGETEXPPD    Z4, Z4
+	VGETEXPPD    Z5, Z5
+	VGETEXPPD    Z6, Z6
+	VGETEXPPD    Z10, Z14
+	VGETEXPPD    Z3, Z10
+	VGETEXPPD    Z8, Z12
+	VGETEXPPD    Z9, Z13
+	VGETEXPPD    Z11, Z15
+	VSUBPD       Z10, Z4, Z4
+	VSUBPD       Z12, Z5, Z5
+	VSUBPD       Z13, Z6, Z6
+	VSUBPD       Z15, Z14, Z15
+	VBROADCASTSD constants<>+96(SB), Z10
+	VMULPD       Z10, Z4, Z12
+	VMULPD       Z10, Z5, Z13
+	VMULPD       Z10, Z6, Z14
+	VMULPD       Z10, Z15, Z10
+	VRNDSCALEPD  $0x08, Z12, Z12
+	VRNDSCALEPD  $0x08, Z13, Z13
+	VRNDSCALEPD  $0x08, Z14, Z14
+	VRNDSCALEPD  $0x08, Z10, Z19
+	VBROADCASTSD constants<>+104(SB), Z10
+	VMOVAPS      Z12, Z16
+	VMOVAPS      Z13, Z17
+	VMOVAPS      Z14, Z18
 	VMOVAPS      Z19, Z20
-	VFMSUB213PD  Z18, Z19, Z20
-	VMOVAPS      Z18, Z18
-	VFMSUB213PD  Z16, Z19, Z18
-	VMOVAPS      Z20, Z20
-	VFMADD213PD  Z18, Z19, Z20
-	VADDPD       Z20, Z20, Z18
-	VMOVAPS      Z16, Z16
-	VFMADD213PD  Z18, Z3, Z16
-	VDIVPD       Z16, Z20, Z16
-	VMOVAPS      Z16, Z16
-	VFNMADD213PD Z19, Z19, Z16
-	VADDPD       Z12, Z17, Z17
+	VFNMADD213PD Z4, Z10, Z16
+	VFNMADD213PD Z5, Z10, Z17
+	VFNMADD213PD Z6, Z10, Z18
+	VFNMADD213PD Z15, Z10, Z20
+	VBROADCASTSD constants<>+112(SB), Z10
+	VBROADCASTSD constants<>+120(SB), Z21
+	VMOVAPS      Z16, Z22
+	VMOVAPS      Z17, Z23
+	VMOVAPS      Z18, Z24
+	VMOVAPS      Z20, Z25
+	VFMADD213PD  Z21, Z10, Z22
+	VFMADD213PD  Z21, Z10, Z23
+	VFMADD213PD  Z21, Z10, Z24
+	VFMADD213PD  Z21, Z10, Z25
+	VBROADCASTSD constants<>+128(SB), Z10
+	VMOVAPS      Z22, Z21
+	VMOVAPS      Z23, Z22
+	VMOVAPS      Z24, Z23
+	VMOVAPS      Z25, Z24
+	VFMADD213PD  Z10, Z16, Z21
+	VFMADD213PD  Z10, Z17, Z22
+	VFMADD213PD  Z10, Z18, Z23
+	VFMADD213PD  Z10, Z20, Z24
+	VBROADCASTSD constants<>+272(SB), Z10
+	VMOVAPS      Z10, Z25
+	VMOVAPS      Z10, Z26
+	VMOVAPS      Z10, Z27
+	VMOVAPS      Z10, Z28
+	VBROADCASTSD constants<>+280(SB), Z10
+	VFMADD213PD  Z10, Z3, Z25
+	VFMADD213PD  Z10, Z8, Z26
+	VFMADD213PD  Z10, Z9, Z27
+	VFMADD213PD  Z10, Z11, Z28
+	VBROADCASTSD constants<>+288(SB), Z10
+	VFMADD213PD  Z10, Z3, Z25
+	VFMADD213PD  Z10, Z8, Z26
+	VFMADD213PD  Z10, Z9, Z27
+	VFMADD213PD  Z10, Z11, Z28
+	VBROADCASTSD constants<>+296(SB), Z10
+	VFMADD213PD  Z10, Z3, Z25
+	VFMADD213PD  Z10, Z8, Z26
+	VFMADD213PD  Z10, Z9, Z27
+	VFMADD213PD  Z10, Z11, Z28
+	VBROADCASTSD constants<>+304(SB), Z10
+	VFMADD213PD  Z10, Z3, Z25
+	VFMADD213PD  Z10, Z8, Z26
+	VFMADD213PD  Z10, Z9, Z27
+	VFMADD213PD  Z10, Z11, Z28
+	VMULPD       Z21, Z25, Z10
+	VMULPD       Z22, Z26, Z21
+	VMULPD       Z23, Z27, Z22
+	VMULPD       Z24, Z28, Z24
+	VBROADCASTSD constants<>+56(SB), Z23
+	VADDPD       Z23, Z16, Z16
+	VADDPD       Z23, Z17, Z17
+	VADDPD       Z23, Z18, Z18
+	VADDPD       Z23, Z20, Z20
+	VPSLLQ       $0x34, Z16, Z16
 	VPSLLQ       $0x34, Z17, Z17
-	VMULPD       Z17, Z16, Z16
-	VANDPS       Z13, Z0, Z17
-	VORPS        Z17, Z16, Z16
-	VANDPS       Z1, Z15, Z15
-	VCMPPD       $0x01, Z14, Z15, K1
+	VPSLLQ       $0x34, Z18, Z18
+	VPSLLQ       $0x34, Z20, Z20
+	VMULPD       Z16, Z3, Z3
+	VMULPD       Z17, Z8, Z8
+	VMULPD       Z18, Z9, Z9
+	VMULPD       Z20, Z11, Z25
+	VMULPD       Z10, Z10, Z11
+	VMULPD       Z21, Z21, Z17
+	VMULPD       Z22, Z22, Z20
+	VMULPD       Z24, Z24, Z26
+	VMOVAPS      Z10, Z16
+	VMOVAPS      Z21, Z18
+	VMOVAPS      Z22, Z23
+	VMOVAPS      Z24, Z27
+	VFMSUB213PD  Z11, Z10, Z16
+	VFMSUB213PD  Z17, Z21, Z18
+	VFMSUB213PD  Z20, Z22, Z23
+	VFMSUB213PD  Z26, Z24, Z27
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z17, Z17
+	VMOVAPS      Z20, Z20
+	VMOVAPS      Z26, Z26
+	VFMSUB213PD  Z3, Z10, Z11
+	VFMSUB213PD  Z8, Z21, Z17
+	VFMSUB213PD  Z9, Z22, Z20
+	VFMSUB213PD  Z25, Z24, Z26
+	VMOVAPS      Z16, Z16
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z23, Z23
+	VMOVAPS      Z27, Z27
+	VFMADD213PD  Z11, Z10, Z16
+	VFMADD213PD  Z17, Z21, Z18
+	VFMADD213PD  Z20, Z22, Z23
+	VFMADD213PD  Z26, Z24, Z27
+	VBROADCASTSD constants<>+104(SB), Z11
+	VADDPD       Z16, Z16, Z17
+	VADDPD       Z18, Z18, Z20
+	VADDPD       Z23, Z23, Z26
+	VADDPD       Z27, Z27, Z28
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z8, Z8
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z25, Z25
+	VFMADD213PD  Z17, Z11, Z3
+	VFMADD213PD  Z20, Z11, Z8
+	VFMADD213PD  Z26, Z11, Z9
+	VFMADD213PD  Z28, Z11, Z25
+	VDIVPD       Z3, Z16, Z3
+	VDIVPD       Z8, Z18, Z8
+	VDIVPD       Z9, Z23, Z9
+	VDIVPD       Z25, Z27, Z11
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z8, Z8
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z11, Z11
+	VFNMADD213PD Z10, Z10, Z3
+	VFNMADD213PD Z21, Z21, Z8
+	VFNMADD213PD Z22, Z22, Z9
+	VFNMADD213PD Z24, Z24, Z11
+	VBROADCASTSD constants<>+56(SB), Z10
+	VADDPD       Z10, Z12, Z12
+	VADDPD       Z10, Z13, Z13
+	VADDPD       Z10, Z14, Z14
+	VADDPD       Z10, Z19, Z10
+	VPSLLQ       $0x34, Z12, Z12
+	VPSLLQ       $0x34, Z13, Z13
+	VPSLLQ       $0x34, Z14, Z14
+	VPSLLQ       $0x34, Z10, Z10
+	VMULPD       Z12, Z3, Z3
+	VMULPD       Z13, Z8, Z8
+	VMULPD       Z14, Z9, Z9
+	VMULPD       Z10, Z11, Z14
+	VBROADCASTSD constants<>+200(SB), Z10
+	VANDPS       Z10, Z0, Z11
+	VANDPS       Z10, Z1, Z12
+	VANDPS       Z10, Z2, Z13
+	VANDPS       Z10, Z7, Z10
+	VORPS        Z11, Z3, Z3
+	VORPS        Z12, Z8, Z8
+	VORPS        Z13, Z9, Z9
+	VORPS        Z10, Z14, Z11
+	VBROADCASTSD constants<>+0(SB), Z10
+	VANDPS       Z10, Z4, Z4
+	VANDPS       Z10, Z5, Z5
+	VANDPS       Z10, Z6, Z6
+	VANDPS       Z10, Z15, Z12
+	VBROADCASTSD constants<>+72(SB), Z10
+	VCMPPD       $0x01, Z10, Z4, K1
+	VCMPPD       $0x01, Z10, Z5, K2
+	VCMPPD       $0x01, Z10, Z6, K3
+	VCMPPD       $0x01, Z10, Z12, K4
 	VMOVAPS      Z0, Z0
-	VMOVDQU64    Z16, K1, Z0
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z7, Z4
+	VMOVDQU64    Z3, K1, Z0
+	VMOVDQU64    Z8, K2, Z1
+	VMOVDQU64    Z9, K3, Z2
+	VMOVDQU64    Z11, K4, Z4
 	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z4, Y3
 	VMOVUPS      Y0, (AX)(BX*4)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	VMOVUPS      Y2, 64(AX)(BX*4)
+	VMOVUPS      Y3, 96(AX)(BX*4)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VGETMANTPD   $0x0f, Z1, Z2
+	VGETEXPPD    Z1, Z1
+	VGETEXPPD    Z2, Z3
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD constants<>+96(SB), Z3
+	VMULPD       Z3, Z1, Z3
+	VRNDSCALEPD  $0x08, Z3, Z3
+	VBROADCASTSD constants<>+104(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFNMADD213PD Z1, Z4, Z5
+	VBROADCASTSD constants<>+112(SB), Z4
+	VBROADCASTSD constants<>+120(SB), Z6
+	VMOVAPS      Z5, Z7
+	VFMADD213PD  Z6, Z4, Z7
+	VBROADCASTSD constants<>+128(SB), Z4
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z4, Z5, Z6
+	VBROADCASTSD constants<>+272(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+280(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+288(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+296(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+304(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VMULPD       Z6, Z4, Z4
+	VBROADCASTSD constants<>+56(SB), Z6
+	VADDPD       Z6, Z5, Z5
+	VPSLLQ       $0x34, Z5, Z5
+	VMULPD       Z5, Z2, Z2
+	VMULPD       Z4, Z4, Z5
+	VMOVAPS      Z4, Z6
+	VFMSUB213PD  Z5, Z4, Z6
+	VMOVAPS      Z5, Z5
+	VFMSUB213PD  Z2, Z4, Z5
+	VMOVAPS      Z6, Z6
+	VFMADD213PD  Z5, Z4, Z6
+	VBROADCASTSD constants<>+104(SB), Z5
+	VADDPD       Z6, Z6, Z7
+	VMOVAPS      Z2, Z2
+	VFMADD213PD  Z7, Z5, Z2
+	VDIVPD       Z2, Z6, Z2
+	VMOVAPS      Z2, Z2
+	VFNMADD213PD Z4, Z4, Z2
+	VBROADCASTSD constants<>+56(SB), Z4
+	VADDPD       Z4, Z3, Z3
+	VPSLLQ       $0x34, Z3, Z3
+	VMULPD       Z3, Z2, Z2
+	VBROADCASTSD constants<>+200(SB), Z3
+	VANDPS       Z3, Z0, Z3
+	VORPS        Z3, Z2, Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VANDPS       Z3, Z1, Z1
+	VBROADCASTSD constants<>+72(SB), Z3
+	VCMPPD       $0x01, Z3, Z1, K1
+	VMOVAPS      Z0, Z0
+	VMOVDQU64    Z2, K1, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Y0
 	VCVTPS2PD    Y0, Z0
-	VANDPS       Z1, Z0, Z15
-	VGETMANTPD   $0x0f, Z15, Z16
-	VGETEXPPD    Z15, Z15
-	VGETEXPPD    Z16, Z17
-	VSUBPD       Z17, Z15, Z15
-	VMULPD       Z2, Z15, Z2
-	VRNDSCALEPD  $0x08, Z2, Z2
-	VMOVAPS      Z2, Z17
-	VFNMADD213PD Z15, Z3, Z17
-	VMOVAPS      Z17, Z18
-	VFMADD213PD  Z5, Z4, Z18
-	VMOVAPS      Z18, Z4
-	VFMADD213PD  Z6, Z17, Z4
-	VMOVAPS      Z7, Z5
-	VFMADD213PD  Z8, Z16, Z5
-	VFMADD213PD  Z9, Z16, Z5
-	VFMADD213PD  Z10, Z16, Z5
-	VFMADD213PD  Z11, Z16, Z5
-	VMULPD       Z4, Z5, Z4
-	VADDPD       Z12, Z17, Z5
-	VPSLLQ       $0x34, Z5, Z5
-	VMULPD       Z5, Z16, Z5
-	VMULPD       Z4, Z4, Z6
-	VMOVAPS      Z4, Z7
-	VFMSUB213PD  Z6, Z4, Z7
-	VMOVAPS      Z6, Z6
-	VFMSUB213PD  Z5, Z4, Z6
-	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VGETMANTPD   $0x0f, Z1, Z2
+	VGETEXPPD    Z1, Z1
+	VGETEXPPD    Z2, Z3
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD constants<>+96(SB), Z3
+	VMULPD       Z3, Z1, Z3
+	VRNDSCALEPD  $0x08, Z3, Z3
+	VBROADCASTSD constants<>+104(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFNMADD213PD Z1, Z4, Z5
+	VBROADCASTSD constants<>+112(SB), Z4
+	VBROADCASTSD constants<>+120(SB), Z6
+	VMOVAPS      Z5, Z7
 	VFMADD213PD  Z6, Z4, Z7
-	VADDPD       Z7, Z7, Z6
+	VBROADCASTSD constants<>+128(SB), Z4
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z4, Z5, Z6
+	VBROADCASTSD constants<>+272(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+280(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+288(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+296(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VBROADCASTSD constants<>+304(SB), Z7
+	VFMADD213PD  Z7, Z2, Z4
+	VMULPD       Z6, Z4, Z4
+	VBROADCASTSD constants<>+56(SB), Z6
+	VADDPD       Z6, Z5, Z5
+	VPSLLQ       $0x34, Z5, Z5
+	VMULPD       Z5, Z2, Z2
+	VMULPD       Z4, Z4, Z5
+	VMOVAPS      Z4, Z6
+	VFMSUB213PD  Z5, Z4, Z6
 	VMOVAPS      Z5, Z5
-	VFMADD213PD  Z6, Z3, Z5
-	VDIVPD       Z5, Z7, Z3
-	VMOVAPS      Z3, Z3
-	VFNMADD213PD Z4, Z4, Z3
-	VADDPD       Z12, Z2, Z2
-	VPSLLQ       $0x34, Z2, Z2
-	VMULPD       Z2, Z3, Z2
-	VANDPS       Z13, Z0, Z3
+	VFMSUB213PD  Z2, Z4, Z5
+	VMOVAPS      Z6, Z6
+	VFMADD213PD  Z5, Z4, Z6
+	VBROADCASTSD constants<>+104(SB), Z5
+	VADDPD       Z6, Z6, Z7
+	VMOVAPS      Z2, Z2
+	VFMADD213PD  Z7, Z5, Z2
+	VDIVPD       Z2, Z6, Z2
+	VMOVAPS      Z2, Z2
+	VFNMADD213PD Z4, Z4, Z2
+	VBROADCASTSD constants<>+56(SB), Z4
+	VADDPD       Z4, Z3, Z3
+	VPSLLQ       $0x34, Z3, Z3
+	VMULPD       Z3, Z2, Z2
+	VBROADCASTSD constants<>+200(SB), Z3
+	VANDPS       Z3, Z0, Z3
 	VORPS        Z3, Z2, Z2
-	VANDPS       Z1, Z15, Z1
-	VCMPPD       $0x01, Z14, Z1, K2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VANDPS       Z3, Z1, Z1
+	VBROADCASTSD constants<>+72(SB), Z3
+	VCMPPD       $0x01, Z3, Z1, K2
 	VMOVAPS      Z0, Z0
 	VMOVDQU64    Z2, K2, Z0
 	VCVTPD2PS    Z0, Y0
 	VMOVDQU32    Y0, K1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func exp2Float64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2
 TEXT ·exp2Float64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+312(SB), Z1
-	VBROADCASTSD constants<>+320(SB), Z2
-	VBROADCASTSD constants<>+328(SB), Z3
-	VBROADCASTSD constants<>+336(SB), Z4
-	VBROADCASTSD constants<>+344(SB), Z5
-	VBROADCASTSD constants<>+352(SB), Z6
-	VBROADCASTSD constants<>+360(SB), Z7
-	VBROADCASTSD constants<>+368(SB), Z8
-	VBROADCASTSD constants<>+376(SB), Z9
-	VBROADCASTSD constants<>+384(SB), Z10
-	VBROADCASTSD constants<>+392(SB), Z11
-	VBROADCASTSD constants<>+400(SB), Z12
-	VBROADCASTSD constants<>+408(SB), Z13
-	VBROADCASTSD constants<>+416(SB), Z14
-	VBROADCASTSD constants<>+128(SB), Z15
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
-	VMOVUPS     (DX)(BX*8), Z0
-	VMAXPD      Z0, Z2, Z0
-	VMINPD      Z0, Z1, Z0
-	VRNDSCALEPD $0x08, Z0, Z16
-	VSUBPD      Z16, Z0, Z0
-	VMOVAPS     Z3, Z17
-	VFMADD213PD Z4, Z0, Z17
-	VFMADD213PD Z5, Z0, Z17
-	VFMADD213PD Z6, Z0, Z17
-	VFMADD213PD Z7, Z0, Z17
-	VFMADD213PD Z8, Z0, Z17
-	VFMADD213PD Z9, Z0, Z17
-	VFMADD213PD Z10, Z0, Z17
-	VFMADD213PD Z11, Z0, Z17
-	VFMADD213PD Z12, Z0, Z17
-	VFMADD213PD Z13, Z0, Z17
-	VFMADD213PD Z14, Z0, Z17
-	VMOVAPS     Z17, Z17
-	VFMADD213PD Z15, Z0, Z17
-	VSCALEFPD   Z16, Z17, Z0
-	VMOVUPS     Z0, (AX)(BX*8)
-	ADDQ        $0x00000008, BX
-	CMPQ        BX, SI
-	JLE         turn1
+	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z3
+	VMOVUPS      128(DX)(BX*8), Z4
+	VMOVUPS      192(DX)(BX*8), Z5
+	VBROADCASTSD constants<>+312(SB), Z1
+	VBROADCASTSD constants<>+320(SB), Z2
+	VMAXPD       Z0, Z2, Z0
+	VMAXPD       Z3, Z2, Z3
+	VMAXPD       Z4, Z2, Z4
+	VMAXPD       Z5, Z2, Z2
+	VMINPD       Z0, Z1, Z0
+	VMINPD       Z3, Z1, Z3
+	VMINPD       Z4, Z1, Z4
+	VMINPD       Z2, Z1, Z6
+	VRNDSCALEPD  $0x08, Z0, Z1
+	VRNDSCALEPD  $0x08, Z3, Z2
+	VRNDSCALEPD  $0x08, Z4, Z5
+	VRNDSCALEPD  $0x08, Z6, Z7
+	VSUBPD       Z1, Z0, Z0
+	VSUBPD       Z2, Z3, Z3
+	VSUBPD       Z5, Z4, Z4
+	VSUBPD       Z7, Z6, Z11
+	VBROADCASTSD constants<>+328(SB), Z6
+	VMOVAPS      Z6, Z8
+	VMOVAPS      Z6, Z9
+	VMOVAPS      Z6, Z10
+	VMOVAPS      Z6, Z12
+	VBROADCASTSD constants<>+336(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z3, Z9
+	VFMADD213PD  Z6, Z4, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+344(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z3, Z9
+	VFMADD213PD  Z6, Z4, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+352(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z3, Z9
+	VFMADD213PD  Z6, Z4, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+360(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z3, Z9
+	VFMADD213PD  Z6, Z4, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+368(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z3, Z9
+	VFMADD213PD  Z6, Z4, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+376(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z3, Z9
+	VFMADD213PD  Z6, Z4, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+384(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z3, Z9
+	VFMADD213PD  Z6, Z4, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+392(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z3, Z9
+	VFMADD213PD  Z6, Z4, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+400(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z3, Z9
+	VFMADD213PD  Z6, Z4, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+408(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z3, Z9
+	VFMADD213PD  Z6, Z4, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+416(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z3, Z9
+	VFMADD213PD  Z6, Z4, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+128(SB), Z6
+	VMOVAPS      Z8, Z8
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z12, Z12
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z3, Z9
+	VFMADD213PD  Z6, Z4, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VSCALEFPD    Z1, Z8, Z0
+	VSCALEFPD    Z2, Z9, Z1
+	VSCALEFPD    Z5, Z10, Z2
+	VSCALEFPD    Z7, Z12, Z3
+	VMOVUPS      Z0, (AX)(BX*8)
+	VMOVUPS      Z1, 64(AX)(BX*8)
+	VMOVUPS      Z2, 128(AX)(BX*8)
+	VMOVUPS      Z3, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
+	CMPQ         BX, SI
+	JLE          turn1
 
 rest2:
-	SUBQ        BX, CX
-	JZ          done3
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX)(BX*8), K1, Z0
-	VMAXPD      Z0, Z2, Z0
-	VMINPD      Z0, Z1, Z0
-	VRNDSCALEPD $0x08, Z0, Z1
-	VSUBPD      Z1, Z0, Z0
-	VMOVAPS     Z3, Z2
-	VFMADD213PD Z4, Z0, Z2
-	VFMADD213PD Z5, Z0, Z2
-	VFMADD213PD Z6, Z0, Z2
-	VFMADD213PD Z7, Z0, Z2
-	VFMADD213PD Z8, Z0, Z2
-	VFMADD213PD Z9, Z0, Z2
-	VFMADD213PD Z10, Z0, Z2
-	VFMADD213PD Z11, Z0, Z2
-	VFMADD213PD Z12, Z0, Z2
-	VFMADD213PD Z13, Z0, Z2
-	VFMADD213PD Z14, Z0, Z2
-	VMOVAPS     Z2, Z2
-	VFMADD213PD Z15, Z0, Z2
-	VSCALEFPD   Z1, Z2, Z0
-	VMOVDQU64   Z0, K1, (AX)(BX*8)
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
 
-done3:
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+312(SB), Z1
+	VBROADCASTSD constants<>+320(SB), Z2
+	VMAXPD       Z0, Z2, Z0
+	VMINPD       Z0, Z1, Z0
+	VRNDSCALEPD  $0x08, Z0, Z1
+	VSUBPD       Z1, Z0, Z0
+	VBROADCASTSD constants<>+328(SB), Z2
+	VMOVAPS      Z2, Z2
+	VBROADCASTSD constants<>+336(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+344(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+352(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+360(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+368(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+376(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+384(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+392(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+400(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+408(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+416(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VMOVAPS      Z2, Z2
+	VFMADD213PD  Z3, Z0, Z2
+	VSCALEFPD    Z1, Z2, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+312(SB), Z1
+	VBROADCASTSD constants<>+320(SB), Z2
+	VMAXPD       Z0, Z2, Z0
+	VMINPD       Z0, Z1, Z0
+	VRNDSCALEPD  $0x08, Z0, Z1
+	VSUBPD       Z1, Z0, Z0
+	VBROADCASTSD constants<>+328(SB), Z2
+	VMOVAPS      Z2, Z2
+	VBROADCASTSD constants<>+336(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+344(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+352(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+360(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+368(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+376(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+384(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+392(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+400(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+408(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+416(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VMOVAPS      Z2, Z2
+	VFMADD213PD  Z3, Z0, Z2
+	VSCALEFPD    Z1, Z2, Z0
+	VMOVDQU64    Z0, K1, (AX)(BX*8)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func exp2Float32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·exp2Float32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+312(SB), Z1
-	VBROADCASTSD constants<>+320(SB), Z2
-	VBROADCASTSD constants<>+432(SB), Z3
-	VBROADCASTSD constants<>+440(SB), Z4
-	VBROADCASTSD constants<>+448(SB), Z5
-	VBROADCASTSD constants<>+456(SB), Z6
-	VBROADCASTSD constants<>+464(SB), Z7
-	VBROADCASTSD constants<>+472(SB), Z8
-	VBROADCASTSD constants<>+480(SB), Z9
-	VBROADCASTSD constants<>+488(SB), Z10
-	VBROADCASTSD constants<>+128(SB), Z11
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
-	VMOVUPS     (DX)(BX*4), Y0
-	VCVTPS2PD   Y0, Z0
-	VMAXPD      Z0, Z2, Z0
-	VMINPD      Z0, Z1, Z0
-	VRNDSCALEPD $0x08, Z0, Z12
-	VSUBPD      Z12, Z0, Z0
-	VMOVAPS     Z3, Z13
-	VFMADD213PD Z4, Z0, Z13
-	VFMADD213PD Z5, Z0, Z13
-	VFMADD213PD Z6, Z0, Z13
-	VFMADD213PD Z7, Z0, Z13
-	VFMADD213PD Z8, Z0, Z13
-	VFMADD213PD Z9, Z0, Z13
-	VFMADD213PD Z10, Z0, Z13
-	VMOVAPS     Z13, Z13
-	VFMADD213PD Z11, Z0, Z13
-	VSCALEFPD   Z12, Z13, Z0
-	VCVTPD2PS   Z0, Y0
-	VMOVUPS     Y0, (AX)(BX*4)
-	ADDQ        $0x00000008, BX
-	CMPQ        BX, SI
-	JLE         turn1
+	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y1
+	VMOVUPS      64(DX)(BX*4), Y2
+	VMOVUPS      96(DX)(BX*4), Y3
+	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y2, Z2
+	VCVTPS2PD    Y3, Z5
+	VBROADCASTSD constants<>+312(SB), Z3
+	VBROADCASTSD constants<>+320(SB), Z4
+	VMAXPD       Z0, Z4, Z0
+	VMAXPD       Z1, Z4, Z1
+	VMAXPD       Z2, Z4, Z2
+	VMAXPD       Z5, Z4, Z4
+	VMINPD       Z0, Z3, Z0
+	VMINPD       Z1, Z3, Z1
+	VMINPD       Z2, Z3, Z2
+	VMINPD       Z4, Z3, Z6
+	VRNDSCALEPD  $0x08, Z0, Z3
+	VRNDSCALEPD  $0x08, Z1, Z4
+	VRNDSCALEPD  $0x08, Z2, Z5
+	VRNDSCALEPD  $0x08, Z6, Z7
+	VSUBPD       Z3, Z0, Z0
+	VSUBPD       Z4, Z1, Z1
+	VSUBPD       Z5, Z2, Z2
+	VSUBPD       Z7, Z6, Z11
+	VBROADCASTSD constants<>+432(SB), Z6
+	VMOVAPS      Z6, Z8
+	VMOVAPS      Z6, Z9
+	VMOVAPS      Z6, Z10
+	VMOVAPS      Z6, Z12
+	VBROADCASTSD constants<>+440(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z1, Z9
+	VFMADD213PD  Z6, Z2, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+448(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z1, Z9
+	VFMADD213PD  Z6, Z2, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+456(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z1, Z9
+	VFMADD213PD  Z6, Z2, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+464(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z1, Z9
+	VFMADD213PD  Z6, Z2, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+472(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z1, Z9
+	VFMADD213PD  Z6, Z2, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+480(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z1, Z9
+	VFMADD213PD  Z6, Z2, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+488(SB), Z6
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z1, Z9
+	VFMADD213PD  Z6, Z2, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VBROADCASTSD constants<>+128(SB), Z6
+	VMOVAPS      Z8, Z8
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z12, Z12
+	VFMADD213PD  Z6, Z0, Z8
+	VFMADD213PD  Z6, Z1, Z9
+	VFMADD213PD  Z6, Z2, Z10
+	VFMADD213PD  Z6, Z11, Z12
+	VSCALEFPD    Z3, Z8, Z0
+	VSCALEFPD    Z4, Z9, Z1
+	VSCALEFPD    Z5, Z10, Z2
+	VSCALEFPD    Z7, Z12, Z3
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z3, Y3
+	VMOVUPS      Y0, (AX)(BX*4)
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	VMOVUPS      Y2, 64(AX)(BX*4)
+	VMOVUPS      Y3, 96(AX)(BX*4)
+	ADDQ         $0x00000020, BX
+	CMPQ         BX, SI
+	JLE          turn1
 
 rest2:
-	SUBQ        BX, CX
-	JZ          done3
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX)(BX*4), K1, Y0
-	VCVTPS2PD   Y0, Z0
-	VMAXPD      Z0, Z2, Z0
-	VMINPD      Z0, Z1, Z0
-	VRNDSCALEPD $0x08, Z0, Z1
-	VSUBPD      Z1, Z0, Z0
-	VMOVAPS     Z3, Z2
-	VFMADD213PD Z4, Z0, Z2
-	VFMADD213PD Z5, Z0, Z2
-	VFMADD213PD Z6, Z0, Z2
-	VFMADD213PD Z7, Z0, Z2
-	VFMADD213PD Z8, Z0, Z2
-	VFMADD213PD Z9, Z0, Z2
-	VFMADD213PD Z10, Z0, Z2
-	VMOVAPS     Z2, Z2
-	VFMADD213PD Z11, Z0, Z2
-	VSCALEFPD   Z1, Z2, Z0
-	VCVTPD2PS   Z0, Y0
-	VMOVDQU32   Y0, K1, (AX)(BX*4)
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
 
-done3:
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+312(SB), Z1
+	VBROADCASTSD constants<>+320(SB), Z2
+	VMAXPD       Z0, Z2, Z0
+	VMINPD       Z0, Z1, Z0
+	VRNDSCALEPD  $0x08, Z0, Z1
+	VSUBPD       Z1, Z0, Z0
+	VBROADCASTSD constants<>+432(SB), Z2
+	VMOVAPS      Z2, Z2
+	VBROADCASTSD constants<>+440(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+448(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+456(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+464(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+472(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+480(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+488(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VMOVAPS      Z2, Z2
+	VFMADD213PD  Z3, Z0, Z2
+	VSCALEFPD    Z1, Z2, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU32.Z  (DX)(BX*4), K1, Y0
+	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+312(SB), Z1
+	VBROADCASTSD constants<>+320(SB), Z2
+	VMAXPD       Z0, Z2, Z0
+	VMINPD       Z0, Z1, Z0
+	VRNDSCALEPD  $0x08, Z0, Z1
+	VSUBPD       Z1, Z0, Z0
+	VBROADCASTSD constants<>+432(SB), Z2
+	VMOVAPS      Z2, Z2
+	VBROADCASTSD constants<>+440(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+448(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+456(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+464(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+472(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+480(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+488(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VMOVAPS      Z2, Z2
+	VFMADD213PD  Z3, Z0, Z2
+	VSCALEFPD    Z1, Z2, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVDQU32    Y0, K1, (AX)(BX*4)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func log10Float64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2
 TEXT ·log10Float64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+128(SB), Z2
-	VBROADCASTSD constants<>+496(SB), Z3
-	VBROADCASTSD constants<>+504(SB), Z4
-	VBROADCASTSD constants<>+512(SB), Z5
-	VBROADCASTSD constants<>+520(SB), Z6
-	VBROADCASTSD constants<>+528(SB), Z7
-	VBROADCASTSD constants<>+536(SB), Z8
-	VBROADCASTSD constants<>+544(SB), Z9
-	VBROADCASTSD constants<>+552(SB), Z10
-	VBROADCASTSD constants<>+560(SB), Z11
-	VBROADCASTSD constants<>+568(SB), Z12
-	VBROADCASTSD constants<>+576(SB), Z13
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
-	VMOVUPS     (DX)(BX*8), Z0
-	VGETMANTPD  $0x0f, Z0, Z1
-	VGETEXPPD   Z0, Z0
-	VGETEXPPD   Z1, Z14
-	VSUBPD      Z14, Z0, Z0
-	VSUBPD      Z2, Z1, Z14
-	VADDPD      Z2, Z1, Z1
-	VDIVPD      Z1, Z14, Z1
-	VMULPD      Z1, Z1, Z15
-	VMOVAPS     Z3, Z16
-	VFMADD213PD Z4, Z15, Z16
-	VFMADD213PD Z5, Z15, Z16
-	VFMADD213PD Z6, Z15, Z16
-	VFMADD213PD Z7, Z15, Z16
-	VFMADD213PD Z8, Z15, Z16
-	VFMADD213PD Z9, Z15, Z16
-	VFMADD213PD Z10, Z15, Z16
-	VFMSUB213PD Z14, Z15, Z16
-	VMOVAPS     Z16, Z15
-	VFMADD213PD Z14, Z1, Z15
-	VMULPD      Z11, Z0, Z1
-	VMOVAPS     Z15, Z14
-	VFMADD213PD Z1, Z13, Z14
-	VMOVAPS     Z0, Z0
-	VFMADD213PD Z14, Z12, Z0
-	VMOVUPS     Z0, (AX)(BX*8)
-	ADDQ        $0x00000008, BX
-	CMPQ        BX, SI
-	JLE         turn1
+	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z2
+	VMOVUPS      128(DX)(BX*8), Z4
+	VMOVUPS      192(DX)(BX*8), Z6
+	VGETMANTPD   $0x0f, Z0, Z1
+	VGETMANTPD   $0x0f, Z2, Z3
+	VGETMANTPD   $0x0f, Z4, Z5
+	VGETMANTPD   $0x0f, Z6, Z7
+	VGETEXPPD    Z0, Z0
+	VGETEXPPD    Z2, Z2
+	VGETEXPPD    Z4, Z4
+	VGETEXPPD    Z6, Z10
+	VGETEXPPD    Z1, Z6
+	VGETEXPPD    Z3, Z8
+	VGETEXPPD    Z5, Z9
+	VGETEXPPD    Z7, Z11
+	VSUBPD       Z6, Z0, Z0
+	VSUBPD       Z8, Z2, Z2
+	VSUBPD       Z9, Z4, Z4
+	VSUBPD       Z11, Z10, Z11
+	VBROADCASTSD constants<>+128(SB), Z6
+	VSUBPD       Z6, Z1, Z8
+	VSUBPD       Z6, Z3, Z9
+	VSUBPD       Z6, Z5, Z10
+	VSUBPD       Z6, Z7, Z12
+	VBROADCASTSD constants<>+128(SB), Z6
+	VADDPD       Z6, Z1, Z1
+	VADDPD       Z6, Z3, Z3
+	VADDPD       Z6, Z5, Z5
+	VADDPD       Z6, Z7, Z6
+	VDIVPD       Z1, Z8, Z1
+	VDIVPD       Z3, Z9, Z3
+	VDIVPD       Z5, Z10, Z5
+	VDIVPD       Z6, Z12, Z18
+	VMULPD       Z1, Z1, Z6
+	VMULPD       Z3, Z3, Z14
+	VMULPD       Z5, Z5, Z16
+	VMULPD       Z18, Z18, Z19
+	VBROADCASTSD constants<>+496(SB), Z7
+	VMOVAPS      Z7, Z13
+	VMOVAPS      Z7, Z15
+	VMOVAPS      Z7, Z17
+	VMOVAPS      Z7, Z20
+	VBROADCASTSD constants<>+504(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+512(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+520(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+528(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+536(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+544(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+552(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VFMSUB213PD  Z8, Z6, Z13
+	VFMSUB213PD  Z9, Z14, Z15
+	VFMSUB213PD  Z10, Z16, Z17
+	VFMSUB213PD  Z12, Z19, Z20
+	VMOVAPS      Z13, Z6
+	VMOVAPS      Z15, Z7
+	VMOVAPS      Z17, Z13
+	VMOVAPS      Z20, Z14
+	VFMADD213PD  Z8, Z1, Z6
+	VFMADD213PD  Z9, Z3, Z7
+	VFMADD213PD  Z10, Z5, Z13
+	VFMADD213PD  Z12, Z18, Z14
+	VBROADCASTSD constants<>+560(SB), Z1
+	VMULPD       Z1, Z0, Z3
+	VMULPD       Z1, Z2, Z5
+	VMULPD       Z1, Z4, Z8
+	VMULPD       Z1, Z11, Z10
+	VBROADCASTSD constants<>+568(SB), Z1
+	VBROADCASTSD constants<>+576(SB), Z9
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z7, Z7
+	VMOVAPS      Z13, Z12
+	VMOVAPS      Z14, Z13
+	VFMADD213PD  Z3, Z9, Z6
+	VFMADD213PD  Z5, Z9, Z7
+	VFMADD213PD  Z8, Z9, Z12
+	VFMADD213PD  Z10, Z9, Z13
+	VMOVAPS      Z0, Z0
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z4, Z3
+	VMOVAPS      Z11, Z4
+	VFMADD213PD  Z6, Z1, Z0
+	VFMADD213PD  Z7, Z1, Z2
+	VFMADD213PD  Z12, Z1, Z3
+	VFMADD213PD  Z13, Z1, Z4
+	VMOVUPS      Z0, (AX)(BX*8)
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z3, 128(AX)(BX*8)
+	VMOVUPS      Z4, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
+	CMPQ         BX, SI
+	JLE          turn1
 
 rest2:
-	SUBQ        BX, CX
-	JZ          done3
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX)(BX*8), K1, Z0
-	VGETMANTPD  $0x0f, Z0, Z1
-	VGETEXPPD   Z0, Z0
-	VGETEXPPD   Z1, Z14
-	VSUBPD      Z14, Z0, Z0
-	VSUBPD      Z2, Z1, Z14
-	VADDPD      Z2, Z1, Z1
-	VDIVPD      Z1, Z14, Z1
-	VMULPD      Z1, Z1, Z2
-	VMOVAPS     Z3, Z3
-	VFMADD213PD Z4, Z2, Z3
-	VFMADD213PD Z5, Z2, Z3
-	VFMADD213PD Z6, Z2, Z3
-	VFMADD213PD Z7, Z2, Z3
-	VFMADD213PD Z8, Z2, Z3
-	VFMADD213PD Z9, Z2, Z3
-	VFMADD213PD Z10, Z2, Z3
-	VFMSUB213PD Z14, Z2, Z3
-	VMOVAPS     Z3, Z2
-	VFMADD213PD Z14, Z1, Z2
-	VMULPD      Z11, Z0, Z1
-	VMOVAPS     Z2, Z2
-	VFMADD213PD Z1, Z13, Z2
-	VMOVAPS     Z0, Z0
-	VFMADD213PD Z2, Z12, Z0
-	VMOVDQU64   Z0, K1, (AX)(BX*8)
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
 
-done3:
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VGETMANTPD   $0x0f, Z0, Z1
+	VGETEXPPD    Z0, Z0
+	VGETEXPPD    Z1, Z2
+	VSUBPD       Z2, Z0, Z0
+	VBROADCASTSD constants<>+128(SB), Z2
+	VSUBPD       Z2, Z1, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VADDPD       Z3, Z1, Z1
+	VDIVPD       Z1, Z2, Z1
+	VMULPD       Z1, Z1, Z3
+	VBROADCASTSD constants<>+496(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+504(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+512(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+520(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+528(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+536(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+544(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+552(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VFMSUB213PD  Z2, Z3, Z4
+	VMOVAPS      Z4, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VBROADCASTSD constants<>+560(SB), Z1
+	VMULPD       Z1, Z0, Z1
+	VBROADCASTSD constants<>+568(SB), Z2
+	VBROADCASTSD constants<>+576(SB), Z4
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z1, Z4, Z3
+	VMOVAPS      Z0, Z0
+	VFMADD213PD  Z3, Z2, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VGETMANTPD   $0x0f, Z0, Z1
+	VGETEXPPD    Z0, Z0
+	VGETEXPPD    Z1, Z2
+	VSUBPD       Z2, Z0, Z0
+	VBROADCASTSD constants<>+128(SB), Z2
+	VSUBPD       Z2, Z1, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VADDPD       Z3, Z1, Z1
+	VDIVPD       Z1, Z2, Z1
+	VMULPD       Z1, Z1, Z3
+	VBROADCASTSD constants<>+496(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+504(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+512(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+520(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+528(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+536(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+544(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+552(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VFMSUB213PD  Z2, Z3, Z4
+	VMOVAPS      Z4, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VBROADCASTSD constants<>+560(SB), Z1
+	VMULPD       Z1, Z0, Z1
+	VBROADCASTSD constants<>+568(SB), Z2
+	VBROADCASTSD constants<>+576(SB), Z4
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z1, Z4, Z3
+	VMOVAPS      Z0, Z0
+	VFMADD213PD  Z3, Z2, Z0
+	VMOVDQU64    Z0, K1, (AX)(BX*8)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func log10Float32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·log10Float32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+128(SB), Z1
-	VBROADCASTSD constants<>+584(SB), Z2
-	VBROADCASTSD constants<>+592(SB), Z3
-	VBROADCASTSD constants<>+600(SB), Z4
-	VBROADCASTSD constants<>+608(SB), Z5
-	VBROADCASTSD constants<>+616(SB), Z6
-	VBROADCASTSD constants<>+560(SB), Z7
-	VBROADCASTSD constants<>+568(SB), Z8
-	VBROADCASTSD constants<>+576(SB), Z9
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
-	VMOVUPS     (DX)(BX*4), Y0
-	VCVTPS2PD   Y0, Z0
-	VGETMANTPD  $0x0f, Z0, Z10
-	VGETEXPPD   Z0, Z0
-	VGETEXPPD   Z10, Z11
-	VSUBPD      Z11, Z0, Z0
-	VSUBPD      Z1, Z10, Z11
-	VADDPD      Z1, Z10, Z10
-	VDIVPD      Z10, Z11, Z10
-	VMULPD      Z10, Z10, Z12
-	VMOVAPS     Z2, Z13
-	VFMADD213PD Z3, Z12, Z13
-	VFMADD213PD Z4, Z12, Z13
-	VFMADD213PD Z5, Z12, Z13
-	VFMADD213PD Z6, Z12, Z13
-	VFMSUB213PD Z11, Z12, Z13
-	VMOVAPS     Z13, Z12
-	VFMADD213PD Z11, Z10, Z12
-	VMULPD      Z7, Z0, Z10
-	VMOVAPS     Z12, Z11
-	VFMADD213PD Z10, Z9, Z11
-	VMOVAPS     Z0, Z0
-	VFMADD213PD Z11, Z8, Z0
-	VCVTPD2PS   Z0, Y0
-	VMOVUPS     Y0, (AX)(BX*4)
-	ADDQ        $0x00000008, BX
-	CMPQ        BX, SI
-	JLE         turn1
+	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y1
+	VMOVUPS      64(DX)(BX*4), Y2
+	VMOVUPS      96(DX)(BX*4), Y3
+	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y2, Z2
+	VCVTPS2PD    Y3, Z6
+	VGETMANTPD   $0x0f, Z0, Z3
+	VGETMANTPD   $0x0f, Z1, Z4
+	VGETMANTPD   $0x0f, Z2, Z5
+	VGETMANTPD   $0x0f, Z6, Z7
+	VGETEXPPD    Z0, Z0
+	VGETEXPPD    Z1, Z1
+	VGETEXPPD    Z2, Z2
+	VGETEXPPD    Z6, Z10
+	VGETEXPPD    Z3, Z6
+	VGETEXPPD    Z4, Z8
+	VGETEXPPD    Z5, Z9
+	VGETEXPPD    Z7, Z11
+	VSUBPD       Z6, Z0, Z0
+	VSUBPD       Z8, Z1, Z1
+	VSUBPD       Z9, Z2, Z2
+	VSUBPD       Z11, Z10, Z11
+	VBROADCASTSD constants<>+128(SB), Z6
+	VSUBPD       Z6, Z3, Z8
+	VSUBPD       Z6, Z4, Z9
+	VSUBPD       Z6, Z5, Z10
+	VSUBPD       Z6, Z7, Z12
+	VBROADCASTSD constants<>+128(SB), Z6
+	VADDPD       Z6, Z3, Z3
+	VADDPD       Z6, Z4, Z4
+	VADDPD       Z6, Z5, Z5
+	VADDPD       Z6, Z7, Z6
+	VDIVPD       Z3, Z8, Z3
+	VDIVPD       Z4, Z9, Z4
+	VDIVPD       Z5, Z10, Z5
+	VDIVPD       Z6, Z12, Z18
+	VMULPD       Z3, Z3, Z6
+	VMULPD       Z4, Z4, Z14
+	VMULPD       Z5, Z5, Z16
+	VMULPD       Z18, Z18, Z19
+	VBROADCASTSD constants<>+584(SB), Z7
+	VMOVAPS      Z7, Z13
+	VMOVAPS      Z7, Z15
+	VMOVAPS      Z7, Z17
+	VMOVAPS      Z7, Z20
+	VBROADCASTSD constants<>+592(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+600(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+608(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+616(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VFMSUB213PD  Z8, Z6, Z13
+	VFMSUB213PD  Z9, Z14, Z15
+	VFMSUB213PD  Z10, Z16, Z17
+	VFMSUB213PD  Z12, Z19, Z20
+	VMOVAPS      Z13, Z6
+	VMOVAPS      Z15, Z7
+	VMOVAPS      Z17, Z13
+	VMOVAPS      Z20, Z14
+	VFMADD213PD  Z8, Z3, Z6
+	VFMADD213PD  Z9, Z4, Z7
+	VFMADD213PD  Z10, Z5, Z13
+	VFMADD213PD  Z12, Z18, Z14
+	VBROADCASTSD constants<>+560(SB), Z3
+	VMULPD       Z3, Z0, Z4
+	VMULPD       Z3, Z1, Z5
+	VMULPD       Z3, Z2, Z8
+	VMULPD       Z3, Z11, Z10
+	VBROADCASTSD constants<>+568(SB), Z3
+	VBROADCASTSD constants<>+576(SB), Z9
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z7, Z7
+	VMOVAPS      Z13, Z12
+	VMOVAPS      Z14, Z13
+	VFMADD213PD  Z4, Z9, Z6
+	VFMADD213PD  Z5, Z9, Z7
+	VFMADD213PD  Z8, Z9, Z12
+	VFMADD213PD  Z10, Z9, Z13
+	VMOVAPS      Z0, Z0
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z11, Z4
+	VFMADD213PD  Z6, Z3, Z0
+	VFMADD213PD  Z7, Z3, Z1
+	VFMADD213PD  Z12, Z3, Z2
+	VFMADD213PD  Z13, Z3, Z4
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z4, Y3
+	VMOVUPS      Y0, (AX)(BX*4)
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	VMOVUPS      Y2, 64(AX)(BX*4)
+	VMOVUPS      Y3, 96(AX)(BX*4)
+	ADDQ         $0x00000020, BX
+	CMPQ         BX, SI
+	JLE          turn1
 
 rest2:
-	SUBQ        BX, CX
-	JZ          done3
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX)(BX*4), K1, Y0
-	VCVTPS2PD   Y0, Z0
-	VGETMANTPD  $0x0f, Z0, Z10
-	VGETEXPPD   Z0, Z0
-	VGETEXPPD   Z10, Z11
-	VSUBPD      Z11, Z0, Z0
-	VSUBPD      Z1, Z10, Z11
-	VADDPD      Z1, Z10, Z1
-	VDIVPD      Z1, Z11, Z1
-	VMULPD      Z1, Z1, Z10
-	VMOVAPS     Z2, Z2
-	VFMADD213PD Z3, Z10, Z2
-	VFMADD213PD Z4, Z10, Z2
-	VFMADD213PD Z5, Z10, Z2
-	VFMADD213PD Z6, Z10, Z2
-	VFMSUB213PD Z11, Z10, Z2
-	VMOVAPS     Z2, Z2
-	VFMADD213PD Z11, Z1, Z2
-	VMULPD      Z7, Z0, Z1
-	VMOVAPS     Z2, Z2
-	VFMADD213PD Z1, Z9, Z2
-	VMOVAPS     Z0, Z0
-	VFMADD213PD Z2, Z8, Z0
-	VCVTPD2PS   Z0, Y0
-	VMOVDQU32   Y0, K1, (AX)(BX*4)
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
 
-done3:
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VCVTPS2PD    Y0, Z0
+	VGETMANTPD   $0x0f, Z0, Z1
+	VGETEXPPD    Z0, Z0
+	VGETEXPPD    Z1, Z2
+	VSUBPD       Z2, Z0, Z0
+	VBROADCASTSD constants<>+128(SB), Z2
+	VSUBPD       Z2, Z1, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VADDPD       Z3, Z1, Z1
+	VDIVPD       Z1, Z2, Z1
+	VMULPD       Z1, Z1, Z3
+	VBROADCASTSD constants<>+584(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+592(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+600(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+608(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+616(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VFMSUB213PD  Z2, Z3, Z4
+	VMOVAPS      Z4, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VBROADCASTSD constants<>+560(SB), Z1
+	VMULPD       Z1, Z0, Z1
+	VBROADCASTSD constants<>+568(SB), Z2
+	VBROADCASTSD constants<>+576(SB), Z4
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z1, Z4, Z3
+	VMOVAPS      Z0, Z0
+	VFMADD213PD  Z3, Z2, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU32.Z  (DX)(BX*4), K1, Y0
+	VCVTPS2PD    Y0, Z0
+	VGETMANTPD   $0x0f, Z0, Z1
+	VGETEXPPD    Z0, Z0
+	VGETEXPPD    Z1, Z2
+	VSUBPD       Z2, Z0, Z0
+	VBROADCASTSD constants<>+128(SB), Z2
+	VSUBPD       Z2, Z1, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VADDPD       Z3, Z1, Z1
+	VDIVPD       Z1, Z2, Z1
+	VMULPD       Z1, Z1, Z3
+	VBROADCASTSD constants<>+584(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+592(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+600(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+608(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+616(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VFMSUB213PD  Z2, Z3, Z4
+	VMOVAPS      Z4, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VBROADCASTSD constants<>+560(SB), Z1
+	VMULPD       Z1, Z0, Z1
+	VBROADCASTSD constants<>+568(SB), Z2
+	VBROADCASTSD constants<>+576(SB), Z4
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z1, Z4, Z3
+	VMOVAPS      Z0, Z0
+	VFMADD213PD  Z3, Z2, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVDQU32    Y0, K1, (AX)(BX*4)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func tanFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·tanFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+624(SB), Z3
-	VBROADCASTSD constants<>+48(SB), Z4
-	VBROADCASTSD constants<>+632(SB), Z7
-	VBROADCASTSD constants<>+640(SB), Z8
-	VBROADCASTSD constants<>+648(SB), Z9
-	VBROADCASTSD constants<>+656(SB), Z10
-	VBROADCASTSD constants<>+664(SB), Z11
-	VBROADCASTSD constants<>+672(SB), Z12
-	VBROADCASTSD constants<>+680(SB), Z13
-	VBROADCASTSD constants<>+688(SB), Z14
-	VBROADCASTSD constants<>+696(SB), Z15
-	VBROADCASTSD constants<>+704(SB), Z16
-	VBROADCASTSD constants<>+712(SB), Z17
-	VBROADCASTSD constants<>+720(SB), Z18
-	VBROADCASTSD constants<>+728(SB), Z19
-	VBROADCASTSD constants<>+736(SB), Z20
-	VBROADCASTSD constants<>+744(SB), Z21
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z3
+	VMOVUPS      128(DX)(BX*8), Z5
+	VMOVUPS      192(DX)(BX*8), Z7
+	VBROADCASTSD constants<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z2
-	VMOVAPS      Z2, Z5
-	VFMADD213PD  Z4, Z3, Z5
-	VSUBPD       Z4, Z5, Z6
+	VANDPS       Z1, Z3, Z4
+	VANDPS       Z1, Z5, Z6
+	VANDPS       Z1, Z7, Z12
+	VBROADCASTSD constants<>+624(SB), Z1
+	VBROADCASTSD constants<>+48(SB), Z8
+	VMOVAPS      Z2, Z9
+	VMOVAPS      Z4, Z10
+	VMOVAPS      Z6, Z11
+	VMOVAPS      Z12, Z13
+	VFMADD213PD  Z8, Z1, Z9
+	VFMADD213PD  Z8, Z1, Z10
+	VFMADD213PD  Z8, Z1, Z11
+	VFMADD213PD  Z8, Z1, Z13
+	VBROADCASTSD constants<>+48(SB), Z1
+	VSUBPD       Z1, Z9, Z8
+	VSUBPD       Z1, Z10, Z14
+	VSUBPD       Z1, Z11, Z15
+	VSUBPD       Z1, Z13, Z1
 	VMOVAPS      Z2, Z2
-	VFNMADD231PD Z7, Z6, Z2
-	VFNMADD231PD Z8, Z6, Z2
-	VFNMADD231PD Z9, Z6, Z2
-	VMULPD       Z2, Z2, Z6
-	VMOVAPS      Z10, Z22
-	VFMADD213PD  Z11, Z6, Z22
-	VFMADD213PD  Z12, Z6, Z22
-	VFMADD213PD  Z13, Z6, Z22
-	VFMADD213PD  Z14, Z6, Z22
-	VFMADD213PD  Z15, Z6, Z22
-	VFMADD213PD  Z16, Z6, Z22
-	VMULPD       Z2, Z6, Z23
-	VMOVAPS      Z22, Z22
-	VFMADD213PD  Z2, Z23, Z22
-	VMOVAPS      Z17, Z2
-	VFMADD213PD  Z18, Z6, Z2
-	VFMADD213PD  Z19, Z6, Z2
-	VFMADD213PD  Z20, Z6, Z2
-	VFMADD213PD  Z21, Z6, Z2
-	VBROADCASTSD constants<>+752(SB), Z23
-	VFMADD213PD  Z23, Z6, Z2
-	VBROADCASTSD constants<>+760(SB), Z23
-	VFMADD213PD  Z23, Z6, Z2
-	VBROADCASTSD constants<>+128(SB), Z23
-	VMOVAPS      Z2, Z2
-	VFMADD213PD  Z23, Z6, Z2
-	VPSLLQ       $0x3f, Z5, Z5
-	VBROADCASTSD constants<>+80(SB), Z6
-	VPCMPQ       $0x00, Z6, Z5, K1
+	VMOVAPS      Z4, Z4
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z12, Z16
+	VBROADCASTSD constants<>+632(SB), Z12
+	VFNMADD231PD Z12, Z8, Z2
+	VFNMADD231PD Z12, Z14, Z4
+	VFNMADD231PD Z12, Z15, Z6
+	VFNMADD231PD Z12, Z1, Z16
+	VBROADCASTSD constants<>+640(SB), Z12
+	VFNMADD231PD Z12, Z8, Z2
+	VFNMADD231PD Z12, Z14, Z4
+	VFNMADD231PD Z12, Z15, Z6
+	VFNMADD231PD Z12, Z1, Z16
+	VBROADCASTSD constants<>+648(SB), Z12
+	VFNMADD231PD Z12, Z8, Z2
+	VFNMADD231PD Z12, Z14, Z4
+	VFNMADD231PD Z12, Z15, Z6
+	VFNMADD231PD Z12, Z1, Z16
+	VMULPD       Z2, Z2, Z1
+	VMULPD       Z4, Z4, Z14
+	VMULPD       Z6, Z6, Z17
+	VMULPD       Z16, Z16, Z19
+	VBROADCASTSD constants<>+656(SB), Z8
+	VMOVAPS      Z8, Z12
+	VMOVAPS      Z8, Z15
+	VMOVAPS      Z8, Z18
+	VMOVAPS      Z8, Z20
+	VBROADCASTSD constants<>+664(SB), Z8
+	VFMADD213PD  Z8, Z1, Z12
+	VFMADD213PD  Z8, Z14, Z15
+	VFMADD213PD  Z8, Z17, Z18
+	VFMADD213PD  Z8, Z19, Z20
+	VBROADCASTSD constants<>+672(SB), Z8
+	VFMADD213PD  Z8, Z1, Z12
+	VFMADD213PD  Z8, Z14, Z15
+	VFMADD213PD  Z8, Z17, Z18
+	VFMADD213PD  Z8, Z19, Z20
+	VBROADCASTSD constants<>+680(SB), Z8
+	VFMADD213PD  Z8, Z1, Z12
+	VFMADD213PD  Z8, Z14, Z15
+	VFMADD213PD  Z8, Z17, Z18
+	VFMADD213PD  Z8, Z19, Z20
+	VBROADCASTSD constants<>+688(SB), Z8
+	VFMADD213PD  Z8, Z1, Z12
+	VFMADD213PD  Z8, Z14, Z15
+	VFMADD213PD  Z8, Z17, Z18
+	VFMADD213PD  Z8, Z19, Z20
+	VBROADCASTSD constants<>+696(SB), Z8
+	VFMADD213PD  Z8, Z1, Z12
+	VFMADD213PD  Z8, Z14, Z15
+	VFMADD213PD  Z8, Z17, Z18
+	VFMADD213PD  Z8, Z19, Z20
+	VBROADCASTSD constants<>+704(SB), Z8
+	VFMADD213PD  Z8, Z1, Z12
+	VFMADD213PD  Z8, Z14, Z15
+	VFMADD213PD  Z8, Z17, Z18
+	VFMADD213PD  Z8, Z19, Z20
+	VMULPD       Z2, Z1, Z8
+	VMULPD       Z4, Z14, Z21
+	VMULPD       Z6, Z17, Z22
+	VMULPD       Z16, Z19, Z23
+	VMOVAPS      Z12, Z12
+	VMOVAPS      Z15, Z15
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z20, Z20
+	VFMADD213PD  Z2, Z8, Z12
+	VFMADD213PD  Z4, Z21, Z15
+	VFMADD213PD  Z6, Z22, Z18
+	VFMADD213PD  Z16, Z23, Z20
+	VBROADCASTSD constants<>+712(SB), Z2
+	VMOVAPS      Z2, Z4
 	VMOVAPS      Z2, Z6
-	VMOVDQU64    Z22, K1, Z6
-	VMOVAPS      Z22, Z22
-	VMOVDQU64    Z2, K1, Z22
-	VDIVPD       Z22, Z6, Z2
-	VBROADCASTSD constants<>+200(SB), Z6
-	VANDPS       Z6, Z0, Z0
-	VXORPS       Z0, Z5, Z0
-	VXORPS       Z0, Z2, Z0
+	VMOVAPS      Z2, Z8
+	VMOVAPS      Z2, Z16
+	VBROADCASTSD constants<>+720(SB), Z2
+	VFMADD213PD  Z2, Z1, Z4
+	VFMADD213PD  Z2, Z14, Z6
+	VFMADD213PD  Z2, Z17, Z8
+	VFMADD213PD  Z2, Z19, Z16
+	VBROADCASTSD constants<>+728(SB), Z2
+	VFMADD213PD  Z2, Z1, Z4
+	VFMADD213PD  Z2, Z14, Z6
+	VFMADD213PD  Z2, Z17, Z8
+	VFMADD213PD  Z2, Z19, Z16
+	VBROADCASTSD constants<>+736(SB), Z2
+	VFMADD213PD  Z2, Z1, Z4
+	VFMADD213PD  Z2, Z14, Z6
+	VFMADD213PD  Z2, Z17, Z8
+	VFMADD213PD  Z2, Z19, Z16
+	VBROADCASTSD constants<>+744(SB), Z2
+	VFMADD213PD  Z2, Z1, Z4
+	VFMADD213PD  Z2, Z14, Z6
+	VFMADD213PD  Z2, Z17, Z8
+	VFMADD213PD  Z2, Z19, Z16
+	VBROADCASTSD constants<>+752(SB), Z2
+	VFMADD213PD  Z2, Z1, Z4
+	VFMADD213PD  Z2, Z14, Z6
+	VFMADD213PD  Z2, Z17, Z8
+	VFMADD213PD  Z2, Z19, Z16
+	VBROADCASTSD constants<>+760(SB), Z2
+	VFMADD213PD  Z2, Z1, Z4
+	VFMADD213PD  Z2, Z14, Z6
+	VFMADD213PD  Z2, Z17, Z8
+	VFMADD213PD  Z2, Z19, Z16
+	VBROADCASTSD constants<>+128(SB), Z2
+	VMOVAPS      Z4, Z4
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z8, Z8
+	VMOVAPS      Z16, Z16
+	VFMADD213PD  Z2, Z1, Z4
+	VFMADD213PD  Z2, Z14, Z6
+	VFMADD213PD  Z2, Z17, Z8
+	VFMADD213PD  Z2, Z19, Z16
+	VPSLLQ       $0x3f, Z9, Z1
+	VPSLLQ       $0x3f, Z10, Z2
+	VPSLLQ       $0x3f, Z11, Z9
+	VPSLLQ       $0x3f, Z13, Z11
+	VBROADCASTSD constants<>+80(SB), Z10
+	VPCMPQ       $0x00, Z10, Z1, K1
+	VPCMPQ       $0x00, Z10, Z2, K2
+	VPCMPQ       $0x00, Z10, Z9, K3
+	VPCMPQ       $0x00, Z10, Z11, K4
+	VMOVAPS      Z4, Z10
+	VMOVAPS      Z6, Z13
+	VMOVAPS      Z8, Z14
+	VMOVAPS      Z16, Z17
+	VMOVDQU64    Z12, K1, Z10
+	VMOVDQU64    Z15, K2, Z13
+	VMOVDQU64    Z18, K3, Z14
+	VMOVDQU64    Z20, K4, Z17
+	VMOVAPS      Z12, Z12
+	VMOVAPS      Z15, Z15
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z20, Z19
+	VMOVDQU64    Z4, K1, Z12
+	VMOVDQU64    Z6, K2, Z15
+	VMOVDQU64    Z8, K3, Z18
+	VMOVDQU64    Z16, K4, Z19
+	VDIVPD       Z12, Z10, Z4
+	VDIVPD       Z15, Z13, Z6
+	VDIVPD       Z18, Z14, Z8
+	VDIVPD       Z19, Z17, Z12
+	VBROADCASTSD constants<>+200(SB), Z10
+	VANDPS       Z10, Z0, Z0
+	VANDPS       Z10, Z3, Z3
+	VANDPS       Z10, Z5, Z5
+	VANDPS       Z10, Z7, Z7
+	VXORPS       Z0, Z1, Z0
+	VXORPS       Z3, Z2, Z1
+	VXORPS       Z5, Z9, Z2
+	VXORPS       Z7, Z11, Z3
+	VXORPS       Z0, Z4, Z0
+	VXORPS       Z1, Z6, Z1
+	VXORPS       Z2, Z8, Z2
+	VXORPS       Z3, Z12, Z3
 	VMOVUPS      Z0, (AX)(BX*8)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Z1, 64(AX)(BX*8)
+	VMOVUPS      Z2, 128(AX)(BX*8)
+	VMOVUPS      Z3, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+624(SB), Z2
+	VBROADCASTSD constants<>+48(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+48(SB), Z2
+	VSUBPD       Z2, Z4, Z2
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+632(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+640(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+648(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VMULPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+656(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+664(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+672(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+680(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+688(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+696(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+704(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VMULPD       Z1, Z2, Z5
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z1, Z5, Z3
+	VBROADCASTSD constants<>+712(SB), Z1
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+720(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+728(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+736(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+744(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+752(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+760(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+128(SB), Z5
+	VMOVAPS      Z1, Z1
+	VFMADD213PD  Z5, Z2, Z1
+	VPSLLQ       $0x3f, Z4, Z2
+	VBROADCASTSD constants<>+80(SB), Z4
+	VPCMPQ       $0x00, Z4, Z2, K1
+	VMOVAPS      Z1, Z4
+	VMOVDQU64    Z3, K1, Z4
+	VMOVAPS      Z3, Z3
+	VMOVDQU64    Z1, K1, Z3
+	VDIVPD       Z3, Z4, Z1
+	VBROADCASTSD constants<>+200(SB), Z3
+	VANDPS       Z3, Z0, Z0
+	VXORPS       Z0, Z2, Z0
+	VXORPS       Z0, Z1, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VMOVAPS      Z1, Z2
-	VFMADD213PD  Z4, Z3, Z2
-	VSUBPD       Z4, Z2, Z3
+	VBROADCASTSD constants<>+624(SB), Z2
+	VBROADCASTSD constants<>+48(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+48(SB), Z2
+	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z1, Z1
-	VFNMADD231PD Z7, Z3, Z1
-	VFNMADD231PD Z8, Z3, Z1
-	VFNMADD231PD Z9, Z3, Z1
-	VMULPD       Z1, Z1, Z3
-	VMOVAPS      Z10, Z4
-	VFMADD213PD  Z11, Z3, Z4
-	VFMADD213PD  Z12, Z3, Z4
-	VFMADD213PD  Z13, Z3, Z4
-	VFMADD213PD  Z14, Z3, Z4
-	VFMADD213PD  Z15, Z3, Z4
-	VFMADD213PD  Z16, Z3, Z4
-	VMULPD       Z1, Z3, Z5
-	VMOVAPS      Z4, Z4
-	VFMADD213PD  Z1, Z5, Z4
-	VMOVAPS      Z17, Z1
-	VFMADD213PD  Z18, Z3, Z1
-	VFMADD213PD  Z19, Z3, Z1
-	VFMADD213PD  Z20, Z3, Z1
-	VFMADD213PD  Z21, Z3, Z1
+	VBROADCASTSD constants<>+632(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+640(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+648(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VMULPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+656(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+664(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+672(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+680(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+688(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+696(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+704(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VMULPD       Z1, Z2, Z5
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z1, Z5, Z3
+	VBROADCASTSD constants<>+712(SB), Z1
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+720(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+728(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+736(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+744(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
 	VBROADCASTSD constants<>+752(SB), Z5
-	VFMADD213PD  Z5, Z3, Z1
+	VFMADD213PD  Z5, Z2, Z1
 	VBROADCASTSD constants<>+760(SB), Z5
-	VFMADD213PD  Z5, Z3, Z1
+	VFMADD213PD  Z5, Z2, Z1
 	VBROADCASTSD constants<>+128(SB), Z5
 	VMOVAPS      Z1, Z1
-	VFMADD213PD  Z5, Z3, Z1
-	VPSLLQ       $0x3f, Z2, Z2
-	VBROADCASTSD constants<>+80(SB), Z3
-	VPCMPQ       $0x00, Z3, Z2, K2
-	VMOVAPS      Z1, Z3
-	VMOVDQU64    Z4, K2, Z3
-	VMOVAPS      Z4, Z4
-	VMOVDQU64    Z1, K2, Z4
-	VDIVPD       Z4, Z3, Z1
+	VFMADD213PD  Z5, Z2, Z1
+	VPSLLQ       $0x3f, Z4, Z2
+	VBROADCASTSD constants<>+80(SB), Z4
+	VPCMPQ       $0x00, Z4, Z2, K2
+	VMOVAPS      Z1, Z4
+	VMOVDQU64    Z3, K2, Z4
+	VMOVAPS      Z3, Z3
+	VMOVDQU64    Z1, K2, Z3
+	VDIVPD       Z3, Z4, Z1
 	VBROADCASTSD constants<>+200(SB), Z3
 	VANDPS       Z3, Z0, Z0
 	VXORPS       Z0, Z2, Z0
 	VXORPS       Z0, Z1, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func tanFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·tanFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+624(SB), Z2
-	VBROADCASTSD constants<>+48(SB), Z3
-	VBROADCASTSD constants<>+632(SB), Z4
-	VBROADCASTSD constants<>+640(SB), Z5
-	VBROADCASTSD constants<>+648(SB), Z6
-	VBROADCASTSD constants<>+768(SB), Z7
-	VBROADCASTSD constants<>+776(SB), Z8
-	VBROADCASTSD constants<>+784(SB), Z9
-	VBROADCASTSD constants<>+792(SB), Z10
-	VBROADCASTSD constants<>+800(SB), Z11
-	VBROADCASTSD constants<>+808(SB), Z12
-	VBROADCASTSD constants<>+816(SB), Z13
-	VBROADCASTSD constants<>+824(SB), Z14
-	VBROADCASTSD constants<>+832(SB), Z15
-	VBROADCASTSD constants<>+840(SB), Z16
-	VBROADCASTSD constants<>+128(SB), Z17
-	VBROADCASTSD constants<>+80(SB), Z18
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y1
+	VMOVUPS      64(DX)(BX*4), Y2
+	VMOVUPS      96(DX)(BX*4), Y3
 	VCVTPS2PD    Y0, Z0
-	VANDPS       Z1, Z0, Z19
-	VMOVAPS      Z19, Z20
-	VFMADD213PD  Z3, Z2, Z20
-	VSUBPD       Z3, Z20, Z21
-	VMOVAPS      Z19, Z19
-	VFNMADD231PD Z4, Z21, Z19
-	VFNMADD231PD Z5, Z21, Z19
-	VFNMADD231PD Z6, Z21, Z19
-	VMULPD       Z19, Z19, Z21
-	VMOVAPS      Z7, Z22
-	VFMADD213PD  Z8, Z21, Z22
-	VFMADD213PD  Z9, Z21, Z22
-	VFMADD213PD  Z10, Z21, Z22
-	VFMADD213PD  Z11, Z21, Z22
-	VMULPD       Z19, Z21, Z23
-	VMOVAPS      Z22, Z22
-	VFMADD213PD  Z19, Z23, Z22
-	VMOVAPS      Z12, Z19
-	VFMADD213PD  Z13, Z21, Z19
-	VFMADD213PD  Z14, Z21, Z19
-	VFMADD213PD  Z15, Z21, Z19
-	VFMADD213PD  Z16, Z21, Z19
-	VMOVAPS      Z19, Z19
-	VFMADD213PD  Z17, Z21, Z19
-	VPSLLQ       $0x3f, Z20, Z20
-	VPCMPQ       $0x00, Z18, Z20, K1
-	VMOVAPS      Z19, Z21
-	VMOVDQU64    Z22, K1, Z21
-	VMOVAPS      Z22, Z22
-	VMOVDQU64    Z19, K1, Z22
-	VDIVPD       Z22, Z21, Z19
-	VBROADCASTSD constants<>+200(SB), Z21
-	VANDPS       Z21, Z0, Z0
-	VXORPS       Z0, Z20, Z0
-	VXORPS       Z0, Z19, Z0
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y2, Z2
+	VCVTPS2PD    Y3, Z7
+	VBROADCASTSD constants<>+0(SB), Z3
+	VANDPS       Z3, Z0, Z4
+	VANDPS       Z3, Z1, Z5
+	VANDPS       Z3, Z2, Z6
+	VANDPS       Z3, Z7, Z12
+	VBROADCASTSD constants<>+624(SB), Z3
+	VBROADCASTSD constants<>+48(SB), Z8
+	VMOVAPS      Z4, Z9
+	VMOVAPS      Z5, Z10
+	VMOVAPS      Z6, Z11
+	VMOVAPS      Z12, Z13
+	VFMADD213PD  Z8, Z3, Z9
+	VFMADD213PD  Z8, Z3, Z10
+	VFMADD213PD  Z8, Z3, Z11
+	VFMADD213PD  Z8, Z3, Z13
+	VBROADCASTSD constants<>+48(SB), Z3
+	VSUBPD       Z3, Z9, Z8
+	VSUBPD       Z3, Z10, Z14
+	VSUBPD       Z3, Z11, Z15
+	VSUBPD       Z3, Z13, Z3
+	VMOVAPS      Z4, Z4
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z12, Z16
+	VBROADCASTSD constants<>+632(SB), Z12
+	VFNMADD231PD Z12, Z8, Z4
+	VFNMADD231PD Z12, Z14, Z5
+	VFNMADD231PD Z12, Z15, Z6
+	VFNMADD231PD Z12, Z3, Z16
+	VBROADCASTSD constants<>+640(SB), Z12
+	VFNMADD231PD Z12, Z8, Z4
+	VFNMADD231PD Z12, Z14, Z5
+	VFNMADD231PD Z12, Z15, Z6
+	VFNMADD231PD Z12, Z3, Z16
+	VBROADCASTSD constants<>+648(SB), Z12
+	VFNMADD231PD Z12, Z8, Z4
+	VFNMADD231PD Z12, Z14, Z5
+	VFNMADD231PD Z12, Z15, Z6
+	VFNMADD231PD Z12, Z3, Z16
+	VMULPD       Z4, Z4, Z3
+	VMULPD       Z5, Z5, Z14
+	VMULPD       Z6, Z6, Z17
+	VMULPD       Z16, Z16, Z19
+	VBROADCASTSD constants<>+768(SB), Z8
+	VMOVAPS      Z8, Z12
+	VMOVAPS      Z8, Z15
+	VMOVAPS      Z8, Z18
+	VMOVAPS      Z8, Z20
+	VBROADCASTSD constants<>+776(SB), Z8
+	VFMADD213PD  Z8, Z3, Z12
+	VFMADD213PD  Z8, Z14, Z15
+	VFMADD213PD  Z8, Z17, Z18
+	VFMADD213PD  Z8, Z19, Z20
+	VBROADCASTSD constants<>+784(SB), Z8
+	VFMADD213PD  Z8, Z3, Z12
+	VFMADD213PD  Z8, Z14, Z15
+	VFMADD213PD  Z8, Z17, Z18
+	VFMADD213PD  Z8, Z19, Z20
+	VBROADCASTSD constants<>+792(SB), Z8
+	VFMADD213PD  Z8, Z3, Z12
+	VFMADD213PD  Z8, Z14, Z15
+	VFMADD213PD  Z8, Z17, Z18
+	VFMADD213PD  Z8, Z19, Z20
+	VBROADCASTSD constants<>+800(SB), Z8
+	VFMADD213PD  Z8, Z3, Z12
+	VFMADD213PD  Z8, Z14, Z15
+	VFMADD213PD  Z8, Z17, Z18
+	VFMADD213PD  Z8, Z19, Z20
+	VMULPD       Z4, Z3, Z8
+	VMULPD       Z5, Z14, Z21
+	VMULPD       Z6, Z17, Z22
+	VMULPD       Z16, Z19, Z23
+	VMOVAPS      Z12, Z12
+	VMOVAPS      Z15, Z15
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z20, Z20
+	VFMADD213PD  Z4, Z8, Z12
+	VFMADD213PD  Z5, Z21, Z15
+	VFMADD213PD  Z6, Z22, Z18
+	VFMADD213PD  Z16, Z23, Z20
+	VBROADCASTSD constants<>+808(SB), Z4
+	VMOVAPS      Z4, Z5
+	VMOVAPS      Z4, Z6
+	VMOVAPS      Z4, Z8
+	VMOVAPS      Z4, Z16
+	VBROADCASTSD constants<>+816(SB), Z4
+	VFMADD213PD  Z4, Z3, Z5
+	VFMADD213PD  Z4, Z14, Z6
+	VFMADD213PD  Z4, Z17, Z8
+	VFMADD213PD  Z4, Z19, Z16
+	VBROADCASTSD constants<>+824(SB), Z4
+	VFMADD213PD  Z4, Z3, Z5
+	VFMADD213PD  Z4, Z14, Z6
+	VFMADD213PD  Z4, Z17, Z8
+	VFMADD213PD  Z4, Z19, Z16
+	VBROADCASTSD constants<>+832(SB), Z4
+	VFMADD213PD  Z4, Z3, Z5
+	VFMADD213PD  Z4, Z14, Z6
+	VFMADD213PD  Z4, Z17, Z8
+	VFMADD213PD  Z4, Z19, Z16
+	VBROADCASTSD constants<>+840(SB), Z4
+	VFMADD213PD  Z4, Z3, Z5
+	VFMADD213PD  Z4, Z14, Z6
+	VFMADD213PD  Z4, Z17, Z8
+	VFMADD213PD  Z4, Z19, Z16
+	VBROADCASTSD constants<>+128(SB), Z4
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z8, Z8
+	VMOVAPS      Z16, Z16
+	VFMADD213PD  Z4, Z3, Z5
+	VFMADD213PD  Z4, Z14, Z6
+	VFMADD213PD  Z4, Z17, Z8
+	VFMADD213PD  Z4, Z19, Z16
+	VPSLLQ       $0x3f, Z9, Z3
+	VPSLLQ       $0x3f, Z10, Z4
+	VPSLLQ       $0x3f, Z11, Z9
+	VPSLLQ       $0x3f, Z13, Z11
+	VBROADCASTSD constants<>+80(SB), Z10
+	VPCMPQ       $0x00, Z10, Z3, K1
+	VPCMPQ       $0x00, Z10, Z4, K2
+	VPCMPQ       $0x00, Z10, Z9, K3
+	VPCMPQ       $0x00, Z10, Z11, K4
+	VMOVAPS      Z5, Z10
+	VMOVAPS      Z6, Z13
+	VMOVAPS      Z8, Z14
+	VMOVAPS      Z16, Z17
+	VMOVDQU64    Z12, K1, Z10
+	VMOVDQU64    Z15, K2, Z13
+	VMOVDQU64    Z18, K3, Z14
+	VMOVDQU64    Z20, K4, Z17
+	VMOVAPS      Z12, Z12
+	VMOVAPS      Z15, Z15
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z20, Z19
+	VMOVDQU64    Z5, K1, Z12
+	VMOVDQU64    Z6, K2, Z15
+	VMOVDQU64    Z8, K3, Z18
+	VMOVDQU64    Z16, K4, Z19
+	VDIVPD       Z12, Z10, Z5
+	VDIVPD       Z15, Z13, Z6
+	VDIVPD       Z18, Z14, Z8
+	VDIVPD       Z19, Z17, Z12
+	VBROADCASTSD constants<>+200(SB), Z10
+	VANDPS       Z10, Z0, Z0
+	VANDPS       Z10, Z1, Z1
+	VANDPS       Z10, Z2, Z2
+	VANDPS       Z10, Z7, Z7
+	VXORPS       Z0, Z3, Z0
+	VXORPS       Z1, Z4, Z1
+	VXORPS       Z2, Z9, Z2
+	VXORPS       Z7, Z11, Z3
+	VXORPS       Z0, Z5, Z0
+	VXORPS       Z1, Z6, Z1
+	VXORPS       Z2, Z8, Z2
+	VXORPS       Z3, Z12, Z3
 	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z3, Y3
 	VMOVUPS      Y0, (AX)(BX*4)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	VMOVUPS      Y2, 64(AX)(BX*4)
+	VMOVUPS      Y3, 96(AX)(BX*4)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+624(SB), Z2
+	VBROADCASTSD constants<>+48(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+48(SB), Z2
+	VSUBPD       Z2, Z4, Z2
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+632(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+640(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+648(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VMULPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+768(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+776(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+784(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+792(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+800(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VMULPD       Z1, Z2, Z5
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z1, Z5, Z3
+	VBROADCASTSD constants<>+808(SB), Z1
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+816(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+824(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+832(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+840(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+128(SB), Z5
+	VMOVAPS      Z1, Z1
+	VFMADD213PD  Z5, Z2, Z1
+	VPSLLQ       $0x3f, Z4, Z2
+	VBROADCASTSD constants<>+80(SB), Z4
+	VPCMPQ       $0x00, Z4, Z2, K1
+	VMOVAPS      Z1, Z4
+	VMOVDQU64    Z3, K1, Z4
+	VMOVAPS      Z3, Z3
+	VMOVDQU64    Z1, K1, Z3
+	VDIVPD       Z3, Z4, Z1
+	VBROADCASTSD constants<>+200(SB), Z3
+	VANDPS       Z3, Z0, Z0
+	VXORPS       Z0, Z2, Z0
+	VXORPS       Z0, Z1, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Y0
 	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VMOVAPS      Z1, Z19
-	VFMADD213PD  Z3, Z2, Z19
-	VSUBPD       Z3, Z19, Z2
+	VBROADCASTSD constants<>+624(SB), Z2
+	VBROADCASTSD constants<>+48(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+48(SB), Z2
+	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z1, Z1
-	VFNMADD231PD Z4, Z2, Z1
-	VFNMADD231PD Z5, Z2, Z1
-	VFNMADD231PD Z6, Z2, Z1
+	VBROADCASTSD constants<>+632(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+640(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+648(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
 	VMULPD       Z1, Z1, Z2
-	VMOVAPS      Z7, Z3
-	VFMADD213PD  Z8, Z2, Z3
-	VFMADD213PD  Z9, Z2, Z3
-	VFMADD213PD  Z10, Z2, Z3
-	VFMADD213PD  Z11, Z2, Z3
-	VMULPD       Z1, Z2, Z4
+	VBROADCASTSD constants<>+768(SB), Z3
 	VMOVAPS      Z3, Z3
-	VFMADD213PD  Z1, Z4, Z3
-	VMOVAPS      Z12, Z1
-	VFMADD213PD  Z13, Z2, Z1
-	VFMADD213PD  Z14, Z2, Z1
-	VFMADD213PD  Z15, Z2, Z1
-	VFMADD213PD  Z16, Z2, Z1
+	VBROADCASTSD constants<>+776(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+784(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+792(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+800(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VMULPD       Z1, Z2, Z5
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z1, Z5, Z3
+	VBROADCASTSD constants<>+808(SB), Z1
 	VMOVAPS      Z1, Z1
-	VFMADD213PD  Z17, Z2, Z1
-	VPSLLQ       $0x3f, Z19, Z2
-	VPCMPQ       $0x00, Z18, Z2, K2
+	VBROADCASTSD constants<>+816(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+824(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+832(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+840(SB), Z5
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+128(SB), Z5
+	VMOVAPS      Z1, Z1
+	VFMADD213PD  Z5, Z2, Z1
+	VPSLLQ       $0x3f, Z4, Z2
+	VBROADCASTSD constants<>+80(SB), Z4
+	VPCMPQ       $0x00, Z4, Z2, K2
 	VMOVAPS      Z1, Z4
 	VMOVDQU64    Z3, K2, Z4
 	VMOVAPS      Z3, Z3
@@ -5788,896 +9726,2345 @@ rest2:
 	VCVTPD2PS    Z0, Y0
 	VMOVDQU32    Y0, K1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func asinFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·asinFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+424(SB), Z3
-	VBROADCASTSD constants<>+848(SB), Z6
-	VBROADCASTSD constants<>+856(SB), Z7
-	VBROADCASTSD constants<>+864(SB), Z8
-	VBROADCASTSD constants<>+872(SB), Z9
-	VBROADCASTSD constants<>+880(SB), Z10
-	VBROADCASTSD constants<>+888(SB), Z11
-	VBROADCASTSD constants<>+896(SB), Z12
-	VBROADCASTSD constants<>+904(SB), Z13
-	VBROADCASTSD constants<>+912(SB), Z14
-	VBROADCASTSD constants<>+920(SB), Z15
-	VBROADCASTSD constants<>+928(SB), Z16
-	VBROADCASTSD constants<>+936(SB), Z17
-	VBROADCASTSD constants<>+944(SB), Z18
-	VBROADCASTSD constants<>+200(SB), Z19
-	VBROADCASTSD constants<>+952(SB), Z20
-	VBROADCASTSD constants<>+960(SB), Z21
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z3
+	VMOVUPS      128(DX)(BX*8), Z5
+	VMOVUPS      192(DX)(BX*8), Z7
+	VBROADCASTSD constants<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z2
-	VCMPPD       $0x02, Z3, Z2, K1
-	VMULPD       Z2, Z2, Z4
-	VMOVAPS      Z2, Z5
-	VFNMADD213PD Z3, Z3, Z5
-	VMOVAPS      Z5, Z5
-	VMOVDQU64    Z4, K1, Z5
-	VSQRTPD      Z5, Z4
+	VANDPS       Z1, Z3, Z4
+	VANDPS       Z1, Z5, Z6
+	VANDPS       Z1, Z7, Z8
+	VBROADCASTSD constants<>+424(SB), Z1
+	VCMPPD       $0x02, Z1, Z2, K1
+	VCMPPD       $0x02, Z1, Z4, K2
+	VCMPPD       $0x02, Z1, Z6, K3
+	VCMPPD       $0x02, Z1, Z8, K4
+	VMULPD       Z2, Z2, Z1
+	VMULPD       Z4, Z4, Z12
+	VMULPD       Z6, Z6, Z14
+	VMULPD       Z8, Z8, Z16
+	VBROADCASTSD constants<>+424(SB), Z9
+	VBROADCASTSD constants<>+424(SB), Z10
+	VMOVAPS      Z2, Z11
+	VMOVAPS      Z4, Z13
+	VMOVAPS      Z6, Z15
+	VMOVAPS      Z8, Z17
+	VFNMADD213PD Z10, Z9, Z11
+	VFNMADD213PD Z10, Z9, Z13
+	VFNMADD213PD Z10, Z9, Z15
+	VFNMADD213PD Z10, Z9, Z17
+	VMOVAPS      Z11, Z9
+	VMOVAPS      Z13, Z10
+	VMOVAPS      Z15, Z11
+	VMOVAPS      Z17, Z13
+	VMOVDQU64    Z1, K1, Z9
+	VMOVDQU64    Z12, K2, Z10
+	VMOVDQU64    Z14, K3, Z11
+	VMOVDQU64    Z16, K4, Z13
+	VSQRTPD      Z9, Z1
+	VSQRTPD      Z10, Z12
+	VSQRTPD      Z11, Z14
+	VSQRTPD      Z13, Z15
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z12, Z12
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z15, Z15
+	VMOVDQU64    Z2, K1, Z1
+	VMOVDQU64    Z4, K2, Z12
+	VMOVDQU64    Z6, K3, Z14
+	VMOVDQU64    Z8, K4, Z15
+	VBROADCASTSD constants<>+848(SB), Z2
+	VMOVAPS      Z2, Z4
+	VMOVAPS      Z2, Z6
+	VMOVAPS      Z2, Z8
+	VMOVAPS      Z2, Z16
+	VBROADCASTSD constants<>+856(SB), Z2
+	VFMADD213PD  Z2, Z9, Z4
+	VFMADD213PD  Z2, Z10, Z6
+	VFMADD213PD  Z2, Z11, Z8
+	VFMADD213PD  Z2, Z13, Z16
+	VBROADCASTSD constants<>+864(SB), Z2
+	VFMADD213PD  Z2, Z9, Z4
+	VFMADD213PD  Z2, Z10, Z6
+	VFMADD213PD  Z2, Z11, Z8
+	VFMADD213PD  Z2, Z13, Z16
+	VBROADCASTSD constants<>+872(SB), Z2
+	VFMADD213PD  Z2, Z9, Z4
+	VFMADD213PD  Z2, Z10, Z6
+	VFMADD213PD  Z2, Z11, Z8
+	VFMADD213PD  Z2, Z13, Z16
+	VBROADCASTSD constants<>+880(SB), Z2
+	VFMADD213PD  Z2, Z9, Z4
+	VFMADD213PD  Z2, Z10, Z6
+	VFMADD213PD  Z2, Z11, Z8
+	VFMADD213PD  Z2, Z13, Z16
+	VBROADCASTSD constants<>+888(SB), Z2
+	VFMADD213PD  Z2, Z9, Z4
+	VFMADD213PD  Z2, Z10, Z6
+	VFMADD213PD  Z2, Z11, Z8
+	VFMADD213PD  Z2, Z13, Z16
+	VBROADCASTSD constants<>+896(SB), Z2
+	VFMADD213PD  Z2, Z9, Z4
+	VFMADD213PD  Z2, Z10, Z6
+	VFMADD213PD  Z2, Z11, Z8
+	VFMADD213PD  Z2, Z13, Z16
+	VBROADCASTSD constants<>+904(SB), Z2
+	VFMADD213PD  Z2, Z9, Z4
+	VFMADD213PD  Z2, Z10, Z6
+	VFMADD213PD  Z2, Z11, Z8
+	VFMADD213PD  Z2, Z13, Z16
+	VBROADCASTSD constants<>+912(SB), Z2
+	VFMADD213PD  Z2, Z9, Z4
+	VFMADD213PD  Z2, Z10, Z6
+	VFMADD213PD  Z2, Z11, Z8
+	VFMADD213PD  Z2, Z13, Z16
+	VBROADCASTSD constants<>+920(SB), Z2
+	VFMADD213PD  Z2, Z9, Z4
+	VFMADD213PD  Z2, Z10, Z6
+	VFMADD213PD  Z2, Z11, Z8
+	VFMADD213PD  Z2, Z13, Z16
+	VBROADCASTSD constants<>+928(SB), Z2
+	VFMADD213PD  Z2, Z9, Z4
+	VFMADD213PD  Z2, Z10, Z6
+	VFMADD213PD  Z2, Z11, Z8
+	VFMADD213PD  Z2, Z13, Z16
+	VBROADCASTSD constants<>+936(SB), Z2
+	VFMADD213PD  Z2, Z9, Z4
+	VFMADD213PD  Z2, Z10, Z6
+	VFMADD213PD  Z2, Z11, Z8
+	VFMADD213PD  Z2, Z13, Z16
+	VBROADCASTSD constants<>+944(SB), Z2
+	VFMADD213PD  Z2, Z9, Z4
+	VFMADD213PD  Z2, Z10, Z6
+	VFMADD213PD  Z2, Z11, Z8
+	VFMADD213PD  Z2, Z13, Z16
+	VMULPD       Z1, Z9, Z2
+	VMULPD       Z12, Z10, Z9
+	VMULPD       Z14, Z11, Z10
+	VMULPD       Z15, Z13, Z11
 	VMOVAPS      Z4, Z4
-	VMOVDQU64    Z2, K1, Z4
-	VMOVAPS      Z6, Z2
-	VFMADD213PD  Z7, Z5, Z2
-	VFMADD213PD  Z8, Z5, Z2
-	VFMADD213PD  Z9, Z5, Z2
-	VFMADD213PD  Z10, Z5, Z2
-	VFMADD213PD  Z11, Z5, Z2
-	VFMADD213PD  Z12, Z5, Z2
-	VFMADD213PD  Z13, Z5, Z2
-	VFMADD213PD  Z14, Z5, Z2
-	VFMADD213PD  Z15, Z5, Z2
-	VFMADD213PD  Z16, Z5, Z2
-	VFMADD213PD  Z17, Z5, Z2
-	VFMADD213PD  Z18, Z5, Z2
-	VMULPD       Z4, Z5, Z5
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z8, Z8
+	VMOVAPS      Z16, Z13
+	VFMADD213PD  Z1, Z2, Z4
+	VFMADD213PD  Z12, Z9, Z6
+	VFMADD213PD  Z14, Z10, Z8
+	VFMADD213PD  Z15, Z11, Z13
+	VADDPD       Z4, Z4, Z1
+	VADDPD       Z6, Z6, Z2
+	VADDPD       Z8, Z8, Z9
+	VADDPD       Z13, Z13, Z10
+	VMOVAPS      Z1, Z1
 	VMOVAPS      Z2, Z2
-	VFMADD213PD  Z4, Z5, Z2
-	VADDPD       Z2, Z2, Z4
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVDQU64    Z4, K1, Z1
+	VMOVDQU64    Z6, K2, Z2
+	VMOVDQU64    Z8, K3, Z9
+	VMOVDQU64    Z13, K4, Z10
+	VBROADCASTSD constants<>+200(SB), Z4
+	VXORPS       Z4, Z1, Z6
+	VXORPS       Z4, Z2, Z8
+	VXORPS       Z4, Z9, Z11
+	VXORPS       Z4, Z10, Z17
+	VBROADCASTSD constants<>+952(SB), Z4
+	VBROADCASTSD constants<>+960(SB), Z12
+	VBROADCASTSD constants<>+968(SB), Z13
+	VMOVAPS      Z4, Z14
+	VMOVAPS      Z4, Z15
+	VMOVAPS      Z4, Z16
+	VMOVAPS      Z4, Z18
+	VFMADD213PD  Z6, Z13, Z14
+	VFMADD213PD  Z8, Z13, Z15
+	VFMADD213PD  Z11, Z13, Z16
+	VFMADD213PD  Z17, Z13, Z18
+	VMOVAPS      Z4, Z6
+	VMOVAPS      Z4, Z8
+	VMOVAPS      Z4, Z11
 	VMOVAPS      Z4, Z4
-	VMOVDQU64    Z2, K1, Z4
-	VXORPS       Z19, Z4, Z2
-	VBROADCASTSD constants<>+968(SB), Z5
-	VMOVAPS      Z20, Z22
-	VFMADD213PD  Z2, Z5, Z22
-	VMOVAPS      Z20, Z2
-	VFMADD213PD  Z22, Z21, Z2
-	VMOVAPS      Z2, Z2
-	VMOVDQU64    Z4, K1, Z2
-	VANDPS       Z19, Z0, Z0
-	VORPS        Z0, Z2, Z0
+	VFMADD213PD  Z14, Z12, Z6
+	VFMADD213PD  Z15, Z12, Z8
+	VFMADD213PD  Z16, Z12, Z11
+	VFMADD213PD  Z18, Z12, Z4
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z8, Z8
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z4, Z4
+	VMOVDQU64    Z1, K1, Z6
+	VMOVDQU64    Z2, K2, Z8
+	VMOVDQU64    Z9, K3, Z11
+	VMOVDQU64    Z10, K4, Z4
+	VBROADCASTSD constants<>+200(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VANDPS       Z1, Z3, Z2
+	VANDPS       Z1, Z5, Z3
+	VANDPS       Z1, Z7, Z1
+	VORPS        Z0, Z6, Z0
+	VORPS        Z2, Z8, Z2
+	VORPS        Z3, Z11, Z3
+	VORPS        Z1, Z4, Z1
 	VMOVUPS      Z0, (AX)(BX*8)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z3, 128(AX)(BX*8)
+	VMOVUPS      Z1, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+424(SB), Z2
+	VCMPPD       $0x02, Z2, Z1, K1
+	VMULPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+424(SB), Z3
+	VBROADCASTSD constants<>+424(SB), Z4
+	VMOVAPS      Z1, Z5
+	VFNMADD213PD Z4, Z3, Z5
+	VMOVAPS      Z5, Z3
+	VMOVDQU64    Z2, K1, Z3
+	VSQRTPD      Z3, Z2
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z1, K1, Z2
+	VBROADCASTSD constants<>+848(SB), Z1
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+856(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+864(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+872(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+880(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+888(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+896(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+904(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+912(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+920(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+928(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+936(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+944(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VMULPD       Z2, Z3, Z3
+	VMOVAPS      Z1, Z1
+	VFMADD213PD  Z2, Z3, Z1
+	VADDPD       Z1, Z1, Z2
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z1, K1, Z2
+	VBROADCASTSD constants<>+200(SB), Z1
+	VXORPS       Z1, Z2, Z1
+	VBROADCASTSD constants<>+952(SB), Z3
+	VBROADCASTSD constants<>+960(SB), Z4
+	VBROADCASTSD constants<>+968(SB), Z5
+	VMOVAPS      Z3, Z6
+	VFMADD213PD  Z1, Z5, Z6
+	VMOVAPS      Z3, Z1
+	VFMADD213PD  Z6, Z4, Z1
+	VMOVAPS      Z1, Z1
+	VMOVDQU64    Z2, K1, Z1
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VCMPPD       $0x02, Z3, Z1, K2
+	VBROADCASTSD constants<>+424(SB), Z2
+	VCMPPD       $0x02, Z2, Z1, K2
 	VMULPD       Z1, Z1, Z2
-	VMOVAPS      Z1, Z4
-	VFNMADD213PD Z3, Z3, Z4
-	VMOVAPS      Z4, Z3
+	VBROADCASTSD constants<>+424(SB), Z3
+	VBROADCASTSD constants<>+424(SB), Z4
+	VMOVAPS      Z1, Z5
+	VFNMADD213PD Z4, Z3, Z5
+	VMOVAPS      Z5, Z3
 	VMOVDQU64    Z2, K2, Z3
 	VSQRTPD      Z3, Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z1, K2, Z2
-	VMOVAPS      Z6, Z1
-	VFMADD213PD  Z7, Z3, Z1
-	VFMADD213PD  Z8, Z3, Z1
-	VFMADD213PD  Z9, Z3, Z1
-	VFMADD213PD  Z10, Z3, Z1
-	VFMADD213PD  Z11, Z3, Z1
-	VFMADD213PD  Z12, Z3, Z1
-	VFMADD213PD  Z13, Z3, Z1
-	VFMADD213PD  Z14, Z3, Z1
-	VFMADD213PD  Z15, Z3, Z1
-	VFMADD213PD  Z16, Z3, Z1
-	VFMADD213PD  Z17, Z3, Z1
-	VFMADD213PD  Z18, Z3, Z1
+	VBROADCASTSD constants<>+848(SB), Z1
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+856(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+864(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+872(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+880(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+888(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+896(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+904(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+912(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+920(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+928(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+936(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+944(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
 	VMULPD       Z2, Z3, Z3
 	VMOVAPS      Z1, Z1
 	VFMADD213PD  Z2, Z3, Z1
 	VADDPD       Z1, Z1, Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z1, K2, Z2
-	VXORPS       Z19, Z2, Z1
-	VBROADCASTSD constants<>+968(SB), Z3
-	VMOVAPS      Z20, Z4
-	VFMADD213PD  Z1, Z3, Z4
-	VMOVAPS      Z20, Z1
-	VFMADD213PD  Z4, Z21, Z1
+	VBROADCASTSD constants<>+200(SB), Z1
+	VXORPS       Z1, Z2, Z1
+	VBROADCASTSD constants<>+952(SB), Z3
+	VBROADCASTSD constants<>+960(SB), Z4
+	VBROADCASTSD constants<>+968(SB), Z5
+	VMOVAPS      Z3, Z6
+	VFMADD213PD  Z1, Z5, Z6
+	VMOVAPS      Z3, Z1
+	VFMADD213PD  Z6, Z4, Z1
 	VMOVAPS      Z1, Z1
 	VMOVDQU64    Z2, K2, Z1
-	VANDPS       Z19, Z0, Z0
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func asinFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·asinFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+424(SB), Z2
-	VBROADCASTSD constants<>+976(SB), Z3
-	VBROADCASTSD constants<>+984(SB), Z4
-	VBROADCASTSD constants<>+992(SB), Z5
-	VBROADCASTSD constants<>+1000(SB), Z6
-	VBROADCASTSD constants<>+1008(SB), Z7
-	VBROADCASTSD constants<>+1016(SB), Z8
-	VBROADCASTSD constants<>+1024(SB), Z9
-	VBROADCASTSD constants<>+1032(SB), Z10
-	VBROADCASTSD constants<>+200(SB), Z11
-	VBROADCASTSD constants<>+952(SB), Z12
-	VBROADCASTSD constants<>+960(SB), Z13
-	VBROADCASTSD constants<>+968(SB), Z14
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y1
+	VMOVUPS      64(DX)(BX*4), Y2
+	VMOVUPS      96(DX)(BX*4), Y3
 	VCVTPS2PD    Y0, Z0
-	VANDPS       Z1, Z0, Z15
-	VCMPPD       $0x02, Z2, Z15, K1
-	VMULPD       Z15, Z15, Z16
-	VMOVAPS      Z15, Z17
-	VFNMADD213PD Z2, Z2, Z17
-	VMOVAPS      Z17, Z17
-	VMOVDQU64    Z16, K1, Z17
-	VSQRTPD      Z17, Z16
-	VMOVAPS      Z16, Z16
-	VMOVDQU64    Z15, K1, Z16
-	VMOVAPS      Z3, Z15
-	VFMADD213PD  Z4, Z17, Z15
-	VFMADD213PD  Z5, Z17, Z15
-	VFMADD213PD  Z6, Z17, Z15
-	VFMADD213PD  Z7, Z17, Z15
-	VFMADD213PD  Z8, Z17, Z15
-	VFMADD213PD  Z9, Z17, Z15
-	VFMADD213PD  Z10, Z17, Z15
-	VMULPD       Z16, Z17, Z17
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y2, Z2
+	VCVTPS2PD    Y3, Z7
+	VBROADCASTSD constants<>+0(SB), Z3
+	VANDPS       Z3, Z0, Z4
+	VANDPS       Z3, Z1, Z5
+	VANDPS       Z3, Z2, Z6
+	VANDPS       Z3, Z7, Z8
+	VBROADCASTSD constants<>+424(SB), Z3
+	VCMPPD       $0x02, Z3, Z4, K1
+	VCMPPD       $0x02, Z3, Z5, K2
+	VCMPPD       $0x02, Z3, Z6, K3
+	VCMPPD       $0x02, Z3, Z8, K4
+	VMULPD       Z4, Z4, Z3
+	VMULPD       Z5, Z5, Z12
+	VMULPD       Z6, Z6, Z14
+	VMULPD       Z8, Z8, Z16
+	VBROADCASTSD constants<>+424(SB), Z9
+	VBROADCASTSD constants<>+424(SB), Z10
+	VMOVAPS      Z4, Z11
+	VMOVAPS      Z5, Z13
+	VMOVAPS      Z6, Z15
+	VMOVAPS      Z8, Z17
+	VFNMADD213PD Z10, Z9, Z11
+	VFNMADD213PD Z10, Z9, Z13
+	VFNMADD213PD Z10, Z9, Z15
+	VFNMADD213PD Z10, Z9, Z17
+	VMOVAPS      Z11, Z9
+	VMOVAPS      Z13, Z10
+	VMOVAPS      Z15, Z11
+	VMOVAPS      Z17, Z13
+	VMOVDQU64    Z3, K1, Z9
+	VMOVDQU64    Z12, K2, Z10
+	VMOVDQU64    Z14, K3, Z11
+	VMOVDQU64    Z16, K4, Z13
+	VSQRTPD      Z9, Z3
+	VSQRTPD      Z10, Z12
+	VSQRTPD      Z11, Z14
+	VSQRTPD      Z13, Z15
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z12, Z12
+	VMOVAPS      Z14, Z14
 	VMOVAPS      Z15, Z15
-	VFMADD213PD  Z16, Z17, Z15
-	VADDPD       Z15, Z15, Z16
-	VMOVAPS      Z16, Z16
-	VMOVDQU64    Z15, K1, Z16
-	VXORPS       Z11, Z16, Z15
-	VMOVAPS      Z12, Z17
-	VFMADD213PD  Z15, Z14, Z17
-	VMOVAPS      Z12, Z15
-	VFMADD213PD  Z17, Z13, Z15
-	VMOVAPS      Z15, Z15
-	VMOVDQU64    Z16, K1, Z15
-	VANDPS       Z11, Z0, Z0
-	VORPS        Z0, Z15, Z0
+	VMOVDQU64    Z4, K1, Z3
+	VMOVDQU64    Z5, K2, Z12
+	VMOVDQU64    Z6, K3, Z14
+	VMOVDQU64    Z8, K4, Z15
+	VBROADCASTSD constants<>+976(SB), Z4
+	VMOVAPS      Z4, Z5
+	VMOVAPS      Z4, Z6
+	VMOVAPS      Z4, Z8
+	VMOVAPS      Z4, Z16
+	VBROADCASTSD constants<>+984(SB), Z4
+	VFMADD213PD  Z4, Z9, Z5
+	VFMADD213PD  Z4, Z10, Z6
+	VFMADD213PD  Z4, Z11, Z8
+	VFMADD213PD  Z4, Z13, Z16
+	VBROADCASTSD constants<>+992(SB), Z4
+	VFMADD213PD  Z4, Z9, Z5
+	VFMADD213PD  Z4, Z10, Z6
+	VFMADD213PD  Z4, Z11, Z8
+	VFMADD213PD  Z4, Z13, Z16
+	VBROADCASTSD constants<>+1000(SB), Z4
+	VFMADD213PD  Z4, Z9, Z5
+	VFMADD213PD  Z4, Z10, Z6
+	VFMADD213PD  Z4, Z11, Z8
+	VFMADD213PD  Z4, Z13, Z16
+	VBROADCASTSD constants<>+1008(SB), Z4
+	VFMADD213PD  Z4, Z9, Z5
+	VFMADD213PD  Z4, Z10, Z6
+	VFMADD213PD  Z4, Z11, Z8
+	VFMADD213PD  Z4, Z13, Z16
+	VBROADCASTSD constants<>+1016(SB), Z4
+	VFMADD213PD  Z4, Z9, Z5
+	VFMADD213PD  Z4, Z10, Z6
+	VFMADD213PD  Z4, Z11, Z8
+	VFMADD213PD  Z4, Z13, Z16
+	VBROADCASTSD constants<>+1024(SB), Z4
+	VFMADD213PD  Z4, Z9, Z5
+	VFMADD213PD  Z4, Z10, Z6
+	VFMADD213PD  Z4, Z11, Z8
+	VFMADD213PD  Z4, Z13, Z16
+	VBROADCASTSD constants<>+1032(SB), Z4
+	VFMADD213PD  Z4, Z9, Z5
+	VFMADD213PD  Z4, Z10, Z6
+	VFMADD213PD  Z4, Z11, Z8
+	VFMADD213PD  Z4, Z13, Z16
+	VMULPD       Z3, Z9, Z4
+	VMULPD       Z12, Z10, Z9
+	VMULPD       Z14, Z11, Z10
+	VMULPD       Z15, Z13, Z11
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z8, Z8
+	VMOVAPS      Z16, Z13
+	VFMADD213PD  Z3, Z4, Z5
+	VFMADD213PD  Z12, Z9, Z6
+	VFMADD213PD  Z14, Z10, Z8
+	VFMADD213PD  Z15, Z11, Z13
+	VADDPD       Z5, Z5, Z3
+	VADDPD       Z6, Z6, Z4
+	VADDPD       Z8, Z8, Z9
+	VADDPD       Z13, Z13, Z10
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z4, Z4
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVDQU64    Z5, K1, Z3
+	VMOVDQU64    Z6, K2, Z4
+	VMOVDQU64    Z8, K3, Z9
+	VMOVDQU64    Z13, K4, Z10
+	VBROADCASTSD constants<>+200(SB), Z5
+	VXORPS       Z5, Z3, Z6
+	VXORPS       Z5, Z4, Z8
+	VXORPS       Z5, Z9, Z11
+	VXORPS       Z5, Z10, Z17
+	VBROADCASTSD constants<>+952(SB), Z5
+	VBROADCASTSD constants<>+960(SB), Z12
+	VBROADCASTSD constants<>+968(SB), Z13
+	VMOVAPS      Z5, Z14
+	VMOVAPS      Z5, Z15
+	VMOVAPS      Z5, Z16
+	VMOVAPS      Z5, Z18
+	VFMADD213PD  Z6, Z13, Z14
+	VFMADD213PD  Z8, Z13, Z15
+	VFMADD213PD  Z11, Z13, Z16
+	VFMADD213PD  Z17, Z13, Z18
+	VMOVAPS      Z5, Z6
+	VMOVAPS      Z5, Z8
+	VMOVAPS      Z5, Z11
+	VMOVAPS      Z5, Z5
+	VFMADD213PD  Z14, Z12, Z6
+	VFMADD213PD  Z15, Z12, Z8
+	VFMADD213PD  Z16, Z12, Z11
+	VFMADD213PD  Z18, Z12, Z5
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z8, Z8
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z5, Z5
+	VMOVDQU64    Z3, K1, Z6
+	VMOVDQU64    Z4, K2, Z8
+	VMOVDQU64    Z9, K3, Z11
+	VMOVDQU64    Z10, K4, Z5
+	VBROADCASTSD constants<>+200(SB), Z3
+	VANDPS       Z3, Z0, Z0
+	VANDPS       Z3, Z1, Z1
+	VANDPS       Z3, Z2, Z2
+	VANDPS       Z3, Z7, Z3
+	VORPS        Z0, Z6, Z0
+	VORPS        Z1, Z8, Z1
+	VORPS        Z2, Z11, Z2
+	VORPS        Z3, Z5, Z3
 	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z3, Y3
 	VMOVUPS      Y0, (AX)(BX*4)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	VMOVUPS      Y2, 64(AX)(BX*4)
+	VMOVUPS      Y3, 96(AX)(BX*4)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+424(SB), Z2
+	VCMPPD       $0x02, Z2, Z1, K1
+	VMULPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+424(SB), Z3
+	VBROADCASTSD constants<>+424(SB), Z4
+	VMOVAPS      Z1, Z5
+	VFNMADD213PD Z4, Z3, Z5
+	VMOVAPS      Z5, Z3
+	VMOVDQU64    Z2, K1, Z3
+	VSQRTPD      Z3, Z2
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z1, K1, Z2
+	VBROADCASTSD constants<>+976(SB), Z1
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+984(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+992(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1000(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1008(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1016(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1024(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1032(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VMULPD       Z2, Z3, Z3
+	VMOVAPS      Z1, Z1
+	VFMADD213PD  Z2, Z3, Z1
+	VADDPD       Z1, Z1, Z2
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z1, K1, Z2
+	VBROADCASTSD constants<>+200(SB), Z1
+	VXORPS       Z1, Z2, Z1
+	VBROADCASTSD constants<>+952(SB), Z3
+	VBROADCASTSD constants<>+960(SB), Z4
+	VBROADCASTSD constants<>+968(SB), Z5
+	VMOVAPS      Z3, Z6
+	VFMADD213PD  Z1, Z5, Z6
+	VMOVAPS      Z3, Z1
+	VFMADD213PD  Z6, Z4, Z1
+	VMOVAPS      Z1, Z1
+	VMOVDQU64    Z2, K1, Z1
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Y0
 	VCVTPS2PD    Y0, Z0
-	VANDPS       Z1, Z0, Z1
-	VCMPPD       $0x02, Z2, Z1, K2
-	VMULPD       Z1, Z1, Z15
-	VMOVAPS      Z1, Z16
-	VFNMADD213PD Z2, Z2, Z16
-	VMOVAPS      Z16, Z2
-	VMOVDQU64    Z15, K2, Z2
-	VSQRTPD      Z2, Z15
-	VMOVAPS      Z15, Z15
-	VMOVDQU64    Z1, K2, Z15
-	VMOVAPS      Z3, Z1
-	VFMADD213PD  Z4, Z2, Z1
-	VFMADD213PD  Z5, Z2, Z1
-	VFMADD213PD  Z6, Z2, Z1
-	VFMADD213PD  Z7, Z2, Z1
-	VFMADD213PD  Z8, Z2, Z1
-	VFMADD213PD  Z9, Z2, Z1
-	VFMADD213PD  Z10, Z2, Z1
-	VMULPD       Z15, Z2, Z2
-	VMOVAPS      Z1, Z1
-	VFMADD213PD  Z15, Z2, Z1
-	VADDPD       Z1, Z1, Z2
-	VMOVAPS      Z2, Z2
-	VMOVDQU64    Z1, K2, Z2
-	VXORPS       Z11, Z2, Z1
-	VMOVAPS      Z12, Z3
-	VFMADD213PD  Z1, Z14, Z3
-	VMOVAPS      Z12, Z1
-	VFMADD213PD  Z3, Z13, Z1
-	VMOVAPS      Z1, Z1
-	VMOVDQU64    Z2, K2, Z1
-	VANDPS       Z11, Z0, Z0
-	VORPS        Z0, Z1, Z0
-	VCVTPD2PS    Z0, Y0
-	VMOVDQU32    Y0, K1, (AX)(BX*4)
-
-done3:
-	VZEROUPPER
-	RET
-
-// func acosFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
-TEXT ·acosFloat64AVX512(SB), NOSPLIT, $0-40
 	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+424(SB), Z3
-	VBROADCASTSD constants<>+848(SB), Z6
-	VBROADCASTSD constants<>+856(SB), Z7
-	VBROADCASTSD constants<>+864(SB), Z8
-	VBROADCASTSD constants<>+872(SB), Z9
-	VBROADCASTSD constants<>+880(SB), Z10
-	VBROADCASTSD constants<>+888(SB), Z11
-	VBROADCASTSD constants<>+896(SB), Z12
-	VBROADCASTSD constants<>+904(SB), Z13
-	VBROADCASTSD constants<>+912(SB), Z14
-	VBROADCASTSD constants<>+920(SB), Z15
-	VBROADCASTSD constants<>+928(SB), Z16
-	VBROADCASTSD constants<>+936(SB), Z17
-	VBROADCASTSD constants<>+944(SB), Z18
-	VBROADCASTSD constants<>+200(SB), Z19
-	VBROADCASTSD constants<>+80(SB), Z20
-	VBROADCASTSD constants<>+1040(SB), Z21
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
-
-turn1:
-	VMOVUPS      (DX)(BX*8), Z0
-	VANDPS       Z1, Z0, Z2
-	VCMPPD       $0x02, Z3, Z2, K1
-	VMULPD       Z2, Z2, Z4
-	VMOVAPS      Z2, Z5
-	VFNMADD213PD Z3, Z3, Z5
-	VMOVAPS      Z5, Z5
-	VMOVDQU64    Z4, K1, Z5
-	VSQRTPD      Z5, Z4
-	VMOVAPS      Z4, Z4
-	VMOVDQU64    Z2, K1, Z4
-	VMOVAPS      Z6, Z2
-	VFMADD213PD  Z7, Z5, Z2
-	VFMADD213PD  Z8, Z5, Z2
-	VFMADD213PD  Z9, Z5, Z2
-	VFMADD213PD  Z10, Z5, Z2
-	VFMADD213PD  Z11, Z5, Z2
-	VFMADD213PD  Z12, Z5, Z2
-	VFMADD213PD  Z13, Z5, Z2
-	VFMADD213PD  Z14, Z5, Z2
-	VFMADD213PD  Z15, Z5, Z2
-	VFMADD213PD  Z16, Z5, Z2
-	VFMADD213PD  Z17, Z5, Z2
-	VFMADD213PD  Z18, Z5, Z2
-	VMULPD       Z4, Z5, Z5
-	VMOVAPS      Z2, Z2
-	VFMADD213PD  Z4, Z5, Z2
-	VADDPD       Z2, Z2, Z4
-	VMOVAPS      Z4, Z4
-	VMOVDQU64    Z2, K1, Z4
-	VANDPS       Z19, Z0, Z2
-	VXORPS       Z2, Z4, Z2
-	VCMPPD       $0x01, Z20, Z0, K2
-	VMOVAPS      Z20, Z0
-	VMOVDQU64    Z21, K2, Z0
-	VXORPS       Z19, Z2, Z4
-	VMOVAPS      Z2, Z2
-	VMOVDQU64    Z4, K1, Z2
-	VBROADCASTSD constants<>+952(SB), Z4
-	VMOVAPS      Z0, Z0
-	VMOVDQU64    Z4, K1, Z0
-	VBROADCASTSD constants<>+960(SB), Z4
-	VBROADCASTSD constants<>+968(SB), Z5
-	VMOVAPS      Z0, Z22
-	VFMADD213PD  Z2, Z5, Z22
-	VMOVAPS      Z0, Z0
-	VFMADD213PD  Z22, Z4, Z0
-	VMOVUPS      Z0, (AX)(BX*8)
-	ADDQ         $0x00000008, BX
-	CMPQ         BX, SI
-	JLE          turn1
-
-rest2:
-	SUBQ         BX, CX
-	JZ           done3
-	MOVQ         $-1, SI
-	BZHIQ        CX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
 	VANDPS       Z1, Z0, Z1
-	VCMPPD       $0x02, Z3, Z1, K2
+	VBROADCASTSD constants<>+424(SB), Z2
+	VCMPPD       $0x02, Z2, Z1, K2
 	VMULPD       Z1, Z1, Z2
-	VMOVAPS      Z1, Z4
-	VFNMADD213PD Z3, Z3, Z4
-	VMOVAPS      Z4, Z3
+	VBROADCASTSD constants<>+424(SB), Z3
+	VBROADCASTSD constants<>+424(SB), Z4
+	VMOVAPS      Z1, Z5
+	VFNMADD213PD Z4, Z3, Z5
+	VMOVAPS      Z5, Z3
 	VMOVDQU64    Z2, K2, Z3
 	VSQRTPD      Z3, Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z1, K2, Z2
-	VMOVAPS      Z6, Z1
-	VFMADD213PD  Z7, Z3, Z1
-	VFMADD213PD  Z8, Z3, Z1
-	VFMADD213PD  Z9, Z3, Z1
-	VFMADD213PD  Z10, Z3, Z1
-	VFMADD213PD  Z11, Z3, Z1
-	VFMADD213PD  Z12, Z3, Z1
-	VFMADD213PD  Z13, Z3, Z1
-	VFMADD213PD  Z14, Z3, Z1
-	VFMADD213PD  Z15, Z3, Z1
-	VFMADD213PD  Z16, Z3, Z1
-	VFMADD213PD  Z17, Z3, Z1
-	VFMADD213PD  Z18, Z3, Z1
+	VBROADCASTSD constants<>+976(SB), Z1
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+984(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+992(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1000(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1008(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1016(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1024(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1032(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
 	VMULPD       Z2, Z3, Z3
 	VMOVAPS      Z1, Z1
 	VFMADD213PD  Z2, Z3, Z1
 	VADDPD       Z1, Z1, Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z1, K2, Z2
-	VANDPS       Z19, Z0, Z1
+	VBROADCASTSD constants<>+200(SB), Z1
 	VXORPS       Z1, Z2, Z1
-	VCMPPD       $0x01, Z20, Z0, K3
-	VMOVAPS      Z20, Z0
-	VMOVDQU64    Z21, K3, Z0
-	VXORPS       Z19, Z1, Z2
+	VBROADCASTSD constants<>+952(SB), Z3
+	VBROADCASTSD constants<>+960(SB), Z4
+	VBROADCASTSD constants<>+968(SB), Z5
+	VMOVAPS      Z3, Z6
+	VFMADD213PD  Z1, Z5, Z6
+	VMOVAPS      Z3, Z1
+	VFMADD213PD  Z6, Z4, Z1
 	VMOVAPS      Z1, Z1
 	VMOVDQU64    Z2, K2, Z1
-	VBROADCASTSD constants<>+952(SB), Z2
-	VMOVAPS      Z0, Z0
-	VMOVDQU64    Z2, K2, Z0
-	VBROADCASTSD constants<>+960(SB), Z2
-	VBROADCASTSD constants<>+968(SB), Z3
-	VMOVAPS      Z0, Z4
-	VFMADD213PD  Z1, Z3, Z4
-	VMOVAPS      Z0, Z0
-	VFMADD213PD  Z4, Z2, Z0
-	VMOVDQU64    Z0, K1, (AX)(BX*8)
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVDQU32    Y0, K1, (AX)(BX*4)
 
-done3:
+done5:
+	VZEROUPPER
+	RET
+
+// func acosFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
+TEXT ·acosFloat64AVX512(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -24(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
+
+turn1:
+	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z3
+	VMOVUPS      128(DX)(BX*8), Z5
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z2
+	VANDPS       Z1, Z3, Z4
+	VANDPS       Z1, Z5, Z6
+	VBROADCASTSD constants<>+424(SB), Z1
+	VCMPPD       $0x02, Z1, Z2, K1
+	VCMPPD       $0x02, Z1, Z4, K3
+	VCMPPD       $0x02, Z1, Z6, K5
+	VMULPD       Z2, Z2, Z1
+	VMULPD       Z4, Z4, Z10
+	VMULPD       Z6, Z6, Z12
+	VBROADCASTSD constants<>+424(SB), Z7
+	VBROADCASTSD constants<>+424(SB), Z8
+	VMOVAPS      Z2, Z9
+	VMOVAPS      Z4, Z11
+	VMOVAPS      Z6, Z13
+	VFNMADD213PD Z8, Z7, Z9
+	VFNMADD213PD Z8, Z7, Z11
+	VFNMADD213PD Z8, Z7, Z13
+	VMOVAPS      Z9, Z7
+	VMOVAPS      Z11, Z8
+	VMOVAPS      Z13, Z9
+	VMOVDQU64    Z1, K1, Z7
+	VMOVDQU64    Z10, K3, Z8
+	VMOVDQU64    Z12, K5, Z9
+	VSQRTPD      Z7, Z1
+	VSQRTPD      Z8, Z10
+	VSQRTPD      Z9, Z11
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z11, Z11
+	VMOVDQU64    Z2, K1, Z1
+	VMOVDQU64    Z4, K3, Z10
+	VMOVDQU64    Z6, K5, Z11
+	VBROADCASTSD constants<>+848(SB), Z2
+	VMOVAPS      Z2, Z4
+	VMOVAPS      Z2, Z6
+	VMOVAPS      Z2, Z12
+	VBROADCASTSD constants<>+856(SB), Z2
+	VFMADD213PD  Z2, Z7, Z4
+	VFMADD213PD  Z2, Z8, Z6
+	VFMADD213PD  Z2, Z9, Z12
+	VBROADCASTSD constants<>+864(SB), Z2
+	VFMADD213PD  Z2, Z7, Z4
+	VFMADD213PD  Z2, Z8, Z6
+	VFMADD213PD  Z2, Z9, Z12
+	VBROADCASTSD constants<>+872(SB), Z2
+	VFMADD213PD  Z2, Z7, Z4
+	VFMADD213PD  Z2, Z8, Z6
+	VFMADD213PD  Z2, Z9, Z12
+	VBROADCASTSD constants<>+880(SB), Z2
+	VFMADD213PD  Z2, Z7, Z4
+	VFMADD213PD  Z2, Z8, Z6
+	VFMADD213PD  Z2, Z9, Z12
+	VBROADCASTSD constants<>+888(SB), Z2
+	VFMADD213PD  Z2, Z7, Z4
+	VFMADD213PD  Z2, Z8, Z6
+	VFMADD213PD  Z2, Z9, Z12
+	VBROADCASTSD constants<>+896(SB), Z2
+	VFMADD213PD  Z2, Z7, Z4
+	VFMADD213PD  Z2, Z8, Z6
+	VFMADD213PD  Z2, Z9, Z12
+	VBROADCASTSD constants<>+904(SB), Z2
+	VFMADD213PD  Z2, Z7, Z4
+	VFMADD213PD  Z2, Z8, Z6
+	VFMADD213PD  Z2, Z9, Z12
+	VBROADCASTSD constants<>+912(SB), Z2
+	VFMADD213PD  Z2, Z7, Z4
+	VFMADD213PD  Z2, Z8, Z6
+	VFMADD213PD  Z2, Z9, Z12
+	VBROADCASTSD constants<>+920(SB), Z2
+	VFMADD213PD  Z2, Z7, Z4
+	VFMADD213PD  Z2, Z8, Z6
+	VFMADD213PD  Z2, Z9, Z12
+	VBROADCASTSD constants<>+928(SB), Z2
+	VFMADD213PD  Z2, Z7, Z4
+	VFMADD213PD  Z2, Z8, Z6
+	VFMADD213PD  Z2, Z9, Z12
+	VBROADCASTSD constants<>+936(SB), Z2
+	VFMADD213PD  Z2, Z7, Z4
+	VFMADD213PD  Z2, Z8, Z6
+	VFMADD213PD  Z2, Z9, Z12
+	VBROADCASTSD constants<>+944(SB), Z2
+	VFMADD213PD  Z2, Z7, Z4
+	VFMADD213PD  Z2, Z8, Z6
+	VFMADD213PD  Z2, Z9, Z12
+	VMULPD       Z1, Z7, Z2
+	VMULPD       Z10, Z8, Z7
+	VMULPD       Z11, Z9, Z8
+	VMOVAPS      Z4, Z4
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z12, Z9
+	VFMADD213PD  Z1, Z2, Z4
+	VFMADD213PD  Z10, Z7, Z6
+	VFMADD213PD  Z11, Z8, Z9
+	VADDPD       Z4, Z4, Z1
+	VADDPD       Z6, Z6, Z2
+	VADDPD       Z9, Z9, Z7
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z7, Z7
+	VMOVDQU64    Z4, K1, Z1
+	VMOVDQU64    Z6, K3, Z2
+	VMOVDQU64    Z9, K5, Z7
+	VBROADCASTSD constants<>+200(SB), Z4
+	VANDPS       Z4, Z0, Z6
+	VANDPS       Z4, Z3, Z8
+	VANDPS       Z4, Z5, Z4
+	VXORPS       Z6, Z1, Z1
+	VXORPS       Z8, Z2, Z2
+	VXORPS       Z4, Z7, Z6
+	VBROADCASTSD constants<>+80(SB), Z4
+	VCMPPD       $0x01, Z4, Z0, K2
+	VCMPPD       $0x01, Z4, Z3, K4
+	VCMPPD       $0x01, Z4, Z5, K6
+	VBROADCASTSD constants<>+1040(SB), Z0
+	VBROADCASTSD constants<>+80(SB), Z3
+	VMOVAPS      Z3, Z4
+	VMOVAPS      Z3, Z5
+	VMOVAPS      Z3, Z3
+	VMOVDQU64    Z0, K2, Z4
+	VMOVDQU64    Z0, K4, Z5
+	VMOVDQU64    Z0, K6, Z3
+	VBROADCASTSD constants<>+200(SB), Z0
+	VXORPS       Z0, Z1, Z7
+	VXORPS       Z0, Z2, Z8
+	VXORPS       Z0, Z6, Z0
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z6, Z6
+	VMOVDQU64    Z7, K1, Z1
+	VMOVDQU64    Z8, K3, Z2
+	VMOVDQU64    Z0, K5, Z6
+	VBROADCASTSD constants<>+952(SB), Z0
+	VMOVAPS      Z4, Z4
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z3, Z3
+	VMOVDQU64    Z0, K1, Z4
+	VMOVDQU64    Z0, K3, Z5
+	VMOVDQU64    Z0, K5, Z3
+	VBROADCASTSD constants<>+960(SB), Z0
+	VBROADCASTSD constants<>+968(SB), Z7
+	VMOVAPS      Z4, Z8
+	VMOVAPS      Z5, Z9
+	VMOVAPS      Z3, Z10
+	VFMADD213PD  Z1, Z7, Z8
+	VFMADD213PD  Z2, Z7, Z9
+	VFMADD213PD  Z6, Z7, Z10
+	VMOVAPS      Z4, Z1
+	VMOVAPS      Z5, Z2
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z8, Z0, Z1
+	VFMADD213PD  Z9, Z0, Z2
+	VFMADD213PD  Z10, Z0, Z3
+	VMOVUPS      Z1, (AX)(BX*8)
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z3, 128(AX)(BX*8)
+	ADDQ         $0x00000018, BX
+	CMPQ         BX, SI
+	JLE          turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+424(SB), Z2
+	VCMPPD       $0x02, Z2, Z1, K1
+	VMULPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+424(SB), Z3
+	VBROADCASTSD constants<>+424(SB), Z4
+	VMOVAPS      Z1, Z5
+	VFNMADD213PD Z4, Z3, Z5
+	VMOVAPS      Z5, Z3
+	VMOVDQU64    Z2, K1, Z3
+	VSQRTPD      Z3, Z2
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z1, K1, Z2
+	VBROADCASTSD constants<>+848(SB), Z1
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+856(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+864(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+872(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+880(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+888(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+896(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+904(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+912(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+920(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+928(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+936(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+944(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VMULPD       Z2, Z3, Z3
+	VMOVAPS      Z1, Z1
+	VFMADD213PD  Z2, Z3, Z1
+	VADDPD       Z1, Z1, Z2
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z1, K1, Z2
+	VBROADCASTSD constants<>+200(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z2, Z1
+	VBROADCASTSD constants<>+80(SB), Z2
+	VCMPPD       $0x01, Z2, Z0, K2
+	VBROADCASTSD constants<>+1040(SB), Z0
+	VBROADCASTSD constants<>+80(SB), Z2
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z0, K2, Z2
+	VBROADCASTSD constants<>+200(SB), Z0
+	VXORPS       Z0, Z1, Z0
+	VMOVAPS      Z1, Z1
+	VMOVDQU64    Z0, K1, Z1
+	VBROADCASTSD constants<>+952(SB), Z0
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z0, K1, Z2
+	VBROADCASTSD constants<>+960(SB), Z0
+	VBROADCASTSD constants<>+968(SB), Z3
+	VMOVAPS      Z2, Z4
+	VFMADD213PD  Z1, Z3, Z4
+	VMOVAPS      Z2, Z1
+	VFMADD213PD  Z4, Z0, Z1
+	VMOVUPS      Z1, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+424(SB), Z2
+	VCMPPD       $0x02, Z2, Z1, K2
+	VMULPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+424(SB), Z3
+	VBROADCASTSD constants<>+424(SB), Z4
+	VMOVAPS      Z1, Z5
+	VFNMADD213PD Z4, Z3, Z5
+	VMOVAPS      Z5, Z3
+	VMOVDQU64    Z2, K2, Z3
+	VSQRTPD      Z3, Z2
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z1, K2, Z2
+	VBROADCASTSD constants<>+848(SB), Z1
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+856(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+864(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+872(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+880(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+888(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+896(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+904(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+912(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+920(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+928(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+936(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+944(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VMULPD       Z2, Z3, Z3
+	VMOVAPS      Z1, Z1
+	VFMADD213PD  Z2, Z3, Z1
+	VADDPD       Z1, Z1, Z2
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z1, K2, Z2
+	VBROADCASTSD constants<>+200(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z2, Z1
+	VBROADCASTSD constants<>+80(SB), Z2
+	VCMPPD       $0x01, Z2, Z0, K3
+	VBROADCASTSD constants<>+1040(SB), Z0
+	VBROADCASTSD constants<>+80(SB), Z2
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z0, K3, Z2
+	VBROADCASTSD constants<>+200(SB), Z0
+	VXORPS       Z0, Z1, Z0
+	VMOVAPS      Z1, Z1
+	VMOVDQU64    Z0, K2, Z1
+	VBROADCASTSD constants<>+952(SB), Z0
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z0, K2, Z2
+	VBROADCASTSD constants<>+960(SB), Z0
+	VBROADCASTSD constants<>+968(SB), Z3
+	VMOVAPS      Z2, Z4
+	VFMADD213PD  Z1, Z3, Z4
+	VMOVAPS      Z2, Z1
+	VFMADD213PD  Z4, Z0, Z1
+	VMOVDQU64    Z1, K1, (AX)(BX*8)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func acosFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·acosFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+424(SB), Z2
-	VBROADCASTSD constants<>+976(SB), Z3
-	VBROADCASTSD constants<>+984(SB), Z4
-	VBROADCASTSD constants<>+992(SB), Z5
-	VBROADCASTSD constants<>+1000(SB), Z6
-	VBROADCASTSD constants<>+1008(SB), Z7
-	VBROADCASTSD constants<>+1016(SB), Z8
-	VBROADCASTSD constants<>+1024(SB), Z9
-	VBROADCASTSD constants<>+1032(SB), Z10
-	VBROADCASTSD constants<>+200(SB), Z11
-	VBROADCASTSD constants<>+80(SB), Z12
-	VBROADCASTSD constants<>+1040(SB), Z13
-	VBROADCASTSD constants<>+952(SB), Z14
-	VBROADCASTSD constants<>+960(SB), Z15
-	VBROADCASTSD constants<>+968(SB), Z16
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -24(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y1
+	VMOVUPS      64(DX)(BX*4), Y2
 	VCVTPS2PD    Y0, Z0
-	VANDPS       Z1, Z0, Z17
-	VCMPPD       $0x02, Z2, Z17, K1
-	VMULPD       Z17, Z17, Z18
-	VMOVAPS      Z17, Z19
-	VFNMADD213PD Z2, Z2, Z19
-	VMOVAPS      Z19, Z19
-	VMOVDQU64    Z18, K1, Z19
-	VSQRTPD      Z19, Z18
-	VMOVAPS      Z18, Z18
-	VMOVDQU64    Z17, K1, Z18
-	VMOVAPS      Z3, Z17
-	VFMADD213PD  Z4, Z19, Z17
-	VFMADD213PD  Z5, Z19, Z17
-	VFMADD213PD  Z6, Z19, Z17
-	VFMADD213PD  Z7, Z19, Z17
-	VFMADD213PD  Z8, Z19, Z17
-	VFMADD213PD  Z9, Z19, Z17
-	VFMADD213PD  Z10, Z19, Z17
-	VMULPD       Z18, Z19, Z19
-	VMOVAPS      Z17, Z17
-	VFMADD213PD  Z18, Z19, Z17
-	VADDPD       Z17, Z17, Z18
-	VMOVAPS      Z18, Z18
-	VMOVDQU64    Z17, K1, Z18
-	VANDPS       Z11, Z0, Z17
-	VXORPS       Z17, Z18, Z17
-	VCMPPD       $0x01, Z12, Z0, K2
-	VMOVAPS      Z12, Z0
-	VMOVDQU64    Z13, K2, Z0
-	VXORPS       Z11, Z17, Z18
-	VMOVAPS      Z17, Z17
-	VMOVDQU64    Z18, K1, Z17
-	VMOVAPS      Z0, Z0
-	VMOVDQU64    Z14, K1, Z0
-	VMOVAPS      Z0, Z18
-	VFMADD213PD  Z17, Z16, Z18
-	VMOVAPS      Z0, Z0
-	VFMADD213PD  Z18, Z15, Z0
-	VCVTPD2PS    Z0, Y0
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y2, Z5
+	VBROADCASTSD constants<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z3
+	VANDPS       Z2, Z1, Z4
+	VANDPS       Z2, Z5, Z6
+	VBROADCASTSD constants<>+424(SB), Z2
+	VCMPPD       $0x02, Z2, Z3, K1
+	VCMPPD       $0x02, Z2, Z4, K3
+	VCMPPD       $0x02, Z2, Z6, K5
+	VMULPD       Z3, Z3, Z2
+	VMULPD       Z4, Z4, Z10
+	VMULPD       Z6, Z6, Z12
+	VBROADCASTSD constants<>+424(SB), Z7
+	VBROADCASTSD constants<>+424(SB), Z8
+	VMOVAPS      Z3, Z9
+	VMOVAPS      Z4, Z11
+	VMOVAPS      Z6, Z13
+	VFNMADD213PD Z8, Z7, Z9
+	VFNMADD213PD Z8, Z7, Z11
+	VFNMADD213PD Z8, Z7, Z13
+	VMOVAPS      Z9, Z7
+	VMOVAPS      Z11, Z8
+	VMOVAPS      Z13, Z9
+	VMOVDQU64    Z2, K1, Z7
+	VMOVDQU64    Z10, K3, Z8
+	VMOVDQU64    Z12, K5, Z9
+	VSQRTPD      Z7, Z2
+	VSQRTPD      Z8, Z10
+	VSQRTPD      Z9, Z11
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z11, Z11
+	VMOVDQU64    Z3, K1, Z2
+	VMOVDQU64    Z4, K3, Z10
+	VMOVDQU64    Z6, K5, Z11
+	VBROADCASTSD constants<>+976(SB), Z3
+	VMOVAPS      Z3, Z4
+	VMOVAPS      Z3, Z6
+	VMOVAPS      Z3, Z12
+	VBROADCASTSD constants<>+984(SB), Z3
+	VFMADD213PD  Z3, Z7, Z4
+	VFMADD213PD  Z3, Z8, Z6
+	VFMADD213PD  Z3, Z9, Z12
+	VBROADCASTSD constants<>+992(SB), Z3
+	VFMADD213PD  Z3, Z7, Z4
+	VFMADD213PD  Z3, Z8, Z6
+	VFMADD213PD  Z3, Z9, Z12
+	VBROADCASTSD constants<>+1000(SB), Z3
+	VFMADD213PD  Z3, Z7, Z4
+	VFMADD213PD  Z3, Z8, Z6
+	VFMADD213PD  Z3, Z9, Z12
+	VBROADCASTSD constants<>+1008(SB), Z3
+	VFMADD213PD  Z3, Z7, Z4
+	VFMADD213PD  Z3, Z8, Z6
+	VFMADD213PD  Z3, Z9, Z12
+	VBROADCASTSD constants<>+1016(SB), Z3
+	VFMADD213PD  Z3, Z7, Z4
+	VFMADD213PD  Z3, Z8, Z6
+	VFMADD213PD  Z3, Z9, Z12
+	VBROADCASTSD constants<>+1024(SB), Z3
+	VFMADD213PD  Z3, Z7, Z4
+	VFMADD213PD  Z3, Z8, Z6
+	VFMADD213PD  Z3, Z9, Z12
+	VBROADCASTSD constants<>+1032(SB), Z3
+	VFMADD213PD  Z3, Z7, Z4
+	VFMADD213PD  Z3, Z8, Z6
+	VFMADD213PD  Z3, Z9, Z12
+	VMULPD       Z2, Z7, Z3
+	VMULPD       Z10, Z8, Z7
+	VMULPD       Z11, Z9, Z8
+	VMOVAPS      Z4, Z4
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z12, Z9
+	VFMADD213PD  Z2, Z3, Z4
+	VFMADD213PD  Z10, Z7, Z6
+	VFMADD213PD  Z11, Z8, Z9
+	VADDPD       Z4, Z4, Z2
+	VADDPD       Z6, Z6, Z3
+	VADDPD       Z9, Z9, Z7
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z7, Z7
+	VMOVDQU64    Z4, K1, Z2
+	VMOVDQU64    Z6, K3, Z3
+	VMOVDQU64    Z9, K5, Z7
+	VBROADCASTSD constants<>+200(SB), Z4
+	VANDPS       Z4, Z0, Z6
+	VANDPS       Z4, Z1, Z8
+	VANDPS       Z4, Z5, Z4
+	VXORPS       Z6, Z2, Z2
+	VXORPS       Z8, Z3, Z3
+	VXORPS       Z4, Z7, Z6
+	VBROADCASTSD constants<>+80(SB), Z4
+	VCMPPD       $0x01, Z4, Z0, K2
+	VCMPPD       $0x01, Z4, Z1, K4
+	VCMPPD       $0x01, Z4, Z5, K6
+	VBROADCASTSD constants<>+1040(SB), Z0
+	VBROADCASTSD constants<>+80(SB), Z1
+	VMOVAPS      Z1, Z4
+	VMOVAPS      Z1, Z5
+	VMOVAPS      Z1, Z1
+	VMOVDQU64    Z0, K2, Z4
+	VMOVDQU64    Z0, K4, Z5
+	VMOVDQU64    Z0, K6, Z1
+	VBROADCASTSD constants<>+200(SB), Z0
+	VXORPS       Z0, Z2, Z7
+	VXORPS       Z0, Z3, Z8
+	VXORPS       Z0, Z6, Z0
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z6, Z6
+	VMOVDQU64    Z7, K1, Z2
+	VMOVDQU64    Z8, K3, Z3
+	VMOVDQU64    Z0, K5, Z6
+	VBROADCASTSD constants<>+952(SB), Z0
+	VMOVAPS      Z4, Z4
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z1, Z1
+	VMOVDQU64    Z0, K1, Z4
+	VMOVDQU64    Z0, K3, Z5
+	VMOVDQU64    Z0, K5, Z1
+	VBROADCASTSD constants<>+960(SB), Z0
+	VBROADCASTSD constants<>+968(SB), Z7
+	VMOVAPS      Z4, Z8
+	VMOVAPS      Z5, Z9
+	VMOVAPS      Z1, Z10
+	VFMADD213PD  Z2, Z7, Z8
+	VFMADD213PD  Z3, Z7, Z9
+	VFMADD213PD  Z6, Z7, Z10
+	VMOVAPS      Z4, Z2
+	VMOVAPS      Z5, Z3
+	VMOVAPS      Z1, Z1
+	VFMADD213PD  Z8, Z0, Z2
+	VFMADD213PD  Z9, Z0, Z3
+	VFMADD213PD  Z10, Z0, Z1
+	VCVTPD2PS    Z2, Y0
+	VCVTPD2PS    Z3, Y2
+	VCVTPD2PS    Z1, Y1
 	VMOVUPS      Y0, (AX)(BX*4)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Y2, 32(AX)(BX*4)
+	VMOVUPS      Y1, 64(AX)(BX*4)
+	ADDQ         $0x00000018, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+424(SB), Z2
+	VCMPPD       $0x02, Z2, Z1, K1
+	VMULPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+424(SB), Z3
+	VBROADCASTSD constants<>+424(SB), Z4
+	VMOVAPS      Z1, Z5
+	VFNMADD213PD Z4, Z3, Z5
+	VMOVAPS      Z5, Z3
+	VMOVDQU64    Z2, K1, Z3
+	VSQRTPD      Z3, Z2
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z1, K1, Z2
+	VBROADCASTSD constants<>+976(SB), Z1
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+984(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+992(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1000(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1008(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1016(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1024(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1032(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VMULPD       Z2, Z3, Z3
+	VMOVAPS      Z1, Z1
+	VFMADD213PD  Z2, Z3, Z1
+	VADDPD       Z1, Z1, Z2
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z1, K1, Z2
+	VBROADCASTSD constants<>+200(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z2, Z1
+	VBROADCASTSD constants<>+80(SB), Z2
+	VCMPPD       $0x01, Z2, Z0, K2
+	VBROADCASTSD constants<>+1040(SB), Z0
+	VBROADCASTSD constants<>+80(SB), Z2
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z0, K2, Z2
+	VBROADCASTSD constants<>+200(SB), Z0
+	VXORPS       Z0, Z1, Z0
+	VMOVAPS      Z1, Z1
+	VMOVDQU64    Z0, K1, Z1
+	VBROADCASTSD constants<>+952(SB), Z0
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z0, K1, Z2
+	VBROADCASTSD constants<>+960(SB), Z0
+	VBROADCASTSD constants<>+968(SB), Z3
+	VMOVAPS      Z2, Z4
+	VFMADD213PD  Z1, Z3, Z4
+	VMOVAPS      Z2, Z1
+	VFMADD213PD  Z4, Z0, Z1
+	VCVTPD2PS    Z1, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Y0
 	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+424(SB), Z2
 	VCMPPD       $0x02, Z2, Z1, K2
-	VMULPD       Z1, Z1, Z17
-	VMOVAPS      Z1, Z18
-	VFNMADD213PD Z2, Z2, Z18
-	VMOVAPS      Z18, Z2
-	VMOVDQU64    Z17, K2, Z2
-	VSQRTPD      Z2, Z17
-	VMOVAPS      Z17, Z17
-	VMOVDQU64    Z1, K2, Z17
-	VMOVAPS      Z3, Z1
-	VFMADD213PD  Z4, Z2, Z1
-	VFMADD213PD  Z5, Z2, Z1
-	VFMADD213PD  Z6, Z2, Z1
-	VFMADD213PD  Z7, Z2, Z1
-	VFMADD213PD  Z8, Z2, Z1
-	VFMADD213PD  Z9, Z2, Z1
-	VFMADD213PD  Z10, Z2, Z1
-	VMULPD       Z17, Z2, Z2
+	VMULPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+424(SB), Z3
+	VBROADCASTSD constants<>+424(SB), Z4
+	VMOVAPS      Z1, Z5
+	VFNMADD213PD Z4, Z3, Z5
+	VMOVAPS      Z5, Z3
+	VMOVDQU64    Z2, K2, Z3
+	VSQRTPD      Z3, Z2
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z1, K2, Z2
+	VBROADCASTSD constants<>+976(SB), Z1
 	VMOVAPS      Z1, Z1
-	VFMADD213PD  Z17, Z2, Z1
+	VBROADCASTSD constants<>+984(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+992(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1000(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1008(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1016(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1024(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1032(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
+	VMULPD       Z2, Z3, Z3
+	VMOVAPS      Z1, Z1
+	VFMADD213PD  Z2, Z3, Z1
 	VADDPD       Z1, Z1, Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z1, K2, Z2
-	VANDPS       Z11, Z0, Z1
+	VBROADCASTSD constants<>+200(SB), Z1
+	VANDPS       Z1, Z0, Z1
 	VXORPS       Z1, Z2, Z1
-	VCMPPD       $0x01, Z12, Z0, K3
-	VMOVAPS      Z12, Z0
-	VMOVDQU64    Z13, K3, Z0
-	VXORPS       Z11, Z1, Z2
+	VBROADCASTSD constants<>+80(SB), Z2
+	VCMPPD       $0x01, Z2, Z0, K3
+	VBROADCASTSD constants<>+1040(SB), Z0
+	VBROADCASTSD constants<>+80(SB), Z2
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z0, K3, Z2
+	VBROADCASTSD constants<>+200(SB), Z0
+	VXORPS       Z0, Z1, Z0
 	VMOVAPS      Z1, Z1
-	VMOVDQU64    Z2, K2, Z1
-	VMOVAPS      Z0, Z0
-	VMOVDQU64    Z14, K2, Z0
-	VMOVAPS      Z0, Z2
-	VFMADD213PD  Z1, Z16, Z2
-	VMOVAPS      Z0, Z0
-	VFMADD213PD  Z2, Z15, Z0
-	VCVTPD2PS    Z0, Y0
+	VMOVDQU64    Z0, K2, Z1
+	VBROADCASTSD constants<>+952(SB), Z0
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z0, K2, Z2
+	VBROADCASTSD constants<>+960(SB), Z0
+	VBROADCASTSD constants<>+968(SB), Z3
+	VMOVAPS      Z2, Z4
+	VFMADD213PD  Z1, Z3, Z4
+	VMOVAPS      Z2, Z1
+	VFMADD213PD  Z4, Z0, Z1
+	VCVTPD2PS    Z1, Y0
 	VMOVDQU32    Y0, K1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func atanFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·atanFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+128(SB), Z3
-	VBROADCASTSD constants<>+80(SB), Z5
-	VBROADCASTSD constants<>+200(SB), Z6
-	VBROADCASTSD constants<>+952(SB), Z7
-	VBROADCASTSD constants<>+1048(SB), Z8
-	VBROADCASTSD constants<>+1056(SB), Z9
-	VBROADCASTSD constants<>+1064(SB), Z10
-	VBROADCASTSD constants<>+1072(SB), Z11
-	VBROADCASTSD constants<>+1080(SB), Z12
-	VBROADCASTSD constants<>+1088(SB), Z13
-	VBROADCASTSD constants<>+1096(SB), Z14
-	VBROADCASTSD constants<>+1104(SB), Z15
-	VBROADCASTSD constants<>+1112(SB), Z16
-	VBROADCASTSD constants<>+1120(SB), Z17
-	VBROADCASTSD constants<>+1128(SB), Z18
-	VBROADCASTSD constants<>+1136(SB), Z19
-	VBROADCASTSD constants<>+1144(SB), Z20
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z3
+	VMOVUPS      128(DX)(BX*8), Z5
+	VMOVUPS      192(DX)(BX*8), Z7
+	VBROADCASTSD constants<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z2
-	VADDPD       Z2, Z2, Z4
-	VCMPPD       $0x02, Z3, Z4, K1
-	VSUBPD       Z3, Z2, Z4
-	VMOVAPS      Z4, Z4
+	VANDPS       Z1, Z3, Z4
+	VANDPS       Z1, Z5, Z6
+	VANDPS       Z1, Z7, Z11
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z2, Z2, Z8
+	VADDPD       Z4, Z4, Z9
+	VADDPD       Z6, Z6, Z10
+	VADDPD       Z11, Z11, Z12
+	VCMPPD       $0x02, Z1, Z8, K1
+	VCMPPD       $0x02, Z1, Z9, K2
+	VCMPPD       $0x02, Z1, Z10, K3
+	VCMPPD       $0x02, Z1, Z12, K4
+	VSUBPD       Z1, Z2, Z8
+	VSUBPD       Z1, Z4, Z9
+	VSUBPD       Z1, Z6, Z10
+	VSUBPD       Z1, Z11, Z12
+	VMOVAPS      Z8, Z8
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z12, Z15
+	VMOVDQU64    Z2, K1, Z8
+	VMOVDQU64    Z4, K2, Z9
+	VMOVDQU64    Z6, K3, Z10
+	VMOVDQU64    Z11, K4, Z15
+	VADDPD       Z1, Z2, Z12
+	VADDPD       Z1, Z4, Z13
+	VADDPD       Z1, Z6, Z14
+	VADDPD       Z1, Z11, Z16
+	VMOVAPS      Z12, Z12
+	VMOVAPS      Z13, Z13
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z16, Z21
+	VMOVDQU64    Z1, K1, Z12
+	VMOVDQU64    Z1, K2, Z13
+	VMOVDQU64    Z1, K3, Z14
+	VMOVDQU64    Z1, K4, Z21
+	VBROADCASTSD constants<>+80(SB), Z16
+	VBROADCASTSD constants<>+128(SB), Z17
+	VMOVAPS      Z17, Z18
+	VMOVAPS      Z17, Z19
+	VMOVAPS      Z17, Z20
+	VMOVAPS      Z17, Z17
+	VMOVDQU64    Z16, K1, Z18
+	VMOVDQU64    Z16, K2, Z19
+	VMOVDQU64    Z16, K3, Z20
+	VMOVDQU64    Z16, K4, Z17
+	VADDPD       Z1, Z1, Z16
+	VADDPD       Z1, Z1, Z22
+	VADDPD       Z1, Z1, Z23
+	VADDPD       Z1, Z1, Z24
+	VCMPPD       $0x02, Z2, Z16, K1
+	VCMPPD       $0x02, Z4, Z22, K2
+	VCMPPD       $0x02, Z6, Z23, K3
+	VCMPPD       $0x02, Z11, Z24, K4
+	VBROADCASTSD constants<>+200(SB), Z16
+	VXORPS       Z16, Z1, Z22
+	VXORPS       Z16, Z1, Z23
+	VXORPS       Z16, Z1, Z24
+	VXORPS       Z16, Z1, Z1
+	VMOVAPS      Z8, Z8
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z15, Z15
+	VMOVDQU64    Z22, K1, Z8
+	VMOVDQU64    Z23, K2, Z9
+	VMOVDQU64    Z24, K3, Z10
+	VMOVDQU64    Z1, K4, Z15
+	VMOVAPS      Z12, Z1
+	VMOVAPS      Z13, Z12
+	VMOVAPS      Z14, Z13
+	VMOVAPS      Z21, Z14
+	VMOVDQU64    Z2, K1, Z1
+	VMOVDQU64    Z4, K2, Z12
+	VMOVDQU64    Z6, K3, Z13
+	VMOVDQU64    Z11, K4, Z14
+	VBROADCASTSD constants<>+952(SB), Z2
+	VMOVAPS      Z18, Z4
+	VMOVAPS      Z19, Z6
+	VMOVAPS      Z20, Z11
+	VMOVAPS      Z17, Z16
 	VMOVDQU64    Z2, K1, Z4
-	VADDPD       Z3, Z2, Z21
-	VMOVAPS      Z21, Z21
-	VMOVDQU64    Z3, K1, Z21
-	VMOVAPS      Z3, Z22
-	VMOVDQU64    Z5, K1, Z22
-	VADDPD       Z3, Z3, Z23
-	VCMPPD       $0x02, Z2, Z23, K1
-	VXORPS       Z6, Z3, Z23
-	VMOVAPS      Z4, Z4
-	VMOVDQU64    Z23, K1, Z4
-	VMOVAPS      Z21, Z21
-	VMOVDQU64    Z2, K1, Z21
-	VMOVAPS      Z22, Z2
-	VMOVDQU64    Z7, K1, Z2
-	VDIVPD       Z21, Z4, Z4
-	VMULPD       Z4, Z4, Z21
-	VMOVAPS      Z8, Z22
-	VFMADD213PD  Z9, Z21, Z22
-	VFMADD213PD  Z10, Z21, Z22
-	VFMADD213PD  Z11, Z21, Z22
-	VFMADD213PD  Z12, Z21, Z22
-	VFMADD213PD  Z13, Z21, Z22
-	VFMADD213PD  Z14, Z21, Z22
-	VFMADD213PD  Z15, Z21, Z22
-	VFMADD213PD  Z16, Z21, Z22
-	VFMADD213PD  Z17, Z21, Z22
-	VFMADD213PD  Z18, Z21, Z22
-	VFMADD213PD  Z19, Z21, Z22
-	VFMADD213PD  Z20, Z21, Z22
-	VMULPD       Z4, Z21, Z21
-	VMOVAPS      Z22, Z22
-	VFMADD213PD  Z4, Z21, Z22
-	VBROADCASTSD constants<>+960(SB), Z4
-	VBROADCASTSD constants<>+968(SB), Z21
-	VMOVAPS      Z2, Z23
-	VFMADD213PD  Z22, Z21, Z23
-	VMOVAPS      Z2, Z2
-	VFMADD213PD  Z23, Z4, Z2
-	VANDPS       Z6, Z0, Z0
+	VMOVDQU64    Z2, K2, Z6
+	VMOVDQU64    Z2, K3, Z11
+	VMOVDQU64    Z2, K4, Z16
+	VDIVPD       Z1, Z8, Z1
+	VDIVPD       Z12, Z9, Z2
+	VDIVPD       Z13, Z10, Z8
+	VDIVPD       Z14, Z15, Z18
+	VMULPD       Z1, Z1, Z9
+	VMULPD       Z2, Z2, Z13
+	VMULPD       Z8, Z8, Z15
+	VMULPD       Z18, Z18, Z19
+	VBROADCASTSD constants<>+1048(SB), Z10
+	VMOVAPS      Z10, Z12
+	VMOVAPS      Z10, Z14
+	VMOVAPS      Z10, Z17
+	VMOVAPS      Z10, Z20
+	VBROADCASTSD constants<>+1056(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1064(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1072(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1080(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1088(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1096(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1104(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1112(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1120(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1128(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1136(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1144(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VMULPD       Z1, Z9, Z9
+	VMULPD       Z2, Z13, Z10
+	VMULPD       Z8, Z15, Z13
+	VMULPD       Z18, Z19, Z15
+	VMOVAPS      Z12, Z12
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z17, Z17
+	VMOVAPS      Z20, Z19
+	VFMADD213PD  Z1, Z9, Z12
+	VFMADD213PD  Z2, Z10, Z14
+	VFMADD213PD  Z8, Z13, Z17
+	VFMADD213PD  Z18, Z15, Z19
+	VBROADCASTSD constants<>+960(SB), Z1
+	VBROADCASTSD constants<>+968(SB), Z2
+	VMOVAPS      Z4, Z8
+	VMOVAPS      Z6, Z9
+	VMOVAPS      Z11, Z10
+	VMOVAPS      Z16, Z13
+	VFMADD213PD  Z12, Z2, Z8
+	VFMADD213PD  Z14, Z2, Z9
+	VFMADD213PD  Z17, Z2, Z10
+	VFMADD213PD  Z19, Z2, Z13
+	VMOVAPS      Z4, Z2
+	VMOVAPS      Z6, Z4
+	VMOVAPS      Z11, Z6
+	VMOVAPS      Z16, Z11
+	VFMADD213PD  Z8, Z1, Z2
+	VFMADD213PD  Z9, Z1, Z4
+	VFMADD213PD  Z10, Z1, Z6
+	VFMADD213PD  Z13, Z1, Z11
+	VBROADCASTSD constants<>+200(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VANDPS       Z1, Z3, Z3
+	VANDPS       Z1, Z5, Z5
+	VANDPS       Z1, Z7, Z1
 	VORPS        Z0, Z2, Z0
+	VORPS        Z3, Z4, Z2
+	VORPS        Z5, Z6, Z3
+	VORPS        Z1, Z11, Z1
 	VMOVUPS      Z0, (AX)(BX*8)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z3, 128(AX)(BX*8)
+	VMOVUPS      Z1, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+128(SB), Z2
+	VADDPD       Z1, Z1, Z3
+	VCMPPD       $0x02, Z2, Z3, K1
+	VSUBPD       Z2, Z1, Z3
+	VMOVAPS      Z3, Z3
+	VMOVDQU64    Z1, K1, Z3
+	VADDPD       Z2, Z1, Z4
+	VMOVAPS      Z4, Z4
+	VMOVDQU64    Z2, K1, Z4
+	VBROADCASTSD constants<>+80(SB), Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VMOVAPS      Z6, Z6
+	VMOVDQU64    Z5, K1, Z6
+	VADDPD       Z2, Z2, Z5
+	VCMPPD       $0x02, Z1, Z5, K1
+	VBROADCASTSD constants<>+200(SB), Z5
+	VXORPS       Z5, Z2, Z2
+	VMOVAPS      Z3, Z3
+	VMOVDQU64    Z2, K1, Z3
+	VMOVAPS      Z4, Z2
+	VMOVDQU64    Z1, K1, Z2
+	VBROADCASTSD constants<>+952(SB), Z1
+	VMOVAPS      Z6, Z4
+	VMOVDQU64    Z1, K1, Z4
+	VDIVPD       Z2, Z3, Z1
+	VMULPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+1048(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+1056(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1064(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1072(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1080(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1088(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1096(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1104(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1112(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1120(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1128(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1136(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1144(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VMULPD       Z1, Z2, Z2
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z1, Z2, Z3
+	VBROADCASTSD constants<>+960(SB), Z1
+	VBROADCASTSD constants<>+968(SB), Z2
+	VMOVAPS      Z4, Z5
+	VFMADD213PD  Z3, Z2, Z5
+	VMOVAPS      Z4, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+200(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VORPS        Z0, Z2, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VADDPD       Z1, Z1, Z2
-	VCMPPD       $0x02, Z3, Z2, K2
-	VSUBPD       Z3, Z1, Z2
-	VMOVAPS      Z2, Z2
-	VMOVDQU64    Z1, K2, Z2
-	VADDPD       Z3, Z1, Z4
-	VMOVAPS      Z4, Z4
-	VMOVDQU64    Z3, K2, Z4
-	VMOVAPS      Z3, Z21
-	VMOVDQU64    Z5, K2, Z21
-	VADDPD       Z3, Z3, Z5
-	VCMPPD       $0x02, Z1, Z5, K2
-	VXORPS       Z6, Z3, Z3
-	VMOVAPS      Z2, Z2
-	VMOVDQU64    Z3, K2, Z2
-	VMOVAPS      Z4, Z3
+	VBROADCASTSD constants<>+128(SB), Z2
+	VADDPD       Z1, Z1, Z3
+	VCMPPD       $0x02, Z2, Z3, K2
+	VSUBPD       Z2, Z1, Z3
+	VMOVAPS      Z3, Z3
 	VMOVDQU64    Z1, K2, Z3
-	VMOVAPS      Z21, Z1
-	VMOVDQU64    Z7, K2, Z1
-	VDIVPD       Z3, Z2, Z2
-	VMULPD       Z2, Z2, Z3
-	VMOVAPS      Z8, Z4
-	VFMADD213PD  Z9, Z3, Z4
-	VFMADD213PD  Z10, Z3, Z4
-	VFMADD213PD  Z11, Z3, Z4
-	VFMADD213PD  Z12, Z3, Z4
-	VFMADD213PD  Z13, Z3, Z4
-	VFMADD213PD  Z14, Z3, Z4
-	VFMADD213PD  Z15, Z3, Z4
-	VFMADD213PD  Z16, Z3, Z4
-	VFMADD213PD  Z17, Z3, Z4
-	VFMADD213PD  Z18, Z3, Z4
-	VFMADD213PD  Z19, Z3, Z4
-	VFMADD213PD  Z20, Z3, Z4
-	VMULPD       Z2, Z3, Z3
+	VADDPD       Z2, Z1, Z4
 	VMOVAPS      Z4, Z4
-	VFMADD213PD  Z2, Z3, Z4
-	VBROADCASTSD constants<>+960(SB), Z2
-	VBROADCASTSD constants<>+968(SB), Z3
-	VMOVAPS      Z1, Z5
-	VFMADD213PD  Z4, Z3, Z5
-	VMOVAPS      Z1, Z1
-	VFMADD213PD  Z5, Z2, Z1
-	VANDPS       Z6, Z0, Z0
-	VORPS        Z0, Z1, Z0
+	VMOVDQU64    Z2, K2, Z4
+	VBROADCASTSD constants<>+80(SB), Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VMOVAPS      Z6, Z6
+	VMOVDQU64    Z5, K2, Z6
+	VADDPD       Z2, Z2, Z5
+	VCMPPD       $0x02, Z1, Z5, K2
+	VBROADCASTSD constants<>+200(SB), Z5
+	VXORPS       Z5, Z2, Z2
+	VMOVAPS      Z3, Z3
+	VMOVDQU64    Z2, K2, Z3
+	VMOVAPS      Z4, Z2
+	VMOVDQU64    Z1, K2, Z2
+	VBROADCASTSD constants<>+952(SB), Z1
+	VMOVAPS      Z6, Z4
+	VMOVDQU64    Z1, K2, Z4
+	VDIVPD       Z2, Z3, Z1
+	VMULPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+1048(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+1056(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1064(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1072(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1080(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1088(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1096(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1104(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1112(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1120(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1128(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1136(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1144(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VMULPD       Z1, Z2, Z2
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z1, Z2, Z3
+	VBROADCASTSD constants<>+960(SB), Z1
+	VBROADCASTSD constants<>+968(SB), Z2
+	VMOVAPS      Z4, Z5
+	VFMADD213PD  Z3, Z2, Z5
+	VMOVAPS      Z4, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+200(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VORPS        Z0, Z2, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func atanFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·atanFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+128(SB), Z2
-	VBROADCASTSD constants<>+80(SB), Z3
-	VBROADCASTSD constants<>+200(SB), Z4
-	VBROADCASTSD constants<>+952(SB), Z5
-	VBROADCASTSD constants<>+1152(SB), Z6
-	VBROADCASTSD constants<>+1160(SB), Z7
-	VBROADCASTSD constants<>+1168(SB), Z8
-	VBROADCASTSD constants<>+1176(SB), Z9
-	VBROADCASTSD constants<>+1184(SB), Z10
-	VBROADCASTSD constants<>+1192(SB), Z11
-	VBROADCASTSD constants<>+1200(SB), Z12
-	VBROADCASTSD constants<>+1208(SB), Z13
-	VBROADCASTSD constants<>+960(SB), Z14
-	VBROADCASTSD constants<>+968(SB), Z15
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
-	VMOVUPS     (DX)(BX*4), Y0
-	VCVTPS2PD   Y0, Z0
-	VANDPS      Z1, Z0, Z16
-	VADDPD      Z16, Z16, Z17
-	VCMPPD      $0x02, Z2, Z17, K1
-	VSUBPD      Z2, Z16, Z17
-	VMOVAPS     Z17, Z17
-	VMOVDQU64   Z16, K1, Z17
-	VADDPD      Z2, Z16, Z18
-	VMOVAPS     Z18, Z18
-	VMOVDQU64   Z2, K1, Z18
-	VMOVAPS     Z2, Z19
-	VMOVDQU64   Z3, K1, Z19
-	VADDPD      Z2, Z2, Z20
-	VCMPPD      $0x02, Z16, Z20, K1
-	VXORPS      Z4, Z2, Z20
-	VMOVAPS     Z17, Z17
-	VMOVDQU64   Z20, K1, Z17
-	VMOVAPS     Z18, Z18
-	VMOVDQU64   Z16, K1, Z18
-	VMOVAPS     Z19, Z16
-	VMOVDQU64   Z5, K1, Z16
-	VDIVPD      Z18, Z17, Z17
-	VMULPD      Z17, Z17, Z18
-	VMOVAPS     Z6, Z19
-	VFMADD213PD Z7, Z18, Z19
-	VFMADD213PD Z8, Z18, Z19
-	VFMADD213PD Z9, Z18, Z19
-	VFMADD213PD Z10, Z18, Z19
-	VFMADD213PD Z11, Z18, Z19
-	VFMADD213PD Z12, Z18, Z19
-	VFMADD213PD Z13, Z18, Z19
-	VMULPD      Z17, Z18, Z18
-	VMOVAPS     Z19, Z19
-	VFMADD213PD Z17, Z18, Z19
-	VMOVAPS     Z16, Z17
-	VFMADD213PD Z19, Z15, Z17
-	VMOVAPS     Z16, Z16
-	VFMADD213PD Z17, Z14, Z16
-	VANDPS      Z4, Z0, Z0
-	VORPS       Z0, Z16, Z0
-	VCVTPD2PS   Z0, Y0
-	VMOVUPS     Y0, (AX)(BX*4)
-	ADDQ        $0x00000008, BX
-	CMPQ        BX, SI
-	JLE         turn1
+	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y1
+	VMOVUPS      64(DX)(BX*4), Y2
+	VMOVUPS      96(DX)(BX*4), Y3
+	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y2, Z2
+	VCVTPS2PD    Y3, Z7
+	VBROADCASTSD constants<>+0(SB), Z3
+	VANDPS       Z3, Z0, Z4
+	VANDPS       Z3, Z1, Z5
+	VANDPS       Z3, Z2, Z6
+	VANDPS       Z3, Z7, Z11
+	VBROADCASTSD constants<>+128(SB), Z3
+	VADDPD       Z4, Z4, Z8
+	VADDPD       Z5, Z5, Z9
+	VADDPD       Z6, Z6, Z10
+	VADDPD       Z11, Z11, Z12
+	VCMPPD       $0x02, Z3, Z8, K1
+	VCMPPD       $0x02, Z3, Z9, K2
+	VCMPPD       $0x02, Z3, Z10, K3
+	VCMPPD       $0x02, Z3, Z12, K4
+	VSUBPD       Z3, Z4, Z8
+	VSUBPD       Z3, Z5, Z9
+	VSUBPD       Z3, Z6, Z10
+	VSUBPD       Z3, Z11, Z12
+	VMOVAPS      Z8, Z8
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z12, Z15
+	VMOVDQU64    Z4, K1, Z8
+	VMOVDQU64    Z5, K2, Z9
+	VMOVDQU64    Z6, K3, Z10
+	VMOVDQU64    Z11, K4, Z15
+	VADDPD       Z3, Z4, Z12
+	VADDPD       Z3, Z5, Z13
+	VADDPD       Z3, Z6, Z14
+	VADDPD       Z3, Z11, Z16
+	VMOVAPS      Z12, Z12
+	VMOVAPS      Z13, Z13
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z16, Z21
+	VMOVDQU64    Z3, K1, Z12
+	VMOVDQU64    Z3, K2, Z13
+	VMOVDQU64    Z3, K3, Z14
+	VMOVDQU64    Z3, K4, Z21
+	VBROADCASTSD constants<>+80(SB), Z16
+	VBROADCASTSD constants<>+128(SB), Z17
+	VMOVAPS      Z17, Z18
+	VMOVAPS      Z17, Z19
+	VMOVAPS      Z17, Z20
+	VMOVAPS      Z17, Z17
+	VMOVDQU64    Z16, K1, Z18
+	VMOVDQU64    Z16, K2, Z19
+	VMOVDQU64    Z16, K3, Z20
+	VMOVDQU64    Z16, K4, Z17
+	VADDPD       Z3, Z3, Z16
+	VADDPD       Z3, Z3, Z22
+	VADDPD       Z3, Z3, Z23
+	VADDPD       Z3, Z3, Z24
+	VCMPPD       $0x02, Z4, Z16, K1
+	VCMPPD       $0x02, Z5, Z22, K2
+	VCMPPD       $0x02, Z6, Z23, K3
+	VCMPPD       $0x02, Z11, Z24, K4
+	VBROADCASTSD constants<>+200(SB), Z16
+	VXORPS       Z16, Z3, Z22
+	VXORPS       Z16, Z3, Z23
+	VXORPS       Z16, Z3, Z24
+	VXORPS       Z16, Z3, Z3
+	VMOVAPS      Z8, Z8
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z15, Z15
+	VMOVDQU64    Z22, K1, Z8
+	VMOVDQU64    Z23, K2, Z9
+	VMOVDQU64    Z24, K3, Z10
+	VMOVDQU64    Z3, K4, Z15
+	VMOVAPS      Z12, Z3
+	VMOVAPS      Z13, Z12
+	VMOVAPS      Z14, Z13
+	VMOVAPS      Z21, Z14
+	VMOVDQU64    Z4, K1, Z3
+	VMOVDQU64    Z5, K2, Z12
+	VMOVDQU64    Z6, K3, Z13
+	VMOVDQU64    Z11, K4, Z14
+	VBROADCASTSD constants<>+952(SB), Z4
+	VMOVAPS      Z18, Z5
+	VMOVAPS      Z19, Z6
+	VMOVAPS      Z20, Z11
+	VMOVAPS      Z17, Z16
+	VMOVDQU64    Z4, K1, Z5
+	VMOVDQU64    Z4, K2, Z6
+	VMOVDQU64    Z4, K3, Z11
+	VMOVDQU64    Z4, K4, Z16
+	VDIVPD       Z3, Z8, Z3
+	VDIVPD       Z12, Z9, Z4
+	VDIVPD       Z13, Z10, Z8
+	VDIVPD       Z14, Z15, Z18
+	VMULPD       Z3, Z3, Z9
+	VMULPD       Z4, Z4, Z13
+	VMULPD       Z8, Z8, Z15
+	VMULPD       Z18, Z18, Z19
+	VBROADCASTSD constants<>+1152(SB), Z10
+	VMOVAPS      Z10, Z12
+	VMOVAPS      Z10, Z14
+	VMOVAPS      Z10, Z17
+	VMOVAPS      Z10, Z20
+	VBROADCASTSD constants<>+1160(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1168(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1176(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1184(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1192(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1200(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1208(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
+	VMULPD       Z3, Z9, Z9
+	VMULPD       Z4, Z13, Z10
+	VMULPD       Z8, Z15, Z13
+	VMULPD       Z18, Z19, Z15
+	VMOVAPS      Z12, Z12
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z17, Z17
+	VMOVAPS      Z20, Z19
+	VFMADD213PD  Z3, Z9, Z12
+	VFMADD213PD  Z4, Z10, Z14
+	VFMADD213PD  Z8, Z13, Z17
+	VFMADD213PD  Z18, Z15, Z19
+	VBROADCASTSD constants<>+960(SB), Z3
+	VBROADCASTSD constants<>+968(SB), Z4
+	VMOVAPS      Z5, Z8
+	VMOVAPS      Z6, Z9
+	VMOVAPS      Z11, Z10
+	VMOVAPS      Z16, Z13
+	VFMADD213PD  Z12, Z4, Z8
+	VFMADD213PD  Z14, Z4, Z9
+	VFMADD213PD  Z17, Z4, Z10
+	VFMADD213PD  Z19, Z4, Z13
+	VMOVAPS      Z5, Z4
+	VMOVAPS      Z6, Z5
+	VMOVAPS      Z11, Z6
+	VMOVAPS      Z16, Z11
+	VFMADD213PD  Z8, Z3, Z4
+	VFMADD213PD  Z9, Z3, Z5
+	VFMADD213PD  Z10, Z3, Z6
+	VFMADD213PD  Z13, Z3, Z11
+	VBROADCASTSD constants<>+200(SB), Z3
+	VANDPS       Z3, Z0, Z0
+	VANDPS       Z3, Z1, Z1
+	VANDPS       Z3, Z2, Z2
+	VANDPS       Z3, Z7, Z3
+	VORPS        Z0, Z4, Z0
+	VORPS        Z1, Z5, Z1
+	VORPS        Z2, Z6, Z2
+	VORPS        Z3, Z11, Z3
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z3, Y3
+	VMOVUPS      Y0, (AX)(BX*4)
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	VMOVUPS      Y2, 64(AX)(BX*4)
+	VMOVUPS      Y3, 96(AX)(BX*4)
+	ADDQ         $0x00000020, BX
+	CMPQ         BX, SI
+	JLE          turn1
 
 rest2:
-	SUBQ        BX, CX
-	JZ          done3
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX)(BX*4), K1, Y0
-	VCVTPS2PD   Y0, Z0
-	VANDPS      Z1, Z0, Z1
-	VADDPD      Z1, Z1, Z16
-	VCMPPD      $0x02, Z2, Z16, K2
-	VSUBPD      Z2, Z1, Z16
-	VMOVAPS     Z16, Z16
-	VMOVDQU64   Z1, K2, Z16
-	VADDPD      Z2, Z1, Z17
-	VMOVAPS     Z17, Z17
-	VMOVDQU64   Z2, K2, Z17
-	VMOVAPS     Z2, Z18
-	VMOVDQU64   Z3, K2, Z18
-	VADDPD      Z2, Z2, Z3
-	VCMPPD      $0x02, Z1, Z3, K2
-	VXORPS      Z4, Z2, Z2
-	VMOVAPS     Z16, Z3
-	VMOVDQU64   Z2, K2, Z3
-	VMOVAPS     Z17, Z2
-	VMOVDQU64   Z1, K2, Z2
-	VMOVAPS     Z18, Z1
-	VMOVDQU64   Z5, K2, Z1
-	VDIVPD      Z2, Z3, Z2
-	VMULPD      Z2, Z2, Z3
-	VMOVAPS     Z6, Z5
-	VFMADD213PD Z7, Z3, Z5
-	VFMADD213PD Z8, Z3, Z5
-	VFMADD213PD Z9, Z3, Z5
-	VFMADD213PD Z10, Z3, Z5
-	VFMADD213PD Z11, Z3, Z5
-	VFMADD213PD Z12, Z3, Z5
-	VFMADD213PD Z13, Z3, Z5
-	VMULPD      Z2, Z3, Z3
-	VMOVAPS     Z5, Z5
-	VFMADD213PD Z2, Z3, Z5
-	VMOVAPS     Z1, Z2
-	VFMADD213PD Z5, Z15, Z2
-	VMOVAPS     Z1, Z1
-	VFMADD213PD Z2, Z14, Z1
-	VANDPS      Z4, Z0, Z0
-	VORPS       Z0, Z1, Z0
-	VCVTPD2PS   Z0, Y0
-	VMOVDQU32   Y0, K1, (AX)(BX*4)
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
 
-done3:
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+128(SB), Z2
+	VADDPD       Z1, Z1, Z3
+	VCMPPD       $0x02, Z2, Z3, K1
+	VSUBPD       Z2, Z1, Z3
+	VMOVAPS      Z3, Z3
+	VMOVDQU64    Z1, K1, Z3
+	VADDPD       Z2, Z1, Z4
+	VMOVAPS      Z4, Z4
+	VMOVDQU64    Z2, K1, Z4
+	VBROADCASTSD constants<>+80(SB), Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VMOVAPS      Z6, Z6
+	VMOVDQU64    Z5, K1, Z6
+	VADDPD       Z2, Z2, Z5
+	VCMPPD       $0x02, Z1, Z5, K1
+	VBROADCASTSD constants<>+200(SB), Z5
+	VXORPS       Z5, Z2, Z2
+	VMOVAPS      Z3, Z3
+	VMOVDQU64    Z2, K1, Z3
+	VMOVAPS      Z4, Z2
+	VMOVDQU64    Z1, K1, Z2
+	VBROADCASTSD constants<>+952(SB), Z1
+	VMOVAPS      Z6, Z4
+	VMOVDQU64    Z1, K1, Z4
+	VDIVPD       Z2, Z3, Z1
+	VMULPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+1152(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+1160(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1168(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1176(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1184(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1192(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1200(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1208(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VMULPD       Z1, Z2, Z2
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z1, Z2, Z3
+	VBROADCASTSD constants<>+960(SB), Z1
+	VBROADCASTSD constants<>+968(SB), Z2
+	VMOVAPS      Z4, Z5
+	VFMADD213PD  Z3, Z2, Z5
+	VMOVAPS      Z4, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+200(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VORPS        Z0, Z2, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU32.Z  (DX)(BX*4), K1, Y0
+	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+128(SB), Z2
+	VADDPD       Z1, Z1, Z3
+	VCMPPD       $0x02, Z2, Z3, K2
+	VSUBPD       Z2, Z1, Z3
+	VMOVAPS      Z3, Z3
+	VMOVDQU64    Z1, K2, Z3
+	VADDPD       Z2, Z1, Z4
+	VMOVAPS      Z4, Z4
+	VMOVDQU64    Z2, K2, Z4
+	VBROADCASTSD constants<>+80(SB), Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VMOVAPS      Z6, Z6
+	VMOVDQU64    Z5, K2, Z6
+	VADDPD       Z2, Z2, Z5
+	VCMPPD       $0x02, Z1, Z5, K2
+	VBROADCASTSD constants<>+200(SB), Z5
+	VXORPS       Z5, Z2, Z2
+	VMOVAPS      Z3, Z3
+	VMOVDQU64    Z2, K2, Z3
+	VMOVAPS      Z4, Z2
+	VMOVDQU64    Z1, K2, Z2
+	VBROADCASTSD constants<>+952(SB), Z1
+	VMOVAPS      Z6, Z4
+	VMOVDQU64    Z1, K2, Z4
+	VDIVPD       Z2, Z3, Z1
+	VMULPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+1152(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+1160(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1168(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1176(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1184(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1192(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1200(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1208(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
+	VMULPD       Z1, Z2, Z2
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z1, Z2, Z3
+	VBROADCASTSD constants<>+960(SB), Z1
+	VBROADCASTSD constants<>+968(SB), Z2
+	VMOVAPS      Z4, Z5
+	VFMADD213PD  Z3, Z2, Z5
+	VMOVAPS      Z4, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+200(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VORPS        Z0, Z2, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVDQU32    Y0, K1, (AX)(BX*4)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func sinhFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·sinhFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1216(SB), Z1
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+1224(SB), Z4
-	VBROADCASTSD constants<>+48(SB), Z5
-	VBROADCASTSD constants<>+416(SB), Z6
-	VBROADCASTSD constants<>+1232(SB), Z7
-	VBROADCASTSD constants<>+1240(SB), Z8
-	VBROADCASTSD constants<>+1248(SB), Z9
-	VBROADCASTSD constants<>+1256(SB), Z10
-	VBROADCASTSD constants<>+1264(SB), Z11
-	VBROADCASTSD constants<>+1272(SB), Z12
-	VBROADCASTSD constants<>+1280(SB), Z13
-	VBROADCASTSD constants<>+1288(SB), Z14
-	VBROADCASTSD constants<>+1296(SB), Z15
-	VBROADCASTSD constants<>+1304(SB), Z16
-	VBROADCASTSD constants<>+1312(SB), Z17
-	VBROADCASTSD constants<>+424(SB), Z18
-	VBROADCASTSD constants<>+1320(SB), Z19
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z4
+	VMOVUPS      128(DX)(BX*8), Z6
+	VMOVUPS      192(DX)(BX*8), Z8
+	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z3
+	VANDPS       Z2, Z4, Z5
+	VANDPS       Z2, Z6, Z7
+	VANDPS       Z2, Z8, Z2
 	VMINPD       Z3, Z1, Z3
-	VMOVAPS      Z3, Z20
-	VFMADD213PD  Z5, Z4, Z20
-	VSUBPD       Z5, Z20, Z20
+	VMINPD       Z5, Z1, Z5
+	VMINPD       Z7, Z1, Z7
+	VMINPD       Z2, Z1, Z12
+	VBROADCASTSD constants<>+1224(SB), Z1
+	VBROADCASTSD constants<>+48(SB), Z2
+	VMOVAPS      Z3, Z9
+	VMOVAPS      Z5, Z10
+	VMOVAPS      Z7, Z11
+	VMOVAPS      Z12, Z13
+	VFMADD213PD  Z2, Z1, Z9
+	VFMADD213PD  Z2, Z1, Z10
+	VFMADD213PD  Z2, Z1, Z11
+	VFMADD213PD  Z2, Z1, Z13
+	VBROADCASTSD constants<>+48(SB), Z1
+	VSUBPD       Z1, Z9, Z2
+	VSUBPD       Z1, Z10, Z9
+	VSUBPD       Z1, Z11, Z10
+	VSUBPD       Z1, Z13, Z1
 	VMOVAPS      Z3, Z3
-	VFNMADD231PD Z6, Z20, Z3
-	VFNMADD231PD Z7, Z20, Z3
-	VMOVAPS      Z8, Z21
-	VFMADD213PD  Z9, Z3, Z21
-	VFMADD213PD  Z10, Z3, Z21
-	VFMADD213PD  Z11, Z3, Z21
-	VFMADD213PD  Z12, Z3, Z21
-	VFMADD213PD  Z13, Z3, Z21
-	VFMADD213PD  Z14, Z3, Z21
-	VFMADD213PD  Z15, Z3, Z21
-	VFMADD213PD  Z16, Z3, Z21
-	VFMADD213PD  Z17, Z3, Z21
-	VFMADD213PD  Z18, Z3, Z21
-	VMULPD       Z3, Z3, Z22
-	VMOVAPS      Z22, Z22
-	VFMADD213PD  Z3, Z21, Z22
-	VMINPD       Z20, Z19, Z3
-	VSUBPD       Z3, Z20, Z20
-	VBROADCASTSD constants<>+128(SB), Z21
-	VSUBPD       Z21, Z20, Z20
-	VBROADCASTSD constants<>+56(SB), Z21
-	VADDPD       Z21, Z3, Z3
-	VPSLLQ       $0x34, Z3, Z3
-	VBROADCASTSD constants<>+128(SB), Z21
-	VSUBPD       Z21, Z3, Z21
-	VMOVAPS      Z22, Z22
-	VFMADD213PD  Z21, Z3, Z22
-	VBROADCASTSD constants<>+128(SB), Z3
-	VADDPD       Z3, Z22, Z3
-	VDIVPD       Z3, Z22, Z3
-	VADDPD       Z3, Z22, Z3
-	VSCALEFPD    Z20, Z3, Z3
-	VBROADCASTSD constants<>+200(SB), Z20
-	VANDPS       Z20, Z0, Z0
-	VORPS        Z0, Z3, Z0
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z7, Z7
+	VMOVAPS      Z12, Z12
+	VBROADCASTSD constants<>+416(SB), Z11
+	VFNMADD231PD Z11, Z2, Z3
+	VFNMADD231PD Z11, Z9, Z5
+	VFNMADD231PD Z11, Z10, Z7
+	VFNMADD231PD Z11, Z1, Z12
+	VBROADCASTSD constants<>+1232(SB), Z11
+	VFNMADD231PD Z11, Z2, Z3
+	VFNMADD231PD Z11, Z9, Z5
+	VFNMADD231PD Z11, Z10, Z7
+	VFNMADD231PD Z11, Z1, Z12
+	VBROADCASTSD constants<>+1240(SB), Z11
+	VMOVAPS      Z11, Z13
+	VMOVAPS      Z11, Z14
+	VMOVAPS      Z11, Z15
+	VMOVAPS      Z11, Z16
+	VBROADCASTSD constants<>+1248(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+1256(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+1264(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+1272(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+1280(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+1288(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+1296(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+1304(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+1312(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+424(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VMULPD       Z3, Z3, Z11
+	VMULPD       Z5, Z5, Z17
+	VMULPD       Z7, Z7, Z18
+	VMULPD       Z12, Z12, Z19
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z17, Z17
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z19, Z19
+	VFMADD213PD  Z3, Z13, Z11
+	VFMADD213PD  Z5, Z14, Z17
+	VFMADD213PD  Z7, Z15, Z18
+	VFMADD213PD  Z12, Z16, Z19
+	VBROADCASTSD constants<>+1320(SB), Z3
+	VMINPD       Z2, Z3, Z5
+	VMINPD       Z9, Z3, Z7
+	VMINPD       Z10, Z3, Z12
+	VMINPD       Z1, Z3, Z3
+	VSUBPD       Z5, Z2, Z2
+	VSUBPD       Z7, Z9, Z9
+	VSUBPD       Z12, Z10, Z10
+	VSUBPD       Z3, Z1, Z13
+	VBROADCASTSD constants<>+128(SB), Z1
+	VSUBPD       Z1, Z2, Z2
+	VSUBPD       Z1, Z9, Z9
+	VSUBPD       Z1, Z10, Z10
+	VSUBPD       Z1, Z13, Z13
+	VBROADCASTSD constants<>+56(SB), Z1
+	VADDPD       Z1, Z5, Z5
+	VADDPD       Z1, Z7, Z7
+	VADDPD       Z1, Z12, Z12
+	VADDPD       Z1, Z3, Z1
+	VPSLLQ       $0x34, Z5, Z3
+	VPSLLQ       $0x34, Z7, Z5
+	VPSLLQ       $0x34, Z12, Z7
+	VPSLLQ       $0x34, Z1, Z16
+	VBROADCASTSD constants<>+128(SB), Z1
+	VSUBPD       Z1, Z3, Z12
+	VSUBPD       Z1, Z5, Z14
+	VSUBPD       Z1, Z7, Z15
+	VSUBPD       Z1, Z16, Z1
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z17, Z17
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z19, Z19
+	VFMADD213PD  Z12, Z3, Z11
+	VFMADD213PD  Z14, Z5, Z17
+	VFMADD213PD  Z15, Z7, Z18
+	VFMADD213PD  Z1, Z16, Z19
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z11, Z3
+	VADDPD       Z1, Z17, Z5
+	VADDPD       Z1, Z18, Z7
+	VADDPD       Z1, Z19, Z1
+	VDIVPD       Z3, Z11, Z3
+	VDIVPD       Z5, Z17, Z5
+	VDIVPD       Z7, Z18, Z7
+	VDIVPD       Z1, Z19, Z1
+	VADDPD       Z3, Z11, Z3
+	VADDPD       Z5, Z17, Z5
+	VADDPD       Z7, Z18, Z7
+	VADDPD       Z1, Z19, Z1
+	VSCALEFPD    Z2, Z3, Z2
+	VSCALEFPD    Z9, Z5, Z3
+	VSCALEFPD    Z10, Z7, Z5
+	VSCALEFPD    Z13, Z1, Z7
+	VBROADCASTSD constants<>+200(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VANDPS       Z1, Z4, Z4
+	VANDPS       Z1, Z6, Z6
+	VANDPS       Z1, Z8, Z1
+	VORPS        Z0, Z2, Z0
+	VORPS        Z4, Z3, Z2
+	VORPS        Z6, Z5, Z3
+	VORPS        Z1, Z7, Z1
 	VMOVUPS      Z0, (AX)(BX*8)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z3, 128(AX)(BX*8)
+	VMOVUPS      Z1, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VMINPD       Z2, Z1, Z1
+	VBROADCASTSD constants<>+1224(SB), Z2
+	VBROADCASTSD constants<>+48(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+48(SB), Z2
+	VSUBPD       Z2, Z4, Z2
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+416(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+1232(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+1240(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+1248(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1256(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1264(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1272(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1280(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1288(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1296(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1304(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1312(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+424(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VMULPD       Z1, Z1, Z4
+	VMOVAPS      Z4, Z4
+	VFMADD213PD  Z1, Z3, Z4
+	VBROADCASTSD constants<>+1320(SB), Z1
+	VMINPD       Z2, Z1, Z1
+	VSUBPD       Z1, Z2, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z2, Z2
+	VBROADCASTSD constants<>+56(SB), Z3
+	VADDPD       Z3, Z1, Z1
+	VPSLLQ       $0x34, Z1, Z1
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z1, Z3
+	VMOVAPS      Z4, Z4
+	VFMADD213PD  Z3, Z1, Z4
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z4, Z1
+	VDIVPD       Z1, Z4, Z1
+	VADDPD       Z1, Z4, Z1
+	VSCALEFPD    Z2, Z1, Z1
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VMINPD       Z2, Z1, Z1
-	VMOVAPS      Z1, Z2
-	VFMADD213PD  Z5, Z4, Z2
-	VSUBPD       Z5, Z2, Z2
+	VBROADCASTSD constants<>+1224(SB), Z2
+	VBROADCASTSD constants<>+48(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+48(SB), Z2
+	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z1, Z1
-	VFNMADD231PD Z6, Z2, Z1
-	VFNMADD231PD Z7, Z2, Z1
-	VMOVAPS      Z8, Z3
-	VFMADD213PD  Z9, Z1, Z3
-	VFMADD213PD  Z10, Z1, Z3
-	VFMADD213PD  Z11, Z1, Z3
-	VFMADD213PD  Z12, Z1, Z3
-	VFMADD213PD  Z13, Z1, Z3
-	VFMADD213PD  Z14, Z1, Z3
-	VFMADD213PD  Z15, Z1, Z3
-	VFMADD213PD  Z16, Z1, Z3
-	VFMADD213PD  Z17, Z1, Z3
-	VFMADD213PD  Z18, Z1, Z3
+	VBROADCASTSD constants<>+416(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+1232(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+1240(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+1248(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1256(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1264(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1272(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1280(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1288(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1296(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1304(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1312(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+424(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
 	VMULPD       Z1, Z1, Z4
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z1, Z3, Z4
-	VMINPD       Z2, Z19, Z1
+	VBROADCASTSD constants<>+1320(SB), Z1
+	VMINPD       Z2, Z1, Z1
 	VSUBPD       Z1, Z2, Z2
 	VBROADCASTSD constants<>+128(SB), Z3
 	VSUBPD       Z3, Z2, Z2
@@ -6698,227 +12085,612 @@ rest2:
 	VORPS        Z0, Z1, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func sinhFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·sinhFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1216(SB), Z1
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+1224(SB), Z3
-	VBROADCASTSD constants<>+48(SB), Z4
-	VBROADCASTSD constants<>+416(SB), Z5
-	VBROADCASTSD constants<>+1232(SB), Z6
-	VBROADCASTSD constants<>+1328(SB), Z7
-	VBROADCASTSD constants<>+1336(SB), Z8
-	VBROADCASTSD constants<>+1344(SB), Z9
-	VBROADCASTSD constants<>+1352(SB), Z10
-	VBROADCASTSD constants<>+1360(SB), Z11
-	VBROADCASTSD constants<>+1368(SB), Z12
-	VBROADCASTSD constants<>+424(SB), Z13
-	VBROADCASTSD constants<>+1320(SB), Z14
-	VBROADCASTSD constants<>+128(SB), Z15
-	VBROADCASTSD constants<>+56(SB), Z16
-	VBROADCASTSD constants<>+200(SB), Z17
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y1
+	VMOVUPS      64(DX)(BX*4), Y2
+	VMOVUPS      96(DX)(BX*4), Y3
 	VCVTPS2PD    Y0, Z0
-	VANDPS       Z2, Z0, Z18
-	VMINPD       Z18, Z1, Z18
-	VMOVAPS      Z18, Z19
-	VFMADD213PD  Z4, Z3, Z19
-	VSUBPD       Z4, Z19, Z19
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y2, Z2
+	VCVTPS2PD    Y3, Z8
+	VBROADCASTSD constants<>+1216(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VANDPS       Z4, Z0, Z5
+	VANDPS       Z4, Z1, Z6
+	VANDPS       Z4, Z2, Z7
+	VANDPS       Z4, Z8, Z4
+	VMINPD       Z5, Z3, Z5
+	VMINPD       Z6, Z3, Z6
+	VMINPD       Z7, Z3, Z7
+	VMINPD       Z4, Z3, Z12
+	VBROADCASTSD constants<>+1224(SB), Z3
+	VBROADCASTSD constants<>+48(SB), Z4
+	VMOVAPS      Z5, Z9
+	VMOVAPS      Z6, Z10
+	VMOVAPS      Z7, Z11
+	VMOVAPS      Z12, Z13
+	VFMADD213PD  Z4, Z3, Z9
+	VFMADD213PD  Z4, Z3, Z10
+	VFMADD213PD  Z4, Z3, Z11
+	VFMADD213PD  Z4, Z3, Z13
+	VBROADCASTSD constants<>+48(SB), Z3
+	VSUBPD       Z3, Z9, Z4
+	VSUBPD       Z3, Z10, Z9
+	VSUBPD       Z3, Z11, Z10
+	VSUBPD       Z3, Z13, Z3
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z7, Z7
+	VMOVAPS      Z12, Z12
+	VBROADCASTSD constants<>+416(SB), Z11
+	VFNMADD231PD Z11, Z4, Z5
+	VFNMADD231PD Z11, Z9, Z6
+	VFNMADD231PD Z11, Z10, Z7
+	VFNMADD231PD Z11, Z3, Z12
+	VBROADCASTSD constants<>+1232(SB), Z11
+	VFNMADD231PD Z11, Z4, Z5
+	VFNMADD231PD Z11, Z9, Z6
+	VFNMADD231PD Z11, Z10, Z7
+	VFNMADD231PD Z11, Z3, Z12
+	VBROADCASTSD constants<>+1328(SB), Z11
+	VMOVAPS      Z11, Z13
+	VMOVAPS      Z11, Z14
+	VMOVAPS      Z11, Z15
+	VMOVAPS      Z11, Z16
+	VBROADCASTSD constants<>+1336(SB), Z11
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+1344(SB), Z11
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+1352(SB), Z11
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+1360(SB), Z11
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+1368(SB), Z11
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+424(SB), Z11
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VMULPD       Z5, Z5, Z11
+	VMULPD       Z6, Z6, Z17
+	VMULPD       Z7, Z7, Z18
+	VMULPD       Z12, Z12, Z19
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z17, Z17
 	VMOVAPS      Z18, Z18
-	VFNMADD231PD Z5, Z19, Z18
-	VFNMADD231PD Z6, Z19, Z18
-	VMOVAPS      Z7, Z20
-	VFMADD213PD  Z8, Z18, Z20
-	VFMADD213PD  Z9, Z18, Z20
-	VFMADD213PD  Z10, Z18, Z20
-	VFMADD213PD  Z11, Z18, Z20
-	VFMADD213PD  Z12, Z18, Z20
-	VFMADD213PD  Z13, Z18, Z20
-	VMULPD       Z18, Z18, Z21
-	VMOVAPS      Z21, Z21
-	VFMADD213PD  Z18, Z20, Z21
-	VMINPD       Z19, Z14, Z18
-	VSUBPD       Z18, Z19, Z19
-	VSUBPD       Z15, Z19, Z19
-	VADDPD       Z16, Z18, Z18
-	VPSLLQ       $0x34, Z18, Z18
-	VSUBPD       Z15, Z18, Z20
-	VMOVAPS      Z21, Z21
-	VFMADD213PD  Z20, Z18, Z21
-	VADDPD       Z15, Z21, Z18
-	VDIVPD       Z18, Z21, Z18
-	VADDPD       Z18, Z21, Z18
-	VSCALEFPD    Z19, Z18, Z18
-	VANDPS       Z17, Z0, Z0
-	VORPS        Z0, Z18, Z0
+	VMOVAPS      Z19, Z19
+	VFMADD213PD  Z5, Z13, Z11
+	VFMADD213PD  Z6, Z14, Z17
+	VFMADD213PD  Z7, Z15, Z18
+	VFMADD213PD  Z12, Z16, Z19
+	VBROADCASTSD constants<>+1320(SB), Z5
+	VMINPD       Z4, Z5, Z6
+	VMINPD       Z9, Z5, Z7
+	VMINPD       Z10, Z5, Z12
+	VMINPD       Z3, Z5, Z5
+	VSUBPD       Z6, Z4, Z4
+	VSUBPD       Z7, Z9, Z9
+	VSUBPD       Z12, Z10, Z10
+	VSUBPD       Z5, Z3, Z13
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z4, Z4
+	VSUBPD       Z3, Z9, Z9
+	VSUBPD       Z3, Z10, Z10
+	VSUBPD       Z3, Z13, Z13
+	VBROADCASTSD constants<>+56(SB), Z3
+	VADDPD       Z3, Z6, Z6
+	VADDPD       Z3, Z7, Z7
+	VADDPD       Z3, Z12, Z12
+	VADDPD       Z3, Z5, Z3
+	VPSLLQ       $0x34, Z6, Z5
+	VPSLLQ       $0x34, Z7, Z6
+	VPSLLQ       $0x34, Z12, Z7
+	VPSLLQ       $0x34, Z3, Z16
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z5, Z12
+	VSUBPD       Z3, Z6, Z14
+	VSUBPD       Z3, Z7, Z15
+	VSUBPD       Z3, Z16, Z3
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z17, Z17
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z19, Z19
+	VFMADD213PD  Z12, Z5, Z11
+	VFMADD213PD  Z14, Z6, Z17
+	VFMADD213PD  Z15, Z7, Z18
+	VFMADD213PD  Z3, Z16, Z19
+	VBROADCASTSD constants<>+128(SB), Z3
+	VADDPD       Z3, Z11, Z5
+	VADDPD       Z3, Z17, Z6
+	VADDPD       Z3, Z18, Z7
+	VADDPD       Z3, Z19, Z3
+	VDIVPD       Z5, Z11, Z5
+	VDIVPD       Z6, Z17, Z6
+	VDIVPD       Z7, Z18, Z7
+	VDIVPD       Z3, Z19, Z3
+	VADDPD       Z5, Z11, Z5
+	VADDPD       Z6, Z17, Z6
+	VADDPD       Z7, Z18, Z7
+	VADDPD       Z3, Z19, Z3
+	VSCALEFPD    Z4, Z5, Z4
+	VSCALEFPD    Z9, Z6, Z5
+	VSCALEFPD    Z10, Z7, Z6
+	VSCALEFPD    Z13, Z3, Z7
+	VBROADCASTSD constants<>+200(SB), Z3
+	VANDPS       Z3, Z0, Z0
+	VANDPS       Z3, Z1, Z1
+	VANDPS       Z3, Z2, Z2
+	VANDPS       Z3, Z8, Z3
+	VORPS        Z0, Z4, Z0
+	VORPS        Z1, Z5, Z1
+	VORPS        Z2, Z6, Z2
+	VORPS        Z3, Z7, Z3
 	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z3, Y3
 	VMOVUPS      Y0, (AX)(BX*4)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	VMOVUPS      Y2, 64(AX)(BX*4)
+	VMOVUPS      Y3, 96(AX)(BX*4)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VMINPD       Z2, Z1, Z1
+	VBROADCASTSD constants<>+1224(SB), Z2
+	VBROADCASTSD constants<>+48(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+48(SB), Z2
+	VSUBPD       Z2, Z4, Z2
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+416(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+1232(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+1328(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+1336(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1344(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1352(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1360(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1368(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+424(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VMULPD       Z1, Z1, Z4
+	VMOVAPS      Z4, Z4
+	VFMADD213PD  Z1, Z3, Z4
+	VBROADCASTSD constants<>+1320(SB), Z1
+	VMINPD       Z2, Z1, Z1
+	VSUBPD       Z1, Z2, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z2, Z2
+	VBROADCASTSD constants<>+56(SB), Z3
+	VADDPD       Z3, Z1, Z1
+	VPSLLQ       $0x34, Z1, Z1
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z1, Z3
+	VMOVAPS      Z4, Z4
+	VFMADD213PD  Z3, Z1, Z4
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z4, Z1
+	VDIVPD       Z1, Z4, Z1
+	VADDPD       Z1, Z4, Z1
+	VSCALEFPD    Z2, Z1, Z1
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Y0
 	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VMINPD       Z2, Z1, Z1
-	VMOVAPS      Z1, Z2
-	VFMADD213PD  Z4, Z3, Z2
-	VSUBPD       Z4, Z2, Z2
+	VBROADCASTSD constants<>+1224(SB), Z2
+	VBROADCASTSD constants<>+48(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+48(SB), Z2
+	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z1, Z1
-	VFNMADD231PD Z5, Z2, Z1
-	VFNMADD231PD Z6, Z2, Z1
-	VMOVAPS      Z7, Z3
-	VFMADD213PD  Z8, Z1, Z3
-	VFMADD213PD  Z9, Z1, Z3
-	VFMADD213PD  Z10, Z1, Z3
-	VFMADD213PD  Z11, Z1, Z3
-	VFMADD213PD  Z12, Z1, Z3
-	VFMADD213PD  Z13, Z1, Z3
+	VBROADCASTSD constants<>+416(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+1232(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+1328(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+1336(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1344(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1352(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1360(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+1368(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+424(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
 	VMULPD       Z1, Z1, Z4
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z1, Z3, Z4
-	VMINPD       Z2, Z14, Z1
+	VBROADCASTSD constants<>+1320(SB), Z1
+	VMINPD       Z2, Z1, Z1
 	VSUBPD       Z1, Z2, Z2
-	VSUBPD       Z15, Z2, Z2
-	VADDPD       Z16, Z1, Z1
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z2, Z2
+	VBROADCASTSD constants<>+56(SB), Z3
+	VADDPD       Z3, Z1, Z1
 	VPSLLQ       $0x34, Z1, Z1
-	VSUBPD       Z15, Z1, Z3
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z1, Z3
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z3, Z1, Z4
-	VADDPD       Z15, Z4, Z1
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z4, Z1
 	VDIVPD       Z1, Z4, Z1
 	VADDPD       Z1, Z4, Z1
 	VSCALEFPD    Z2, Z1, Z1
-	VANDPS       Z17, Z0, Z0
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VCVTPD2PS    Z0, Y0
 	VMOVDQU32    Y0, K1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func coshFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·coshFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1216(SB), Z1
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+1224(SB), Z3
-	VBROADCASTSD constants<>+48(SB), Z4
-	VBROADCASTSD constants<>+416(SB), Z5
-	VBROADCASTSD constants<>+1232(SB), Z6
-	VBROADCASTSD constants<>+1240(SB), Z7
-	VBROADCASTSD constants<>+1248(SB), Z8
-	VBROADCASTSD constants<>+1256(SB), Z9
-	VBROADCASTSD constants<>+1264(SB), Z10
-	VBROADCASTSD constants<>+1272(SB), Z11
-	VBROADCASTSD constants<>+1280(SB), Z12
-	VBROADCASTSD constants<>+1288(SB), Z13
-	VBROADCASTSD constants<>+1296(SB), Z14
-	VBROADCASTSD constants<>+1304(SB), Z15
-	VBROADCASTSD constants<>+1312(SB), Z16
-	VBROADCASTSD constants<>+424(SB), Z17
-	VBROADCASTSD constants<>+1320(SB), Z18
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z3
+	VMOVUPS      128(DX)(BX*8), Z4
+	VMOVUPS      192(DX)(BX*8), Z5
+	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z0
+	VANDPS       Z2, Z3, Z3
+	VANDPS       Z2, Z4, Z4
+	VANDPS       Z2, Z5, Z2
 	VMINPD       Z0, Z1, Z0
-	VMOVAPS      Z0, Z19
-	VFMADD213PD  Z4, Z3, Z19
-	VSUBPD       Z4, Z19, Z19
+	VMINPD       Z3, Z1, Z3
+	VMINPD       Z4, Z1, Z4
+	VMINPD       Z2, Z1, Z8
+	VBROADCASTSD constants<>+1224(SB), Z1
+	VBROADCASTSD constants<>+48(SB), Z2
+	VMOVAPS      Z0, Z5
+	VMOVAPS      Z3, Z6
+	VMOVAPS      Z4, Z7
+	VMOVAPS      Z8, Z9
+	VFMADD213PD  Z2, Z1, Z5
+	VFMADD213PD  Z2, Z1, Z6
+	VFMADD213PD  Z2, Z1, Z7
+	VFMADD213PD  Z2, Z1, Z9
+	VBROADCASTSD constants<>+48(SB), Z1
+	VSUBPD       Z1, Z5, Z2
+	VSUBPD       Z1, Z6, Z5
+	VSUBPD       Z1, Z7, Z6
+	VSUBPD       Z1, Z9, Z1
 	VMOVAPS      Z0, Z0
-	VFNMADD231PD Z5, Z19, Z0
-	VFNMADD231PD Z6, Z19, Z0
-	VMOVAPS      Z7, Z20
-	VFMADD213PD  Z8, Z0, Z20
-	VFMADD213PD  Z9, Z0, Z20
-	VFMADD213PD  Z10, Z0, Z20
-	VFMADD213PD  Z11, Z0, Z20
-	VFMADD213PD  Z12, Z0, Z20
-	VFMADD213PD  Z13, Z0, Z20
-	VFMADD213PD  Z14, Z0, Z20
-	VFMADD213PD  Z15, Z0, Z20
-	VFMADD213PD  Z16, Z0, Z20
-	VFMADD213PD  Z17, Z0, Z20
-	VMULPD       Z0, Z0, Z21
-	VMOVAPS      Z21, Z21
-	VFMADD213PD  Z0, Z20, Z21
-	VMINPD       Z19, Z18, Z0
-	VSUBPD       Z0, Z19, Z19
-	VBROADCASTSD constants<>+128(SB), Z20
-	VSUBPD       Z20, Z19, Z19
-	VBROADCASTSD constants<>+56(SB), Z20
-	VADDPD       Z20, Z0, Z0
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z4, Z4
+	VMOVAPS      Z8, Z8
+	VBROADCASTSD constants<>+416(SB), Z7
+	VFNMADD231PD Z7, Z2, Z0
+	VFNMADD231PD Z7, Z5, Z3
+	VFNMADD231PD Z7, Z6, Z4
+	VFNMADD231PD Z7, Z1, Z8
+	VBROADCASTSD constants<>+1232(SB), Z7
+	VFNMADD231PD Z7, Z2, Z0
+	VFNMADD231PD Z7, Z5, Z3
+	VFNMADD231PD Z7, Z6, Z4
+	VFNMADD231PD Z7, Z1, Z8
+	VBROADCASTSD constants<>+1240(SB), Z7
+	VMOVAPS      Z7, Z9
+	VMOVAPS      Z7, Z10
+	VMOVAPS      Z7, Z11
+	VMOVAPS      Z7, Z12
+	VBROADCASTSD constants<>+1248(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+1256(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+1264(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+1272(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+1280(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+1288(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+1296(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+1304(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+1312(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+424(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VMULPD       Z0, Z0, Z7
+	VMULPD       Z3, Z3, Z13
+	VMULPD       Z4, Z4, Z14
+	VMULPD       Z8, Z8, Z15
+	VMOVAPS      Z7, Z7
+	VMOVAPS      Z13, Z13
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z15, Z15
+	VFMADD213PD  Z0, Z9, Z7
+	VFMADD213PD  Z3, Z10, Z13
+	VFMADD213PD  Z4, Z11, Z14
+	VFMADD213PD  Z8, Z12, Z15
+	VBROADCASTSD constants<>+1320(SB), Z0
+	VMINPD       Z2, Z0, Z3
+	VMINPD       Z5, Z0, Z4
+	VMINPD       Z6, Z0, Z8
+	VMINPD       Z1, Z0, Z0
+	VSUBPD       Z3, Z2, Z2
+	VSUBPD       Z4, Z5, Z5
+	VSUBPD       Z8, Z6, Z6
+	VSUBPD       Z0, Z1, Z9
+	VBROADCASTSD constants<>+128(SB), Z1
+	VSUBPD       Z1, Z2, Z2
+	VSUBPD       Z1, Z5, Z5
+	VSUBPD       Z1, Z6, Z6
+	VSUBPD       Z1, Z9, Z9
+	VBROADCASTSD constants<>+56(SB), Z1
+	VADDPD       Z1, Z3, Z3
+	VADDPD       Z1, Z4, Z4
+	VADDPD       Z1, Z8, Z8
+	VADDPD       Z1, Z0, Z0
+	VPSLLQ       $0x34, Z3, Z1
+	VPSLLQ       $0x34, Z4, Z3
+	VPSLLQ       $0x34, Z8, Z4
 	VPSLLQ       $0x34, Z0, Z0
-	VMOVAPS      Z21, Z20
-	VFMADD213PD  Z0, Z0, Z20
+	VMOVAPS      Z7, Z7
+	VMOVAPS      Z13, Z8
+	VMOVAPS      Z14, Z10
+	VMOVAPS      Z15, Z11
+	VFMADD213PD  Z1, Z1, Z7
+	VFMADD213PD  Z3, Z3, Z8
+	VFMADD213PD  Z4, Z4, Z10
+	VFMADD213PD  Z0, Z0, Z11
 	VBROADCASTSD constants<>+128(SB), Z0
-	VDIVPD       Z20, Z0, Z0
-	VADDPD       Z0, Z20, Z0
-	VSCALEFPD    Z19, Z0, Z0
-	VMOVUPS      Z0, (AX)(BX*8)
-	ADDQ         $0x00000008, BX
+	VDIVPD       Z7, Z0, Z1
+	VDIVPD       Z8, Z0, Z3
+	VDIVPD       Z10, Z0, Z4
+	VDIVPD       Z11, Z0, Z0
+	VADDPD       Z1, Z7, Z1
+	VADDPD       Z3, Z8, Z3
+	VADDPD       Z4, Z10, Z4
+	VADDPD       Z0, Z11, Z0
+	VSCALEFPD    Z2, Z1, Z1
+	VSCALEFPD    Z5, Z3, Z2
+	VSCALEFPD    Z6, Z4, Z3
+	VSCALEFPD    Z9, Z0, Z0
+	VMOVUPS      Z1, (AX)(BX*8)
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z3, 128(AX)(BX*8)
+	VMOVUPS      Z0, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VMINPD       Z0, Z1, Z0
+	VBROADCASTSD constants<>+1224(SB), Z1
+	VBROADCASTSD constants<>+48(SB), Z2
+	VMOVAPS      Z0, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VBROADCASTSD constants<>+48(SB), Z1
+	VSUBPD       Z1, Z3, Z1
+	VMOVAPS      Z0, Z0
+	VBROADCASTSD constants<>+416(SB), Z2
+	VFNMADD231PD Z2, Z1, Z0
+	VBROADCASTSD constants<>+1232(SB), Z2
+	VFNMADD231PD Z2, Z1, Z0
+	VBROADCASTSD constants<>+1240(SB), Z2
+	VMOVAPS      Z2, Z2
+	VBROADCASTSD constants<>+1248(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1256(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1264(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1272(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1280(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1288(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1296(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1304(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1312(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+424(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VMULPD       Z0, Z0, Z3
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z0, Z2, Z3
+	VBROADCASTSD constants<>+1320(SB), Z0
+	VMINPD       Z1, Z0, Z0
+	VSUBPD       Z0, Z1, Z1
+	VBROADCASTSD constants<>+128(SB), Z2
+	VSUBPD       Z2, Z1, Z1
+	VBROADCASTSD constants<>+56(SB), Z2
+	VADDPD       Z2, Z0, Z0
+	VPSLLQ       $0x34, Z0, Z0
+	VMOVAPS      Z3, Z2
+	VFMADD213PD  Z0, Z0, Z2
+	VBROADCASTSD constants<>+128(SB), Z0
+	VDIVPD       Z2, Z0, Z0
+	VADDPD       Z0, Z2, Z0
+	VSCALEFPD    Z1, Z0, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VMINPD       Z0, Z1, Z0
-	VMOVAPS      Z0, Z1
-	VFMADD213PD  Z4, Z3, Z1
-	VSUBPD       Z4, Z1, Z1
+	VBROADCASTSD constants<>+1224(SB), Z1
+	VBROADCASTSD constants<>+48(SB), Z2
+	VMOVAPS      Z0, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VBROADCASTSD constants<>+48(SB), Z1
+	VSUBPD       Z1, Z3, Z1
 	VMOVAPS      Z0, Z0
-	VFNMADD231PD Z5, Z1, Z0
-	VFNMADD231PD Z6, Z1, Z0
-	VMOVAPS      Z7, Z2
-	VFMADD213PD  Z8, Z0, Z2
-	VFMADD213PD  Z9, Z0, Z2
-	VFMADD213PD  Z10, Z0, Z2
-	VFMADD213PD  Z11, Z0, Z2
-	VFMADD213PD  Z12, Z0, Z2
-	VFMADD213PD  Z13, Z0, Z2
-	VFMADD213PD  Z14, Z0, Z2
-	VFMADD213PD  Z15, Z0, Z2
-	VFMADD213PD  Z16, Z0, Z2
-	VFMADD213PD  Z17, Z0, Z2
+	VBROADCASTSD constants<>+416(SB), Z2
+	VFNMADD231PD Z2, Z1, Z0
+	VBROADCASTSD constants<>+1232(SB), Z2
+	VFNMADD231PD Z2, Z1, Z0
+	VBROADCASTSD constants<>+1240(SB), Z2
+	VMOVAPS      Z2, Z2
+	VBROADCASTSD constants<>+1248(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1256(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1264(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1272(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1280(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1288(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1296(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1304(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1312(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+424(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
 	VMULPD       Z0, Z0, Z3
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z0, Z2, Z3
-	VMINPD       Z1, Z18, Z0
+	VBROADCASTSD constants<>+1320(SB), Z0
+	VMINPD       Z1, Z0, Z0
 	VSUBPD       Z0, Z1, Z1
 	VBROADCASTSD constants<>+128(SB), Z2
 	VSUBPD       Z2, Z1, Z1
@@ -6933,997 +12705,2527 @@ rest2:
 	VSCALEFPD    Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func coshFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·coshFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1216(SB), Z1
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+1224(SB), Z3
-	VBROADCASTSD constants<>+48(SB), Z4
-	VBROADCASTSD constants<>+416(SB), Z5
-	VBROADCASTSD constants<>+1232(SB), Z6
-	VBROADCASTSD constants<>+1328(SB), Z7
-	VBROADCASTSD constants<>+1336(SB), Z8
-	VBROADCASTSD constants<>+1344(SB), Z9
-	VBROADCASTSD constants<>+1352(SB), Z10
-	VBROADCASTSD constants<>+1360(SB), Z11
-	VBROADCASTSD constants<>+1368(SB), Z12
-	VBROADCASTSD constants<>+424(SB), Z13
-	VBROADCASTSD constants<>+1320(SB), Z14
-	VBROADCASTSD constants<>+128(SB), Z15
-	VBROADCASTSD constants<>+56(SB), Z16
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y1
+	VMOVUPS      64(DX)(BX*4), Y2
+	VMOVUPS      96(DX)(BX*4), Y3
 	VCVTPS2PD    Y0, Z0
-	VANDPS       Z2, Z0, Z0
-	VMINPD       Z0, Z1, Z0
-	VMOVAPS      Z0, Z17
-	VFMADD213PD  Z4, Z3, Z17
-	VSUBPD       Z4, Z17, Z17
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y2, Z2
+	VCVTPS2PD    Y3, Z5
+	VBROADCASTSD constants<>+1216(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VANDPS       Z4, Z0, Z0
+	VANDPS       Z4, Z1, Z1
+	VANDPS       Z4, Z2, Z2
+	VANDPS       Z4, Z5, Z4
+	VMINPD       Z0, Z3, Z0
+	VMINPD       Z1, Z3, Z1
+	VMINPD       Z2, Z3, Z2
+	VMINPD       Z4, Z3, Z8
+	VBROADCASTSD constants<>+1224(SB), Z3
+	VBROADCASTSD constants<>+48(SB), Z4
+	VMOVAPS      Z0, Z5
+	VMOVAPS      Z1, Z6
+	VMOVAPS      Z2, Z7
+	VMOVAPS      Z8, Z9
+	VFMADD213PD  Z4, Z3, Z5
+	VFMADD213PD  Z4, Z3, Z6
+	VFMADD213PD  Z4, Z3, Z7
+	VFMADD213PD  Z4, Z3, Z9
+	VBROADCASTSD constants<>+48(SB), Z3
+	VSUBPD       Z3, Z5, Z4
+	VSUBPD       Z3, Z6, Z5
+	VSUBPD       Z3, Z7, Z6
+	VSUBPD       Z3, Z9, Z3
 	VMOVAPS      Z0, Z0
-	VFNMADD231PD Z5, Z17, Z0
-	VFNMADD231PD Z6, Z17, Z0
-	VMOVAPS      Z7, Z18
-	VFMADD213PD  Z8, Z0, Z18
-	VFMADD213PD  Z9, Z0, Z18
-	VFMADD213PD  Z10, Z0, Z18
-	VFMADD213PD  Z11, Z0, Z18
-	VFMADD213PD  Z12, Z0, Z18
-	VFMADD213PD  Z13, Z0, Z18
-	VMULPD       Z0, Z0, Z19
-	VMOVAPS      Z19, Z19
-	VFMADD213PD  Z0, Z18, Z19
-	VMINPD       Z17, Z14, Z0
-	VSUBPD       Z0, Z17, Z17
-	VSUBPD       Z15, Z17, Z17
-	VADDPD       Z16, Z0, Z0
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z8, Z8
+	VBROADCASTSD constants<>+416(SB), Z7
+	VFNMADD231PD Z7, Z4, Z0
+	VFNMADD231PD Z7, Z5, Z1
+	VFNMADD231PD Z7, Z6, Z2
+	VFNMADD231PD Z7, Z3, Z8
+	VBROADCASTSD constants<>+1232(SB), Z7
+	VFNMADD231PD Z7, Z4, Z0
+	VFNMADD231PD Z7, Z5, Z1
+	VFNMADD231PD Z7, Z6, Z2
+	VFNMADD231PD Z7, Z3, Z8
+	VBROADCASTSD constants<>+1328(SB), Z7
+	VMOVAPS      Z7, Z9
+	VMOVAPS      Z7, Z10
+	VMOVAPS      Z7, Z11
+	VMOVAPS      Z7, Z12
+	VBROADCASTSD constants<>+1336(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z1, Z10
+	VFMADD213PD  Z7, Z2, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+1344(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z1, Z10
+	VFMADD213PD  Z7, Z2, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+1352(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z1, Z10
+	VFMADD213PD  Z7, Z2, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+1360(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z1, Z10
+	VFMADD213PD  Z7, Z2, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+1368(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z1, Z10
+	VFMADD213PD  Z7, Z2, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+424(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z1, Z10
+	VFMADD213PD  Z7, Z2, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VMULPD       Z0, Z0, Z7
+	VMULPD       Z1, Z1, Z13
+	VMULPD       Z2, Z2, Z14
+	VMULPD       Z8, Z8, Z15
+	VMOVAPS      Z7, Z7
+	VMOVAPS      Z13, Z13
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z15, Z15
+	VFMADD213PD  Z0, Z9, Z7
+	VFMADD213PD  Z1, Z10, Z13
+	VFMADD213PD  Z2, Z11, Z14
+	VFMADD213PD  Z8, Z12, Z15
+	VBROADCASTSD constants<>+1320(SB), Z0
+	VMINPD       Z4, Z0, Z1
+	VMINPD       Z5, Z0, Z2
+	VMINPD       Z6, Z0, Z8
+	VMINPD       Z3, Z0, Z0
+	VSUBPD       Z1, Z4, Z4
+	VSUBPD       Z2, Z5, Z5
+	VSUBPD       Z8, Z6, Z6
+	VSUBPD       Z0, Z3, Z9
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z4, Z4
+	VSUBPD       Z3, Z5, Z5
+	VSUBPD       Z3, Z6, Z6
+	VSUBPD       Z3, Z9, Z9
+	VBROADCASTSD constants<>+56(SB), Z3
+	VADDPD       Z3, Z1, Z1
+	VADDPD       Z3, Z2, Z2
+	VADDPD       Z3, Z8, Z8
+	VADDPD       Z3, Z0, Z0
+	VPSLLQ       $0x34, Z1, Z1
+	VPSLLQ       $0x34, Z2, Z2
+	VPSLLQ       $0x34, Z8, Z3
 	VPSLLQ       $0x34, Z0, Z0
-	VMOVAPS      Z19, Z18
-	VFMADD213PD  Z0, Z0, Z18
-	VDIVPD       Z18, Z15, Z0
-	VADDPD       Z0, Z18, Z0
-	VSCALEFPD    Z17, Z0, Z0
+	VMOVAPS      Z7, Z7
+	VMOVAPS      Z13, Z8
+	VMOVAPS      Z14, Z10
+	VMOVAPS      Z15, Z11
+	VFMADD213PD  Z1, Z1, Z7
+	VFMADD213PD  Z2, Z2, Z8
+	VFMADD213PD  Z3, Z3, Z10
+	VFMADD213PD  Z0, Z0, Z11
+	VBROADCASTSD constants<>+128(SB), Z0
+	VDIVPD       Z7, Z0, Z1
+	VDIVPD       Z8, Z0, Z2
+	VDIVPD       Z10, Z0, Z3
+	VDIVPD       Z11, Z0, Z0
+	VADDPD       Z1, Z7, Z1
+	VADDPD       Z2, Z8, Z2
+	VADDPD       Z3, Z10, Z3
+	VADDPD       Z0, Z11, Z0
+	VSCALEFPD    Z4, Z1, Z1
+	VSCALEFPD    Z5, Z2, Z2
+	VSCALEFPD    Z6, Z3, Z3
+	VSCALEFPD    Z9, Z0, Z0
+	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z3, Y3
 	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Y0, (AX)(BX*4)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Y1, (AX)(BX*4)
+	VMOVUPS      Y2, 32(AX)(BX*4)
+	VMOVUPS      Y3, 64(AX)(BX*4)
+	VMOVUPS      Y0, 96(AX)(BX*4)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VMINPD       Z0, Z1, Z0
+	VBROADCASTSD constants<>+1224(SB), Z1
+	VBROADCASTSD constants<>+48(SB), Z2
+	VMOVAPS      Z0, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VBROADCASTSD constants<>+48(SB), Z1
+	VSUBPD       Z1, Z3, Z1
+	VMOVAPS      Z0, Z0
+	VBROADCASTSD constants<>+416(SB), Z2
+	VFNMADD231PD Z2, Z1, Z0
+	VBROADCASTSD constants<>+1232(SB), Z2
+	VFNMADD231PD Z2, Z1, Z0
+	VBROADCASTSD constants<>+1328(SB), Z2
+	VMOVAPS      Z2, Z2
+	VBROADCASTSD constants<>+1336(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1344(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1352(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1360(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1368(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+424(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VMULPD       Z0, Z0, Z3
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z0, Z2, Z3
+	VBROADCASTSD constants<>+1320(SB), Z0
+	VMINPD       Z1, Z0, Z0
+	VSUBPD       Z0, Z1, Z1
+	VBROADCASTSD constants<>+128(SB), Z2
+	VSUBPD       Z2, Z1, Z1
+	VBROADCASTSD constants<>+56(SB), Z2
+	VADDPD       Z2, Z0, Z0
+	VPSLLQ       $0x34, Z0, Z0
+	VMOVAPS      Z3, Z2
+	VFMADD213PD  Z0, Z0, Z2
+	VBROADCASTSD constants<>+128(SB), Z0
+	VDIVPD       Z2, Z0, Z0
+	VADDPD       Z0, Z2, Z0
+	VSCALEFPD    Z1, Z0, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Y0
 	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VMINPD       Z0, Z1, Z0
-	VMOVAPS      Z0, Z1
-	VFMADD213PD  Z4, Z3, Z1
-	VSUBPD       Z4, Z1, Z1
+	VBROADCASTSD constants<>+1224(SB), Z1
+	VBROADCASTSD constants<>+48(SB), Z2
+	VMOVAPS      Z0, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VBROADCASTSD constants<>+48(SB), Z1
+	VSUBPD       Z1, Z3, Z1
 	VMOVAPS      Z0, Z0
-	VFNMADD231PD Z5, Z1, Z0
-	VFNMADD231PD Z6, Z1, Z0
-	VMOVAPS      Z7, Z2
-	VFMADD213PD  Z8, Z0, Z2
-	VFMADD213PD  Z9, Z0, Z2
-	VFMADD213PD  Z10, Z0, Z2
-	VFMADD213PD  Z11, Z0, Z2
-	VFMADD213PD  Z12, Z0, Z2
-	VFMADD213PD  Z13, Z0, Z2
+	VBROADCASTSD constants<>+416(SB), Z2
+	VFNMADD231PD Z2, Z1, Z0
+	VBROADCASTSD constants<>+1232(SB), Z2
+	VFNMADD231PD Z2, Z1, Z0
+	VBROADCASTSD constants<>+1328(SB), Z2
+	VMOVAPS      Z2, Z2
+	VBROADCASTSD constants<>+1336(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1344(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1352(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1360(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+1368(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+424(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
 	VMULPD       Z0, Z0, Z3
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z0, Z2, Z3
-	VMINPD       Z1, Z14, Z0
+	VBROADCASTSD constants<>+1320(SB), Z0
+	VMINPD       Z1, Z0, Z0
 	VSUBPD       Z0, Z1, Z1
-	VSUBPD       Z15, Z1, Z1
-	VADDPD       Z16, Z0, Z0
+	VBROADCASTSD constants<>+128(SB), Z2
+	VSUBPD       Z2, Z1, Z1
+	VBROADCASTSD constants<>+56(SB), Z2
+	VADDPD       Z2, Z0, Z0
 	VPSLLQ       $0x34, Z0, Z0
 	VMOVAPS      Z3, Z2
 	VFMADD213PD  Z0, Z0, Z2
-	VDIVPD       Z2, Z15, Z0
+	VBROADCASTSD constants<>+128(SB), Z0
+	VDIVPD       Z2, Z0, Z0
 	VADDPD       Z0, Z2, Z0
 	VSCALEFPD    Z1, Z0, Z0
 	VCVTPD2PS    Z0, Y0
 	VMOVDQU32    Y0, K1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func asinhFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·asinhFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+128(SB), Z3
-	VBROADCASTSD constants<>+1376(SB), Z5
-	VBROADCASTSD constants<>+496(SB), Z6
-	VBROADCASTSD constants<>+504(SB), Z7
-	VBROADCASTSD constants<>+512(SB), Z8
-	VBROADCASTSD constants<>+520(SB), Z9
-	VBROADCASTSD constants<>+528(SB), Z10
-	VBROADCASTSD constants<>+536(SB), Z11
-	VBROADCASTSD constants<>+544(SB), Z12
-	VBROADCASTSD constants<>+552(SB), Z13
-	VBROADCASTSD constants<>+1384(SB), Z14
-	VBROADCASTSD constants<>+1392(SB), Z15
-	VBROADCASTSD constants<>+200(SB), Z16
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -24(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
-	VMOVUPS     (DX)(BX*8), Z0
-	VANDPS      Z1, Z0, Z2
-	VMOVAPS     Z2, Z4
-	VFMADD213PD Z3, Z2, Z4
-	VSQRTPD     Z4, Z4
-	VADDPD      Z3, Z4, Z4
-	VDIVPD      Z4, Z2, Z4
-	VMOVAPS     Z2, Z17
-	VFMADD213PD Z2, Z4, Z17
-	VCMPPD      $0x01, Z2, Z5, K1
-	VMOVAPS     Z17, Z4
-	VMOVDQU64   Z2, K1, Z4
-	VADDPD      Z3, Z4, Z2
-	VGETMANTPD  $0x0f, Z2, Z17
-	VGETEXPPD   Z2, Z18
-	VGETEXPPD   Z17, Z19
-	VSUBPD      Z19, Z18, Z18
-	VSUBPD      Z3, Z17, Z19
-	VADDPD      Z3, Z17, Z17
-	VDIVPD      Z17, Z19, Z17
-	VMULPD      Z17, Z17, Z20
-	VMOVAPS     Z6, Z21
-	VFMADD213PD Z7, Z20, Z21
-	VFMADD213PD Z8, Z20, Z21
-	VFMADD213PD Z9, Z20, Z21
-	VFMADD213PD Z10, Z20, Z21
-	VFMADD213PD Z11, Z20, Z21
-	VFMADD213PD Z12, Z20, Z21
-	VFMADD213PD Z13, Z20, Z21
-	VFMSUB213PD Z19, Z20, Z21
-	VMOVAPS     Z21, Z20
-	VFMADD213PD Z19, Z17, Z20
-	VSUBPD      Z3, Z2, Z17
-	VSUBPD      Z17, Z4, Z4
-	VDIVPD      Z2, Z4, Z2
-	VCMPPD      $0x07, Z2, Z2, K2
-	VADDPD      Z2, Z20, Z2
-	VMOVAPS     Z20, Z4
-	VMOVDQU64   Z2, K2, Z4
-	VADDPD      Z3, Z18, Z2
-	VMOVAPS     Z18, Z17
-	VMOVDQU64   Z2, K1, Z17
-	VMOVAPS     Z17, Z2
-	VFMADD213PD Z4, Z15, Z2
-	VMOVAPS     Z17, Z4
-	VFMADD213PD Z2, Z14, Z4
-	VANDPS      Z16, Z0, Z0
-	VORPS       Z0, Z4, Z0
-	VMOVUPS     Z0, (AX)(BX*8)
-	ADDQ        $0x00000008, BX
-	CMPQ        BX, SI
-	JLE         turn1
+	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z3
+	VMOVUPS      128(DX)(BX*8), Z5
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z2
+	VANDPS       Z1, Z3, Z4
+	VANDPS       Z1, Z5, Z8
+	VBROADCASTSD constants<>+128(SB), Z1
+	VMOVAPS      Z2, Z6
+	VMOVAPS      Z4, Z7
+	VMOVAPS      Z8, Z9
+	VFMADD213PD  Z1, Z2, Z6
+	VFMADD213PD  Z1, Z4, Z7
+	VFMADD213PD  Z1, Z8, Z9
+	VSQRTPD      Z6, Z1
+	VSQRTPD      Z7, Z6
+	VSQRTPD      Z9, Z9
+	VBROADCASTSD constants<>+128(SB), Z7
+	VADDPD       Z7, Z1, Z1
+	VADDPD       Z7, Z6, Z6
+	VADDPD       Z7, Z9, Z7
+	VDIVPD       Z1, Z2, Z1
+	VDIVPD       Z6, Z4, Z6
+	VDIVPD       Z7, Z8, Z10
+	VMOVAPS      Z2, Z7
+	VMOVAPS      Z4, Z9
+	VMOVAPS      Z8, Z11
+	VFMADD213PD  Z2, Z1, Z7
+	VFMADD213PD  Z4, Z6, Z9
+	VFMADD213PD  Z8, Z10, Z11
+	VBROADCASTSD constants<>+1376(SB), Z1
+	VCMPPD       $0x01, Z2, Z1, K1
+	VCMPPD       $0x01, Z4, Z1, K3
+	VCMPPD       $0x01, Z8, Z1, K5
+	VMOVAPS      Z7, Z1
+	VMOVAPS      Z9, Z6
+	VMOVAPS      Z11, Z7
+	VMOVDQU64    Z2, K1, Z1
+	VMOVDQU64    Z4, K3, Z6
+	VMOVDQU64    Z8, K5, Z7
+	VBROADCASTSD constants<>+128(SB), Z2
+	VADDPD       Z2, Z1, Z4
+	VADDPD       Z2, Z6, Z8
+	VADDPD       Z2, Z7, Z14
+	VGETMANTPD   $0x0f, Z4, Z2
+	VGETMANTPD   $0x0f, Z8, Z11
+	VGETMANTPD   $0x0f, Z14, Z15
+	VGETEXPPD    Z4, Z9
+	VGETEXPPD    Z8, Z12
+	VGETEXPPD    Z14, Z16
+	VGETEXPPD    Z2, Z10
+	VGETEXPPD    Z11, Z13
+	VGETEXPPD    Z15, Z17
+	VSUBPD       Z10, Z9, Z9
+	VSUBPD       Z13, Z12, Z10
+	VSUBPD       Z17, Z16, Z17
+	VBROADCASTSD constants<>+128(SB), Z12
+	VSUBPD       Z12, Z2, Z13
+	VSUBPD       Z12, Z11, Z16
+	VSUBPD       Z12, Z15, Z18
+	VBROADCASTSD constants<>+128(SB), Z12
+	VADDPD       Z12, Z2, Z2
+	VADDPD       Z12, Z11, Z11
+	VADDPD       Z12, Z15, Z12
+	VDIVPD       Z2, Z13, Z2
+	VDIVPD       Z11, Z16, Z11
+	VDIVPD       Z12, Z18, Z22
+	VMULPD       Z2, Z2, Z12
+	VMULPD       Z11, Z11, Z20
+	VMULPD       Z22, Z22, Z23
+	VBROADCASTSD constants<>+496(SB), Z15
+	VMOVAPS      Z15, Z19
+	VMOVAPS      Z15, Z21
+	VMOVAPS      Z15, Z24
+	VBROADCASTSD constants<>+504(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+512(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+520(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+528(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+536(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+544(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+552(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VFMSUB213PD  Z13, Z12, Z19
+	VFMSUB213PD  Z16, Z20, Z21
+	VFMSUB213PD  Z18, Z23, Z24
+	VMOVAPS      Z19, Z12
+	VMOVAPS      Z21, Z15
+	VMOVAPS      Z24, Z19
+	VFMADD213PD  Z13, Z2, Z12
+	VFMADD213PD  Z16, Z11, Z15
+	VFMADD213PD  Z18, Z22, Z19
+	VBROADCASTSD constants<>+128(SB), Z2
+	VSUBPD       Z2, Z4, Z11
+	VSUBPD       Z2, Z8, Z13
+	VSUBPD       Z2, Z14, Z2
+	VSUBPD       Z11, Z1, Z1
+	VSUBPD       Z13, Z6, Z6
+	VSUBPD       Z2, Z7, Z2
+	VDIVPD       Z4, Z1, Z1
+	VDIVPD       Z8, Z6, Z4
+	VDIVPD       Z14, Z2, Z2
+	VCMPPD       $0x07, Z1, Z1, K2
+	VCMPPD       $0x07, Z4, Z4, K4
+	VCMPPD       $0x07, Z2, Z2, K6
+	VADDPD       Z1, Z12, Z1
+	VADDPD       Z4, Z15, Z4
+	VADDPD       Z2, Z19, Z2
+	VMOVAPS      Z12, Z6
+	VMOVAPS      Z15, Z7
+	VMOVAPS      Z19, Z8
+	VMOVDQU64    Z1, K2, Z6
+	VMOVDQU64    Z4, K4, Z7
+	VMOVDQU64    Z2, K6, Z8
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z9, Z2
+	VADDPD       Z1, Z10, Z4
+	VADDPD       Z1, Z17, Z1
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z17, Z11
+	VMOVDQU64    Z2, K1, Z9
+	VMOVDQU64    Z4, K3, Z10
+	VMOVDQU64    Z1, K5, Z11
+	VBROADCASTSD constants<>+1384(SB), Z1
+	VBROADCASTSD constants<>+1392(SB), Z2
+	VMOVAPS      Z9, Z4
+	VMOVAPS      Z10, Z12
+	VMOVAPS      Z11, Z13
+	VFMADD213PD  Z6, Z2, Z4
+	VFMADD213PD  Z7, Z2, Z12
+	VFMADD213PD  Z8, Z2, Z13
+	VMOVAPS      Z9, Z2
+	VMOVAPS      Z10, Z6
+	VMOVAPS      Z11, Z7
+	VFMADD213PD  Z4, Z1, Z2
+	VFMADD213PD  Z12, Z1, Z6
+	VFMADD213PD  Z13, Z1, Z7
+	VBROADCASTSD constants<>+200(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VANDPS       Z1, Z3, Z3
+	VANDPS       Z1, Z5, Z1
+	VORPS        Z0, Z2, Z0
+	VORPS        Z3, Z6, Z2
+	VORPS        Z1, Z7, Z1
+	VMOVUPS      Z0, (AX)(BX*8)
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z1, 128(AX)(BX*8)
+	ADDQ         $0x00000018, BX
+	CMPQ         BX, SI
+	JLE          turn1
 
 rest2:
-	SUBQ        BX, CX
-	JZ          done3
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX)(BX*8), K1, Z0
-	VANDPS      Z1, Z0, Z1
-	VMOVAPS     Z1, Z2
-	VFMADD213PD Z3, Z1, Z2
-	VSQRTPD     Z2, Z2
-	VADDPD      Z3, Z2, Z2
-	VDIVPD      Z2, Z1, Z2
-	VMOVAPS     Z1, Z4
-	VFMADD213PD Z1, Z2, Z4
-	VCMPPD      $0x01, Z1, Z5, K2
-	VMOVAPS     Z4, Z2
-	VMOVDQU64   Z1, K2, Z2
-	VADDPD      Z3, Z2, Z1
-	VGETMANTPD  $0x0f, Z1, Z4
-	VGETEXPPD   Z1, Z5
-	VGETEXPPD   Z4, Z17
-	VSUBPD      Z17, Z5, Z5
-	VSUBPD      Z3, Z4, Z17
-	VADDPD      Z3, Z4, Z4
-	VDIVPD      Z4, Z17, Z4
-	VMULPD      Z4, Z4, Z18
-	VMOVAPS     Z6, Z6
-	VFMADD213PD Z7, Z18, Z6
-	VFMADD213PD Z8, Z18, Z6
-	VFMADD213PD Z9, Z18, Z6
-	VFMADD213PD Z10, Z18, Z6
-	VFMADD213PD Z11, Z18, Z6
-	VFMADD213PD Z12, Z18, Z6
-	VFMADD213PD Z13, Z18, Z6
-	VFMSUB213PD Z17, Z18, Z6
-	VMOVAPS     Z6, Z6
-	VFMADD213PD Z17, Z4, Z6
-	VSUBPD      Z3, Z1, Z4
-	VSUBPD      Z4, Z2, Z2
-	VDIVPD      Z1, Z2, Z1
-	VCMPPD      $0x07, Z1, Z1, K3
-	VADDPD      Z1, Z6, Z1
-	VMOVAPS     Z6, Z2
-	VMOVDQU64   Z1, K3, Z2
-	VADDPD      Z3, Z5, Z1
-	VMOVAPS     Z5, Z3
-	VMOVDQU64   Z1, K2, Z3
-	VMOVAPS     Z3, Z1
-	VFMADD213PD Z2, Z15, Z1
-	VMOVAPS     Z3, Z2
-	VFMADD213PD Z1, Z14, Z2
-	VANDPS      Z16, Z0, Z0
-	VORPS       Z0, Z2, Z0
-	VMOVDQU64   Z0, K1, (AX)(BX*8)
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
 
-done3:
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+128(SB), Z2
+	VMOVAPS      Z1, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VSQRTPD      Z3, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VADDPD       Z3, Z2, Z2
+	VDIVPD       Z2, Z1, Z2
+	VMOVAPS      Z1, Z3
+	VFMADD213PD  Z1, Z2, Z3
+	VBROADCASTSD constants<>+1376(SB), Z2
+	VCMPPD       $0x01, Z1, Z2, K1
+	VMOVAPS      Z3, Z2
+	VMOVDQU64    Z1, K1, Z2
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z2, Z1
+	VGETMANTPD   $0x0f, Z1, Z3
+	VGETEXPPD    Z1, Z4
+	VGETEXPPD    Z3, Z5
+	VSUBPD       Z5, Z4, Z4
+	VBROADCASTSD constants<>+128(SB), Z5
+	VSUBPD       Z5, Z3, Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VADDPD       Z6, Z3, Z3
+	VDIVPD       Z3, Z5, Z3
+	VMULPD       Z3, Z3, Z6
+	VBROADCASTSD constants<>+496(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+504(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+512(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+520(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+528(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+536(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+544(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+552(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VFMSUB213PD  Z5, Z6, Z7
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z5, Z3, Z6
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z1, Z3
+	VSUBPD       Z3, Z2, Z2
+	VDIVPD       Z1, Z2, Z1
+	VCMPPD       $0x07, Z1, Z1, K2
+	VADDPD       Z1, Z6, Z1
+	VMOVAPS      Z6, Z2
+	VMOVDQU64    Z1, K2, Z2
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z4, Z1
+	VMOVAPS      Z4, Z3
+	VMOVDQU64    Z1, K1, Z3
+	VBROADCASTSD constants<>+1384(SB), Z1
+	VBROADCASTSD constants<>+1392(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFMADD213PD  Z2, Z4, Z5
+	VMOVAPS      Z3, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+200(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VORPS        Z0, Z2, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+128(SB), Z2
+	VMOVAPS      Z1, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VSQRTPD      Z3, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VADDPD       Z3, Z2, Z2
+	VDIVPD       Z2, Z1, Z2
+	VMOVAPS      Z1, Z3
+	VFMADD213PD  Z1, Z2, Z3
+	VBROADCASTSD constants<>+1376(SB), Z2
+	VCMPPD       $0x01, Z1, Z2, K2
+	VMOVAPS      Z3, Z2
+	VMOVDQU64    Z1, K2, Z2
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z2, Z1
+	VGETMANTPD   $0x0f, Z1, Z3
+	VGETEXPPD    Z1, Z4
+	VGETEXPPD    Z3, Z5
+	VSUBPD       Z5, Z4, Z4
+	VBROADCASTSD constants<>+128(SB), Z5
+	VSUBPD       Z5, Z3, Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VADDPD       Z6, Z3, Z3
+	VDIVPD       Z3, Z5, Z3
+	VMULPD       Z3, Z3, Z6
+	VBROADCASTSD constants<>+496(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+504(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+512(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+520(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+528(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+536(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+544(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+552(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VFMSUB213PD  Z5, Z6, Z7
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z5, Z3, Z6
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z1, Z3
+	VSUBPD       Z3, Z2, Z2
+	VDIVPD       Z1, Z2, Z1
+	VCMPPD       $0x07, Z1, Z1, K3
+	VADDPD       Z1, Z6, Z1
+	VMOVAPS      Z6, Z2
+	VMOVDQU64    Z1, K3, Z2
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z4, Z1
+	VMOVAPS      Z4, Z3
+	VMOVDQU64    Z1, K2, Z3
+	VBROADCASTSD constants<>+1384(SB), Z1
+	VBROADCASTSD constants<>+1392(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFMADD213PD  Z2, Z4, Z5
+	VMOVAPS      Z3, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+200(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VORPS        Z0, Z2, Z0
+	VMOVDQU64    Z0, K1, (AX)(BX*8)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func asinhFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·asinhFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+128(SB), Z2
-	VBROADCASTSD constants<>+1376(SB), Z3
-	VBROADCASTSD constants<>+584(SB), Z4
-	VBROADCASTSD constants<>+592(SB), Z5
-	VBROADCASTSD constants<>+600(SB), Z6
-	VBROADCASTSD constants<>+608(SB), Z7
-	VBROADCASTSD constants<>+616(SB), Z8
-	VBROADCASTSD constants<>+1384(SB), Z9
-	VBROADCASTSD constants<>+1392(SB), Z10
-	VBROADCASTSD constants<>+200(SB), Z11
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -24(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
-	VMOVUPS     (DX)(BX*4), Y0
-	VCVTPS2PD   Y0, Z0
-	VANDPS      Z1, Z0, Z12
-	VMOVAPS     Z12, Z13
-	VFMADD213PD Z2, Z12, Z13
-	VSQRTPD     Z13, Z13
-	VADDPD      Z2, Z13, Z13
-	VDIVPD      Z13, Z12, Z13
-	VMOVAPS     Z12, Z14
-	VFMADD213PD Z12, Z13, Z14
-	VCMPPD      $0x01, Z12, Z3, K1
-	VMOVAPS     Z14, Z13
-	VMOVDQU64   Z12, K1, Z13
-	VADDPD      Z2, Z13, Z12
-	VGETMANTPD  $0x0f, Z12, Z14
-	VGETEXPPD   Z12, Z15
-	VGETEXPPD   Z14, Z16
-	VSUBPD      Z16, Z15, Z15
-	VSUBPD      Z2, Z14, Z16
-	VADDPD      Z2, Z14, Z14
-	VDIVPD      Z14, Z16, Z14
-	VMULPD      Z14, Z14, Z17
-	VMOVAPS     Z4, Z18
-	VFMADD213PD Z5, Z17, Z18
-	VFMADD213PD Z6, Z17, Z18
-	VFMADD213PD Z7, Z17, Z18
-	VFMADD213PD Z8, Z17, Z18
-	VFMSUB213PD Z16, Z17, Z18
-	VMOVAPS     Z18, Z17
-	VFMADD213PD Z16, Z14, Z17
-	VSUBPD      Z2, Z12, Z14
-	VSUBPD      Z14, Z13, Z13
-	VDIVPD      Z12, Z13, Z12
-	VCMPPD      $0x07, Z12, Z12, K2
-	VADDPD      Z12, Z17, Z12
-	VMOVAPS     Z17, Z13
-	VMOVDQU64   Z12, K2, Z13
-	VADDPD      Z2, Z15, Z12
-	VMOVAPS     Z15, Z14
-	VMOVDQU64   Z12, K1, Z14
-	VMOVAPS     Z14, Z12
-	VFMADD213PD Z13, Z10, Z12
-	VMOVAPS     Z14, Z13
-	VFMADD213PD Z12, Z9, Z13
-	VANDPS      Z11, Z0, Z0
-	VORPS       Z0, Z13, Z0
-	VCVTPD2PS   Z0, Y0
-	VMOVUPS     Y0, (AX)(BX*4)
-	ADDQ        $0x00000008, BX
-	CMPQ        BX, SI
-	JLE         turn1
+	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y1
+	VMOVUPS      64(DX)(BX*4), Y2
+	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y2, Z5
+	VBROADCASTSD constants<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z3
+	VANDPS       Z2, Z1, Z4
+	VANDPS       Z2, Z5, Z8
+	VBROADCASTSD constants<>+128(SB), Z2
+	VMOVAPS      Z3, Z6
+	VMOVAPS      Z4, Z7
+	VMOVAPS      Z8, Z9
+	VFMADD213PD  Z2, Z3, Z6
+	VFMADD213PD  Z2, Z4, Z7
+	VFMADD213PD  Z2, Z8, Z9
+	VSQRTPD      Z6, Z2
+	VSQRTPD      Z7, Z6
+	VSQRTPD      Z9, Z9
+	VBROADCASTSD constants<>+128(SB), Z7
+	VADDPD       Z7, Z2, Z2
+	VADDPD       Z7, Z6, Z6
+	VADDPD       Z7, Z9, Z7
+	VDIVPD       Z2, Z3, Z2
+	VDIVPD       Z6, Z4, Z6
+	VDIVPD       Z7, Z8, Z10
+	VMOVAPS      Z3, Z7
+	VMOVAPS      Z4, Z9
+	VMOVAPS      Z8, Z11
+	VFMADD213PD  Z3, Z2, Z7
+	VFMADD213PD  Z4, Z6, Z9
+	VFMADD213PD  Z8, Z10, Z11
+	VBROADCASTSD constants<>+1376(SB), Z2
+	VCMPPD       $0x01, Z3, Z2, K1
+	VCMPPD       $0x01, Z4, Z2, K3
+	VCMPPD       $0x01, Z8, Z2, K5
+	VMOVAPS      Z7, Z2
+	VMOVAPS      Z9, Z6
+	VMOVAPS      Z11, Z7
+	VMOVDQU64    Z3, K1, Z2
+	VMOVDQU64    Z4, K3, Z6
+	VMOVDQU64    Z8, K5, Z7
+	VBROADCASTSD constants<>+128(SB), Z3
+	VADDPD       Z3, Z2, Z4
+	VADDPD       Z3, Z6, Z8
+	VADDPD       Z3, Z7, Z14
+	VGETMANTPD   $0x0f, Z4, Z3
+	VGETMANTPD   $0x0f, Z8, Z11
+	VGETMANTPD   $0x0f, Z14, Z15
+	VGETEXPPD    Z4, Z9
+	VGETEXPPD    Z8, Z12
+	VGETEXPPD    Z14, Z16
+	VGETEXPPD    Z3, Z10
+	VGETEXPPD    Z11, Z13
+	VGETEXPPD    Z15, Z17
+	VSUBPD       Z10, Z9, Z9
+	VSUBPD       Z13, Z12, Z10
+	VSUBPD       Z17, Z16, Z17
+	VBROADCASTSD constants<>+128(SB), Z12
+	VSUBPD       Z12, Z3, Z13
+	VSUBPD       Z12, Z11, Z16
+	VSUBPD       Z12, Z15, Z18
+	VBROADCASTSD constants<>+128(SB), Z12
+	VADDPD       Z12, Z3, Z3
+	VADDPD       Z12, Z11, Z11
+	VADDPD       Z12, Z15, Z12
+	VDIVPD       Z3, Z13, Z3
+	VDIVPD       Z11, Z16, Z11
+	VDIVPD       Z12, Z18, Z22
+	VMULPD       Z3, Z3, Z12
+	VMULPD       Z11, Z11, Z20
+	VMULPD       Z22, Z22, Z23
+	VBROADCASTSD constants<>+584(SB), Z15
+	VMOVAPS      Z15, Z19
+	VMOVAPS      Z15, Z21
+	VMOVAPS      Z15, Z24
+	VBROADCASTSD constants<>+592(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+600(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+608(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+616(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VFMSUB213PD  Z13, Z12, Z19
+	VFMSUB213PD  Z16, Z20, Z21
+	VFMSUB213PD  Z18, Z23, Z24
+	VMOVAPS      Z19, Z12
+	VMOVAPS      Z21, Z15
+	VMOVAPS      Z24, Z19
+	VFMADD213PD  Z13, Z3, Z12
+	VFMADD213PD  Z16, Z11, Z15
+	VFMADD213PD  Z18, Z22, Z19
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z4, Z11
+	VSUBPD       Z3, Z8, Z13
+	VSUBPD       Z3, Z14, Z3
+	VSUBPD       Z11, Z2, Z2
+	VSUBPD       Z13, Z6, Z6
+	VSUBPD       Z3, Z7, Z3
+	VDIVPD       Z4, Z2, Z2
+	VDIVPD       Z8, Z6, Z4
+	VDIVPD       Z14, Z3, Z3
+	VCMPPD       $0x07, Z2, Z2, K2
+	VCMPPD       $0x07, Z4, Z4, K4
+	VCMPPD       $0x07, Z3, Z3, K6
+	VADDPD       Z2, Z12, Z2
+	VADDPD       Z4, Z15, Z4
+	VADDPD       Z3, Z19, Z3
+	VMOVAPS      Z12, Z6
+	VMOVAPS      Z15, Z7
+	VMOVAPS      Z19, Z8
+	VMOVDQU64    Z2, K2, Z6
+	VMOVDQU64    Z4, K4, Z7
+	VMOVDQU64    Z3, K6, Z8
+	VBROADCASTSD constants<>+128(SB), Z2
+	VADDPD       Z2, Z9, Z3
+	VADDPD       Z2, Z10, Z4
+	VADDPD       Z2, Z17, Z2
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z17, Z11
+	VMOVDQU64    Z3, K1, Z9
+	VMOVDQU64    Z4, K3, Z10
+	VMOVDQU64    Z2, K5, Z11
+	VBROADCASTSD constants<>+1384(SB), Z2
+	VBROADCASTSD constants<>+1392(SB), Z3
+	VMOVAPS      Z9, Z4
+	VMOVAPS      Z10, Z12
+	VMOVAPS      Z11, Z13
+	VFMADD213PD  Z6, Z3, Z4
+	VFMADD213PD  Z7, Z3, Z12
+	VFMADD213PD  Z8, Z3, Z13
+	VMOVAPS      Z9, Z3
+	VMOVAPS      Z10, Z6
+	VMOVAPS      Z11, Z7
+	VFMADD213PD  Z4, Z2, Z3
+	VFMADD213PD  Z12, Z2, Z6
+	VFMADD213PD  Z13, Z2, Z7
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VANDPS       Z2, Z1, Z1
+	VANDPS       Z2, Z5, Z2
+	VORPS        Z0, Z3, Z0
+	VORPS        Z1, Z6, Z1
+	VORPS        Z2, Z7, Z2
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z2, Y2
+	VMOVUPS      Y0, (AX)(BX*4)
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	VMOVUPS      Y2, 64(AX)(BX*4)
+	ADDQ         $0x00000018, BX
+	CMPQ         BX, SI
+	JLE          turn1
 
 rest2:
-	SUBQ        BX, CX
-	JZ          done3
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX)(BX*4), K1, Y0
-	VCVTPS2PD   Y0, Z0
-	VANDPS      Z1, Z0, Z1
-	VMOVAPS     Z1, Z12
-	VFMADD213PD Z2, Z1, Z12
-	VSQRTPD     Z12, Z12
-	VADDPD      Z2, Z12, Z12
-	VDIVPD      Z12, Z1, Z12
-	VMOVAPS     Z1, Z13
-	VFMADD213PD Z1, Z12, Z13
-	VCMPPD      $0x01, Z1, Z3, K2
-	VMOVAPS     Z13, Z3
-	VMOVDQU64   Z1, K2, Z3
-	VADDPD      Z2, Z3, Z1
-	VGETMANTPD  $0x0f, Z1, Z12
-	VGETEXPPD   Z1, Z13
-	VGETEXPPD   Z12, Z14
-	VSUBPD      Z14, Z13, Z13
-	VSUBPD      Z2, Z12, Z14
-	VADDPD      Z2, Z12, Z12
-	VDIVPD      Z12, Z14, Z12
-	VMULPD      Z12, Z12, Z15
-	VMOVAPS     Z4, Z4
-	VFMADD213PD Z5, Z15, Z4
-	VFMADD213PD Z6, Z15, Z4
-	VFMADD213PD Z7, Z15, Z4
-	VFMADD213PD Z8, Z15, Z4
-	VFMSUB213PD Z14, Z15, Z4
-	VMOVAPS     Z4, Z4
-	VFMADD213PD Z14, Z12, Z4
-	VSUBPD      Z2, Z1, Z5
-	VSUBPD      Z5, Z3, Z3
-	VDIVPD      Z1, Z3, Z1
-	VCMPPD      $0x07, Z1, Z1, K3
-	VADDPD      Z1, Z4, Z1
-	VMOVAPS     Z4, Z3
-	VMOVDQU64   Z1, K3, Z3
-	VADDPD      Z2, Z13, Z1
-	VMOVAPS     Z13, Z2
-	VMOVDQU64   Z1, K2, Z2
-	VMOVAPS     Z2, Z1
-	VFMADD213PD Z3, Z10, Z1
-	VMOVAPS     Z2, Z2
-	VFMADD213PD Z1, Z9, Z2
-	VANDPS      Z11, Z0, Z0
-	VORPS       Z0, Z2, Z0
-	VCVTPD2PS   Z0, Y0
-	VMOVDQU32   Y0, K1, (AX)(BX*4)
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
 
-done3:
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+128(SB), Z2
+	VMOVAPS      Z1, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VSQRTPD      Z3, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VADDPD       Z3, Z2, Z2
+	VDIVPD       Z2, Z1, Z2
+	VMOVAPS      Z1, Z3
+	VFMADD213PD  Z1, Z2, Z3
+	VBROADCASTSD constants<>+1376(SB), Z2
+	VCMPPD       $0x01, Z1, Z2, K1
+	VMOVAPS      Z3, Z2
+	VMOVDQU64    Z1, K1, Z2
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z2, Z1
+	VGETMANTPD   $0x0f, Z1, Z3
+	VGETEXPPD    Z1, Z4
+	VGETEXPPD    Z3, Z5
+	VSUBPD       Z5, Z4, Z4
+	VBROADCASTSD constants<>+128(SB), Z5
+	VSUBPD       Z5, Z3, Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VADDPD       Z6, Z3, Z3
+	VDIVPD       Z3, Z5, Z3
+	VMULPD       Z3, Z3, Z6
+	VBROADCASTSD constants<>+584(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+592(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+600(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+608(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+616(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VFMSUB213PD  Z5, Z6, Z7
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z5, Z3, Z6
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z1, Z3
+	VSUBPD       Z3, Z2, Z2
+	VDIVPD       Z1, Z2, Z1
+	VCMPPD       $0x07, Z1, Z1, K2
+	VADDPD       Z1, Z6, Z1
+	VMOVAPS      Z6, Z2
+	VMOVDQU64    Z1, K2, Z2
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z4, Z1
+	VMOVAPS      Z4, Z3
+	VMOVDQU64    Z1, K1, Z3
+	VBROADCASTSD constants<>+1384(SB), Z1
+	VBROADCASTSD constants<>+1392(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFMADD213PD  Z2, Z4, Z5
+	VMOVAPS      Z3, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+200(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VORPS        Z0, Z2, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU32.Z  (DX)(BX*4), K1, Y0
+	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+128(SB), Z2
+	VMOVAPS      Z1, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VSQRTPD      Z3, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VADDPD       Z3, Z2, Z2
+	VDIVPD       Z2, Z1, Z2
+	VMOVAPS      Z1, Z3
+	VFMADD213PD  Z1, Z2, Z3
+	VBROADCASTSD constants<>+1376(SB), Z2
+	VCMPPD       $0x01, Z1, Z2, K2
+	VMOVAPS      Z3, Z2
+	VMOVDQU64    Z1, K2, Z2
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z2, Z1
+	VGETMANTPD   $0x0f, Z1, Z3
+	VGETEXPPD    Z1, Z4
+	VGETEXPPD    Z3, Z5
+	VSUBPD       Z5, Z4, Z4
+	VBROADCASTSD constants<>+128(SB), Z5
+	VSUBPD       Z5, Z3, Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VADDPD       Z6, Z3, Z3
+	VDIVPD       Z3, Z5, Z3
+	VMULPD       Z3, Z3, Z6
+	VBROADCASTSD constants<>+584(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+592(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+600(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+608(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+616(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VFMSUB213PD  Z5, Z6, Z7
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z5, Z3, Z6
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z1, Z3
+	VSUBPD       Z3, Z2, Z2
+	VDIVPD       Z1, Z2, Z1
+	VCMPPD       $0x07, Z1, Z1, K3
+	VADDPD       Z1, Z6, Z1
+	VMOVAPS      Z6, Z2
+	VMOVDQU64    Z1, K3, Z2
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z4, Z1
+	VMOVAPS      Z4, Z3
+	VMOVDQU64    Z1, K2, Z3
+	VBROADCASTSD constants<>+1384(SB), Z1
+	VBROADCASTSD constants<>+1392(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFMADD213PD  Z2, Z4, Z5
+	VMOVAPS      Z3, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+200(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VORPS        Z0, Z2, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVDQU32    Y0, K1, (AX)(BX*4)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func acoshFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2
 TEXT ·acoshFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+128(SB), Z1
-	VBROADCASTSD constants<>+1376(SB), Z5
-	VBROADCASTSD constants<>+496(SB), Z6
-	VBROADCASTSD constants<>+504(SB), Z7
-	VBROADCASTSD constants<>+512(SB), Z8
-	VBROADCASTSD constants<>+520(SB), Z9
-	VBROADCASTSD constants<>+528(SB), Z10
-	VBROADCASTSD constants<>+536(SB), Z11
-	VBROADCASTSD constants<>+544(SB), Z12
-	VBROADCASTSD constants<>+552(SB), Z13
-	VBROADCASTSD constants<>+1384(SB), Z14
-	VBROADCASTSD constants<>+1392(SB), Z15
-	VBROADCASTSD constants<>+1400(SB), Z16
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -24(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
-	VMOVUPS     (DX)(BX*8), Z0
-	VSUBPD      Z1, Z0, Z2
-	VADDPD      Z2, Z2, Z3
-	VMOVAPS     Z2, Z4
-	VFMADD213PD Z3, Z2, Z4
-	VSQRTPD     Z4, Z3
-	VADDPD      Z3, Z2, Z2
-	VCMPPD      $0x01, Z0, Z5, K1
-	VMOVAPS     Z2, Z2
-	VMOVDQU64   Z0, K1, Z2
-	VADDPD      Z1, Z2, Z3
-	VGETMANTPD  $0x0f, Z3, Z4
-	VGETEXPPD   Z3, Z17
-	VGETEXPPD   Z4, Z18
-	VSUBPD      Z18, Z17, Z17
-	VSUBPD      Z1, Z4, Z18
-	VADDPD      Z1, Z4, Z4
-	VDIVPD      Z4, Z18, Z4
-	VMULPD      Z4, Z4, Z19
-	VMOVAPS     Z6, Z20
-	VFMADD213PD Z7, Z19, Z20
-	VFMADD213PD Z8, Z19, Z20
-	VFMADD213PD Z9, Z19, Z20
-	VFMADD213PD Z10, Z19, Z20
-	VFMADD213PD Z11, Z19, Z20
-	VFMADD213PD Z12, Z19, Z20
-	VFMADD213PD Z13, Z19, Z20
-	VFMSUB213PD Z18, Z19, Z20
-	VMOVAPS     Z20, Z19
-	VFMADD213PD Z18, Z4, Z19
-	VSUBPD      Z1, Z3, Z4
-	VSUBPD      Z4, Z2, Z2
-	VDIVPD      Z3, Z2, Z2
-	VCMPPD      $0x07, Z2, Z2, K2
-	VADDPD      Z2, Z19, Z2
-	VMOVAPS     Z19, Z3
-	VMOVDQU64   Z2, K2, Z3
-	VADDPD      Z1, Z17, Z2
-	VMOVAPS     Z17, Z4
-	VMOVDQU64   Z2, K1, Z4
-	VMOVAPS     Z4, Z2
-	VFMADD213PD Z3, Z15, Z2
-	VMOVAPS     Z4, Z3
-	VFMADD213PD Z2, Z14, Z3
-	VCMPPD      $0x01, Z1, Z0, K1
-	VMOVAPS     Z3, Z0
-	VMOVDQU64   Z16, K1, Z0
-	VMOVUPS     Z0, (AX)(BX*8)
-	ADDQ        $0x00000008, BX
-	CMPQ        BX, SI
-	JLE         turn1
+	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z3
+	VMOVUPS      128(DX)(BX*8), Z5
+	VBROADCASTSD constants<>+128(SB), Z1
+	VSUBPD       Z1, Z0, Z2
+	VSUBPD       Z1, Z3, Z4
+	VSUBPD       Z1, Z5, Z9
+	VADDPD       Z2, Z2, Z1
+	VADDPD       Z4, Z4, Z7
+	VADDPD       Z9, Z9, Z10
+	VMOVAPS      Z2, Z6
+	VMOVAPS      Z4, Z8
+	VMOVAPS      Z9, Z11
+	VFMADD213PD  Z1, Z2, Z6
+	VFMADD213PD  Z7, Z4, Z8
+	VFMADD213PD  Z10, Z9, Z11
+	VSQRTPD      Z6, Z1
+	VSQRTPD      Z8, Z6
+	VSQRTPD      Z11, Z7
+	VADDPD       Z1, Z2, Z1
+	VADDPD       Z6, Z4, Z2
+	VADDPD       Z7, Z9, Z6
+	VBROADCASTSD constants<>+1376(SB), Z4
+	VCMPPD       $0x01, Z0, Z4, K1
+	VCMPPD       $0x01, Z3, Z4, K3
+	VCMPPD       $0x01, Z5, Z4, K5
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z6, Z8
+	VMOVDQU64    Z0, K1, Z1
+	VMOVDQU64    Z3, K3, Z2
+	VMOVDQU64    Z5, K5, Z8
+	VBROADCASTSD constants<>+128(SB), Z4
+	VADDPD       Z4, Z1, Z6
+	VADDPD       Z4, Z2, Z7
+	VADDPD       Z4, Z8, Z14
+	VGETMANTPD   $0x0f, Z6, Z4
+	VGETMANTPD   $0x0f, Z7, Z11
+	VGETMANTPD   $0x0f, Z14, Z15
+	VGETEXPPD    Z6, Z9
+	VGETEXPPD    Z7, Z12
+	VGETEXPPD    Z14, Z16
+	VGETEXPPD    Z4, Z10
+	VGETEXPPD    Z11, Z13
+	VGETEXPPD    Z15, Z17
+	VSUBPD       Z10, Z9, Z9
+	VSUBPD       Z13, Z12, Z10
+	VSUBPD       Z17, Z16, Z17
+	VBROADCASTSD constants<>+128(SB), Z12
+	VSUBPD       Z12, Z4, Z13
+	VSUBPD       Z12, Z11, Z16
+	VSUBPD       Z12, Z15, Z18
+	VBROADCASTSD constants<>+128(SB), Z12
+	VADDPD       Z12, Z4, Z4
+	VADDPD       Z12, Z11, Z11
+	VADDPD       Z12, Z15, Z12
+	VDIVPD       Z4, Z13, Z4
+	VDIVPD       Z11, Z16, Z11
+	VDIVPD       Z12, Z18, Z22
+	VMULPD       Z4, Z4, Z12
+	VMULPD       Z11, Z11, Z20
+	VMULPD       Z22, Z22, Z23
+	VBROADCASTSD constants<>+496(SB), Z15
+	VMOVAPS      Z15, Z19
+	VMOVAPS      Z15, Z21
+	VMOVAPS      Z15, Z24
+	VBROADCASTSD constants<>+504(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+512(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+520(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+528(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+536(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+544(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+552(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VFMSUB213PD  Z13, Z12, Z19
+	VFMSUB213PD  Z16, Z20, Z21
+	VFMSUB213PD  Z18, Z23, Z24
+	VMOVAPS      Z19, Z12
+	VMOVAPS      Z21, Z15
+	VMOVAPS      Z24, Z19
+	VFMADD213PD  Z13, Z4, Z12
+	VFMADD213PD  Z16, Z11, Z15
+	VFMADD213PD  Z18, Z22, Z19
+	VBROADCASTSD constants<>+128(SB), Z4
+	VSUBPD       Z4, Z6, Z11
+	VSUBPD       Z4, Z7, Z13
+	VSUBPD       Z4, Z14, Z4
+	VSUBPD       Z11, Z1, Z1
+	VSUBPD       Z13, Z2, Z2
+	VSUBPD       Z4, Z8, Z4
+	VDIVPD       Z6, Z1, Z1
+	VDIVPD       Z7, Z2, Z2
+	VDIVPD       Z14, Z4, Z4
+	VCMPPD       $0x07, Z1, Z1, K2
+	VCMPPD       $0x07, Z2, Z2, K4
+	VCMPPD       $0x07, Z4, Z4, K6
+	VADDPD       Z1, Z12, Z1
+	VADDPD       Z2, Z15, Z2
+	VADDPD       Z4, Z19, Z4
+	VMOVAPS      Z12, Z6
+	VMOVAPS      Z15, Z7
+	VMOVAPS      Z19, Z8
+	VMOVDQU64    Z1, K2, Z6
+	VMOVDQU64    Z2, K4, Z7
+	VMOVDQU64    Z4, K6, Z8
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z9, Z2
+	VADDPD       Z1, Z10, Z4
+	VADDPD       Z1, Z17, Z1
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z17, Z11
+	VMOVDQU64    Z2, K1, Z9
+	VMOVDQU64    Z4, K3, Z10
+	VMOVDQU64    Z1, K5, Z11
+	VBROADCASTSD constants<>+1384(SB), Z1
+	VBROADCASTSD constants<>+1392(SB), Z2
+	VMOVAPS      Z9, Z4
+	VMOVAPS      Z10, Z12
+	VMOVAPS      Z11, Z13
+	VFMADD213PD  Z6, Z2, Z4
+	VFMADD213PD  Z7, Z2, Z12
+	VFMADD213PD  Z8, Z2, Z13
+	VMOVAPS      Z9, Z2
+	VMOVAPS      Z10, Z6
+	VMOVAPS      Z11, Z7
+	VFMADD213PD  Z4, Z1, Z2
+	VFMADD213PD  Z12, Z1, Z6
+	VFMADD213PD  Z13, Z1, Z7
+	VBROADCASTSD constants<>+128(SB), Z1
+	VCMPPD       $0x01, Z1, Z0, K1
+	VCMPPD       $0x01, Z1, Z3, K2
+	VCMPPD       $0x01, Z1, Z5, K3
+	VBROADCASTSD constants<>+1400(SB), Z0
+	VMOVAPS      Z2, Z1
+	VMOVAPS      Z6, Z2
+	VMOVAPS      Z7, Z3
+	VMOVDQU64    Z0, K1, Z1
+	VMOVDQU64    Z0, K2, Z2
+	VMOVDQU64    Z0, K3, Z3
+	VMOVUPS      Z1, (AX)(BX*8)
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z3, 128(AX)(BX*8)
+	ADDQ         $0x00000018, BX
+	CMPQ         BX, SI
+	JLE          turn1
 
 rest2:
-	SUBQ        BX, CX
-	JZ          done3
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX)(BX*8), K1, Z0
-	VSUBPD      Z1, Z0, Z2
-	VADDPD      Z2, Z2, Z3
-	VMOVAPS     Z2, Z4
-	VFMADD213PD Z3, Z2, Z4
-	VSQRTPD     Z4, Z3
-	VADDPD      Z3, Z2, Z2
-	VCMPPD      $0x01, Z0, Z5, K2
-	VMOVAPS     Z2, Z2
-	VMOVDQU64   Z0, K2, Z2
-	VADDPD      Z1, Z2, Z3
-	VGETMANTPD  $0x0f, Z3, Z4
-	VGETEXPPD   Z3, Z5
-	VGETEXPPD   Z4, Z17
-	VSUBPD      Z17, Z5, Z5
-	VSUBPD      Z1, Z4, Z17
-	VADDPD      Z1, Z4, Z4
-	VDIVPD      Z4, Z17, Z4
-	VMULPD      Z4, Z4, Z18
-	VMOVAPS     Z6, Z6
-	VFMADD213PD Z7, Z18, Z6
-	VFMADD213PD Z8, Z18, Z6
-	VFMADD213PD Z9, Z18, Z6
-	VFMADD213PD Z10, Z18, Z6
-	VFMADD213PD Z11, Z18, Z6
-	VFMADD213PD Z12, Z18, Z6
-	VFMADD213PD Z13, Z18, Z6
-	VFMSUB213PD Z17, Z18, Z6
-	VMOVAPS     Z6, Z6
-	VFMADD213PD Z17, Z4, Z6
-	VSUBPD      Z1, Z3, Z4
-	VSUBPD      Z4, Z2, Z2
-	VDIVPD      Z3, Z2, Z2
-	VCMPPD      $0x07, Z2, Z2, K3
-	VADDPD      Z2, Z6, Z2
-	VMOVAPS     Z6, Z3
-	VMOVDQU64   Z2, K3, Z3
-	VADDPD      Z1, Z5, Z2
-	VMOVAPS     Z5, Z4
-	VMOVDQU64   Z2, K2, Z4
-	VMOVAPS     Z4, Z2
-	VFMADD213PD Z3, Z15, Z2
-	VMOVAPS     Z4, Z3
-	VFMADD213PD Z2, Z14, Z3
-	VCMPPD      $0x01, Z1, Z0, K2
-	VMOVAPS     Z3, Z0
-	VMOVDQU64   Z16, K2, Z0
-	VMOVDQU64   Z0, K1, (AX)(BX*8)
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
 
-done3:
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+128(SB), Z1
+	VSUBPD       Z1, Z0, Z1
+	VADDPD       Z1, Z1, Z2
+	VMOVAPS      Z1, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VSQRTPD      Z3, Z2
+	VADDPD       Z2, Z1, Z1
+	VBROADCASTSD constants<>+1376(SB), Z2
+	VCMPPD       $0x01, Z0, Z2, K1
+	VMOVAPS      Z1, Z1
+	VMOVDQU64    Z0, K1, Z1
+	VBROADCASTSD constants<>+128(SB), Z2
+	VADDPD       Z2, Z1, Z2
+	VGETMANTPD   $0x0f, Z2, Z3
+	VGETEXPPD    Z2, Z4
+	VGETEXPPD    Z3, Z5
+	VSUBPD       Z5, Z4, Z4
+	VBROADCASTSD constants<>+128(SB), Z5
+	VSUBPD       Z5, Z3, Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VADDPD       Z6, Z3, Z3
+	VDIVPD       Z3, Z5, Z3
+	VMULPD       Z3, Z3, Z6
+	VBROADCASTSD constants<>+496(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+504(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+512(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+520(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+528(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+536(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+544(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+552(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VFMSUB213PD  Z5, Z6, Z7
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z5, Z3, Z6
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z2, Z3
+	VSUBPD       Z3, Z1, Z1
+	VDIVPD       Z2, Z1, Z1
+	VCMPPD       $0x07, Z1, Z1, K2
+	VADDPD       Z1, Z6, Z1
+	VMOVAPS      Z6, Z2
+	VMOVDQU64    Z1, K2, Z2
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z4, Z1
+	VMOVAPS      Z4, Z3
+	VMOVDQU64    Z1, K1, Z3
+	VBROADCASTSD constants<>+1384(SB), Z1
+	VBROADCASTSD constants<>+1392(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFMADD213PD  Z2, Z4, Z5
+	VMOVAPS      Z3, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+128(SB), Z1
+	VCMPPD       $0x01, Z1, Z0, K1
+	VBROADCASTSD constants<>+1400(SB), Z0
+	VMOVAPS      Z2, Z1
+	VMOVDQU64    Z0, K1, Z1
+	VMOVUPS      Z1, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+128(SB), Z1
+	VSUBPD       Z1, Z0, Z1
+	VADDPD       Z1, Z1, Z2
+	VMOVAPS      Z1, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VSQRTPD      Z3, Z2
+	VADDPD       Z2, Z1, Z1
+	VBROADCASTSD constants<>+1376(SB), Z2
+	VCMPPD       $0x01, Z0, Z2, K2
+	VMOVAPS      Z1, Z1
+	VMOVDQU64    Z0, K2, Z1
+	VBROADCASTSD constants<>+128(SB), Z2
+	VADDPD       Z2, Z1, Z2
+	VGETMANTPD   $0x0f, Z2, Z3
+	VGETEXPPD    Z2, Z4
+	VGETEXPPD    Z3, Z5
+	VSUBPD       Z5, Z4, Z4
+	VBROADCASTSD constants<>+128(SB), Z5
+	VSUBPD       Z5, Z3, Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VADDPD       Z6, Z3, Z3
+	VDIVPD       Z3, Z5, Z3
+	VMULPD       Z3, Z3, Z6
+	VBROADCASTSD constants<>+496(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+504(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+512(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+520(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+528(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+536(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+544(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+552(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VFMSUB213PD  Z5, Z6, Z7
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z5, Z3, Z6
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z2, Z3
+	VSUBPD       Z3, Z1, Z1
+	VDIVPD       Z2, Z1, Z1
+	VCMPPD       $0x07, Z1, Z1, K3
+	VADDPD       Z1, Z6, Z1
+	VMOVAPS      Z6, Z2
+	VMOVDQU64    Z1, K3, Z2
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z4, Z1
+	VMOVAPS      Z4, Z3
+	VMOVDQU64    Z1, K2, Z3
+	VBROADCASTSD constants<>+1384(SB), Z1
+	VBROADCASTSD constants<>+1392(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFMADD213PD  Z2, Z4, Z5
+	VMOVAPS      Z3, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+128(SB), Z1
+	VCMPPD       $0x01, Z1, Z0, K2
+	VBROADCASTSD constants<>+1400(SB), Z0
+	VMOVAPS      Z2, Z1
+	VMOVDQU64    Z0, K2, Z1
+	VMOVDQU64    Z1, K1, (AX)(BX*8)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func acoshFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·acoshFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+128(SB), Z1
-	VBROADCASTSD constants<>+1376(SB), Z2
-	VBROADCASTSD constants<>+584(SB), Z3
-	VBROADCASTSD constants<>+592(SB), Z4
-	VBROADCASTSD constants<>+600(SB), Z5
-	VBROADCASTSD constants<>+608(SB), Z6
-	VBROADCASTSD constants<>+616(SB), Z7
-	VBROADCASTSD constants<>+1384(SB), Z8
-	VBROADCASTSD constants<>+1392(SB), Z9
-	VBROADCASTSD constants<>+1400(SB), Z10
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -24(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
-	VMOVUPS     (DX)(BX*4), Y0
-	VCVTPS2PD   Y0, Z0
-	VSUBPD      Z1, Z0, Z11
-	VADDPD      Z11, Z11, Z12
-	VMOVAPS     Z11, Z13
-	VFMADD213PD Z12, Z11, Z13
-	VSQRTPD     Z13, Z12
-	VADDPD      Z12, Z11, Z11
-	VCMPPD      $0x01, Z0, Z2, K1
-	VMOVAPS     Z11, Z11
-	VMOVDQU64   Z0, K1, Z11
-	VADDPD      Z1, Z11, Z12
-	VGETMANTPD  $0x0f, Z12, Z13
-	VGETEXPPD   Z12, Z14
-	VGETEXPPD   Z13, Z15
-	VSUBPD      Z15, Z14, Z14
-	VSUBPD      Z1, Z13, Z15
-	VADDPD      Z1, Z13, Z13
-	VDIVPD      Z13, Z15, Z13
-	VMULPD      Z13, Z13, Z16
-	VMOVAPS     Z3, Z17
-	VFMADD213PD Z4, Z16, Z17
-	VFMADD213PD Z5, Z16, Z17
-	VFMADD213PD Z6, Z16, Z17
-	VFMADD213PD Z7, Z16, Z17
-	VFMSUB213PD Z15, Z16, Z17
-	VMOVAPS     Z17, Z16
-	VFMADD213PD Z15, Z13, Z16
-	VSUBPD      Z1, Z12, Z13
-	VSUBPD      Z13, Z11, Z11
-	VDIVPD      Z12, Z11, Z11
-	VCMPPD      $0x07, Z11, Z11, K2
-	VADDPD      Z11, Z16, Z11
-	VMOVAPS     Z16, Z12
-	VMOVDQU64   Z11, K2, Z12
-	VADDPD      Z1, Z14, Z11
-	VMOVAPS     Z14, Z13
-	VMOVDQU64   Z11, K1, Z13
-	VMOVAPS     Z13, Z11
-	VFMADD213PD Z12, Z9, Z11
-	VMOVAPS     Z13, Z12
-	VFMADD213PD Z11, Z8, Z12
-	VCMPPD      $0x01, Z1, Z0, K1
-	VMOVAPS     Z12, Z0
-	VMOVDQU64   Z10, K1, Z0
-	VCVTPD2PS   Z0, Y0
-	VMOVUPS     Y0, (AX)(BX*4)
-	ADDQ        $0x00000008, BX
-	CMPQ        BX, SI
-	JLE         turn1
+	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y1
+	VMOVUPS      64(DX)(BX*4), Y2
+	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y2, Z5
+	VBROADCASTSD constants<>+128(SB), Z2
+	VSUBPD       Z2, Z0, Z3
+	VSUBPD       Z2, Z1, Z4
+	VSUBPD       Z2, Z5, Z9
+	VADDPD       Z3, Z3, Z2
+	VADDPD       Z4, Z4, Z7
+	VADDPD       Z9, Z9, Z10
+	VMOVAPS      Z3, Z6
+	VMOVAPS      Z4, Z8
+	VMOVAPS      Z9, Z11
+	VFMADD213PD  Z2, Z3, Z6
+	VFMADD213PD  Z7, Z4, Z8
+	VFMADD213PD  Z10, Z9, Z11
+	VSQRTPD      Z6, Z2
+	VSQRTPD      Z8, Z6
+	VSQRTPD      Z11, Z7
+	VADDPD       Z2, Z3, Z2
+	VADDPD       Z6, Z4, Z3
+	VADDPD       Z7, Z9, Z6
+	VBROADCASTSD constants<>+1376(SB), Z4
+	VCMPPD       $0x01, Z0, Z4, K1
+	VCMPPD       $0x01, Z1, Z4, K3
+	VCMPPD       $0x01, Z5, Z4, K5
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z6, Z8
+	VMOVDQU64    Z0, K1, Z2
+	VMOVDQU64    Z1, K3, Z3
+	VMOVDQU64    Z5, K5, Z8
+	VBROADCASTSD constants<>+128(SB), Z4
+	VADDPD       Z4, Z2, Z6
+	VADDPD       Z4, Z3, Z7
+	VADDPD       Z4, Z8, Z14
+	VGETMANTPD   $0x0f, Z6, Z4
+	VGETMANTPD   $0x0f, Z7, Z11
+	VGETMANTPD   $0x0f, Z14, Z15
+	VGETEXPPD    Z6, Z9
+	VGETEXPPD    Z7, Z12
+	VGETEXPPD    Z14, Z16
+	VGETEXPPD    Z4, Z10
+	VGETEXPPD    Z11, Z13
+	VGETEXPPD    Z15, Z17
+	VSUBPD       Z10, Z9, Z9
+	VSUBPD       Z13, Z12, Z10
+	VSUBPD       Z17, Z16, Z17
+	VBROADCASTSD constants<>+128(SB), Z12
+	VSUBPD       Z12, Z4, Z13
+	VSUBPD       Z12, Z11, Z16
+	VSUBPD       Z12, Z15, Z18
+	VBROADCASTSD constants<>+128(SB), Z12
+	VADDPD       Z12, Z4, Z4
+	VADDPD       Z12, Z11, Z11
+	VADDPD       Z12, Z15, Z12
+	VDIVPD       Z4, Z13, Z4
+	VDIVPD       Z11, Z16, Z11
+	VDIVPD       Z12, Z18, Z22
+	VMULPD       Z4, Z4, Z12
+	VMULPD       Z11, Z11, Z20
+	VMULPD       Z22, Z22, Z23
+	VBROADCASTSD constants<>+584(SB), Z15
+	VMOVAPS      Z15, Z19
+	VMOVAPS      Z15, Z21
+	VMOVAPS      Z15, Z24
+	VBROADCASTSD constants<>+592(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+600(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+608(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+616(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VFMSUB213PD  Z13, Z12, Z19
+	VFMSUB213PD  Z16, Z20, Z21
+	VFMSUB213PD  Z18, Z23, Z24
+	VMOVAPS      Z19, Z12
+	VMOVAPS      Z21, Z15
+	VMOVAPS      Z24, Z19
+	VFMADD213PD  Z13, Z4, Z12
+	VFMADD213PD  Z16, Z11, Z15
+	VFMADD213PD  Z18, Z22, Z19
+	VBROADCASTSD constants<>+128(SB), Z4
+	VSUBPD       Z4, Z6, Z11
+	VSUBPD       Z4, Z7, Z13
+	VSUBPD       Z4, Z14, Z4
+	VSUBPD       Z11, Z2, Z2
+	VSUBPD       Z13, Z3, Z3
+	VSUBPD       Z4, Z8, Z4
+	VDIVPD       Z6, Z2, Z2
+	VDIVPD       Z7, Z3, Z3
+	VDIVPD       Z14, Z4, Z4
+	VCMPPD       $0x07, Z2, Z2, K2
+	VCMPPD       $0x07, Z3, Z3, K4
+	VCMPPD       $0x07, Z4, Z4, K6
+	VADDPD       Z2, Z12, Z2
+	VADDPD       Z3, Z15, Z3
+	VADDPD       Z4, Z19, Z4
+	VMOVAPS      Z12, Z6
+	VMOVAPS      Z15, Z7
+	VMOVAPS      Z19, Z8
+	VMOVDQU64    Z2, K2, Z6
+	VMOVDQU64    Z3, K4, Z7
+	VMOVDQU64    Z4, K6, Z8
+	VBROADCASTSD constants<>+128(SB), Z2
+	VADDPD       Z2, Z9, Z3
+	VADDPD       Z2, Z10, Z4
+	VADDPD       Z2, Z17, Z2
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z17, Z11
+	VMOVDQU64    Z3, K1, Z9
+	VMOVDQU64    Z4, K3, Z10
+	VMOVDQU64    Z2, K5, Z11
+	VBROADCASTSD constants<>+1384(SB), Z2
+	VBROADCASTSD constants<>+1392(SB), Z3
+	VMOVAPS      Z9, Z4
+	VMOVAPS      Z10, Z12
+	VMOVAPS      Z11, Z13
+	VFMADD213PD  Z6, Z3, Z4
+	VFMADD213PD  Z7, Z3, Z12
+	VFMADD213PD  Z8, Z3, Z13
+	VMOVAPS      Z9, Z3
+	VMOVAPS      Z10, Z6
+	VMOVAPS      Z11, Z7
+	VFMADD213PD  Z4, Z2, Z3
+	VFMADD213PD  Z12, Z2, Z6
+	VFMADD213PD  Z13, Z2, Z7
+	VBROADCASTSD constants<>+128(SB), Z2
+	VCMPPD       $0x01, Z2, Z0, K1
+	VCMPPD       $0x01, Z2, Z1, K2
+	VCMPPD       $0x01, Z2, Z5, K3
+	VBROADCASTSD constants<>+1400(SB), Z0
+	VMOVAPS      Z3, Z1
+	VMOVAPS      Z6, Z2
+	VMOVAPS      Z7, Z3
+	VMOVDQU64    Z0, K1, Z1
+	VMOVDQU64    Z0, K2, Z2
+	VMOVDQU64    Z0, K3, Z3
+	VCVTPD2PS    Z1, Y0
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z3, Y2
+	VMOVUPS      Y0, (AX)(BX*4)
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	VMOVUPS      Y2, 64(AX)(BX*4)
+	ADDQ         $0x00000018, BX
+	CMPQ         BX, SI
+	JLE          turn1
 
 rest2:
-	SUBQ        BX, CX
-	JZ          done3
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX)(BX*4), K1, Y0
-	VCVTPS2PD   Y0, Z0
-	VSUBPD      Z1, Z0, Z11
-	VADDPD      Z11, Z11, Z12
-	VMOVAPS     Z11, Z13
-	VFMADD213PD Z12, Z11, Z13
-	VSQRTPD     Z13, Z12
-	VADDPD      Z12, Z11, Z11
-	VCMPPD      $0x01, Z0, Z2, K2
-	VMOVAPS     Z11, Z2
-	VMOVDQU64   Z0, K2, Z2
-	VADDPD      Z1, Z2, Z11
-	VGETMANTPD  $0x0f, Z11, Z12
-	VGETEXPPD   Z11, Z13
-	VGETEXPPD   Z12, Z14
-	VSUBPD      Z14, Z13, Z13
-	VSUBPD      Z1, Z12, Z14
-	VADDPD      Z1, Z12, Z12
-	VDIVPD      Z12, Z14, Z12
-	VMULPD      Z12, Z12, Z15
-	VMOVAPS     Z3, Z3
-	VFMADD213PD Z4, Z15, Z3
-	VFMADD213PD Z5, Z15, Z3
-	VFMADD213PD Z6, Z15, Z3
-	VFMADD213PD Z7, Z15, Z3
-	VFMSUB213PD Z14, Z15, Z3
-	VMOVAPS     Z3, Z3
-	VFMADD213PD Z14, Z12, Z3
-	VSUBPD      Z1, Z11, Z4
-	VSUBPD      Z4, Z2, Z2
-	VDIVPD      Z11, Z2, Z2
-	VCMPPD      $0x07, Z2, Z2, K3
-	VADDPD      Z2, Z3, Z2
-	VMOVAPS     Z3, Z3
-	VMOVDQU64   Z2, K3, Z3
-	VADDPD      Z1, Z13, Z2
-	VMOVAPS     Z13, Z4
-	VMOVDQU64   Z2, K2, Z4
-	VMOVAPS     Z4, Z2
-	VFMADD213PD Z3, Z9, Z2
-	VMOVAPS     Z4, Z3
-	VFMADD213PD Z2, Z8, Z3
-	VCMPPD      $0x01, Z1, Z0, K2
-	VMOVAPS     Z3, Z0
-	VMOVDQU64   Z10, K2, Z0
-	VCVTPD2PS   Z0, Y0
-	VMOVDQU32   Y0, K1, (AX)(BX*4)
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
 
-done3:
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+128(SB), Z1
+	VSUBPD       Z1, Z0, Z1
+	VADDPD       Z1, Z1, Z2
+	VMOVAPS      Z1, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VSQRTPD      Z3, Z2
+	VADDPD       Z2, Z1, Z1
+	VBROADCASTSD constants<>+1376(SB), Z2
+	VCMPPD       $0x01, Z0, Z2, K1
+	VMOVAPS      Z1, Z1
+	VMOVDQU64    Z0, K1, Z1
+	VBROADCASTSD constants<>+128(SB), Z2
+	VADDPD       Z2, Z1, Z2
+	VGETMANTPD   $0x0f, Z2, Z3
+	VGETEXPPD    Z2, Z4
+	VGETEXPPD    Z3, Z5
+	VSUBPD       Z5, Z4, Z4
+	VBROADCASTSD constants<>+128(SB), Z5
+	VSUBPD       Z5, Z3, Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VADDPD       Z6, Z3, Z3
+	VDIVPD       Z3, Z5, Z3
+	VMULPD       Z3, Z3, Z6
+	VBROADCASTSD constants<>+584(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+592(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+600(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+608(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+616(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VFMSUB213PD  Z5, Z6, Z7
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z5, Z3, Z6
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z2, Z3
+	VSUBPD       Z3, Z1, Z1
+	VDIVPD       Z2, Z1, Z1
+	VCMPPD       $0x07, Z1, Z1, K2
+	VADDPD       Z1, Z6, Z1
+	VMOVAPS      Z6, Z2
+	VMOVDQU64    Z1, K2, Z2
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z4, Z1
+	VMOVAPS      Z4, Z3
+	VMOVDQU64    Z1, K1, Z3
+	VBROADCASTSD constants<>+1384(SB), Z1
+	VBROADCASTSD constants<>+1392(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFMADD213PD  Z2, Z4, Z5
+	VMOVAPS      Z3, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+128(SB), Z1
+	VCMPPD       $0x01, Z1, Z0, K1
+	VBROADCASTSD constants<>+1400(SB), Z0
+	VMOVAPS      Z2, Z1
+	VMOVDQU64    Z0, K1, Z1
+	VCVTPD2PS    Z1, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU32.Z  (DX)(BX*4), K1, Y0
+	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+128(SB), Z1
+	VSUBPD       Z1, Z0, Z1
+	VADDPD       Z1, Z1, Z2
+	VMOVAPS      Z1, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VSQRTPD      Z3, Z2
+	VADDPD       Z2, Z1, Z1
+	VBROADCASTSD constants<>+1376(SB), Z2
+	VCMPPD       $0x01, Z0, Z2, K2
+	VMOVAPS      Z1, Z1
+	VMOVDQU64    Z0, K2, Z1
+	VBROADCASTSD constants<>+128(SB), Z2
+	VADDPD       Z2, Z1, Z2
+	VGETMANTPD   $0x0f, Z2, Z3
+	VGETEXPPD    Z2, Z4
+	VGETEXPPD    Z3, Z5
+	VSUBPD       Z5, Z4, Z4
+	VBROADCASTSD constants<>+128(SB), Z5
+	VSUBPD       Z5, Z3, Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VADDPD       Z6, Z3, Z3
+	VDIVPD       Z3, Z5, Z3
+	VMULPD       Z3, Z3, Z6
+	VBROADCASTSD constants<>+584(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+592(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+600(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+608(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+616(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VFMSUB213PD  Z5, Z6, Z7
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z5, Z3, Z6
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z2, Z3
+	VSUBPD       Z3, Z1, Z1
+	VDIVPD       Z2, Z1, Z1
+	VCMPPD       $0x07, Z1, Z1, K3
+	VADDPD       Z1, Z6, Z1
+	VMOVAPS      Z6, Z2
+	VMOVDQU64    Z1, K3, Z2
+	VBROADCASTSD constants<>+128(SB), Z1
+	VADDPD       Z1, Z4, Z1
+	VMOVAPS      Z4, Z3
+	VMOVDQU64    Z1, K2, Z3
+	VBROADCASTSD constants<>+1384(SB), Z1
+	VBROADCASTSD constants<>+1392(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFMADD213PD  Z2, Z4, Z5
+	VMOVAPS      Z3, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+128(SB), Z1
+	VCMPPD       $0x01, Z1, Z0, K2
+	VBROADCASTSD constants<>+1400(SB), Z0
+	VMOVAPS      Z2, Z1
+	VMOVDQU64    Z0, K2, Z1
+	VCVTPD2PS    Z1, Y0
+	VMOVDQU32    Y0, K1, (AX)(BX*4)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func atanhFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·atanhFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+128(SB), Z4
-	VBROADCASTSD constants<>+496(SB), Z5
-	VBROADCASTSD constants<>+504(SB), Z6
-	VBROADCASTSD constants<>+512(SB), Z7
-	VBROADCASTSD constants<>+520(SB), Z8
-	VBROADCASTSD constants<>+528(SB), Z9
-	VBROADCASTSD constants<>+536(SB), Z10
-	VBROADCASTSD constants<>+544(SB), Z11
-	VBROADCASTSD constants<>+552(SB), Z12
-	VBROADCASTSD constants<>+1384(SB), Z13
-	VBROADCASTSD constants<>+1392(SB), Z14
-	VBROADCASTSD constants<>+424(SB), Z15
-	VBROADCASTSD constants<>+200(SB), Z16
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -24(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
-	VMOVUPS     (DX)(BX*8), Z0
-	VANDPS      Z1, Z0, Z2
-	VADDPD      Z2, Z2, Z3
-	VSUBPD      Z2, Z4, Z2
-	VDIVPD      Z2, Z3, Z2
-	VADDPD      Z4, Z2, Z3
-	VGETMANTPD  $0x0f, Z3, Z17
-	VGETEXPPD   Z3, Z18
-	VGETEXPPD   Z17, Z19
-	VSUBPD      Z19, Z18, Z18
-	VSUBPD      Z4, Z17, Z19
-	VADDPD      Z4, Z17, Z17
-	VDIVPD      Z17, Z19, Z17
-	VMULPD      Z17, Z17, Z20
-	VMOVAPS     Z5, Z21
-	VFMADD213PD Z6, Z20, Z21
-	VFMADD213PD Z7, Z20, Z21
-	VFMADD213PD Z8, Z20, Z21
-	VFMADD213PD Z9, Z20, Z21
-	VFMADD213PD Z10, Z20, Z21
-	VFMADD213PD Z11, Z20, Z21
-	VFMADD213PD Z12, Z20, Z21
-	VFMSUB213PD Z19, Z20, Z21
-	VMOVAPS     Z21, Z20
-	VFMADD213PD Z19, Z17, Z20
-	VSUBPD      Z4, Z3, Z17
-	VSUBPD      Z17, Z2, Z2
-	VDIVPD      Z3, Z2, Z2
-	VCMPPD      $0x07, Z2, Z2, K1
-	VADDPD      Z2, Z20, Z2
-	VMOVAPS     Z20, Z3
-	VMOVDQU64   Z2, K1, Z3
-	VMOVAPS     Z18, Z2
-	VFMADD213PD Z3, Z14, Z2
-	VMOVAPS     Z18, Z3
-	VFMADD213PD Z2, Z13, Z3
-	VMULPD      Z15, Z3, Z2
-	VANDPS      Z16, Z0, Z0
-	VORPS       Z0, Z2, Z0
-	VMOVUPS     Z0, (AX)(BX*8)
-	ADDQ        $0x00000008, BX
-	CMPQ        BX, SI
-	JLE         turn1
+	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z3
+	VMOVUPS      128(DX)(BX*8), Z5
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z2
+	VANDPS       Z1, Z3, Z4
+	VANDPS       Z1, Z5, Z8
+	VADDPD       Z2, Z2, Z1
+	VADDPD       Z4, Z4, Z7
+	VADDPD       Z8, Z8, Z9
+	VBROADCASTSD constants<>+128(SB), Z6
+	VSUBPD       Z2, Z6, Z2
+	VSUBPD       Z4, Z6, Z4
+	VSUBPD       Z8, Z6, Z6
+	VDIVPD       Z2, Z1, Z1
+	VDIVPD       Z4, Z7, Z2
+	VDIVPD       Z6, Z9, Z8
+	VBROADCASTSD constants<>+128(SB), Z4
+	VADDPD       Z4, Z1, Z6
+	VADDPD       Z4, Z2, Z7
+	VADDPD       Z4, Z8, Z14
+	VGETMANTPD   $0x0f, Z6, Z4
+	VGETMANTPD   $0x0f, Z7, Z11
+	VGETMANTPD   $0x0f, Z14, Z15
+	VGETEXPPD    Z6, Z9
+	VGETEXPPD    Z7, Z12
+	VGETEXPPD    Z14, Z16
+	VGETEXPPD    Z4, Z10
+	VGETEXPPD    Z11, Z13
+	VGETEXPPD    Z15, Z17
+	VSUBPD       Z10, Z9, Z9
+	VSUBPD       Z13, Z12, Z10
+	VSUBPD       Z17, Z16, Z17
+	VBROADCASTSD constants<>+128(SB), Z12
+	VSUBPD       Z12, Z4, Z13
+	VSUBPD       Z12, Z11, Z16
+	VSUBPD       Z12, Z15, Z18
+	VBROADCASTSD constants<>+128(SB), Z12
+	VADDPD       Z12, Z4, Z4
+	VADDPD       Z12, Z11, Z11
+	VADDPD       Z12, Z15, Z12
+	VDIVPD       Z4, Z13, Z4
+	VDIVPD       Z11, Z16, Z11
+	VDIVPD       Z12, Z18, Z22
+	VMULPD       Z4, Z4, Z12
+	VMULPD       Z11, Z11, Z20
+	VMULPD       Z22, Z22, Z23
+	VBROADCASTSD constants<>+496(SB), Z15
+	VMOVAPS      Z15, Z19
+	VMOVAPS      Z15, Z21
+	VMOVAPS      Z15, Z24
+	VBROADCASTSD constants<>+504(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+512(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+520(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+528(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+536(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+544(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+552(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VFMSUB213PD  Z13, Z12, Z19
+	VFMSUB213PD  Z16, Z20, Z21
+	VFMSUB213PD  Z18, Z23, Z24
+	VMOVAPS      Z19, Z12
+	VMOVAPS      Z21, Z15
+	VMOVAPS      Z24, Z19
+	VFMADD213PD  Z13, Z4, Z12
+	VFMADD213PD  Z16, Z11, Z15
+	VFMADD213PD  Z18, Z22, Z19
+	VBROADCASTSD constants<>+128(SB), Z4
+	VSUBPD       Z4, Z6, Z11
+	VSUBPD       Z4, Z7, Z13
+	VSUBPD       Z4, Z14, Z4
+	VSUBPD       Z11, Z1, Z1
+	VSUBPD       Z13, Z2, Z2
+	VSUBPD       Z4, Z8, Z4
+	VDIVPD       Z6, Z1, Z1
+	VDIVPD       Z7, Z2, Z2
+	VDIVPD       Z14, Z4, Z4
+	VCMPPD       $0x07, Z1, Z1, K1
+	VCMPPD       $0x07, Z2, Z2, K2
+	VCMPPD       $0x07, Z4, Z4, K3
+	VADDPD       Z1, Z12, Z1
+	VADDPD       Z2, Z15, Z2
+	VADDPD       Z4, Z19, Z4
+	VMOVAPS      Z12, Z6
+	VMOVAPS      Z15, Z7
+	VMOVAPS      Z19, Z8
+	VMOVDQU64    Z1, K1, Z6
+	VMOVDQU64    Z2, K2, Z7
+	VMOVDQU64    Z4, K3, Z8
+	VBROADCASTSD constants<>+1384(SB), Z1
+	VBROADCASTSD constants<>+1392(SB), Z2
+	VMOVAPS      Z9, Z4
+	VMOVAPS      Z10, Z11
+	VMOVAPS      Z17, Z12
+	VFMADD213PD  Z6, Z2, Z4
+	VFMADD213PD  Z7, Z2, Z11
+	VFMADD213PD  Z8, Z2, Z12
+	VMOVAPS      Z9, Z2
+	VMOVAPS      Z10, Z6
+	VMOVAPS      Z17, Z7
+	VFMADD213PD  Z4, Z1, Z2
+	VFMADD213PD  Z11, Z1, Z6
+	VFMADD213PD  Z12, Z1, Z7
+	VBROADCASTSD constants<>+424(SB), Z1
+	VMULPD       Z1, Z2, Z2
+	VMULPD       Z1, Z6, Z4
+	VMULPD       Z1, Z7, Z6
+	VBROADCASTSD constants<>+200(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VANDPS       Z1, Z3, Z3
+	VANDPS       Z1, Z5, Z1
+	VORPS        Z0, Z2, Z0
+	VORPS        Z3, Z4, Z2
+	VORPS        Z1, Z6, Z1
+	VMOVUPS      Z0, (AX)(BX*8)
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z1, 128(AX)(BX*8)
+	ADDQ         $0x00000018, BX
+	CMPQ         BX, SI
+	JLE          turn1
 
 rest2:
-	SUBQ        BX, CX
-	JZ          done3
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX)(BX*8), K1, Z0
-	VANDPS      Z1, Z0, Z1
-	VADDPD      Z1, Z1, Z2
-	VSUBPD      Z1, Z4, Z1
-	VDIVPD      Z1, Z2, Z1
-	VADDPD      Z4, Z1, Z2
-	VGETMANTPD  $0x0f, Z2, Z3
-	VGETEXPPD   Z2, Z17
-	VGETEXPPD   Z3, Z18
-	VSUBPD      Z18, Z17, Z17
-	VSUBPD      Z4, Z3, Z18
-	VADDPD      Z4, Z3, Z3
-	VDIVPD      Z3, Z18, Z3
-	VMULPD      Z3, Z3, Z19
-	VMOVAPS     Z5, Z5
-	VFMADD213PD Z6, Z19, Z5
-	VFMADD213PD Z7, Z19, Z5
-	VFMADD213PD Z8, Z19, Z5
-	VFMADD213PD Z9, Z19, Z5
-	VFMADD213PD Z10, Z19, Z5
-	VFMADD213PD Z11, Z19, Z5
-	VFMADD213PD Z12, Z19, Z5
-	VFMSUB213PD Z18, Z19, Z5
-	VMOVAPS     Z5, Z5
-	VFMADD213PD Z18, Z3, Z5
-	VSUBPD      Z4, Z2, Z3
-	VSUBPD      Z3, Z1, Z1
-	VDIVPD      Z2, Z1, Z1
-	VCMPPD      $0x07, Z1, Z1, K2
-	VADDPD      Z1, Z5, Z1
-	VMOVAPS     Z5, Z2
-	VMOVDQU64   Z1, K2, Z2
-	VMOVAPS     Z17, Z1
-	VFMADD213PD Z2, Z14, Z1
-	VMOVAPS     Z17, Z2
-	VFMADD213PD Z1, Z13, Z2
-	VMULPD      Z15, Z2, Z1
-	VANDPS      Z16, Z0, Z0
-	VORPS       Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (AX)(BX*8)
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
 
-done3:
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VADDPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z1, Z3, Z1
+	VDIVPD       Z1, Z2, Z1
+	VBROADCASTSD constants<>+128(SB), Z2
+	VADDPD       Z2, Z1, Z2
+	VGETMANTPD   $0x0f, Z2, Z3
+	VGETEXPPD    Z2, Z4
+	VGETEXPPD    Z3, Z5
+	VSUBPD       Z5, Z4, Z4
+	VBROADCASTSD constants<>+128(SB), Z5
+	VSUBPD       Z5, Z3, Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VADDPD       Z6, Z3, Z3
+	VDIVPD       Z3, Z5, Z3
+	VMULPD       Z3, Z3, Z6
+	VBROADCASTSD constants<>+496(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+504(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+512(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+520(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+528(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+536(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+544(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+552(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VFMSUB213PD  Z5, Z6, Z7
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z5, Z3, Z6
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z2, Z3
+	VSUBPD       Z3, Z1, Z1
+	VDIVPD       Z2, Z1, Z1
+	VCMPPD       $0x07, Z1, Z1, K1
+	VADDPD       Z1, Z6, Z1
+	VMOVAPS      Z6, Z2
+	VMOVDQU64    Z1, K1, Z2
+	VBROADCASTSD constants<>+1384(SB), Z1
+	VBROADCASTSD constants<>+1392(SB), Z3
+	VMOVAPS      Z4, Z5
+	VFMADD213PD  Z2, Z3, Z5
+	VMOVAPS      Z4, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+424(SB), Z1
+	VMULPD       Z1, Z2, Z1
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VADDPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z1, Z3, Z1
+	VDIVPD       Z1, Z2, Z1
+	VBROADCASTSD constants<>+128(SB), Z2
+	VADDPD       Z2, Z1, Z2
+	VGETMANTPD   $0x0f, Z2, Z3
+	VGETEXPPD    Z2, Z4
+	VGETEXPPD    Z3, Z5
+	VSUBPD       Z5, Z4, Z4
+	VBROADCASTSD constants<>+128(SB), Z5
+	VSUBPD       Z5, Z3, Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VADDPD       Z6, Z3, Z3
+	VDIVPD       Z3, Z5, Z3
+	VMULPD       Z3, Z3, Z6
+	VBROADCASTSD constants<>+496(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+504(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+512(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+520(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+528(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+536(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+544(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+552(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VFMSUB213PD  Z5, Z6, Z7
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z5, Z3, Z6
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z2, Z3
+	VSUBPD       Z3, Z1, Z1
+	VDIVPD       Z2, Z1, Z1
+	VCMPPD       $0x07, Z1, Z1, K2
+	VADDPD       Z1, Z6, Z1
+	VMOVAPS      Z6, Z2
+	VMOVDQU64    Z1, K2, Z2
+	VBROADCASTSD constants<>+1384(SB), Z1
+	VBROADCASTSD constants<>+1392(SB), Z3
+	VMOVAPS      Z4, Z5
+	VFMADD213PD  Z2, Z3, Z5
+	VMOVAPS      Z4, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+424(SB), Z1
+	VMULPD       Z1, Z2, Z1
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VMOVDQU64    Z0, K1, (AX)(BX*8)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func atanhFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·atanhFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+128(SB), Z2
-	VBROADCASTSD constants<>+584(SB), Z3
-	VBROADCASTSD constants<>+592(SB), Z4
-	VBROADCASTSD constants<>+600(SB), Z5
-	VBROADCASTSD constants<>+608(SB), Z6
-	VBROADCASTSD constants<>+616(SB), Z7
-	VBROADCASTSD constants<>+1384(SB), Z8
-	VBROADCASTSD constants<>+1392(SB), Z9
-	VBROADCASTSD constants<>+424(SB), Z10
-	VBROADCASTSD constants<>+200(SB), Z11
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -24(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
-	VMOVUPS     (DX)(BX*4), Y0
-	VCVTPS2PD   Y0, Z0
-	VANDPS      Z1, Z0, Z12
-	VADDPD      Z12, Z12, Z13
-	VSUBPD      Z12, Z2, Z12
-	VDIVPD      Z12, Z13, Z12
-	VADDPD      Z2, Z12, Z13
-	VGETMANTPD  $0x0f, Z13, Z14
-	VGETEXPPD   Z13, Z15
-	VGETEXPPD   Z14, Z16
-	VSUBPD      Z16, Z15, Z15
-	VSUBPD      Z2, Z14, Z16
-	VADDPD      Z2, Z14, Z14
-	VDIVPD      Z14, Z16, Z14
-	VMULPD      Z14, Z14, Z17
-	VMOVAPS     Z3, Z18
-	VFMADD213PD Z4, Z17, Z18
-	VFMADD213PD Z5, Z17, Z18
-	VFMADD213PD Z6, Z17, Z18
-	VFMADD213PD Z7, Z17, Z18
-	VFMSUB213PD Z16, Z17, Z18
-	VMOVAPS     Z18, Z17
-	VFMADD213PD Z16, Z14, Z17
-	VSUBPD      Z2, Z13, Z14
-	VSUBPD      Z14, Z12, Z12
-	VDIVPD      Z13, Z12, Z12
-	VCMPPD      $0x07, Z12, Z12, K1
-	VADDPD      Z12, Z17, Z12
-	VMOVAPS     Z17, Z13
-	VMOVDQU64   Z12, K1, Z13
-	VMOVAPS     Z15, Z12
-	VFMADD213PD Z13, Z9, Z12
-	VMOVAPS     Z15, Z13
-	VFMADD213PD Z12, Z8, Z13
-	VMULPD      Z10, Z13, Z12
-	VANDPS      Z11, Z0, Z0
-	VORPS       Z0, Z12, Z0
-	VCVTPD2PS   Z0, Y0
-	VMOVUPS     Y0, (AX)(BX*4)
-	ADDQ        $0x00000008, BX
-	CMPQ        BX, SI
-	JLE         turn1
+	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y1
+	VMOVUPS      64(DX)(BX*4), Y2
+	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y2, Z5
+	VBROADCASTSD constants<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z3
+	VANDPS       Z2, Z1, Z4
+	VANDPS       Z2, Z5, Z8
+	VADDPD       Z3, Z3, Z2
+	VADDPD       Z4, Z4, Z7
+	VADDPD       Z8, Z8, Z9
+	VBROADCASTSD constants<>+128(SB), Z6
+	VSUBPD       Z3, Z6, Z3
+	VSUBPD       Z4, Z6, Z4
+	VSUBPD       Z8, Z6, Z6
+	VDIVPD       Z3, Z2, Z2
+	VDIVPD       Z4, Z7, Z3
+	VDIVPD       Z6, Z9, Z8
+	VBROADCASTSD constants<>+128(SB), Z4
+	VADDPD       Z4, Z2, Z6
+	VADDPD       Z4, Z3, Z7
+	VADDPD       Z4, Z8, Z14
+	VGETMANTPD   $0x0f, Z6, Z4
+	VGETMANTPD   $0x0f, Z7, Z11
+	VGETMANTPD   $0x0f, Z14, Z15
+	VGETEXPPD    Z6, Z9
+	VGETEXPPD    Z7, Z12
+	VGETEXPPD    Z14, Z16
+	VGETEXPPD    Z4, Z10
+	VGETEXPPD    Z11, Z13
+	VGETEXPPD    Z15, Z17
+	VSUBPD       Z10, Z9, Z9
+	VSUBPD       Z13, Z12, Z10
+	VSUBPD       Z17, Z16, Z17
+	VBROADCASTSD constants<>+128(SB), Z12
+	VSUBPD       Z12, Z4, Z13
+	VSUBPD       Z12, Z11, Z16
+	VSUBPD       Z12, Z15, Z18
+	VBROADCASTSD constants<>+128(SB), Z12
+	VADDPD       Z12, Z4, Z4
+	VADDPD       Z12, Z11, Z11
+	VADDPD       Z12, Z15, Z12
+	VDIVPD       Z4, Z13, Z4
+	VDIVPD       Z11, Z16, Z11
+	VDIVPD       Z12, Z18, Z22
+	VMULPD       Z4, Z4, Z12
+	VMULPD       Z11, Z11, Z20
+	VMULPD       Z22, Z22, Z23
+	VBROADCASTSD constants<>+584(SB), Z15
+	VMOVAPS      Z15, Z19
+	VMOVAPS      Z15, Z21
+	VMOVAPS      Z15, Z24
+	VBROADCASTSD constants<>+592(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+600(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+608(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+616(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VFMSUB213PD  Z13, Z12, Z19
+	VFMSUB213PD  Z16, Z20, Z21
+	VFMSUB213PD  Z18, Z23, Z24
+	VMOVAPS      Z19, Z12
+	VMOVAPS      Z21, Z15
+	VMOVAPS      Z24, Z19
+	VFMADD213PD  Z13, Z4, Z12
+	VFMADD213PD  Z16, Z11, Z15
+	VFMADD213PD  Z18, Z22, Z19
+	VBROADCASTSD constants<>+128(SB), Z4
+	VSUBPD       Z4, Z6, Z11
+	VSUBPD       Z4, Z7, Z13
+	VSUBPD       Z4, Z14, Z4
+	VSUBPD       Z11, Z2, Z2
+	VSUBPD       Z13, Z3, Z3
+	VSUBPD       Z4, Z8, Z4
+	VDIVPD       Z6, Z2, Z2
+	VDIVPD       Z7, Z3, Z3
+	VDIVPD       Z14, Z4, Z4
+	VCMPPD       $0x07, Z2, Z2, K1
+	VCMPPD       $0x07, Z3, Z3, K2
+	VCMPPD       $0x07, Z4, Z4, K3
+	VADDPD       Z2, Z12, Z2
+	VADDPD       Z3, Z15, Z3
+	VADDPD       Z4, Z19, Z4
+	VMOVAPS      Z12, Z6
+	VMOVAPS      Z15, Z7
+	VMOVAPS      Z19, Z8
+	VMOVDQU64    Z2, K1, Z6
+	VMOVDQU64    Z3, K2, Z7
+	VMOVDQU64    Z4, K3, Z8
+	VBROADCASTSD constants<>+1384(SB), Z2
+	VBROADCASTSD constants<>+1392(SB), Z3
+	VMOVAPS      Z9, Z4
+	VMOVAPS      Z10, Z11
+	VMOVAPS      Z17, Z12
+	VFMADD213PD  Z6, Z3, Z4
+	VFMADD213PD  Z7, Z3, Z11
+	VFMADD213PD  Z8, Z3, Z12
+	VMOVAPS      Z9, Z3
+	VMOVAPS      Z10, Z6
+	VMOVAPS      Z17, Z7
+	VFMADD213PD  Z4, Z2, Z3
+	VFMADD213PD  Z11, Z2, Z6
+	VFMADD213PD  Z12, Z2, Z7
+	VBROADCASTSD constants<>+424(SB), Z2
+	VMULPD       Z2, Z3, Z3
+	VMULPD       Z2, Z6, Z4
+	VMULPD       Z2, Z7, Z6
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VANDPS       Z2, Z1, Z1
+	VANDPS       Z2, Z5, Z2
+	VORPS        Z0, Z3, Z0
+	VORPS        Z1, Z4, Z1
+	VORPS        Z2, Z6, Z2
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z2, Y2
+	VMOVUPS      Y0, (AX)(BX*4)
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	VMOVUPS      Y2, 64(AX)(BX*4)
+	ADDQ         $0x00000018, BX
+	CMPQ         BX, SI
+	JLE          turn1
 
 rest2:
-	SUBQ        BX, CX
-	JZ          done3
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX)(BX*4), K1, Y0
-	VCVTPS2PD   Y0, Z0
-	VANDPS      Z1, Z0, Z1
-	VADDPD      Z1, Z1, Z12
-	VSUBPD      Z1, Z2, Z1
-	VDIVPD      Z1, Z12, Z1
-	VADDPD      Z2, Z1, Z12
-	VGETMANTPD  $0x0f, Z12, Z13
-	VGETEXPPD   Z12, Z14
-	VGETEXPPD   Z13, Z15
-	VSUBPD      Z15, Z14, Z14
-	VSUBPD      Z2, Z13, Z15
-	VADDPD      Z2, Z13, Z13
-	VDIVPD      Z13, Z15, Z13
-	VMULPD      Z13, Z13, Z16
-	VMOVAPS     Z3, Z3
-	VFMADD213PD Z4, Z16, Z3
-	VFMADD213PD Z5, Z16, Z3
-	VFMADD213PD Z6, Z16, Z3
-	VFMADD213PD Z7, Z16, Z3
-	VFMSUB213PD Z15, Z16, Z3
-	VMOVAPS     Z3, Z3
-	VFMADD213PD Z15, Z13, Z3
-	VSUBPD      Z2, Z12, Z2
-	VSUBPD      Z2, Z1, Z1
-	VDIVPD      Z12, Z1, Z1
-	VCMPPD      $0x07, Z1, Z1, K2
-	VADDPD      Z1, Z3, Z1
-	VMOVAPS     Z3, Z2
-	VMOVDQU64   Z1, K2, Z2
-	VMOVAPS     Z14, Z1
-	VFMADD213PD Z2, Z9, Z1
-	VMOVAPS     Z14, Z2
-	VFMADD213PD Z1, Z8, Z2
-	VMULPD      Z10, Z2, Z1
-	VANDPS      Z11, Z0, Z0
-	VORPS       Z0, Z1, Z0
-	VCVTPD2PS   Z0, Y0
-	VMOVDQU32   Y0, K1, (AX)(BX*4)
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
 
-done3:
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VADDPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z1, Z3, Z1
+	VDIVPD       Z1, Z2, Z1
+	VBROADCASTSD constants<>+128(SB), Z2
+	VADDPD       Z2, Z1, Z2
+	VGETMANTPD   $0x0f, Z2, Z3
+	VGETEXPPD    Z2, Z4
+	VGETEXPPD    Z3, Z5
+	VSUBPD       Z5, Z4, Z4
+	VBROADCASTSD constants<>+128(SB), Z5
+	VSUBPD       Z5, Z3, Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VADDPD       Z6, Z3, Z3
+	VDIVPD       Z3, Z5, Z3
+	VMULPD       Z3, Z3, Z6
+	VBROADCASTSD constants<>+584(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+592(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+600(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+608(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+616(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VFMSUB213PD  Z5, Z6, Z7
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z5, Z3, Z6
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z2, Z3
+	VSUBPD       Z3, Z1, Z1
+	VDIVPD       Z2, Z1, Z1
+	VCMPPD       $0x07, Z1, Z1, K1
+	VADDPD       Z1, Z6, Z1
+	VMOVAPS      Z6, Z2
+	VMOVDQU64    Z1, K1, Z2
+	VBROADCASTSD constants<>+1384(SB), Z1
+	VBROADCASTSD constants<>+1392(SB), Z3
+	VMOVAPS      Z4, Z5
+	VFMADD213PD  Z2, Z3, Z5
+	VMOVAPS      Z4, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+424(SB), Z1
+	VMULPD       Z1, Z2, Z1
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU32.Z  (DX)(BX*4), K1, Y0
+	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VADDPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z1, Z3, Z1
+	VDIVPD       Z1, Z2, Z1
+	VBROADCASTSD constants<>+128(SB), Z2
+	VADDPD       Z2, Z1, Z2
+	VGETMANTPD   $0x0f, Z2, Z3
+	VGETEXPPD    Z2, Z4
+	VGETEXPPD    Z3, Z5
+	VSUBPD       Z5, Z4, Z4
+	VBROADCASTSD constants<>+128(SB), Z5
+	VSUBPD       Z5, Z3, Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VADDPD       Z6, Z3, Z3
+	VDIVPD       Z3, Z5, Z3
+	VMULPD       Z3, Z3, Z6
+	VBROADCASTSD constants<>+584(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+592(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+600(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+608(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+616(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VFMSUB213PD  Z5, Z6, Z7
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z5, Z3, Z6
+	VBROADCASTSD constants<>+128(SB), Z3
+	VSUBPD       Z3, Z2, Z3
+	VSUBPD       Z3, Z1, Z1
+	VDIVPD       Z2, Z1, Z1
+	VCMPPD       $0x07, Z1, Z1, K2
+	VADDPD       Z1, Z6, Z1
+	VMOVAPS      Z6, Z2
+	VMOVDQU64    Z1, K2, Z2
+	VBROADCASTSD constants<>+1384(SB), Z1
+	VBROADCASTSD constants<>+1392(SB), Z3
+	VMOVAPS      Z4, Z5
+	VFMADD213PD  Z2, Z3, Z5
+	VMOVAPS      Z4, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+424(SB), Z1
+	VMULPD       Z1, Z2, Z1
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVDQU32    Y0, K1, (AX)(BX*4)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func atan2Float32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·atan2Float32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+80(SB), Z3
-	VBROADCASTSD constants<>+128(SB), Z4
-	VBROADCASTSD constants<>+1408(SB), Z5
-	VBROADCASTSD constants<>+1416(SB), Z6
-	VBROADCASTSD constants<>+200(SB), Z7
-	VBROADCASTSD constants<>+952(SB), Z8
-	VBROADCASTSD constants<>+1152(SB), Z9
-	VBROADCASTSD constants<>+1160(SB), Z10
-	VBROADCASTSD constants<>+1168(SB), Z11
-	VBROADCASTSD constants<>+1176(SB), Z12
-	VBROADCASTSD constants<>+1184(SB), Z13
-	VBROADCASTSD constants<>+1192(SB), Z14
-	VBROADCASTSD constants<>+1200(SB), Z15
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	MOVQ         b+16(FP), BX
-	XORL         SI, SI
-	LEAQ         -8(CX), DI
-	CMPQ         SI, DI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	XORL SI, SI
+	LEAQ -24(CX), DI
+	CMPQ SI, DI
+	JGT  rest2
 
 turn1:
+	VMOVUPS      (DX)(SI*4), Y0
+	VMOVUPS      32(DX)(SI*4), Y2
+	VMOVUPS      64(DX)(SI*4), Y4
+	VMOVUPS      (BX)(SI*4), Y1
+	VMOVUPS      32(BX)(SI*4), Y3
+	VMOVUPS      64(BX)(SI*4), Y5
+	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y2, Z2
+	VCVTPS2PD    Y4, Z4
+	VCVTPS2PD    Y1, Z1
+	VCVTPS2PD    Y3, Z3
+	VCVTPS2PD    Y5, Z8
+	VBROADCASTSD constants<>+0(SB), Z5
+	VANDPS       Z5, Z0, Z6
+	VANDPS       Z5, Z2, Z7
+	VANDPS       Z5, Z4, Z11
+	VBROADCASTSD constants<>+0(SB), Z5
+	VANDPS       Z5, Z1, Z9
+	VANDPS       Z5, Z3, Z10
+	VANDPS       Z5, Z8, Z12
+	VCMPPD       $0x00, Z9, Z6, K1
+	VCMPPD       $0x00, Z10, Z7, K3
+	VCMPPD       $0x00, Z12, Z11, K5
+	VBROADCASTSD constants<>+80(SB), Z5
+	VCMPPD       $0x00, Z5, Z6, K2
+	VCMPPD       $0x00, Z5, Z7, K4
+	VCMPPD       $0x00, Z5, Z11, K6
+	VBROADCASTSD constants<>+128(SB), Z5
+	VMOVAPS      Z5, Z13
+	VMOVAPS      Z5, Z14
+	VMOVAPS      Z5, Z5
+	VMOVDQU64    Z6, K2, Z13
+	VMOVDQU64    Z7, K4, Z14
+	VMOVDQU64    Z11, K6, Z5
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z7, Z7
+	VMOVAPS      Z11, Z11
+	VMOVDQU64    Z13, K1, Z6
+	VMOVDQU64    Z14, K3, Z7
+	VMOVDQU64    Z5, K5, Z11
+	VBROADCASTSD constants<>+128(SB), Z5
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z12, Z12
+	VMOVDQU64    Z5, K1, Z9
+	VMOVDQU64    Z5, K3, Z10
+	VMOVDQU64    Z5, K5, Z12
+	VBROADCASTSD constants<>+1408(SB), Z5
+	VCMPPD       $0x01, Z6, Z5, K1
+	VCMPPD       $0x01, Z7, Z5, K2
+	VCMPPD       $0x01, Z11, Z5, K3
+	VBROADCASTSD constants<>+1416(SB), Z5
+	VBROADCASTSD constants<>+128(SB), Z13
+	VMOVAPS      Z13, Z14
+	VMOVAPS      Z13, Z15
+	VMOVAPS      Z13, Z13
+	VMOVDQU64    Z5, K1, Z14
+	VMOVDQU64    Z5, K2, Z15
+	VMOVDQU64    Z5, K3, Z13
+	VMULPD       Z14, Z6, Z5
+	VMULPD       Z15, Z7, Z6
+	VMULPD       Z13, Z11, Z7
+	VMULPD       Z14, Z9, Z9
+	VMULPD       Z15, Z10, Z10
+	VMULPD       Z13, Z12, Z13
+	VADDPD       Z5, Z5, Z11
+	VADDPD       Z6, Z6, Z12
+	VADDPD       Z7, Z7, Z14
+	VCMPPD       $0x02, Z9, Z11, K1
+	VCMPPD       $0x02, Z10, Z12, K2
+	VCMPPD       $0x02, Z13, Z14, K3
+	VSUBPD       Z9, Z5, Z11
+	VSUBPD       Z10, Z6, Z12
+	VSUBPD       Z13, Z7, Z14
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z12, Z12
+	VMOVAPS      Z14, Z16
+	VMOVDQU64    Z5, K1, Z11
+	VMOVDQU64    Z6, K2, Z12
+	VMOVDQU64    Z7, K3, Z16
+	VADDPD       Z9, Z5, Z14
+	VADDPD       Z10, Z6, Z15
+	VADDPD       Z13, Z7, Z17
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z15, Z15
+	VMOVAPS      Z17, Z21
+	VMOVDQU64    Z9, K1, Z14
+	VMOVDQU64    Z10, K2, Z15
+	VMOVDQU64    Z13, K3, Z21
+	VBROADCASTSD constants<>+80(SB), Z17
+	VBROADCASTSD constants<>+128(SB), Z18
+	VMOVAPS      Z18, Z19
+	VMOVAPS      Z18, Z20
+	VMOVAPS      Z18, Z18
+	VMOVDQU64    Z17, K1, Z19
+	VMOVDQU64    Z17, K2, Z20
+	VMOVDQU64    Z17, K3, Z18
+	VADDPD       Z9, Z9, Z17
+	VADDPD       Z10, Z10, Z22
+	VADDPD       Z13, Z13, Z23
+	VCMPPD       $0x02, Z5, Z17, K1
+	VCMPPD       $0x02, Z6, Z22, K2
+	VCMPPD       $0x02, Z7, Z23, K3
+	VBROADCASTSD constants<>+200(SB), Z17
+	VXORPS       Z17, Z9, Z9
+	VXORPS       Z17, Z10, Z10
+	VXORPS       Z17, Z13, Z13
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z12, Z12
+	VMOVAPS      Z16, Z16
+	VMOVDQU64    Z9, K1, Z11
+	VMOVDQU64    Z10, K2, Z12
+	VMOVDQU64    Z13, K3, Z16
+	VMOVAPS      Z14, Z9
+	VMOVAPS      Z15, Z10
+	VMOVAPS      Z21, Z13
+	VMOVDQU64    Z5, K1, Z9
+	VMOVDQU64    Z6, K2, Z10
+	VMOVDQU64    Z7, K3, Z13
+	VBROADCASTSD constants<>+952(SB), Z5
+	VMOVAPS      Z19, Z6
+	VMOVAPS      Z20, Z7
+	VMOVAPS      Z18, Z14
+	VMOVDQU64    Z5, K1, Z6
+	VMOVDQU64    Z5, K2, Z7
+	VMOVDQU64    Z5, K3, Z14
+	VDIVPD       Z9, Z11, Z5
+	VDIVPD       Z10, Z12, Z9
+	VDIVPD       Z13, Z16, Z16
+	VMULPD       Z5, Z5, Z10
+	VMULPD       Z9, Z9, Z13
+	VMULPD       Z16, Z16, Z17
+	VBROADCASTSD constants<>+1152(SB), Z11
+	VMOVAPS      Z11, Z12
+	VMOVAPS      Z11, Z15
+	VMOVAPS      Z11, Z18
+	VBROADCASTSD constants<>+1160(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1168(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1176(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1184(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1192(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1200(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1208(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VMULPD       Z5, Z10, Z10
+	VMULPD       Z9, Z13, Z11
+	VMULPD       Z16, Z17, Z13
+	VMOVAPS      Z12, Z12
+	VMOVAPS      Z15, Z15
+	VMOVAPS      Z18, Z17
+	VFMADD213PD  Z5, Z10, Z12
+	VFMADD213PD  Z9, Z11, Z15
+	VFMADD213PD  Z16, Z13, Z17
+	VBROADCASTSD constants<>+80(SB), Z5
+	VPCMPQ       $0x01, Z5, Z1, K1
+	VPCMPQ       $0x01, Z5, Z3, K2
+	VPCMPQ       $0x01, Z5, Z8, K3
+	VBROADCASTSD constants<>+1040(SB), Z5
+	VSUBPD       Z6, Z5, Z9
+	VSUBPD       Z7, Z5, Z10
+	VSUBPD       Z14, Z5, Z5
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z7, Z7
+	VMOVAPS      Z14, Z11
+	VMOVDQU64    Z9, K1, Z6
+	VMOVDQU64    Z10, K2, Z7
+	VMOVDQU64    Z5, K3, Z11
+	VBROADCASTSD constants<>+200(SB), Z5
+	VANDPS       Z5, Z1, Z1
+	VANDPS       Z5, Z3, Z3
+	VANDPS       Z5, Z8, Z5
+	VXORPS       Z1, Z12, Z1
+	VXORPS       Z3, Z15, Z3
+	VXORPS       Z5, Z17, Z12
+	VBROADCASTSD constants<>+960(SB), Z5
+	VBROADCASTSD constants<>+968(SB), Z8
+	VMOVAPS      Z6, Z9
+	VMOVAPS      Z7, Z10
+	VMOVAPS      Z11, Z13
+	VFMADD213PD  Z1, Z8, Z9
+	VFMADD213PD  Z3, Z8, Z10
+	VFMADD213PD  Z12, Z8, Z13
+	VMOVAPS      Z6, Z1
+	VMOVAPS      Z7, Z3
+	VMOVAPS      Z11, Z6
+	VFMADD213PD  Z9, Z5, Z1
+	VFMADD213PD  Z10, Z5, Z3
+	VFMADD213PD  Z13, Z5, Z6
+	VBROADCASTSD constants<>+200(SB), Z5
+	VANDPS       Z5, Z0, Z0
+	VANDPS       Z5, Z2, Z2
+	VANDPS       Z5, Z4, Z4
+	VORPS        Z0, Z1, Z0
+	VORPS        Z2, Z3, Z1
+	VORPS        Z4, Z6, Z2
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z2, Y2
+	VMOVUPS      Y0, (AX)(SI*4)
+	VMOVUPS      Y1, 32(AX)(SI*4)
+	VMOVUPS      Y2, 64(AX)(SI*4)
+	ADDQ         $0x00000018, SI
+	CMPQ         SI, DI
+	JLE          turn1
+
+rest2:
+	LEAQ -8(CX), DI
+	CMPQ SI, DI
+	JGT  rest4
+
+turn3:
 	VMOVUPS      (DX)(SI*4), Y0
 	VMOVUPS      (BX)(SI*4), Y1
 	VCVTPS2PD    Y0, Z0
 	VCVTPS2PD    Y1, Z1
-	VANDPS       Z2, Z0, Z16
-	VANDPS       Z2, Z1, Z17
-	VCMPPD       $0x00, Z17, Z16, K1
-	VCMPPD       $0x00, Z3, Z16, K2
-	VMOVAPS      Z4, Z18
-	VMOVDQU64    Z16, K2, Z18
-	VMOVAPS      Z16, Z16
-	VMOVDQU64    Z18, K1, Z16
-	VMOVAPS      Z17, Z17
-	VMOVDQU64    Z4, K1, Z17
-	VCMPPD       $0x01, Z16, Z5, K1
-	VMOVAPS      Z4, Z18
-	VMOVDQU64    Z6, K1, Z18
-	VMULPD       Z18, Z16, Z16
-	VMULPD       Z18, Z17, Z17
-	VADDPD       Z16, Z16, Z18
-	VCMPPD       $0x02, Z17, Z18, K1
-	VSUBPD       Z17, Z16, Z18
-	VMOVAPS      Z18, Z18
-	VMOVDQU64    Z16, K1, Z18
-	VADDPD       Z17, Z16, Z19
-	VMOVAPS      Z19, Z19
-	VMOVDQU64    Z17, K1, Z19
-	VMOVAPS      Z4, Z20
-	VMOVDQU64    Z3, K1, Z20
-	VADDPD       Z17, Z17, Z21
-	VCMPPD       $0x02, Z16, Z21, K1
-	VXORPS       Z7, Z17, Z17
-	VMOVAPS      Z18, Z18
-	VMOVDQU64    Z17, K1, Z18
-	VMOVAPS      Z19, Z17
-	VMOVDQU64    Z16, K1, Z17
-	VMOVAPS      Z20, Z16
-	VMOVDQU64    Z8, K1, Z16
-	VDIVPD       Z17, Z18, Z17
-	VMULPD       Z17, Z17, Z18
-	VMOVAPS      Z9, Z19
-	VFMADD213PD  Z10, Z18, Z19
-	VFMADD213PD  Z11, Z18, Z19
-	VFMADD213PD  Z12, Z18, Z19
-	VFMADD213PD  Z13, Z18, Z19
-	VFMADD213PD  Z14, Z18, Z19
-	VFMADD213PD  Z15, Z18, Z19
-	VBROADCASTSD constants<>+1208(SB), Z20
-	VFMADD213PD  Z20, Z18, Z19
-	VMULPD       Z17, Z18, Z18
-	VMOVAPS      Z19, Z19
-	VFMADD213PD  Z17, Z18, Z19
-	VPCMPQ       $0x01, Z3, Z1, K1
-	VBROADCASTSD constants<>+1040(SB), Z17
-	VSUBPD       Z16, Z17, Z17
-	VMOVAPS      Z16, Z16
-	VMOVDQU64    Z17, K1, Z16
-	VANDPS       Z7, Z1, Z1
-	VXORPS       Z1, Z19, Z1
-	VBROADCASTSD constants<>+960(SB), Z17
-	VBROADCASTSD constants<>+968(SB), Z18
-	VMOVAPS      Z16, Z19
-	VFMADD213PD  Z1, Z18, Z19
-	VMOVAPS      Z16, Z1
-	VFMADD213PD  Z19, Z17, Z1
-	VANDPS       Z7, Z0, Z0
+	VBROADCASTSD constants<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VANDPS       Z3, Z1, Z3
+	VCMPPD       $0x00, Z3, Z2, K1
+	VBROADCASTSD constants<>+80(SB), Z4
+	VCMPPD       $0x00, Z4, Z2, K2
+	VBROADCASTSD constants<>+128(SB), Z4
+	VMOVAPS      Z4, Z4
+	VMOVDQU64    Z2, K2, Z4
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z4, K1, Z2
+	VBROADCASTSD constants<>+128(SB), Z4
+	VMOVAPS      Z3, Z3
+	VMOVDQU64    Z4, K1, Z3
+	VBROADCASTSD constants<>+1408(SB), Z4
+	VCMPPD       $0x01, Z2, Z4, K1
+	VBROADCASTSD constants<>+1416(SB), Z4
+	VBROADCASTSD constants<>+128(SB), Z5
+	VMOVAPS      Z5, Z5
+	VMOVDQU64    Z4, K1, Z5
+	VMULPD       Z5, Z2, Z2
+	VMULPD       Z5, Z3, Z3
+	VADDPD       Z2, Z2, Z4
+	VCMPPD       $0x02, Z3, Z4, K1
+	VSUBPD       Z3, Z2, Z4
+	VMOVAPS      Z4, Z4
+	VMOVDQU64    Z2, K1, Z4
+	VADDPD       Z3, Z2, Z5
+	VMOVAPS      Z5, Z5
+	VMOVDQU64    Z3, K1, Z5
+	VBROADCASTSD constants<>+80(SB), Z6
+	VBROADCASTSD constants<>+128(SB), Z7
+	VMOVAPS      Z7, Z7
+	VMOVDQU64    Z6, K1, Z7
+	VADDPD       Z3, Z3, Z6
+	VCMPPD       $0x02, Z2, Z6, K1
+	VBROADCASTSD constants<>+200(SB), Z6
+	VXORPS       Z6, Z3, Z3
+	VMOVAPS      Z4, Z4
+	VMOVDQU64    Z3, K1, Z4
+	VMOVAPS      Z5, Z3
+	VMOVDQU64    Z2, K1, Z3
+	VBROADCASTSD constants<>+952(SB), Z2
+	VMOVAPS      Z7, Z5
+	VMOVDQU64    Z2, K1, Z5
+	VDIVPD       Z3, Z4, Z2
+	VMULPD       Z2, Z2, Z3
+	VBROADCASTSD constants<>+1152(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+1160(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1168(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1176(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1184(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1192(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1200(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1208(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VMULPD       Z2, Z3, Z3
+	VMOVAPS      Z4, Z4
+	VFMADD213PD  Z2, Z3, Z4
+	VBROADCASTSD constants<>+80(SB), Z2
+	VPCMPQ       $0x01, Z2, Z1, K1
+	VBROADCASTSD constants<>+1040(SB), Z2
+	VSUBPD       Z5, Z2, Z2
+	VMOVAPS      Z5, Z3
+	VMOVDQU64    Z2, K1, Z3
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z1, Z1
+	VXORPS       Z1, Z4, Z1
+	VBROADCASTSD constants<>+960(SB), Z2
+	VBROADCASTSD constants<>+968(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFMADD213PD  Z1, Z4, Z5
+	VMOVAPS      Z3, Z1
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VCVTPD2PS    Z0, Y0
 	VMOVUPS      Y0, (AX)(SI*4)
 	ADDQ         $0x00000008, SI
 	CMPQ         SI, DI
-	JLE          turn1
+	JLE          turn3
 
-rest2:
+rest4:
 	SUBQ         SI, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, DI
 	BZHIQ        CX, DI, DI
 	KMOVQ        DI, K1
@@ -7931,611 +15233,1422 @@ rest2:
 	VMOVDQU32.Z  (BX)(SI*4), K1, Y1
 	VCVTPS2PD    Y0, Z0
 	VCVTPS2PD    Y1, Z1
-	VANDPS       Z2, Z0, Z16
-	VANDPS       Z2, Z1, Z2
-	VCMPPD       $0x00, Z2, Z16, K2
-	VCMPPD       $0x00, Z3, Z16, K3
-	VMOVAPS      Z4, Z17
-	VMOVDQU64    Z16, K3, Z17
-	VMOVAPS      Z16, Z16
-	VMOVDQU64    Z17, K2, Z16
+	VBROADCASTSD constants<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VANDPS       Z3, Z1, Z3
+	VCMPPD       $0x00, Z3, Z2, K2
+	VBROADCASTSD constants<>+80(SB), Z4
+	VCMPPD       $0x00, Z4, Z2, K3
+	VBROADCASTSD constants<>+128(SB), Z4
+	VMOVAPS      Z4, Z4
+	VMOVDQU64    Z2, K3, Z4
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z4, K2, Z2
-	VCMPPD       $0x01, Z16, Z5, K2
-	VMOVAPS      Z4, Z5
-	VMOVDQU64    Z6, K2, Z5
-	VMULPD       Z5, Z16, Z6
-	VMULPD       Z5, Z2, Z2
-	VADDPD       Z6, Z6, Z5
-	VCMPPD       $0x02, Z2, Z5, K2
-	VSUBPD       Z2, Z6, Z5
+	VBROADCASTSD constants<>+128(SB), Z4
+	VMOVAPS      Z3, Z3
+	VMOVDQU64    Z4, K2, Z3
+	VBROADCASTSD constants<>+1408(SB), Z4
+	VCMPPD       $0x01, Z2, Z4, K2
+	VBROADCASTSD constants<>+1416(SB), Z4
+	VBROADCASTSD constants<>+128(SB), Z5
 	VMOVAPS      Z5, Z5
-	VMOVDQU64    Z6, K2, Z5
-	VADDPD       Z2, Z6, Z16
-	VMOVAPS      Z16, Z16
-	VMOVDQU64    Z2, K2, Z16
+	VMOVDQU64    Z4, K2, Z5
+	VMULPD       Z5, Z2, Z2
+	VMULPD       Z5, Z3, Z3
+	VADDPD       Z2, Z2, Z4
+	VCMPPD       $0x02, Z3, Z4, K2
+	VSUBPD       Z3, Z2, Z4
+	VMOVAPS      Z4, Z4
+	VMOVDQU64    Z2, K2, Z4
+	VADDPD       Z3, Z2, Z5
+	VMOVAPS      Z5, Z5
+	VMOVDQU64    Z3, K2, Z5
+	VBROADCASTSD constants<>+80(SB), Z6
+	VBROADCASTSD constants<>+128(SB), Z7
+	VMOVAPS      Z7, Z7
+	VMOVDQU64    Z6, K2, Z7
+	VADDPD       Z3, Z3, Z6
+	VCMPPD       $0x02, Z2, Z6, K2
+	VBROADCASTSD constants<>+200(SB), Z6
+	VXORPS       Z6, Z3, Z3
 	VMOVAPS      Z4, Z4
 	VMOVDQU64    Z3, K2, Z4
-	VADDPD       Z2, Z2, Z17
-	VCMPPD       $0x02, Z6, Z17, K2
-	VXORPS       Z7, Z2, Z2
-	VMOVAPS      Z5, Z5
-	VMOVDQU64    Z2, K2, Z5
-	VMOVAPS      Z16, Z2
-	VMOVDQU64    Z6, K2, Z2
-	VMOVAPS      Z4, Z4
-	VMOVDQU64    Z8, K2, Z4
-	VDIVPD       Z2, Z5, Z2
-	VMULPD       Z2, Z2, Z5
-	VMOVAPS      Z9, Z6
-	VFMADD213PD  Z10, Z5, Z6
-	VFMADD213PD  Z11, Z5, Z6
-	VFMADD213PD  Z12, Z5, Z6
-	VFMADD213PD  Z13, Z5, Z6
-	VFMADD213PD  Z14, Z5, Z6
-	VFMADD213PD  Z15, Z5, Z6
-	VBROADCASTSD constants<>+1208(SB), Z8
-	VFMADD213PD  Z8, Z5, Z6
-	VMULPD       Z2, Z5, Z5
-	VMOVAPS      Z6, Z6
-	VFMADD213PD  Z2, Z5, Z6
-	VPCMPQ       $0x01, Z3, Z1, K2
-	VBROADCASTSD constants<>+1040(SB), Z2
-	VSUBPD       Z4, Z2, Z2
-	VMOVAPS      Z4, Z3
+	VMOVAPS      Z5, Z3
 	VMOVDQU64    Z2, K2, Z3
-	VANDPS       Z7, Z1, Z1
-	VXORPS       Z1, Z6, Z1
+	VBROADCASTSD constants<>+952(SB), Z2
+	VMOVAPS      Z7, Z5
+	VMOVDQU64    Z2, K2, Z5
+	VDIVPD       Z3, Z4, Z2
+	VMULPD       Z2, Z2, Z3
+	VBROADCASTSD constants<>+1152(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+1160(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1168(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1176(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1184(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1192(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1200(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1208(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VMULPD       Z2, Z3, Z3
+	VMOVAPS      Z4, Z4
+	VFMADD213PD  Z2, Z3, Z4
+	VBROADCASTSD constants<>+80(SB), Z2
+	VPCMPQ       $0x01, Z2, Z1, K2
+	VBROADCASTSD constants<>+1040(SB), Z2
+	VSUBPD       Z5, Z2, Z2
+	VMOVAPS      Z5, Z3
+	VMOVDQU64    Z2, K2, Z3
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z1, Z1
+	VXORPS       Z1, Z4, Z1
 	VBROADCASTSD constants<>+960(SB), Z2
 	VBROADCASTSD constants<>+968(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PD  Z1, Z4, Z5
 	VMOVAPS      Z3, Z1
 	VFMADD213PD  Z5, Z2, Z1
-	VANDPS       Z7, Z0, Z0
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VCVTPD2PS    Z0, Y0
 	VMOVDQU32    Y0, K1, (AX)(SI*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func atan2Float64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·atan2Float64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+80(SB), Z5
-	VBROADCASTSD constants<>+128(SB), Z6
-	VBROADCASTSD constants<>+1408(SB), Z8
-	VBROADCASTSD constants<>+1416(SB), Z9
-	VBROADCASTSD constants<>+200(SB), Z10
-	VBROADCASTSD constants<>+952(SB), Z11
-	VBROADCASTSD constants<>+1048(SB), Z12
-	VBROADCASTSD constants<>+1056(SB), Z13
-	VBROADCASTSD constants<>+1064(SB), Z14
-	VBROADCASTSD constants<>+1072(SB), Z15
-	VBROADCASTSD constants<>+1080(SB), Z16
-	VBROADCASTSD constants<>+1088(SB), Z17
-	VBROADCASTSD constants<>+1096(SB), Z18
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	MOVQ         b+16(FP), BX
-	XORL         SI, SI
-	LEAQ         -8(CX), DI
-	CMPQ         SI, DI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	XORL SI, SI
+	LEAQ -24(CX), DI
+	CMPQ SI, DI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(SI*8), Z0
+	VMOVUPS      64(DX)(SI*8), Z4
+	VMOVUPS      128(DX)(SI*8), Z7
 	VMOVUPS      (BX)(SI*8), Z1
+	VMOVUPS      64(BX)(SI*8), Z5
+	VMOVUPS      128(BX)(SI*8), Z8
+	VBROADCASTSD constants<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z3
-	VANDPS       Z2, Z1, Z4
-	VCMPPD       $0x00, Z4, Z3, K1
-	VCMPPD       $0x00, Z5, Z3, K2
-	VMOVAPS      Z6, Z7
-	VMOVDQU64    Z3, K2, Z7
+	VANDPS       Z2, Z4, Z6
+	VANDPS       Z2, Z7, Z11
+	VBROADCASTSD constants<>+0(SB), Z2
+	VANDPS       Z2, Z1, Z9
+	VANDPS       Z2, Z5, Z10
+	VANDPS       Z2, Z8, Z12
+	VCMPPD       $0x00, Z9, Z3, K1
+	VCMPPD       $0x00, Z10, Z6, K3
+	VCMPPD       $0x00, Z12, Z11, K5
+	VBROADCASTSD constants<>+80(SB), Z2
+	VCMPPD       $0x00, Z2, Z3, K2
+	VCMPPD       $0x00, Z2, Z6, K4
+	VCMPPD       $0x00, Z2, Z11, K6
+	VBROADCASTSD constants<>+128(SB), Z2
+	VMOVAPS      Z2, Z13
+	VMOVAPS      Z2, Z14
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z3, K2, Z13
+	VMOVDQU64    Z6, K4, Z14
+	VMOVDQU64    Z11, K6, Z2
 	VMOVAPS      Z3, Z3
-	VMOVDQU64    Z7, K1, Z3
-	VMOVAPS      Z4, Z4
-	VMOVDQU64    Z6, K1, Z4
-	VCMPPD       $0x01, Z3, Z8, K1
-	VMOVAPS      Z6, Z7
-	VMOVDQU64    Z9, K1, Z7
-	VMULPD       Z7, Z3, Z3
-	VMULPD       Z7, Z4, Z4
-	VADDPD       Z3, Z3, Z7
-	VCMPPD       $0x02, Z4, Z7, K1
-	VSUBPD       Z4, Z3, Z7
-	VMOVAPS      Z7, Z7
-	VMOVDQU64    Z3, K1, Z7
-	VADDPD       Z4, Z3, Z19
-	VMOVAPS      Z19, Z19
-	VMOVDQU64    Z4, K1, Z19
-	VMOVAPS      Z6, Z20
-	VMOVDQU64    Z5, K1, Z20
-	VADDPD       Z4, Z4, Z21
-	VCMPPD       $0x02, Z3, Z21, K1
-	VXORPS       Z10, Z4, Z4
-	VMOVAPS      Z7, Z7
-	VMOVDQU64    Z4, K1, Z7
-	VMOVAPS      Z19, Z4
-	VMOVDQU64    Z3, K1, Z4
-	VMOVAPS      Z20, Z3
-	VMOVDQU64    Z11, K1, Z3
-	VDIVPD       Z4, Z7, Z4
-	VMULPD       Z4, Z4, Z7
-	VMOVAPS      Z12, Z19
-	VFMADD213PD  Z13, Z7, Z19
-	VFMADD213PD  Z14, Z7, Z19
-	VFMADD213PD  Z15, Z7, Z19
-	VFMADD213PD  Z16, Z7, Z19
-	VFMADD213PD  Z17, Z7, Z19
-	VFMADD213PD  Z18, Z7, Z19
-	VBROADCASTSD constants<>+1104(SB), Z20
-	VFMADD213PD  Z20, Z7, Z19
-	VBROADCASTSD constants<>+1112(SB), Z20
-	VFMADD213PD  Z20, Z7, Z19
-	VBROADCASTSD constants<>+1120(SB), Z20
-	VFMADD213PD  Z20, Z7, Z19
-	VBROADCASTSD constants<>+1128(SB), Z20
-	VFMADD213PD  Z20, Z7, Z19
-	VBROADCASTSD constants<>+1136(SB), Z20
-	VFMADD213PD  Z20, Z7, Z19
-	VBROADCASTSD constants<>+1144(SB), Z20
-	VFMADD213PD  Z20, Z7, Z19
-	VMULPD       Z4, Z7, Z7
-	VMOVAPS      Z19, Z19
-	VFMADD213PD  Z4, Z7, Z19
-	VPCMPQ       $0x01, Z5, Z1, K1
-	VBROADCASTSD constants<>+1040(SB), Z4
-	VSUBPD       Z3, Z4, Z4
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z11, Z11
+	VMOVDQU64    Z13, K1, Z3
+	VMOVDQU64    Z14, K3, Z6
+	VMOVDQU64    Z2, K5, Z11
+	VBROADCASTSD constants<>+128(SB), Z2
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z12, Z12
+	VMOVDQU64    Z2, K1, Z9
+	VMOVDQU64    Z2, K3, Z10
+	VMOVDQU64    Z2, K5, Z12
+	VBROADCASTSD constants<>+1408(SB), Z2
+	VCMPPD       $0x01, Z3, Z2, K1
+	VCMPPD       $0x01, Z6, Z2, K2
+	VCMPPD       $0x01, Z11, Z2, K3
+	VBROADCASTSD constants<>+1416(SB), Z2
+	VBROADCASTSD constants<>+128(SB), Z13
+	VMOVAPS      Z13, Z14
+	VMOVAPS      Z13, Z15
+	VMOVAPS      Z13, Z13
+	VMOVDQU64    Z2, K1, Z14
+	VMOVDQU64    Z2, K2, Z15
+	VMOVDQU64    Z2, K3, Z13
+	VMULPD       Z14, Z3, Z2
+	VMULPD       Z15, Z6, Z3
+	VMULPD       Z13, Z11, Z6
+	VMULPD       Z14, Z9, Z9
+	VMULPD       Z15, Z10, Z10
+	VMULPD       Z13, Z12, Z13
+	VADDPD       Z2, Z2, Z11
+	VADDPD       Z3, Z3, Z12
+	VADDPD       Z6, Z6, Z14
+	VCMPPD       $0x02, Z9, Z11, K1
+	VCMPPD       $0x02, Z10, Z12, K2
+	VCMPPD       $0x02, Z13, Z14, K3
+	VSUBPD       Z9, Z2, Z11
+	VSUBPD       Z10, Z3, Z12
+	VSUBPD       Z13, Z6, Z14
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z12, Z12
+	VMOVAPS      Z14, Z16
+	VMOVDQU64    Z2, K1, Z11
+	VMOVDQU64    Z3, K2, Z12
+	VMOVDQU64    Z6, K3, Z16
+	VADDPD       Z9, Z2, Z14
+	VADDPD       Z10, Z3, Z15
+	VADDPD       Z13, Z6, Z17
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z15, Z15
+	VMOVAPS      Z17, Z21
+	VMOVDQU64    Z9, K1, Z14
+	VMOVDQU64    Z10, K2, Z15
+	VMOVDQU64    Z13, K3, Z21
+	VBROADCASTSD constants<>+80(SB), Z17
+	VBROADCASTSD constants<>+128(SB), Z18
+	VMOVAPS      Z18, Z19
+	VMOVAPS      Z18, Z20
+	VMOVAPS      Z18, Z18
+	VMOVDQU64    Z17, K1, Z19
+	VMOVDQU64    Z17, K2, Z20
+	VMOVDQU64    Z17, K3, Z18
+	VADDPD       Z9, Z9, Z17
+	VADDPD       Z10, Z10, Z22
+	VADDPD       Z13, Z13, Z23
+	VCMPPD       $0x02, Z2, Z17, K1
+	VCMPPD       $0x02, Z3, Z22, K2
+	VCMPPD       $0x02, Z6, Z23, K3
+	VBROADCASTSD constants<>+200(SB), Z17
+	VXORPS       Z17, Z9, Z9
+	VXORPS       Z17, Z10, Z10
+	VXORPS       Z17, Z13, Z13
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z12, Z12
+	VMOVAPS      Z16, Z16
+	VMOVDQU64    Z9, K1, Z11
+	VMOVDQU64    Z10, K2, Z12
+	VMOVDQU64    Z13, K3, Z16
+	VMOVAPS      Z14, Z9
+	VMOVAPS      Z15, Z10
+	VMOVAPS      Z21, Z13
+	VMOVDQU64    Z2, K1, Z9
+	VMOVDQU64    Z3, K2, Z10
+	VMOVDQU64    Z6, K3, Z13
+	VBROADCASTSD constants<>+952(SB), Z2
+	VMOVAPS      Z19, Z3
+	VMOVAPS      Z20, Z6
+	VMOVAPS      Z18, Z14
+	VMOVDQU64    Z2, K1, Z3
+	VMOVDQU64    Z2, K2, Z6
+	VMOVDQU64    Z2, K3, Z14
+	VDIVPD       Z9, Z11, Z2
+	VDIVPD       Z10, Z12, Z9
+	VDIVPD       Z13, Z16, Z16
+	VMULPD       Z2, Z2, Z10
+	VMULPD       Z9, Z9, Z13
+	VMULPD       Z16, Z16, Z17
+	VBROADCASTSD constants<>+1048(SB), Z11
+	VMOVAPS      Z11, Z12
+	VMOVAPS      Z11, Z15
+	VMOVAPS      Z11, Z18
+	VBROADCASTSD constants<>+1056(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1064(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1072(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1080(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1088(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1096(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1104(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1112(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1120(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1128(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1136(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1144(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
+	VMULPD       Z2, Z10, Z10
+	VMULPD       Z9, Z13, Z11
+	VMULPD       Z16, Z17, Z13
+	VMOVAPS      Z12, Z12
+	VMOVAPS      Z15, Z15
+	VMOVAPS      Z18, Z17
+	VFMADD213PD  Z2, Z10, Z12
+	VFMADD213PD  Z9, Z11, Z15
+	VFMADD213PD  Z16, Z13, Z17
+	VBROADCASTSD constants<>+80(SB), Z2
+	VPCMPQ       $0x01, Z2, Z1, K1
+	VPCMPQ       $0x01, Z2, Z5, K2
+	VPCMPQ       $0x01, Z2, Z8, K3
+	VBROADCASTSD constants<>+1040(SB), Z2
+	VSUBPD       Z3, Z2, Z9
+	VSUBPD       Z6, Z2, Z10
+	VSUBPD       Z14, Z2, Z2
 	VMOVAPS      Z3, Z3
-	VMOVDQU64    Z4, K1, Z3
-	VANDPS       Z10, Z1, Z1
-	VXORPS       Z1, Z19, Z1
-	VBROADCASTSD constants<>+960(SB), Z4
-	VBROADCASTSD constants<>+968(SB), Z7
-	VMOVAPS      Z3, Z19
-	VFMADD213PD  Z1, Z7, Z19
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z14, Z11
+	VMOVDQU64    Z9, K1, Z3
+	VMOVDQU64    Z10, K2, Z6
+	VMOVDQU64    Z2, K3, Z11
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z1, Z1
+	VANDPS       Z2, Z5, Z5
+	VANDPS       Z2, Z8, Z2
+	VXORPS       Z1, Z12, Z1
+	VXORPS       Z5, Z15, Z5
+	VXORPS       Z2, Z17, Z12
+	VBROADCASTSD constants<>+960(SB), Z2
+	VBROADCASTSD constants<>+968(SB), Z8
+	VMOVAPS      Z3, Z9
+	VMOVAPS      Z6, Z10
+	VMOVAPS      Z11, Z13
+	VFMADD213PD  Z1, Z8, Z9
+	VFMADD213PD  Z5, Z8, Z10
+	VFMADD213PD  Z12, Z8, Z13
 	VMOVAPS      Z3, Z1
-	VFMADD213PD  Z19, Z4, Z1
-	VANDPS       Z10, Z0, Z0
+	VMOVAPS      Z6, Z3
+	VMOVAPS      Z11, Z5
+	VFMADD213PD  Z9, Z2, Z1
+	VFMADD213PD  Z10, Z2, Z3
+	VFMADD213PD  Z13, Z2, Z5
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VANDPS       Z2, Z4, Z4
+	VANDPS       Z2, Z7, Z2
 	VORPS        Z0, Z1, Z0
+	VORPS        Z4, Z3, Z1
+	VORPS        Z2, Z5, Z2
 	VMOVUPS      Z0, (AX)(SI*8)
-	ADDQ         $0x00000008, SI
+	VMOVUPS      Z1, 64(AX)(SI*8)
+	VMOVUPS      Z2, 128(AX)(SI*8)
+	ADDQ         $0x00000018, SI
 	CMPQ         SI, DI
 	JLE          turn1
 
 rest2:
-	SUBQ         SI, CX
-	JZ           done3
-	MOVQ         $-1, DI
-	BZHIQ        CX, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX)(SI*8), K1, Z0
-	VMOVDQU64.Z  (BX)(SI*8), K1, Z1
-	VANDPS       Z2, Z0, Z3
-	VANDPS       Z2, Z1, Z2
-	VCMPPD       $0x00, Z2, Z3, K2
-	VCMPPD       $0x00, Z5, Z3, K3
-	VMOVAPS      Z6, Z4
-	VMOVDQU64    Z3, K3, Z4
-	VMOVAPS      Z3, Z3
-	VMOVDQU64    Z4, K2, Z3
-	VMOVAPS      Z2, Z2
-	VMOVDQU64    Z6, K2, Z2
-	VCMPPD       $0x01, Z3, Z8, K2
-	VMOVAPS      Z6, Z4
-	VMOVDQU64    Z9, K2, Z4
-	VMULPD       Z4, Z3, Z3
-	VMULPD       Z4, Z2, Z2
-	VADDPD       Z3, Z3, Z4
-	VCMPPD       $0x02, Z2, Z4, K2
-	VSUBPD       Z2, Z3, Z4
-	VMOVAPS      Z4, Z4
-	VMOVDQU64    Z3, K2, Z4
-	VADDPD       Z2, Z3, Z7
-	VMOVAPS      Z7, Z7
-	VMOVDQU64    Z2, K2, Z7
-	VMOVAPS      Z6, Z6
-	VMOVDQU64    Z5, K2, Z6
-	VADDPD       Z2, Z2, Z8
-	VCMPPD       $0x02, Z3, Z8, K2
-	VXORPS       Z10, Z2, Z2
+	LEAQ -8(CX), DI
+	CMPQ SI, DI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(SI*8), Z0
+	VMOVUPS      (BX)(SI*8), Z1
+	VBROADCASTSD constants<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VANDPS       Z3, Z1, Z3
+	VCMPPD       $0x00, Z3, Z2, K1
+	VBROADCASTSD constants<>+80(SB), Z4
+	VCMPPD       $0x00, Z4, Z2, K2
+	VBROADCASTSD constants<>+128(SB), Z4
 	VMOVAPS      Z4, Z4
 	VMOVDQU64    Z2, K2, Z4
-	VMOVAPS      Z7, Z2
-	VMOVDQU64    Z3, K2, Z2
-	VMOVAPS      Z6, Z3
-	VMOVDQU64    Z11, K2, Z3
-	VDIVPD       Z2, Z4, Z2
-	VMULPD       Z2, Z2, Z4
-	VMOVAPS      Z12, Z6
-	VFMADD213PD  Z13, Z4, Z6
-	VFMADD213PD  Z14, Z4, Z6
-	VFMADD213PD  Z15, Z4, Z6
-	VFMADD213PD  Z16, Z4, Z6
-	VFMADD213PD  Z17, Z4, Z6
-	VFMADD213PD  Z18, Z4, Z6
-	VBROADCASTSD constants<>+1104(SB), Z7
-	VFMADD213PD  Z7, Z4, Z6
-	VBROADCASTSD constants<>+1112(SB), Z7
-	VFMADD213PD  Z7, Z4, Z6
-	VBROADCASTSD constants<>+1120(SB), Z7
-	VFMADD213PD  Z7, Z4, Z6
-	VBROADCASTSD constants<>+1128(SB), Z7
-	VFMADD213PD  Z7, Z4, Z6
-	VBROADCASTSD constants<>+1136(SB), Z7
-	VFMADD213PD  Z7, Z4, Z6
-	VBROADCASTSD constants<>+1144(SB), Z7
-	VFMADD213PD  Z7, Z4, Z6
-	VMULPD       Z2, Z4, Z4
-	VMOVAPS      Z6, Z6
-	VFMADD213PD  Z2, Z4, Z6
-	VPCMPQ       $0x01, Z5, Z1, K2
-	VBROADCASTSD constants<>+1040(SB), Z2
-	VSUBPD       Z3, Z2, Z2
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z4, K1, Z2
+	VBROADCASTSD constants<>+128(SB), Z4
 	VMOVAPS      Z3, Z3
-	VMOVDQU64    Z2, K2, Z3
-	VANDPS       Z10, Z1, Z1
-	VXORPS       Z1, Z6, Z1
+	VMOVDQU64    Z4, K1, Z3
+	VBROADCASTSD constants<>+1408(SB), Z4
+	VCMPPD       $0x01, Z2, Z4, K1
+	VBROADCASTSD constants<>+1416(SB), Z4
+	VBROADCASTSD constants<>+128(SB), Z5
+	VMOVAPS      Z5, Z5
+	VMOVDQU64    Z4, K1, Z5
+	VMULPD       Z5, Z2, Z2
+	VMULPD       Z5, Z3, Z3
+	VADDPD       Z2, Z2, Z4
+	VCMPPD       $0x02, Z3, Z4, K1
+	VSUBPD       Z3, Z2, Z4
+	VMOVAPS      Z4, Z4
+	VMOVDQU64    Z2, K1, Z4
+	VADDPD       Z3, Z2, Z5
+	VMOVAPS      Z5, Z5
+	VMOVDQU64    Z3, K1, Z5
+	VBROADCASTSD constants<>+80(SB), Z6
+	VBROADCASTSD constants<>+128(SB), Z7
+	VMOVAPS      Z7, Z7
+	VMOVDQU64    Z6, K1, Z7
+	VADDPD       Z3, Z3, Z6
+	VCMPPD       $0x02, Z2, Z6, K1
+	VBROADCASTSD constants<>+200(SB), Z6
+	VXORPS       Z6, Z3, Z3
+	VMOVAPS      Z4, Z4
+	VMOVDQU64    Z3, K1, Z4
+	VMOVAPS      Z5, Z3
+	VMOVDQU64    Z2, K1, Z3
+	VBROADCASTSD constants<>+952(SB), Z2
+	VMOVAPS      Z7, Z5
+	VMOVDQU64    Z2, K1, Z5
+	VDIVPD       Z3, Z4, Z2
+	VMULPD       Z2, Z2, Z3
+	VBROADCASTSD constants<>+1048(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+1056(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1064(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1072(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1080(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1088(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1096(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1104(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1112(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1120(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1128(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1136(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1144(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VMULPD       Z2, Z3, Z3
+	VMOVAPS      Z4, Z4
+	VFMADD213PD  Z2, Z3, Z4
+	VBROADCASTSD constants<>+80(SB), Z2
+	VPCMPQ       $0x01, Z2, Z1, K1
+	VBROADCASTSD constants<>+1040(SB), Z2
+	VSUBPD       Z5, Z2, Z2
+	VMOVAPS      Z5, Z3
+	VMOVDQU64    Z2, K1, Z3
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z1, Z1
+	VXORPS       Z1, Z4, Z1
 	VBROADCASTSD constants<>+960(SB), Z2
 	VBROADCASTSD constants<>+968(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PD  Z1, Z4, Z5
 	VMOVAPS      Z3, Z1
 	VFMADD213PD  Z5, Z2, Z1
-	VANDPS       Z10, Z0, Z0
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VMOVUPS      Z0, (AX)(SI*8)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JLE          turn3
+
+rest4:
+	SUBQ         SI, CX
+	JZ           done5
+	MOVQ         $-1, DI
+	BZHIQ        CX, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU64.Z  (DX)(SI*8), K1, Z0
+	VMOVDQU64.Z  (BX)(SI*8), K1, Z1
+	VBROADCASTSD constants<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VANDPS       Z3, Z1, Z3
+	VCMPPD       $0x00, Z3, Z2, K2
+	VBROADCASTSD constants<>+80(SB), Z4
+	VCMPPD       $0x00, Z4, Z2, K3
+	VBROADCASTSD constants<>+128(SB), Z4
+	VMOVAPS      Z4, Z4
+	VMOVDQU64    Z2, K3, Z4
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z4, K2, Z2
+	VBROADCASTSD constants<>+128(SB), Z4
+	VMOVAPS      Z3, Z3
+	VMOVDQU64    Z4, K2, Z3
+	VBROADCASTSD constants<>+1408(SB), Z4
+	VCMPPD       $0x01, Z2, Z4, K2
+	VBROADCASTSD constants<>+1416(SB), Z4
+	VBROADCASTSD constants<>+128(SB), Z5
+	VMOVAPS      Z5, Z5
+	VMOVDQU64    Z4, K2, Z5
+	VMULPD       Z5, Z2, Z2
+	VMULPD       Z5, Z3, Z3
+	VADDPD       Z2, Z2, Z4
+	VCMPPD       $0x02, Z3, Z4, K2
+	VSUBPD       Z3, Z2, Z4
+	VMOVAPS      Z4, Z4
+	VMOVDQU64    Z2, K2, Z4
+	VADDPD       Z3, Z2, Z5
+	VMOVAPS      Z5, Z5
+	VMOVDQU64    Z3, K2, Z5
+	VBROADCASTSD constants<>+80(SB), Z6
+	VBROADCASTSD constants<>+128(SB), Z7
+	VMOVAPS      Z7, Z7
+	VMOVDQU64    Z6, K2, Z7
+	VADDPD       Z3, Z3, Z6
+	VCMPPD       $0x02, Z2, Z6, K2
+	VBROADCASTSD constants<>+200(SB), Z6
+	VXORPS       Z6, Z3, Z3
+	VMOVAPS      Z4, Z4
+	VMOVDQU64    Z3, K2, Z4
+	VMOVAPS      Z5, Z3
+	VMOVDQU64    Z2, K2, Z3
+	VBROADCASTSD constants<>+952(SB), Z2
+	VMOVAPS      Z7, Z5
+	VMOVDQU64    Z2, K2, Z5
+	VDIVPD       Z3, Z4, Z2
+	VMULPD       Z2, Z2, Z3
+	VBROADCASTSD constants<>+1048(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+1056(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1064(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1072(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1080(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1088(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1096(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1104(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1112(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1120(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1128(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1136(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1144(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
+	VMULPD       Z2, Z3, Z3
+	VMOVAPS      Z4, Z4
+	VFMADD213PD  Z2, Z3, Z4
+	VBROADCASTSD constants<>+80(SB), Z2
+	VPCMPQ       $0x01, Z2, Z1, K2
+	VBROADCASTSD constants<>+1040(SB), Z2
+	VSUBPD       Z5, Z2, Z2
+	VMOVAPS      Z5, Z3
+	VMOVDQU64    Z2, K2, Z3
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z1, Z1
+	VXORPS       Z1, Z4, Z1
+	VBROADCASTSD constants<>+960(SB), Z2
+	VBROADCASTSD constants<>+968(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFMADD213PD  Z1, Z4, Z5
+	VMOVAPS      Z3, Z1
+	VFMADD213PD  Z5, Z2, Z1
+	VBROADCASTSD constants<>+200(SB), Z2
+	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VMOVDQU64    Z0, K1, (AX)(SI*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func powerFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·powerFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1424(SB), Z2
-	VBROADCASTSD constants<>+1432(SB), Z3
-	VBROADCASTSD constants<>+0(SB), Z4
-	VBROADCASTSD constants<>+128(SB), Z5
-	VBROADCASTSD constants<>+952(SB), Z6
-	VBROADCASTSD constants<>+1440(SB), Z7
-	VBROADCASTSD constants<>+1448(SB), Z8
-	VBROADCASTSD constants<>+1456(SB), Z9
-	VBROADCASTSD constants<>+1464(SB), Z10
-	VBROADCASTSD constants<>+1472(SB), Z11
-	VBROADCASTSD constants<>+1480(SB), Z12
-	VBROADCASTSD constants<>+1488(SB), Z13
-	VBROADCASTSD constants<>+1496(SB), Z14
-	VBROADCASTSD constants<>+1504(SB), Z15
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	MOVQ         b+16(FP), BX
-	XORL         SI, SI
-	LEAQ         -8(CX), DI
-	CMPQ         SI, DI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	XORL SI, SI
+	LEAQ -24(CX), DI
+	CMPQ SI, DI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(SI*8), Z0
+	VMOVUPS      64(DX)(SI*8), Z4
+	VMOVUPS      128(DX)(SI*8), Z6
 	VMOVUPS      (BX)(SI*8), Z1
+	VMOVUPS      64(BX)(SI*8), Z5
+	VMOVUPS      128(BX)(SI*8), Z7
+	VBROADCASTSD constants<>+1424(SB), Z2
+	VBROADCASTSD constants<>+1432(SB), Z3
 	VMAXPD       Z1, Z3, Z1
+	VMAXPD       Z5, Z3, Z5
+	VMAXPD       Z7, Z3, Z3
 	VMINPD       Z1, Z2, Z1
-	VANDPS       Z4, Z0, Z16
-	VGETMANTPD   $0x0f, Z16, Z17
-	VGETEXPPD    Z16, Z16
-	VGETEXPPD    Z17, Z18
-	VSUBPD       Z18, Z16, Z16
-	VSUBPD       Z5, Z17, Z18
-	VADDPD       Z5, Z17, Z19
-	VDIVPD       Z19, Z5, Z20
-	VMULPD       Z20, Z18, Z21
-	VSUBPD       Z5, Z19, Z22
-	VSUBPD       Z22, Z17, Z17
-	VMOVAPS      Z21, Z22
-	VFNMADD213PD Z18, Z19, Z22
-	VMOVAPS      Z21, Z18
-	VFNMADD213PD Z22, Z17, Z18
-	VMULPD       Z20, Z18, Z17
-	VMULPD       Z21, Z21, Z18
-	VMULPD       Z21, Z18, Z19
-	VMOVAPS      Z21, Z20
-	VFMSUB213PD  Z18, Z21, Z20
-	VMOVAPS      Z18, Z22
-	VFMSUB213PD  Z19, Z21, Z22
-	VMOVAPS      Z20, Z20
-	VFMADD213PD  Z22, Z21, Z20
-	VMOVAPS      Z18, Z22
-	VFMADD213PD  Z6, Z6, Z22
-	VMOVAPS      Z22, Z22
-	VFMADD213PD  Z6, Z18, Z22
-	VMULPD       Z7, Z16, Z23
-	VADDPD       Z21, Z21, Z21
-	VMULPD       Z8, Z16, Z16
-	VMOVAPS      Z17, Z17
-	VFMADD213PD  Z16, Z22, Z17
-	VADDPD       Z21, Z23, Z16
-	VSUBPD       Z16, Z23, Z22
-	VADDPD       Z21, Z22, Z21
-	VADDPD       Z21, Z17, Z17
-	VMOVAPS      Z9, Z21
-	VFMADD213PD  Z10, Z18, Z21
-	VFMADD213PD  Z11, Z18, Z21
-	VFMADD213PD  Z12, Z18, Z21
-	VFMADD213PD  Z13, Z18, Z21
-	VFMADD213PD  Z14, Z18, Z21
-	VFMADD213PD  Z15, Z18, Z21
-	VBROADCASTSD constants<>+1512(SB), Z22
-	VFMADD213PD  Z22, Z18, Z21
-	VBROADCASTSD constants<>+1520(SB), Z22
-	VFMADD213PD  Z22, Z18, Z21
-	VBROADCASTSD constants<>+552(SB), Z22
-	VMOVAPS      Z18, Z23
-	VFMADD213PD  Z22, Z21, Z23
-	VBROADCASTSD constants<>+552(SB), Z22
-	VSUBPD       Z23, Z22, Z22
-	VMOVAPS      Z18, Z18
-	VFMADD213PD  Z22, Z21, Z18
-	VBROADCASTSD constants<>+1528(SB), Z21
-	VADDPD       Z21, Z18, Z18
-	VMOVAPS      Z20, Z20
-	VFMADD213PD  Z17, Z23, Z20
-	VMOVAPS      Z19, Z17
-	VFMADD213PD  Z20, Z18, Z17
-	VMULPD       Z23, Z19, Z18
-	VMOVAPS      Z19, Z19
-	VFMSUB213PD  Z18, Z23, Z19
-	VADDPD       Z19, Z17, Z17
-	VADDPD       Z18, Z16, Z19
-	VSUBPD       Z19, Z16, Z16
-	VADDPD       Z18, Z16, Z16
-	VADDPD       Z16, Z17, Z16
-	VMULPD       Z19, Z1, Z17
-	VANDPS       Z4, Z17, Z18
-	VBROADCASTSD constants<>+1536(SB), Z20
-	VCMPPD       $0x01, Z20, Z18, K1
-	VMOVAPS      Z1, Z18
-	VFMSUB213PD  Z17, Z19, Z18
-	VMOVAPS      Z1, Z19
-	VFMADD213PD  Z18, Z16, Z19
-	VBROADCASTSD constants<>+80(SB), Z16
-	VMOVAPS      Z16, Z16
-	VMOVDQU64    Z19, K1, Z16
-	VBROADCASTSD constants<>+1544(SB), Z18
-	VBROADCASTSD constants<>+1552(SB), Z19
-	VMAXPD       Z17, Z19, Z17
-	VMINPD       Z17, Z18, Z17
-	VBROADCASTSD constants<>+1224(SB), Z18
-	VMULPD       Z18, Z17, Z18
-	VRNDSCALEPD  $0x08, Z18, Z18
-	VMOVAPS      Z18, Z19
-	VFNMADD213PD Z17, Z7, Z19
-	VMOVAPS      Z18, Z17
-	VFNMADD213PD Z16, Z8, Z17
-	VBROADCASTSD constants<>+80(SB), Z16
-	VADDPD       Z17, Z19, Z20
-	VSUBPD       Z20, Z19, Z19
-	VADDPD       Z17, Z19, Z17
-	VADDPD       Z17, Z16, Z16
-	VBROADCASTSD constants<>+1240(SB), Z17
-	VMOVAPS      Z17, Z17
-	VBROADCASTSD constants<>+1248(SB), Z19
-	VFMADD213PD  Z19, Z20, Z17
-	VBROADCASTSD constants<>+1256(SB), Z19
-	VFMADD213PD  Z19, Z20, Z17
-	VBROADCASTSD constants<>+1264(SB), Z19
-	VFMADD213PD  Z19, Z20, Z17
-	VBROADCASTSD constants<>+1272(SB), Z19
-	VFMADD213PD  Z19, Z20, Z17
-	VBROADCASTSD constants<>+1280(SB), Z19
-	VFMADD213PD  Z19, Z20, Z17
-	VBROADCASTSD constants<>+1288(SB), Z19
-	VFMADD213PD  Z19, Z20, Z17
-	VBROADCASTSD constants<>+1296(SB), Z19
-	VFMADD213PD  Z19, Z20, Z17
-	VBROADCASTSD constants<>+1304(SB), Z19
-	VFMADD213PD  Z19, Z20, Z17
-	VBROADCASTSD constants<>+1312(SB), Z19
-	VFMADD213PD  Z19, Z20, Z17
-	VBROADCASTSD constants<>+424(SB), Z19
-	VFMADD213PD  Z19, Z20, Z17
+	VMINPD       Z5, Z2, Z5
+	VMINPD       Z3, Z2, Z8
+	VBROADCASTSD constants<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z3
+	VANDPS       Z2, Z4, Z7
+	VANDPS       Z2, Z6, Z10
+	VGETMANTPD   $0x0f, Z3, Z2
+	VGETMANTPD   $0x0f, Z7, Z9
+	VGETMANTPD   $0x0f, Z10, Z11
+	VGETEXPPD    Z3, Z3
+	VGETEXPPD    Z7, Z7
+	VGETEXPPD    Z10, Z13
+	VGETEXPPD    Z2, Z10
+	VGETEXPPD    Z9, Z12
+	VGETEXPPD    Z11, Z14
+	VSUBPD       Z10, Z3, Z3
+	VSUBPD       Z12, Z7, Z7
+	VSUBPD       Z14, Z13, Z14
+	VBROADCASTSD constants<>+128(SB), Z10
+	VSUBPD       Z10, Z2, Z12
+	VSUBPD       Z10, Z9, Z13
+	VSUBPD       Z10, Z11, Z17
+	VBROADCASTSD constants<>+128(SB), Z10
+	VADDPD       Z10, Z2, Z15
+	VADDPD       Z10, Z9, Z16
+	VADDPD       Z10, Z11, Z20
+	VBROADCASTSD constants<>+128(SB), Z10
+	VDIVPD       Z15, Z10, Z18
+	VDIVPD       Z16, Z10, Z19
+	VDIVPD       Z20, Z10, Z25
+	VMULPD       Z18, Z12, Z10
+	VMULPD       Z19, Z13, Z23
+	VMULPD       Z25, Z17, Z26
+	VBROADCASTSD constants<>+128(SB), Z21
+	VSUBPD       Z21, Z15, Z22
+	VSUBPD       Z21, Z16, Z24
+	VSUBPD       Z21, Z20, Z21
+	VSUBPD       Z22, Z2, Z2
+	VSUBPD       Z24, Z9, Z9
+	VSUBPD       Z21, Z11, Z22
+	VMOVAPS      Z10, Z11
+	VMOVAPS      Z23, Z21
+	VMOVAPS      Z26, Z24
+	VFNMADD213PD Z12, Z15, Z11
+	VFNMADD213PD Z13, Z16, Z21
+	VFNMADD213PD Z17, Z20, Z24
+	VMOVAPS      Z10, Z12
+	VMOVAPS      Z23, Z13
+	VMOVAPS      Z26, Z15
+	VFNMADD213PD Z11, Z2, Z12
+	VFNMADD213PD Z21, Z9, Z13
+	VFNMADD213PD Z24, Z22, Z15
+	VMULPD       Z18, Z12, Z2
+	VMULPD       Z19, Z13, Z9
+	VMULPD       Z25, Z15, Z20
+	VMULPD       Z10, Z10, Z11
+	VMULPD       Z23, Z23, Z16
+	VMULPD       Z26, Z26, Z21
+	VMULPD       Z10, Z11, Z12
+	VMULPD       Z23, Z16, Z17
+	VMULPD       Z26, Z21, Z22
+	VMOVAPS      Z10, Z13
+	VMOVAPS      Z23, Z18
+	VMOVAPS      Z26, Z24
+	VFMSUB213PD  Z11, Z10, Z13
+	VFMSUB213PD  Z16, Z23, Z18
+	VFMSUB213PD  Z21, Z26, Z24
+	VMOVAPS      Z11, Z15
 	VMOVAPS      Z16, Z19
-	VFMADD213PD  Z16, Z20, Z19
-	VADDPD       Z20, Z5, Z16
-	VSUBPD       Z16, Z5, Z21
-	VADDPD       Z20, Z21, Z21
-	VADDPD       Z21, Z19, Z19
-	VMULPD       Z20, Z20, Z20
+	VMOVAPS      Z21, Z25
+	VFMSUB213PD  Z12, Z10, Z15
+	VFMSUB213PD  Z17, Z23, Z19
+	VFMSUB213PD  Z22, Z26, Z25
+	VMOVAPS      Z13, Z13
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z24, Z24
+	VFMADD213PD  Z15, Z10, Z13
+	VFMADD213PD  Z19, Z23, Z18
+	VFMADD213PD  Z25, Z26, Z24
+	VBROADCASTSD constants<>+952(SB), Z15
+	VBROADCASTSD constants<>+952(SB), Z19
+	VMOVAPS      Z11, Z25
+	VMOVAPS      Z16, Z27
+	VMOVAPS      Z21, Z28
+	VFMADD213PD  Z19, Z15, Z25
+	VFMADD213PD  Z19, Z15, Z27
+	VFMADD213PD  Z19, Z15, Z28
+	VBROADCASTSD constants<>+952(SB), Z15
+	VMOVAPS      Z25, Z19
+	VMOVAPS      Z27, Z25
+	VMOVAPS      Z28, Z27
+	VFMADD213PD  Z15, Z11, Z19
+	VFMADD213PD  Z15, Z16, Z25
+	VFMADD213PD  Z15, Z21, Z27
+	VBROADCASTSD constants<>+1440(SB), Z15
+	VMULPD       Z15, Z3, Z28
+	VMULPD       Z15, Z7, Z29
+	VMULPD       Z15, Z14, Z15
+	VADDPD       Z10, Z10, Z10
+	VADDPD       Z23, Z23, Z23
+	VADDPD       Z26, Z26, Z30
+	VBROADCASTSD constants<>+1448(SB), Z26
+	VMULPD       Z26, Z3, Z3
+	VMULPD       Z26, Z7, Z7
+	VMULPD       Z26, Z14, Z14
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z9, Z9
 	VMOVAPS      Z20, Z20
-	VFMADD213PD  Z19, Z17, Z20
-	VADDPD       Z20, Z16, Z16
-	VSCALEFPD    Z18, Z16, Z16
-	VBROADCASTSD constants<>+424(SB), Z17
-	VMULPD       Z17, Z1, Z17
-	VRNDSCALEPD  $0x08, Z17, Z18
-	VSUBPD       Z18, Z17, Z17
-	VANDPS       Z4, Z17, Z17
-	VBROADCASTSD constants<>+424(SB), Z18
-	VCMPPD       $0x00, Z18, Z17, K1
-	VBROADCASTSD constants<>+200(SB), Z17
-	VANDPS       Z17, Z0, Z17
-	VORPS        Z17, Z16, Z17
+	VFMADD213PD  Z3, Z19, Z2
+	VFMADD213PD  Z7, Z25, Z9
+	VFMADD213PD  Z14, Z27, Z20
+	VADDPD       Z10, Z28, Z3
+	VADDPD       Z23, Z29, Z7
+	VADDPD       Z30, Z15, Z14
+	VSUBPD       Z3, Z28, Z19
+	VSUBPD       Z7, Z29, Z25
+	VSUBPD       Z14, Z15, Z15
+	VADDPD       Z10, Z19, Z10
+	VADDPD       Z23, Z25, Z19
+	VADDPD       Z30, Z15, Z15
+	VADDPD       Z10, Z2, Z2
+	VADDPD       Z19, Z9, Z9
+	VADDPD       Z15, Z20, Z20
+	VBROADCASTSD constants<>+1456(SB), Z10
+	VMOVAPS      Z10, Z15
+	VMOVAPS      Z10, Z19
+	VMOVAPS      Z10, Z23
+	VBROADCASTSD constants<>+1464(SB), Z10
+	VFMADD213PD  Z10, Z11, Z15
+	VFMADD213PD  Z10, Z16, Z19
+	VFMADD213PD  Z10, Z21, Z23
+	VBROADCASTSD constants<>+1472(SB), Z10
+	VFMADD213PD  Z10, Z11, Z15
+	VFMADD213PD  Z10, Z16, Z19
+	VFMADD213PD  Z10, Z21, Z23
+	VBROADCASTSD constants<>+1480(SB), Z10
+	VFMADD213PD  Z10, Z11, Z15
+	VFMADD213PD  Z10, Z16, Z19
+	VFMADD213PD  Z10, Z21, Z23
+	VBROADCASTSD constants<>+1488(SB), Z10
+	VFMADD213PD  Z10, Z11, Z15
+	VFMADD213PD  Z10, Z16, Z19
+	VFMADD213PD  Z10, Z21, Z23
+	VBROADCASTSD constants<>+1496(SB), Z10
+	VFMADD213PD  Z10, Z11, Z15
+	VFMADD213PD  Z10, Z16, Z19
+	VFMADD213PD  Z10, Z21, Z23
+	VBROADCASTSD constants<>+1504(SB), Z10
+	VFMADD213PD  Z10, Z11, Z15
+	VFMADD213PD  Z10, Z16, Z19
+	VFMADD213PD  Z10, Z21, Z23
+	VBROADCASTSD constants<>+1512(SB), Z10
+	VFMADD213PD  Z10, Z11, Z15
+	VFMADD213PD  Z10, Z16, Z19
+	VFMADD213PD  Z10, Z21, Z23
+	VBROADCASTSD constants<>+1520(SB), Z10
+	VFMADD213PD  Z10, Z11, Z15
+	VFMADD213PD  Z10, Z16, Z19
+	VFMADD213PD  Z10, Z21, Z23
+	VBROADCASTSD constants<>+552(SB), Z10
+	VMOVAPS      Z11, Z25
+	VMOVAPS      Z16, Z26
+	VMOVAPS      Z21, Z27
+	VFMADD213PD  Z10, Z15, Z25
+	VFMADD213PD  Z10, Z19, Z26
+	VFMADD213PD  Z10, Z23, Z27
+	VBROADCASTSD constants<>+552(SB), Z10
+	VSUBPD       Z25, Z10, Z28
+	VSUBPD       Z26, Z10, Z29
+	VSUBPD       Z27, Z10, Z10
+	VMOVAPS      Z11, Z11
 	VMOVAPS      Z16, Z16
-	VMOVDQU64    Z17, K1, Z16
-	VBROADCASTSD constants<>+80(SB), Z17
-	VCMPPD       $0x01, Z17, Z0, K1
-	VBROADCASTSD constants<>+88(SB), Z17
-	VCMPPD       $0x01, Z0, Z17, K2
+	VMOVAPS      Z21, Z21
+	VFMADD213PD  Z28, Z15, Z11
+	VFMADD213PD  Z29, Z19, Z16
+	VFMADD213PD  Z10, Z23, Z21
+	VBROADCASTSD constants<>+1528(SB), Z10
+	VADDPD       Z10, Z11, Z11
+	VADDPD       Z10, Z16, Z15
+	VADDPD       Z10, Z21, Z10
+	VMOVAPS      Z13, Z13
+	VMOVAPS      Z18, Z16
+	VMOVAPS      Z24, Z18
+	VFMADD213PD  Z2, Z25, Z13
+	VFMADD213PD  Z9, Z26, Z16
+	VFMADD213PD  Z20, Z27, Z18
+	VMOVAPS      Z12, Z2
+	VMOVAPS      Z17, Z9
+	VMOVAPS      Z22, Z19
+	VFMADD213PD  Z13, Z11, Z2
+	VFMADD213PD  Z16, Z15, Z9
+	VFMADD213PD  Z18, Z10, Z19
+	VMULPD       Z25, Z12, Z10
+	VMULPD       Z26, Z17, Z11
+	VMULPD       Z27, Z22, Z13
+	VMOVAPS      Z12, Z12
+	VMOVAPS      Z17, Z15
+	VMOVAPS      Z22, Z16
+	VFMSUB213PD  Z10, Z25, Z12
+	VFMSUB213PD  Z11, Z26, Z15
+	VFMSUB213PD  Z13, Z27, Z16
+	VADDPD       Z12, Z2, Z2
+	VADDPD       Z15, Z9, Z9
+	VADDPD       Z16, Z19, Z16
+	VADDPD       Z10, Z3, Z12
+	VADDPD       Z11, Z7, Z15
+	VADDPD       Z13, Z14, Z17
+	VSUBPD       Z12, Z3, Z3
+	VSUBPD       Z15, Z7, Z7
+	VSUBPD       Z17, Z14, Z14
+	VADDPD       Z10, Z3, Z3
+	VADDPD       Z11, Z7, Z7
+	VADDPD       Z13, Z14, Z10
+	VADDPD       Z3, Z2, Z2
+	VADDPD       Z7, Z9, Z3
+	VADDPD       Z10, Z16, Z14
+	VMULPD       Z12, Z1, Z7
+	VMULPD       Z15, Z5, Z11
+	VMULPD       Z17, Z8, Z16
+	VBROADCASTSD constants<>+0(SB), Z9
+	VANDPS       Z9, Z7, Z10
+	VANDPS       Z9, Z11, Z13
+	VANDPS       Z9, Z16, Z18
+	VBROADCASTSD constants<>+1536(SB), Z9
+	VCMPPD       $0x01, Z9, Z10, K1
+	VCMPPD       $0x01, Z9, Z13, K2
+	VCMPPD       $0x01, Z9, Z18, K3
+	VMOVAPS      Z1, Z9
+	VMOVAPS      Z5, Z10
+	VMOVAPS      Z8, Z13
+	VFMSUB213PD  Z7, Z12, Z9
+	VFMSUB213PD  Z11, Z15, Z10
+	VFMSUB213PD  Z16, Z17, Z13
+	VMOVAPS      Z1, Z12
+	VMOVAPS      Z5, Z15
+	VMOVAPS      Z8, Z17
+	VFMADD213PD  Z9, Z2, Z12
+	VFMADD213PD  Z10, Z3, Z15
+	VFMADD213PD  Z13, Z14, Z17
+	VBROADCASTSD constants<>+80(SB), Z2
+	VMOVAPS      Z2, Z3
+	VMOVAPS      Z2, Z9
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z12, K1, Z3
+	VMOVDQU64    Z15, K2, Z9
+	VMOVDQU64    Z17, K3, Z2
+	VBROADCASTSD constants<>+1544(SB), Z10
+	VBROADCASTSD constants<>+1552(SB), Z12
+	VMAXPD       Z7, Z12, Z7
+	VMAXPD       Z11, Z12, Z11
+	VMAXPD       Z16, Z12, Z12
+	VMINPD       Z7, Z10, Z7
+	VMINPD       Z11, Z10, Z11
+	VMINPD       Z12, Z10, Z14
+	VBROADCASTSD constants<>+1224(SB), Z10
+	VMULPD       Z10, Z7, Z12
+	VMULPD       Z10, Z11, Z13
+	VMULPD       Z10, Z14, Z10
+	VRNDSCALEPD  $0x08, Z12, Z12
+	VRNDSCALEPD  $0x08, Z13, Z13
+	VRNDSCALEPD  $0x08, Z10, Z17
+	VBROADCASTSD constants<>+1440(SB), Z10
+	VMOVAPS      Z12, Z15
+	VMOVAPS      Z13, Z16
+	VMOVAPS      Z17, Z18
+	VFNMADD213PD Z7, Z10, Z15
+	VFNMADD213PD Z11, Z10, Z16
+	VFNMADD213PD Z14, Z10, Z18
+	VBROADCASTSD constants<>+1448(SB), Z7
+	VMOVAPS      Z12, Z10
+	VMOVAPS      Z13, Z11
+	VMOVAPS      Z17, Z14
+	VFNMADD213PD Z3, Z7, Z10
+	VFNMADD213PD Z9, Z7, Z11
+	VFNMADD213PD Z2, Z7, Z14
+	VBROADCASTSD constants<>+80(SB), Z2
+	VADDPD       Z10, Z15, Z3
+	VADDPD       Z11, Z16, Z7
+	VADDPD       Z14, Z18, Z9
+	VSUBPD       Z3, Z15, Z15
+	VSUBPD       Z7, Z16, Z16
+	VSUBPD       Z9, Z18, Z18
+	VADDPD       Z10, Z15, Z10
+	VADDPD       Z11, Z16, Z11
+	VADDPD       Z14, Z18, Z14
+	VADDPD       Z10, Z2, Z10
+	VADDPD       Z11, Z2, Z11
+	VADDPD       Z14, Z2, Z16
+	VBROADCASTSD constants<>+1240(SB), Z2
+	VMOVAPS      Z2, Z14
+	VMOVAPS      Z2, Z15
+	VMOVAPS      Z2, Z18
+	VBROADCASTSD constants<>+1248(SB), Z2
+	VFMADD213PD  Z2, Z3, Z14
+	VFMADD213PD  Z2, Z7, Z15
+	VFMADD213PD  Z2, Z9, Z18
+	VBROADCASTSD constants<>+1256(SB), Z2
+	VFMADD213PD  Z2, Z3, Z14
+	VFMADD213PD  Z2, Z7, Z15
+	VFMADD213PD  Z2, Z9, Z18
+	VBROADCASTSD constants<>+1264(SB), Z2
+	VFMADD213PD  Z2, Z3, Z14
+	VFMADD213PD  Z2, Z7, Z15
+	VFMADD213PD  Z2, Z9, Z18
+	VBROADCASTSD constants<>+1272(SB), Z2
+	VFMADD213PD  Z2, Z3, Z14
+	VFMADD213PD  Z2, Z7, Z15
+	VFMADD213PD  Z2, Z9, Z18
+	VBROADCASTSD constants<>+1280(SB), Z2
+	VFMADD213PD  Z2, Z3, Z14
+	VFMADD213PD  Z2, Z7, Z15
+	VFMADD213PD  Z2, Z9, Z18
+	VBROADCASTSD constants<>+1288(SB), Z2
+	VFMADD213PD  Z2, Z3, Z14
+	VFMADD213PD  Z2, Z7, Z15
+	VFMADD213PD  Z2, Z9, Z18
+	VBROADCASTSD constants<>+1296(SB), Z2
+	VFMADD213PD  Z2, Z3, Z14
+	VFMADD213PD  Z2, Z7, Z15
+	VFMADD213PD  Z2, Z9, Z18
+	VBROADCASTSD constants<>+1304(SB), Z2
+	VFMADD213PD  Z2, Z3, Z14
+	VFMADD213PD  Z2, Z7, Z15
+	VFMADD213PD  Z2, Z9, Z18
+	VBROADCASTSD constants<>+1312(SB), Z2
+	VFMADD213PD  Z2, Z3, Z14
+	VFMADD213PD  Z2, Z7, Z15
+	VFMADD213PD  Z2, Z9, Z18
+	VBROADCASTSD constants<>+424(SB), Z2
+	VFMADD213PD  Z2, Z3, Z14
+	VFMADD213PD  Z2, Z7, Z15
+	VFMADD213PD  Z2, Z9, Z18
+	VBROADCASTSD constants<>+128(SB), Z2
+	VMOVAPS      Z10, Z19
+	VMOVAPS      Z11, Z20
+	VMOVAPS      Z16, Z21
+	VFMADD213PD  Z10, Z3, Z19
+	VFMADD213PD  Z11, Z7, Z20
+	VFMADD213PD  Z16, Z9, Z21
+	VADDPD       Z3, Z2, Z10
+	VADDPD       Z7, Z2, Z16
+	VADDPD       Z9, Z2, Z23
+	VSUBPD       Z10, Z2, Z11
+	VSUBPD       Z16, Z2, Z22
+	VSUBPD       Z23, Z2, Z2
+	VADDPD       Z3, Z11, Z11
+	VADDPD       Z7, Z22, Z22
+	VADDPD       Z9, Z2, Z2
+	VADDPD       Z11, Z19, Z11
+	VADDPD       Z22, Z20, Z19
+	VADDPD       Z2, Z21, Z2
+	VMULPD       Z3, Z3, Z3
+	VMULPD       Z7, Z7, Z7
+	VMULPD       Z9, Z9, Z9
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z7, Z7
+	VMOVAPS      Z9, Z9
+	VFMADD213PD  Z11, Z14, Z3
+	VFMADD213PD  Z19, Z15, Z7
+	VFMADD213PD  Z2, Z18, Z9
+	VADDPD       Z3, Z10, Z2
+	VADDPD       Z7, Z16, Z3
+	VADDPD       Z9, Z23, Z7
+	VSCALEFPD    Z12, Z2, Z2
+	VSCALEFPD    Z13, Z3, Z3
+	VSCALEFPD    Z17, Z7, Z11
+	VBROADCASTSD constants<>+424(SB), Z7
+	VMULPD       Z7, Z1, Z9
+	VMULPD       Z7, Z5, Z10
+	VMULPD       Z7, Z8, Z13
+	VRNDSCALEPD  $0x08, Z9, Z7
+	VRNDSCALEPD  $0x08, Z10, Z12
+	VRNDSCALEPD  $0x08, Z13, Z14
+	VSUBPD       Z7, Z9, Z7
+	VSUBPD       Z12, Z10, Z9
+	VSUBPD       Z14, Z13, Z12
+	VBROADCASTSD constants<>+0(SB), Z10
+	VANDPS       Z10, Z7, Z7
+	VANDPS       Z10, Z9, Z9
+	VANDPS       Z10, Z12, Z12
+	VBROADCASTSD constants<>+424(SB), Z10
+	VCMPPD       $0x00, Z10, Z7, K1
+	VCMPPD       $0x00, Z10, Z9, K2
+	VCMPPD       $0x00, Z10, Z12, K3
+	VBROADCASTSD constants<>+200(SB), Z7
+	VANDPS       Z7, Z0, Z9
+	VANDPS       Z7, Z4, Z10
+	VANDPS       Z7, Z6, Z7
+	VORPS        Z9, Z2, Z9
+	VORPS        Z10, Z3, Z10
+	VORPS        Z7, Z11, Z7
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z11, Z11
+	VMOVDQU64    Z9, K1, Z2
+	VMOVDQU64    Z10, K2, Z3
+	VMOVDQU64    Z7, K3, Z11
+	VBROADCASTSD constants<>+80(SB), Z7
+	VCMPPD       $0x01, Z7, Z0, K1
+	VCMPPD       $0x01, Z7, Z4, K3
+	VCMPPD       $0x01, Z7, Z6, K5
+	VBROADCASTSD constants<>+88(SB), Z7
+	VCMPPD       $0x01, Z0, Z7, K2
+	VCMPPD       $0x01, Z4, Z7, K4
+	VCMPPD       $0x01, Z6, Z7, K6
 	KANDQ        K2, K1, K1
-	VRNDSCALEPD  $0x08, Z1, Z17
-	VCMPPD       $0x04, Z17, Z1, K2
-	KANDQ        K2, K1, K1
-	VBROADCASTSD constants<>+1400(SB), Z17
-	VMOVAPS      Z16, Z16
-	VMOVDQU64    Z17, K1, Z16
-	VCMPPD       $0x00, Z6, Z1, K1
-	VMULPD       Z0, Z0, Z17
-	VMOVAPS      Z16, Z16
-	VMOVDQU64    Z17, K1, Z16
-	VBROADCASTSD constants<>+80(SB), Z17
-	VCMPPD       $0x00, Z17, Z1, K1
-	VCMPPD       $0x00, Z5, Z0, K2
+	KANDQ        K4, K3, K2
+	KANDQ        K6, K5, K5
+	VRNDSCALEPD  $0x08, Z1, Z7
+	VRNDSCALEPD  $0x08, Z5, Z9
+	VRNDSCALEPD  $0x08, Z8, Z10
+	VCMPPD       $0x04, Z7, Z1, K3
+	VCMPPD       $0x04, Z9, Z5, K4
+	VCMPPD       $0x04, Z10, Z8, K6
+	KANDQ        K3, K1, K1
+	KANDQ        K4, K2, K2
+	KANDQ        K6, K5, K3
+	VBROADCASTSD constants<>+1400(SB), Z7
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z11, Z9
+	VMOVDQU64    Z7, K1, Z2
+	VMOVDQU64    Z7, K2, Z3
+	VMOVDQU64    Z7, K3, Z9
+	VBROADCASTSD constants<>+952(SB), Z7
+	VCMPPD       $0x00, Z7, Z1, K1
+	VCMPPD       $0x00, Z7, Z5, K2
+	VCMPPD       $0x00, Z7, Z8, K3
+	VMULPD       Z0, Z0, Z7
+	VMULPD       Z4, Z4, Z10
+	VMULPD       Z6, Z6, Z11
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z9, Z9
+	VMOVDQU64    Z7, K1, Z2
+	VMOVDQU64    Z10, K2, Z3
+	VMOVDQU64    Z11, K3, Z9
+	VBROADCASTSD constants<>+80(SB), Z7
+	VCMPPD       $0x00, Z7, Z1, K1
+	VCMPPD       $0x00, Z7, Z5, K3
+	VCMPPD       $0x00, Z7, Z8, K5
+	VBROADCASTSD constants<>+128(SB), Z1
+	VCMPPD       $0x00, Z1, Z0, K2
+	VCMPPD       $0x00, Z1, Z4, K4
+	VCMPPD       $0x00, Z1, Z6, K6
 	KORQ         K2, K1, K1
-	VMOVAPS      Z16, Z0
-	VMOVDQU64    Z5, K1, Z0
-	VMOVUPS      Z0, (AX)(SI*8)
-	ADDQ         $0x00000008, SI
+	KORQ         K4, K3, K2
+	KORQ         K6, K5, K3
+	VBROADCASTSD constants<>+128(SB), Z0
+	VMOVAPS      Z2, Z1
+	VMOVAPS      Z3, Z2
+	VMOVAPS      Z9, Z3
+	VMOVDQU64    Z0, K1, Z1
+	VMOVDQU64    Z0, K2, Z2
+	VMOVDQU64    Z0, K3, Z3
+	VMOVUPS      Z1, (AX)(SI*8)
+	VMOVUPS      Z2, 64(AX)(SI*8)
+	VMOVUPS      Z3, 128(AX)(SI*8)
+	ADDQ         $0x00000018, SI
 	CMPQ         SI, DI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), DI
+	CMPQ SI, DI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(SI*8), Z0
+	VMOVUPS      (BX)(SI*8), Z1
+	VBROADCASTSD constants<>+1424(SB), Z2
+	VBROADCASTSD constants<>+1432(SB), Z3
+	VMAXPD       Z1, Z3, Z1
+	VMINPD       Z1, Z2, Z1
+	VBROADCASTSD constants<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VGETMANTPD   $0x0f, Z2, Z3
+	VGETEXPPD    Z2, Z2
+	VGETEXPPD    Z3, Z4
+	VSUBPD       Z4, Z2, Z2
+	VBROADCASTSD constants<>+128(SB), Z4
+	VSUBPD       Z4, Z3, Z4
+	VBROADCASTSD constants<>+128(SB), Z5
+	VADDPD       Z5, Z3, Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VDIVPD       Z5, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VBROADCASTSD constants<>+128(SB), Z8
+	VSUBPD       Z8, Z5, Z8
+	VSUBPD       Z8, Z3, Z3
+	VMOVAPS      Z7, Z8
+	VFNMADD213PD Z4, Z5, Z8
+	VMOVAPS      Z7, Z4
+	VFNMADD213PD Z8, Z3, Z4
+	VMULPD       Z6, Z4, Z3
+	VMULPD       Z7, Z7, Z4
+	VMULPD       Z7, Z4, Z5
+	VMOVAPS      Z7, Z6
+	VFMSUB213PD  Z4, Z7, Z6
+	VMOVAPS      Z4, Z8
+	VFMSUB213PD  Z5, Z7, Z8
+	VMOVAPS      Z6, Z6
+	VFMADD213PD  Z8, Z7, Z6
+	VBROADCASTSD constants<>+952(SB), Z8
+	VBROADCASTSD constants<>+952(SB), Z9
+	VMOVAPS      Z4, Z10
+	VFMADD213PD  Z9, Z8, Z10
+	VBROADCASTSD constants<>+952(SB), Z8
+	VMOVAPS      Z10, Z9
+	VFMADD213PD  Z8, Z4, Z9
+	VBROADCASTSD constants<>+1440(SB), Z8
+	VMULPD       Z8, Z2, Z8
+	VADDPD       Z7, Z7, Z7
+	VBROADCASTSD constants<>+1448(SB), Z10
+	VMULPD       Z10, Z2, Z2
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z2, Z9, Z3
+	VADDPD       Z7, Z8, Z2
+	VSUBPD       Z2, Z8, Z8
+	VADDPD       Z7, Z8, Z7
+	VADDPD       Z7, Z3, Z3
+	VBROADCASTSD constants<>+1456(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+1464(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+1472(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+1480(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+1488(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+1496(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+1504(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+1512(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+1520(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+552(SB), Z8
+	VMOVAPS      Z4, Z9
+	VFMADD213PD  Z8, Z7, Z9
+	VBROADCASTSD constants<>+552(SB), Z8
+	VSUBPD       Z9, Z8, Z8
+	VMOVAPS      Z4, Z4
+	VFMADD213PD  Z8, Z7, Z4
+	VBROADCASTSD constants<>+1528(SB), Z7
+	VADDPD       Z7, Z4, Z4
+	VMOVAPS      Z6, Z6
+	VFMADD213PD  Z3, Z9, Z6
+	VMOVAPS      Z5, Z3
+	VFMADD213PD  Z6, Z4, Z3
+	VMULPD       Z9, Z5, Z4
+	VMOVAPS      Z5, Z5
+	VFMSUB213PD  Z4, Z9, Z5
+	VADDPD       Z5, Z3, Z3
+	VADDPD       Z4, Z2, Z5
+	VSUBPD       Z5, Z2, Z2
+	VADDPD       Z4, Z2, Z2
+	VADDPD       Z2, Z3, Z2
+	VMULPD       Z5, Z1, Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VANDPS       Z4, Z3, Z4
+	VBROADCASTSD constants<>+1536(SB), Z6
+	VCMPPD       $0x01, Z6, Z4, K1
+	VMOVAPS      Z1, Z4
+	VFMSUB213PD  Z3, Z5, Z4
+	VMOVAPS      Z1, Z5
+	VFMADD213PD  Z4, Z2, Z5
+	VBROADCASTSD constants<>+80(SB), Z2
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z5, K1, Z2
+	VBROADCASTSD constants<>+1544(SB), Z4
+	VBROADCASTSD constants<>+1552(SB), Z5
+	VMAXPD       Z3, Z5, Z3
+	VMINPD       Z3, Z4, Z3
+	VBROADCASTSD constants<>+1224(SB), Z4
+	VMULPD       Z4, Z3, Z4
+	VRNDSCALEPD  $0x08, Z4, Z4
+	VBROADCASTSD constants<>+1440(SB), Z5
+	VMOVAPS      Z4, Z6
+	VFNMADD213PD Z3, Z5, Z6
+	VBROADCASTSD constants<>+1448(SB), Z3
+	VMOVAPS      Z4, Z5
+	VFNMADD213PD Z2, Z3, Z5
+	VBROADCASTSD constants<>+80(SB), Z2
+	VADDPD       Z5, Z6, Z3
+	VSUBPD       Z3, Z6, Z6
+	VADDPD       Z5, Z6, Z5
+	VADDPD       Z5, Z2, Z2
+	VBROADCASTSD constants<>+1240(SB), Z5
+	VMOVAPS      Z5, Z5
+	VBROADCASTSD constants<>+1248(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+1256(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+1264(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+1272(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+1280(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+1288(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+1296(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+1304(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+1312(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+424(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VMOVAPS      Z2, Z7
+	VFMADD213PD  Z2, Z3, Z7
+	VADDPD       Z3, Z6, Z2
+	VSUBPD       Z2, Z6, Z6
+	VADDPD       Z3, Z6, Z6
+	VADDPD       Z6, Z7, Z6
+	VMULPD       Z3, Z3, Z3
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z6, Z5, Z3
+	VADDPD       Z3, Z2, Z2
+	VSCALEFPD    Z4, Z2, Z2
+	VBROADCASTSD constants<>+424(SB), Z3
+	VMULPD       Z3, Z1, Z3
+	VRNDSCALEPD  $0x08, Z3, Z4
+	VSUBPD       Z4, Z3, Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VANDPS       Z4, Z3, Z3
+	VBROADCASTSD constants<>+424(SB), Z4
+	VCMPPD       $0x00, Z4, Z3, K1
+	VBROADCASTSD constants<>+200(SB), Z3
+	VANDPS       Z3, Z0, Z3
+	VORPS        Z3, Z2, Z3
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z3, K1, Z2
+	VBROADCASTSD constants<>+80(SB), Z3
+	VCMPPD       $0x01, Z3, Z0, K1
+	VBROADCASTSD constants<>+88(SB), Z3
+	VCMPPD       $0x01, Z0, Z3, K2
+	KANDQ        K2, K1, K1
+	VRNDSCALEPD  $0x08, Z1, Z3
+	VCMPPD       $0x04, Z3, Z1, K2
+	KANDQ        K2, K1, K1
+	VBROADCASTSD constants<>+1400(SB), Z3
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z3, K1, Z2
+	VBROADCASTSD constants<>+952(SB), Z3
+	VCMPPD       $0x00, Z3, Z1, K1
+	VMULPD       Z0, Z0, Z3
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z3, K1, Z2
+	VBROADCASTSD constants<>+80(SB), Z3
+	VCMPPD       $0x00, Z3, Z1, K1
+	VBROADCASTSD constants<>+128(SB), Z1
+	VCMPPD       $0x00, Z1, Z0, K2
+	KORQ         K2, K1, K1
+	VBROADCASTSD constants<>+128(SB), Z0
+	VMOVAPS      Z2, Z1
+	VMOVDQU64    Z0, K1, Z1
+	VMOVUPS      Z1, (AX)(SI*8)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JLE          turn3
+
+rest4:
 	SUBQ         SI, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, DI
 	BZHIQ        CX, DI, DI
 	KMOVQ        DI, K1
 	VMOVDQU64.Z  (DX)(SI*8), K1, Z0
 	VMOVDQU64.Z  (BX)(SI*8), K1, Z1
+	VBROADCASTSD constants<>+1424(SB), Z2
+	VBROADCASTSD constants<>+1432(SB), Z3
 	VMAXPD       Z1, Z3, Z1
 	VMINPD       Z1, Z2, Z1
-	VANDPS       Z4, Z0, Z2
+	VBROADCASTSD constants<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z2
 	VGETMANTPD   $0x0f, Z2, Z3
 	VGETEXPPD    Z2, Z2
-	VGETEXPPD    Z3, Z16
-	VSUBPD       Z16, Z2, Z2
-	VSUBPD       Z5, Z3, Z16
-	VADDPD       Z5, Z3, Z17
-	VDIVPD       Z17, Z5, Z18
-	VMULPD       Z18, Z16, Z19
-	VSUBPD       Z5, Z17, Z20
-	VSUBPD       Z20, Z3, Z3
-	VMOVAPS      Z19, Z20
-	VFNMADD213PD Z16, Z17, Z20
-	VMOVAPS      Z19, Z16
-	VFNMADD213PD Z20, Z3, Z16
-	VMULPD       Z18, Z16, Z3
-	VMULPD       Z19, Z19, Z16
-	VMULPD       Z19, Z16, Z17
-	VMOVAPS      Z19, Z18
-	VFMSUB213PD  Z16, Z19, Z18
-	VMOVAPS      Z16, Z20
-	VFMSUB213PD  Z17, Z19, Z20
-	VMOVAPS      Z18, Z18
-	VFMADD213PD  Z20, Z19, Z18
-	VMOVAPS      Z16, Z20
-	VFMADD213PD  Z6, Z6, Z20
-	VMOVAPS      Z20, Z20
-	VFMADD213PD  Z6, Z16, Z20
-	VMULPD       Z7, Z2, Z21
-	VADDPD       Z19, Z19, Z19
-	VMULPD       Z8, Z2, Z2
+	VGETEXPPD    Z3, Z4
+	VSUBPD       Z4, Z2, Z2
+	VBROADCASTSD constants<>+128(SB), Z4
+	VSUBPD       Z4, Z3, Z4
+	VBROADCASTSD constants<>+128(SB), Z5
+	VADDPD       Z5, Z3, Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VDIVPD       Z5, Z6, Z6
+	VMULPD       Z6, Z4, Z7
+	VBROADCASTSD constants<>+128(SB), Z8
+	VSUBPD       Z8, Z5, Z8
+	VSUBPD       Z8, Z3, Z3
+	VMOVAPS      Z7, Z8
+	VFNMADD213PD Z4, Z5, Z8
+	VMOVAPS      Z7, Z4
+	VFNMADD213PD Z8, Z3, Z4
+	VMULPD       Z6, Z4, Z3
+	VMULPD       Z7, Z7, Z4
+	VMULPD       Z7, Z4, Z5
+	VMOVAPS      Z7, Z6
+	VFMSUB213PD  Z4, Z7, Z6
+	VMOVAPS      Z4, Z8
+	VFMSUB213PD  Z5, Z7, Z8
+	VMOVAPS      Z6, Z6
+	VFMADD213PD  Z8, Z7, Z6
+	VBROADCASTSD constants<>+952(SB), Z8
+	VBROADCASTSD constants<>+952(SB), Z9
+	VMOVAPS      Z4, Z10
+	VFMADD213PD  Z9, Z8, Z10
+	VBROADCASTSD constants<>+952(SB), Z8
+	VMOVAPS      Z10, Z9
+	VFMADD213PD  Z8, Z4, Z9
+	VBROADCASTSD constants<>+1440(SB), Z8
+	VMULPD       Z8, Z2, Z8
+	VADDPD       Z7, Z7, Z7
+	VBROADCASTSD constants<>+1448(SB), Z10
+	VMULPD       Z10, Z2, Z2
 	VMOVAPS      Z3, Z3
-	VFMADD213PD  Z2, Z20, Z3
-	VADDPD       Z19, Z21, Z2
-	VSUBPD       Z2, Z21, Z20
-	VADDPD       Z19, Z20, Z19
-	VADDPD       Z19, Z3, Z3
-	VMOVAPS      Z9, Z9
-	VFMADD213PD  Z10, Z16, Z9
-	VFMADD213PD  Z11, Z16, Z9
-	VFMADD213PD  Z12, Z16, Z9
-	VFMADD213PD  Z13, Z16, Z9
-	VFMADD213PD  Z14, Z16, Z9
-	VFMADD213PD  Z15, Z16, Z9
-	VBROADCASTSD constants<>+1512(SB), Z10
-	VFMADD213PD  Z10, Z16, Z9
-	VBROADCASTSD constants<>+1520(SB), Z10
-	VFMADD213PD  Z10, Z16, Z9
-	VBROADCASTSD constants<>+552(SB), Z10
-	VMOVAPS      Z16, Z11
-	VFMADD213PD  Z10, Z9, Z11
-	VBROADCASTSD constants<>+552(SB), Z10
-	VSUBPD       Z11, Z10, Z10
-	VMOVAPS      Z16, Z12
-	VFMADD213PD  Z10, Z9, Z12
-	VBROADCASTSD constants<>+1528(SB), Z9
-	VADDPD       Z9, Z12, Z9
-	VMOVAPS      Z18, Z10
-	VFMADD213PD  Z3, Z11, Z10
-	VMOVAPS      Z17, Z3
-	VFMADD213PD  Z10, Z9, Z3
-	VMULPD       Z11, Z17, Z9
-	VMOVAPS      Z17, Z10
-	VFMSUB213PD  Z9, Z11, Z10
-	VADDPD       Z10, Z3, Z3
-	VADDPD       Z9, Z2, Z10
-	VSUBPD       Z10, Z2, Z2
-	VADDPD       Z9, Z2, Z2
+	VFMADD213PD  Z2, Z9, Z3
+	VADDPD       Z7, Z8, Z2
+	VSUBPD       Z2, Z8, Z8
+	VADDPD       Z7, Z8, Z7
+	VADDPD       Z7, Z3, Z3
+	VBROADCASTSD constants<>+1456(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+1464(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+1472(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+1480(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+1488(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+1496(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+1504(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+1512(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+1520(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+552(SB), Z8
+	VMOVAPS      Z4, Z9
+	VFMADD213PD  Z8, Z7, Z9
+	VBROADCASTSD constants<>+552(SB), Z8
+	VSUBPD       Z9, Z8, Z8
+	VMOVAPS      Z4, Z4
+	VFMADD213PD  Z8, Z7, Z4
+	VBROADCASTSD constants<>+1528(SB), Z7
+	VADDPD       Z7, Z4, Z4
+	VMOVAPS      Z6, Z6
+	VFMADD213PD  Z3, Z9, Z6
+	VMOVAPS      Z5, Z3
+	VFMADD213PD  Z6, Z4, Z3
+	VMULPD       Z9, Z5, Z4
+	VMOVAPS      Z5, Z5
+	VFMSUB213PD  Z4, Z9, Z5
+	VADDPD       Z5, Z3, Z3
+	VADDPD       Z4, Z2, Z5
+	VSUBPD       Z5, Z2, Z2
+	VADDPD       Z4, Z2, Z2
 	VADDPD       Z2, Z3, Z2
-	VMULPD       Z10, Z1, Z3
-	VANDPS       Z4, Z3, Z9
-	VBROADCASTSD constants<>+1536(SB), Z11
-	VCMPPD       $0x01, Z11, Z9, K2
-	VMOVAPS      Z1, Z9
-	VFMSUB213PD  Z3, Z10, Z9
-	VMOVAPS      Z1, Z10
-	VFMADD213PD  Z9, Z2, Z10
+	VMULPD       Z5, Z1, Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VANDPS       Z4, Z3, Z4
+	VBROADCASTSD constants<>+1536(SB), Z6
+	VCMPPD       $0x01, Z6, Z4, K2
+	VMOVAPS      Z1, Z4
+	VFMSUB213PD  Z3, Z5, Z4
+	VMOVAPS      Z1, Z5
+	VFMADD213PD  Z4, Z2, Z5
 	VBROADCASTSD constants<>+80(SB), Z2
 	VMOVAPS      Z2, Z2
-	VMOVDQU64    Z10, K2, Z2
-	VBROADCASTSD constants<>+1544(SB), Z9
-	VBROADCASTSD constants<>+1552(SB), Z10
-	VMAXPD       Z3, Z10, Z3
-	VMINPD       Z3, Z9, Z3
-	VBROADCASTSD constants<>+1224(SB), Z9
-	VMULPD       Z9, Z3, Z9
-	VRNDSCALEPD  $0x08, Z9, Z9
-	VMOVAPS      Z9, Z10
-	VFNMADD213PD Z3, Z7, Z10
-	VMOVAPS      Z9, Z3
-	VFNMADD213PD Z2, Z8, Z3
+	VMOVDQU64    Z5, K2, Z2
+	VBROADCASTSD constants<>+1544(SB), Z4
+	VBROADCASTSD constants<>+1552(SB), Z5
+	VMAXPD       Z3, Z5, Z3
+	VMINPD       Z3, Z4, Z3
+	VBROADCASTSD constants<>+1224(SB), Z4
+	VMULPD       Z4, Z3, Z4
+	VRNDSCALEPD  $0x08, Z4, Z4
+	VBROADCASTSD constants<>+1440(SB), Z5
+	VMOVAPS      Z4, Z6
+	VFNMADD213PD Z3, Z5, Z6
+	VBROADCASTSD constants<>+1448(SB), Z3
+	VMOVAPS      Z4, Z5
+	VFNMADD213PD Z2, Z3, Z5
 	VBROADCASTSD constants<>+80(SB), Z2
-	VADDPD       Z3, Z10, Z7
-	VSUBPD       Z7, Z10, Z8
-	VADDPD       Z3, Z8, Z3
-	VADDPD       Z3, Z2, Z2
-	VBROADCASTSD constants<>+1240(SB), Z3
+	VADDPD       Z5, Z6, Z3
+	VSUBPD       Z3, Z6, Z6
+	VADDPD       Z5, Z6, Z5
+	VADDPD       Z5, Z2, Z2
+	VBROADCASTSD constants<>+1240(SB), Z5
+	VMOVAPS      Z5, Z5
+	VBROADCASTSD constants<>+1248(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+1256(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+1264(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+1272(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+1280(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+1288(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+1296(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+1304(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+1312(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+424(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+128(SB), Z6
+	VMOVAPS      Z2, Z7
+	VFMADD213PD  Z2, Z3, Z7
+	VADDPD       Z3, Z6, Z2
+	VSUBPD       Z2, Z6, Z6
+	VADDPD       Z3, Z6, Z6
+	VADDPD       Z6, Z7, Z6
+	VMULPD       Z3, Z3, Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+1248(SB), Z8
-	VFMADD213PD  Z8, Z7, Z3
-	VBROADCASTSD constants<>+1256(SB), Z8
-	VFMADD213PD  Z8, Z7, Z3
-	VBROADCASTSD constants<>+1264(SB), Z8
-	VFMADD213PD  Z8, Z7, Z3
-	VBROADCASTSD constants<>+1272(SB), Z8
-	VFMADD213PD  Z8, Z7, Z3
-	VBROADCASTSD constants<>+1280(SB), Z8
-	VFMADD213PD  Z8, Z7, Z3
-	VBROADCASTSD constants<>+1288(SB), Z8
-	VFMADD213PD  Z8, Z7, Z3
-	VBROADCASTSD constants<>+1296(SB), Z8
-	VFMADD213PD  Z8, Z7, Z3
-	VBROADCASTSD constants<>+1304(SB), Z8
-	VFMADD213PD  Z8, Z7, Z3
-	VBROADCASTSD constants<>+1312(SB), Z8
-	VFMADD213PD  Z8, Z7, Z3
-	VBROADCASTSD constants<>+424(SB), Z8
-	VFMADD213PD  Z8, Z7, Z3
-	VMOVAPS      Z2, Z8
-	VFMADD213PD  Z2, Z7, Z8
-	VADDPD       Z7, Z5, Z2
-	VSUBPD       Z2, Z5, Z10
-	VADDPD       Z7, Z10, Z10
-	VADDPD       Z10, Z8, Z8
-	VMULPD       Z7, Z7, Z7
-	VMOVAPS      Z7, Z7
-	VFMADD213PD  Z8, Z3, Z7
-	VADDPD       Z7, Z2, Z2
-	VSCALEFPD    Z9, Z2, Z2
+	VFMADD213PD  Z6, Z5, Z3
+	VADDPD       Z3, Z2, Z2
+	VSCALEFPD    Z4, Z2, Z2
 	VBROADCASTSD constants<>+424(SB), Z3
 	VMULPD       Z3, Z1, Z3
-	VRNDSCALEPD  $0x08, Z3, Z7
-	VSUBPD       Z7, Z3, Z3
+	VRNDSCALEPD  $0x08, Z3, Z4
+	VSUBPD       Z4, Z3, Z3
+	VBROADCASTSD constants<>+0(SB), Z4
 	VANDPS       Z4, Z3, Z3
 	VBROADCASTSD constants<>+424(SB), Z4
 	VCMPPD       $0x00, Z4, Z3, K2
@@ -8555,18 +16668,21 @@ rest2:
 	VBROADCASTSD constants<>+1400(SB), Z3
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z3, K2, Z2
-	VCMPPD       $0x00, Z6, Z1, K2
+	VBROADCASTSD constants<>+952(SB), Z3
+	VCMPPD       $0x00, Z3, Z1, K2
 	VMULPD       Z0, Z0, Z3
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z3, K2, Z2
 	VBROADCASTSD constants<>+80(SB), Z3
 	VCMPPD       $0x00, Z3, Z1, K2
-	VCMPPD       $0x00, Z5, Z0, K3
+	VBROADCASTSD constants<>+128(SB), Z1
+	VCMPPD       $0x00, Z1, Z0, K3
 	KORQ         K3, K2, K2
-	VMOVAPS      Z2, Z0
-	VMOVDQU64    Z5, K2, Z0
-	VMOVDQU64    Z0, K1, (AX)(SI*8)
+	VBROADCASTSD constants<>+128(SB), Z0
+	VMOVAPS      Z2, Z1
+	VMOVDQU64    Z0, K2, Z1
+	VMOVDQU64    Z1, K1, (AX)(SI*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET

@@ -49,21 +49,21 @@ DATA constants<>+344(SB)/8, $0x41a0000041a00000
 DATA constants<>+352(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+360(SB)/8, $0x4000000040000000
 DATA constants<>+368(SB)/8, $0x4080000040800000
-DATA constants<>+376(SB)/8, $0x38a52b4838a52b48
-DATA constants<>+384(SB)/8, $0xba522844ba522844
-DATA constants<>+392(SB)/8, $0x3baa09383baa0938
-DATA constants<>+400(SB)/8, $0xbcdbfd5dbcdbfd5d
-DATA constants<>+408(SB)/8, $0x3de716883de71688
-DATA constants<>+416(SB)/8, $0xbec0939fbec0939f
-DATA constants<>+424(SB)/8, $0x3e0375d43e0375d4
-DATA constants<>+432(SB)/8, $0x4100000041000000
-DATA constants<>+440(SB)/8, $0xc05bab94c05bab94
-DATA constants<>+448(SB)/8, $0xc0df2ffcc0df2ffc
-DATA constants<>+456(SB)/8, $0x3f749acf3f749acf
-DATA constants<>+464(SB)/8, $0x40a1ba2340a1ba23
-DATA constants<>+472(SB)/8, $0x4077753f4077753f
-DATA constants<>+480(SB)/8, $0x3fdab81f3fdab81f
-DATA constants<>+488(SB)/8, $0x3e82c3393e82c339
+DATA constants<>+376(SB)/8, $0x4100000041000000
+DATA constants<>+384(SB)/8, $0xc05bab94c05bab94
+DATA constants<>+392(SB)/8, $0xc0df2ffcc0df2ffc
+DATA constants<>+400(SB)/8, $0x3f749acf3f749acf
+DATA constants<>+408(SB)/8, $0x40a1ba2340a1ba23
+DATA constants<>+416(SB)/8, $0x4077753f4077753f
+DATA constants<>+424(SB)/8, $0x3fdab81f3fdab81f
+DATA constants<>+432(SB)/8, $0x3e82c3393e82c339
+DATA constants<>+440(SB)/8, $0x38a52b4838a52b48
+DATA constants<>+448(SB)/8, $0xba522844ba522844
+DATA constants<>+456(SB)/8, $0x3baa09383baa0938
+DATA constants<>+464(SB)/8, $0xbcdbfd5dbcdbfd5d
+DATA constants<>+472(SB)/8, $0x3de716883de71688
+DATA constants<>+480(SB)/8, $0xbec0939fbec0939f
+DATA constants<>+488(SB)/8, $0x3e0375d43e0375d4
 DATA constants<>+496(SB)/8, $0x3f22f9833f22f983
 DATA constants<>+504(SB)/8, $0x3fc90fdb3fc90fdb
 DATA constants<>+512(SB)/8, $0xb33bbd2eb33bbd2e
@@ -132,37 +132,37 @@ DATA constants<>+1008(SB)/8, $0x4034000000000000
 DATA constants<>+1016(SB)/8, $0x7fffffffffffffff
 DATA constants<>+1024(SB)/8, $0x4000000000000000
 DATA constants<>+1032(SB)/8, $0x4018000000000000
-DATA constants<>+1040(SB)/8, $0x3dd05ffd6c93fda5
-DATA constants<>+1048(SB)/8, $0xbe1389d4e9460126
-DATA constants<>+1056(SB)/8, $0x3e4f7b4bee59a327
-DATA constants<>+1064(SB)/8, $0xbe85f1ecb6303dc0
-DATA constants<>+1072(SB)/8, $0x3ebb9df224aaafea
-DATA constants<>+1080(SB)/8, $0xbeef4d1e3180acba
-DATA constants<>+1088(SB)/8, $0x3f1f9a321d5b54bc
-DATA constants<>+1096(SB)/8, $0xbf4c02db3dac40d1
-DATA constants<>+1104(SB)/8, $0x3f7565bcd0dbaa25
-DATA constants<>+1112(SB)/8, $0xbf9b82ce31284e00
-DATA constants<>+1120(SB)/8, $0x3fbce2f21a042b30
-DATA constants<>+1128(SB)/8, $0xbfd812746b0379e6
-DATA constants<>+1136(SB)/8, $0x3fc06eba8214db69
-DATA constants<>+1144(SB)/8, $0x4010000000000000
-DATA constants<>+1152(SB)/8, $0x4020000000000000
-DATA constants<>+1160(SB)/8, $0x406de7ca4b876de0
-DATA constants<>+1168(SB)/8, $0x4091640eed964b1c
-DATA constants<>+1176(SB)/8, $0xc05f322d941ba495
-DATA constants<>+1184(SB)/8, $0xc06db57ecc93bdae
-DATA constants<>+1192(SB)/8, $0x405cfbc05959fec2
-DATA constants<>+1200(SB)/8, $0x403ce62d04b4cf02
-DATA constants<>+1208(SB)/8, $0xc046dab5fdd43ced
-DATA constants<>+1216(SB)/8, $0x4006d589c86d41f7
-DATA constants<>+1224(SB)/8, $0x403016b5e5119868
-DATA constants<>+1232(SB)/8, $0xc00bc25a01084bbf
-DATA constants<>+1240(SB)/8, $0xc01ca95ed532b2c3
-DATA constants<>+1248(SB)/8, $0x3fee9471591b745a
-DATA constants<>+1256(SB)/8, $0x401437f0b68c0663
-DATA constants<>+1264(SB)/8, $0x400eeea7dc8a7bb2
-DATA constants<>+1272(SB)/8, $0x3ffb57034efd3f74
-DATA constants<>+1280(SB)/8, $0x3fd058671b52c775
+DATA constants<>+1040(SB)/8, $0x4010000000000000
+DATA constants<>+1048(SB)/8, $0x4020000000000000
+DATA constants<>+1056(SB)/8, $0x406de7ca4b876de0
+DATA constants<>+1064(SB)/8, $0x4091640eed964b1c
+DATA constants<>+1072(SB)/8, $0xc05f322d941ba495
+DATA constants<>+1080(SB)/8, $0xc06db57ecc93bdae
+DATA constants<>+1088(SB)/8, $0x405cfbc05959fec2
+DATA constants<>+1096(SB)/8, $0x403ce62d04b4cf02
+DATA constants<>+1104(SB)/8, $0xc046dab5fdd43ced
+DATA constants<>+1112(SB)/8, $0x4006d589c86d41f7
+DATA constants<>+1120(SB)/8, $0x403016b5e5119868
+DATA constants<>+1128(SB)/8, $0xc00bc25a01084bbf
+DATA constants<>+1136(SB)/8, $0xc01ca95ed532b2c3
+DATA constants<>+1144(SB)/8, $0x3fee9471591b745a
+DATA constants<>+1152(SB)/8, $0x401437f0b68c0663
+DATA constants<>+1160(SB)/8, $0x400eeea7dc8a7bb2
+DATA constants<>+1168(SB)/8, $0x3ffb57034efd3f74
+DATA constants<>+1176(SB)/8, $0x3fd058671b52c775
+DATA constants<>+1184(SB)/8, $0x3dd05ffd6c93fda5
+DATA constants<>+1192(SB)/8, $0xbe1389d4e9460126
+DATA constants<>+1200(SB)/8, $0x3e4f7b4bee59a327
+DATA constants<>+1208(SB)/8, $0xbe85f1ecb6303dc0
+DATA constants<>+1216(SB)/8, $0x3ebb9df224aaafea
+DATA constants<>+1224(SB)/8, $0xbeef4d1e3180acba
+DATA constants<>+1232(SB)/8, $0x3f1f9a321d5b54bc
+DATA constants<>+1240(SB)/8, $0xbf4c02db3dac40d1
+DATA constants<>+1248(SB)/8, $0x3f7565bcd0dbaa25
+DATA constants<>+1256(SB)/8, $0xbf9b82ce31284e00
+DATA constants<>+1264(SB)/8, $0x3fbce2f21a042b30
+DATA constants<>+1272(SB)/8, $0xbfd812746b0379e6
+DATA constants<>+1280(SB)/8, $0x3fc06eba8214db69
 DATA constants<>+1288(SB)/8, $0x3fe45f306dc9c883
 DATA constants<>+1296(SB)/8, $0x3ff921fb54442d18
 DATA constants<>+1304(SB)/8, $0x3c91a62633145c07
@@ -191,76 +191,193 @@ GLOBL constants<>(SB), RODATA|NOPTR, $1472
 // func expFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·expFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Y1
-	VBROADCASTSD constants<>+8(SB), Y2
-	VBROADCASTSD constants<>+16(SB), Y3
-	VBROADCASTSD constants<>+24(SB), Y4
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -24(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y3
+	VMOVUPS      64(DX)(BX*4), Y4
+	VBROADCASTSD constants<>+0(SB), Y1
+	VBROADCASTSD constants<>+8(SB), Y2
 	VMAXPS       Y0, Y2, Y0
+	VMAXPS       Y3, Y2, Y3
+	VMAXPS       Y4, Y2, Y2
 	VMINPS       Y0, Y1, Y0
-	VMOVAPS      Y0, Y5
-	VFMADD213PS  Y4, Y3, Y5
-	VSUBPS       Y4, Y5, Y5
+	VMINPS       Y3, Y1, Y3
+	VMINPS       Y2, Y1, Y6
+	VBROADCASTSD constants<>+16(SB), Y1
+	VBROADCASTSD constants<>+24(SB), Y2
+	VMOVAPS      Y0, Y4
+	VMOVAPS      Y3, Y5
+	VMOVAPS      Y6, Y7
+	VFMADD213PS  Y2, Y1, Y4
+	VFMADD213PS  Y2, Y1, Y5
+	VFMADD213PS  Y2, Y1, Y7
+	VBROADCASTSD constants<>+24(SB), Y1
+	VSUBPS       Y1, Y4, Y2
+	VSUBPS       Y1, Y5, Y4
+	VSUBPS       Y1, Y7, Y1
 	VMOVAPS      Y0, Y0
-	VBROADCASTSD constants<>+32(SB), Y6
-	VFNMADD231PS Y6, Y5, Y0
-	VBROADCASTSD constants<>+40(SB), Y6
-	VFNMADD231PS Y6, Y5, Y0
-	VBROADCASTSD constants<>+48(SB), Y6
+	VMOVAPS      Y3, Y3
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+56(SB), Y7
-	VFMADD213PS  Y7, Y0, Y6
-	VBROADCASTSD constants<>+64(SB), Y7
-	VFMADD213PS  Y7, Y0, Y6
-	VBROADCASTSD constants<>+72(SB), Y7
-	VFMADD213PS  Y7, Y0, Y6
-	VBROADCASTSD constants<>+80(SB), Y7
-	VFMADD213PS  Y7, Y0, Y6
-	VBROADCASTSD constants<>+88(SB), Y7
-	VMOVAPS      Y6, Y6
-	VFMADD213PS  Y7, Y0, Y6
-	VBROADCASTSD constants<>+88(SB), Y7
-	VMOVAPS      Y6, Y6
-	VFMADD213PS  Y7, Y0, Y6
+	VBROADCASTSD constants<>+32(SB), Y5
+	VFNMADD231PS Y5, Y2, Y0
+	VFNMADD231PS Y5, Y4, Y3
+	VFNMADD231PS Y5, Y1, Y6
+	VBROADCASTSD constants<>+40(SB), Y5
+	VFNMADD231PS Y5, Y2, Y0
+	VFNMADD231PS Y5, Y4, Y3
+	VFNMADD231PS Y5, Y1, Y6
+	VBROADCASTSD constants<>+48(SB), Y5
+	VMOVAPS      Y5, Y7
+	VMOVAPS      Y5, Y8
+	VMOVAPS      Y5, Y9
+	VBROADCASTSD constants<>+56(SB), Y5
+	VFMADD213PS  Y5, Y0, Y7
+	VFMADD213PS  Y5, Y3, Y8
+	VFMADD213PS  Y5, Y6, Y9
+	VBROADCASTSD constants<>+64(SB), Y5
+	VFMADD213PS  Y5, Y0, Y7
+	VFMADD213PS  Y5, Y3, Y8
+	VFMADD213PS  Y5, Y6, Y9
+	VBROADCASTSD constants<>+72(SB), Y5
+	VFMADD213PS  Y5, Y0, Y7
+	VFMADD213PS  Y5, Y3, Y8
+	VFMADD213PS  Y5, Y6, Y9
+	VBROADCASTSD constants<>+80(SB), Y5
+	VFMADD213PS  Y5, Y0, Y7
+	VFMADD213PS  Y5, Y3, Y8
+	VFMADD213PS  Y5, Y6, Y9
+	VBROADCASTSD constants<>+88(SB), Y5
+	VMOVAPS      Y7, Y7
+	VMOVAPS      Y8, Y8
+	VMOVAPS      Y9, Y9
+	VFMADD213PS  Y5, Y0, Y7
+	VFMADD213PS  Y5, Y3, Y8
+	VFMADD213PS  Y5, Y6, Y9
+	VBROADCASTSD constants<>+88(SB), Y5
+	VMOVAPS      Y7, Y7
+	VMOVAPS      Y8, Y8
+	VMOVAPS      Y9, Y9
+	VFMADD213PS  Y5, Y0, Y7
+	VFMADD213PS  Y5, Y3, Y8
+	VFMADD213PS  Y5, Y6, Y9
 	VBROADCASTSD constants<>+80(SB), Y0
-	VMULPS       Y0, Y5, Y0
-	VROUNDPS     $0x08, Y0, Y0
-	VBROADCASTSD constants<>+96(SB), Y7
-	VADDPS       Y7, Y0, Y7
-	VPSLLD       $0x17, Y7, Y7
-	VMULPS       Y7, Y6, Y6
-	VSUBPS       Y0, Y5, Y0
-	VBROADCASTSD constants<>+96(SB), Y5
-	VADDPS       Y5, Y0, Y0
+	VMULPS       Y0, Y2, Y3
+	VMULPS       Y0, Y4, Y5
+	VMULPS       Y0, Y1, Y0
+	VROUNDPS     $0x08, Y3, Y3
+	VROUNDPS     $0x08, Y5, Y5
+	VROUNDPS     $0x08, Y0, Y11
+	VBROADCASTSD constants<>+96(SB), Y0
+	VADDPS       Y0, Y3, Y6
+	VADDPS       Y0, Y5, Y10
+	VADDPS       Y0, Y11, Y0
+	VPSLLD       $0x17, Y6, Y6
+	VPSLLD       $0x17, Y10, Y10
 	VPSLLD       $0x17, Y0, Y0
-	VMULPS       Y0, Y6, Y0
-	VMOVUPS      Y0, (AX)(BX*4)
-	ADDQ         $0x00000008, BX
+	VMULPS       Y6, Y7, Y6
+	VMULPS       Y10, Y8, Y7
+	VMULPS       Y0, Y9, Y0
+	VSUBPS       Y3, Y2, Y2
+	VSUBPS       Y5, Y4, Y3
+	VSUBPS       Y11, Y1, Y4
+	VBROADCASTSD constants<>+96(SB), Y1
+	VADDPS       Y1, Y2, Y2
+	VADDPS       Y1, Y3, Y3
+	VADDPS       Y1, Y4, Y1
+	VPSLLD       $0x17, Y2, Y2
+	VPSLLD       $0x17, Y3, Y3
+	VPSLLD       $0x17, Y1, Y1
+	VMULPS       Y2, Y6, Y2
+	VMULPS       Y3, Y7, Y3
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y2, (AX)(BX*4)
+	VMOVUPS      Y3, 32(AX)(BX*4)
+	VMOVUPS      Y0, 64(AX)(BX*4)
+	ADDQ         $0x00000018, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VBROADCASTSD constants<>+0(SB), Y1
+	VBROADCASTSD constants<>+8(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSD constants<>+16(SB), Y1
+	VBROADCASTSD constants<>+24(SB), Y2
+	VMOVAPS      Y0, Y3
+	VFMADD213PS  Y2, Y1, Y3
+	VBROADCASTSD constants<>+24(SB), Y1
+	VSUBPS       Y1, Y3, Y1
+	VMOVAPS      Y0, Y0
+	VBROADCASTSD constants<>+32(SB), Y2
+	VFNMADD231PS Y2, Y1, Y0
+	VBROADCASTSD constants<>+40(SB), Y2
+	VFNMADD231PS Y2, Y1, Y0
+	VBROADCASTSD constants<>+48(SB), Y2
+	VMOVAPS      Y2, Y2
+	VBROADCASTSD constants<>+56(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSD constants<>+64(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSD constants<>+72(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSD constants<>+80(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSD constants<>+88(SB), Y3
+	VMOVAPS      Y2, Y2
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSD constants<>+88(SB), Y3
+	VMOVAPS      Y2, Y2
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSD constants<>+80(SB), Y0
+	VMULPS       Y0, Y1, Y0
+	VROUNDPS     $0x08, Y0, Y0
+	VBROADCASTSD constants<>+96(SB), Y3
+	VADDPS       Y3, Y0, Y3
+	VPSLLD       $0x17, Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSD constants<>+96(SB), Y1
+	VADDPS       Y1, Y0, Y0
+	VPSLLD       $0x17, Y0, Y0
+	VMULPS       Y0, Y2, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*4), Y0
-	VMASKMOVPS   (DX)(BX*4), Y0, Y5
-	VMAXPS       Y5, Y2, Y2
-	VMINPS       Y2, Y1, Y1
-	VMOVAPS      Y1, Y2
-	VFMADD213PS  Y4, Y3, Y2
-	VSUBPS       Y4, Y2, Y2
+	VMASKMOVPS   (DX)(BX*4), Y0, Y1
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+8(SB), Y3
+	VMAXPS       Y1, Y3, Y1
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSD constants<>+16(SB), Y2
+	VBROADCASTSD constants<>+24(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PS  Y3, Y2, Y4
+	VBROADCASTSD constants<>+24(SB), Y2
+	VSUBPS       Y2, Y4, Y2
 	VMOVAPS      Y1, Y1
 	VBROADCASTSD constants<>+32(SB), Y3
 	VFNMADD231PS Y3, Y2, Y1
@@ -296,227 +413,504 @@ rest2:
 	VMULPS       Y1, Y3, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func expm1Float32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·expm1Float32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Y1
-	VBROADCASTSD constants<>+168(SB), Y2
-	VBROADCASTSD constants<>+16(SB), Y4
-	VBROADCASTSD constants<>+24(SB), Y5
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -24(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y4
+	VMOVUPS      64(DX)(BX*4), Y6
+	VBROADCASTSD constants<>+0(SB), Y1
+	VBROADCASTSD constants<>+168(SB), Y2
 	VMAXPS       Y0, Y2, Y3
+	VMAXPS       Y4, Y2, Y5
+	VMAXPS       Y6, Y2, Y2
 	VMINPS       Y3, Y1, Y3
-	VMOVAPS      Y3, Y6
-	VFMADD213PS  Y5, Y4, Y6
-	VSUBPS       Y5, Y6, Y6
+	VMINPS       Y5, Y1, Y5
+	VMINPS       Y2, Y1, Y9
+	VBROADCASTSD constants<>+16(SB), Y1
+	VBROADCASTSD constants<>+24(SB), Y2
+	VMOVAPS      Y3, Y7
+	VMOVAPS      Y5, Y8
+	VMOVAPS      Y9, Y10
+	VFMADD213PS  Y2, Y1, Y7
+	VFMADD213PS  Y2, Y1, Y8
+	VFMADD213PS  Y2, Y1, Y10
+	VBROADCASTSD constants<>+24(SB), Y1
+	VSUBPS       Y1, Y7, Y2
+	VSUBPS       Y1, Y8, Y7
+	VSUBPS       Y1, Y10, Y1
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+32(SB), Y7
-	VFNMADD231PS Y7, Y6, Y3
-	VBROADCASTSD constants<>+40(SB), Y7
-	VFNMADD231PS Y7, Y6, Y3
-	VBROADCASTSD constants<>+176(SB), Y7
-	VMOVAPS      Y7, Y7
+	VMOVAPS      Y5, Y5
+	VMOVAPS      Y9, Y9
+	VBROADCASTSD constants<>+32(SB), Y8
+	VFNMADD231PS Y8, Y2, Y3
+	VFNMADD231PS Y8, Y7, Y5
+	VFNMADD231PS Y8, Y1, Y9
+	VBROADCASTSD constants<>+40(SB), Y8
+	VFNMADD231PS Y8, Y2, Y3
+	VFNMADD231PS Y8, Y7, Y5
+	VFNMADD231PS Y8, Y1, Y9
+	VBROADCASTSD constants<>+176(SB), Y8
+	VMOVAPS      Y8, Y10
+	VMOVAPS      Y8, Y11
+	VMOVAPS      Y8, Y12
 	VBROADCASTSD constants<>+184(SB), Y8
-	VFMADD213PS  Y8, Y3, Y7
+	VFMADD213PS  Y8, Y3, Y10
+	VFMADD213PS  Y8, Y5, Y11
+	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+192(SB), Y8
-	VFMADD213PS  Y8, Y3, Y7
+	VFMADD213PS  Y8, Y3, Y10
+	VFMADD213PS  Y8, Y5, Y11
+	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+200(SB), Y8
-	VFMADD213PS  Y8, Y3, Y7
+	VFMADD213PS  Y8, Y3, Y10
+	VFMADD213PS  Y8, Y5, Y11
+	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+208(SB), Y8
-	VFMADD213PS  Y8, Y3, Y7
+	VFMADD213PS  Y8, Y3, Y10
+	VFMADD213PS  Y8, Y5, Y11
+	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+80(SB), Y8
-	VFMADD213PS  Y8, Y3, Y7
+	VFMADD213PS  Y8, Y3, Y10
+	VFMADD213PS  Y8, Y5, Y11
+	VFMADD213PS  Y8, Y9, Y12
 	VMULPS       Y3, Y3, Y8
+	VMULPS       Y5, Y5, Y13
+	VMULPS       Y9, Y9, Y14
 	VMOVAPS      Y8, Y8
-	VFMADD213PS  Y3, Y7, Y8
+	VMOVAPS      Y13, Y13
+	VMOVAPS      Y14, Y14
+	VFMADD213PS  Y3, Y10, Y8
+	VFMADD213PS  Y5, Y11, Y13
+	VFMADD213PS  Y9, Y12, Y14
 	VBROADCASTSD constants<>+216(SB), Y3
-	VXORPS       Y3, Y6, Y3
-	VBROADCASTSD constants<>+224(SB), Y7
-	VMAXPS       Y7, Y3, Y3
-	VBROADCASTSD constants<>+96(SB), Y7
-	VADDPS       Y7, Y3, Y3
+	VXORPS       Y3, Y2, Y5
+	VXORPS       Y3, Y7, Y9
+	VXORPS       Y3, Y1, Y10
+	VBROADCASTSD constants<>+224(SB), Y3
+	VMAXPS       Y3, Y5, Y5
+	VMAXPS       Y3, Y9, Y9
+	VMAXPS       Y3, Y10, Y10
+	VBROADCASTSD constants<>+96(SB), Y3
+	VADDPS       Y3, Y5, Y5
+	VADDPS       Y3, Y9, Y9
+	VADDPS       Y3, Y10, Y3
+	VPSLLD       $0x17, Y5, Y5
+	VPSLLD       $0x17, Y9, Y9
+	VPSLLD       $0x17, Y3, Y10
+	VBROADCASTSD constants<>+88(SB), Y3
+	VSUBPS       Y5, Y3, Y5
+	VSUBPS       Y9, Y3, Y9
+	VSUBPS       Y10, Y3, Y3
+	VADDPS       Y5, Y8, Y5
+	VADDPS       Y9, Y13, Y8
+	VADDPS       Y3, Y14, Y11
+	VBROADCASTSD constants<>+80(SB), Y3
+	VMULPS       Y3, Y2, Y9
+	VMULPS       Y3, Y7, Y10
+	VMULPS       Y3, Y1, Y3
+	VROUNDPS     $0x08, Y9, Y9
+	VROUNDPS     $0x08, Y10, Y10
+	VROUNDPS     $0x08, Y3, Y14
+	VBROADCASTSD constants<>+96(SB), Y3
+	VADDPS       Y3, Y9, Y12
+	VADDPS       Y3, Y10, Y13
+	VADDPS       Y3, Y14, Y3
+	VPSLLD       $0x17, Y12, Y12
+	VPSLLD       $0x17, Y13, Y13
 	VPSLLD       $0x17, Y3, Y3
-	VBROADCASTSD constants<>+88(SB), Y7
-	VSUBPS       Y3, Y7, Y3
-	VADDPS       Y3, Y8, Y3
-	VBROADCASTSD constants<>+80(SB), Y7
-	VMULPS       Y7, Y6, Y7
-	VROUNDPS     $0x08, Y7, Y7
-	VBROADCASTSD constants<>+96(SB), Y8
-	VADDPS       Y8, Y7, Y8
-	VPSLLD       $0x17, Y8, Y8
-	VMULPS       Y8, Y3, Y3
-	VSUBPS       Y7, Y6, Y6
-	VBROADCASTSD constants<>+96(SB), Y7
-	VADDPS       Y7, Y6, Y6
-	VPSLLD       $0x17, Y6, Y6
-	VMULPS       Y6, Y3, Y3
-	VBROADCASTSD constants<>+216(SB), Y6
-	VANDPS       Y6, Y0, Y0
-	VORPS        Y0, Y3, Y0
+	VMULPS       Y12, Y5, Y5
+	VMULPS       Y13, Y8, Y8
+	VMULPS       Y3, Y11, Y3
+	VSUBPS       Y9, Y2, Y2
+	VSUBPS       Y10, Y7, Y7
+	VSUBPS       Y14, Y1, Y9
+	VBROADCASTSD constants<>+96(SB), Y1
+	VADDPS       Y1, Y2, Y2
+	VADDPS       Y1, Y7, Y7
+	VADDPS       Y1, Y9, Y1
+	VPSLLD       $0x17, Y2, Y2
+	VPSLLD       $0x17, Y7, Y7
+	VPSLLD       $0x17, Y1, Y1
+	VMULPS       Y2, Y5, Y2
+	VMULPS       Y7, Y8, Y5
+	VMULPS       Y1, Y3, Y3
+	VBROADCASTSD constants<>+216(SB), Y1
+	VANDPS       Y1, Y0, Y0
+	VANDPS       Y1, Y4, Y4
+	VANDPS       Y1, Y6, Y1
+	VORPS        Y0, Y2, Y0
+	VORPS        Y4, Y5, Y2
+	VORPS        Y1, Y3, Y1
 	VMOVUPS      Y0, (AX)(BX*4)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Y2, 32(AX)(BX*4)
+	VMOVUPS      Y1, 64(AX)(BX*4)
+	ADDQ         $0x00000018, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VBROADCASTSD constants<>+0(SB), Y1
+	VBROADCASTSD constants<>+168(SB), Y2
+	VMAXPS       Y0, Y2, Y2
+	VMINPS       Y2, Y1, Y1
+	VBROADCASTSD constants<>+16(SB), Y2
+	VBROADCASTSD constants<>+24(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PS  Y3, Y2, Y4
+	VBROADCASTSD constants<>+24(SB), Y2
+	VSUBPS       Y2, Y4, Y2
+	VMOVAPS      Y1, Y1
+	VBROADCASTSD constants<>+32(SB), Y3
+	VFNMADD231PS Y3, Y2, Y1
+	VBROADCASTSD constants<>+40(SB), Y3
+	VFNMADD231PS Y3, Y2, Y1
+	VBROADCASTSD constants<>+176(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+184(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSD constants<>+192(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSD constants<>+200(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSD constants<>+208(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSD constants<>+80(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VMULPS       Y1, Y1, Y4
+	VMOVAPS      Y4, Y4
+	VFMADD213PS  Y1, Y3, Y4
+	VBROADCASTSD constants<>+216(SB), Y1
+	VXORPS       Y1, Y2, Y1
+	VBROADCASTSD constants<>+224(SB), Y3
+	VMAXPS       Y3, Y1, Y1
+	VBROADCASTSD constants<>+96(SB), Y3
+	VADDPS       Y3, Y1, Y1
+	VPSLLD       $0x17, Y1, Y1
+	VBROADCASTSD constants<>+88(SB), Y3
+	VSUBPS       Y1, Y3, Y1
+	VADDPS       Y1, Y4, Y1
+	VBROADCASTSD constants<>+80(SB), Y3
+	VMULPS       Y3, Y2, Y3
+	VROUNDPS     $0x08, Y3, Y3
+	VBROADCASTSD constants<>+96(SB), Y4
+	VADDPS       Y4, Y3, Y4
+	VPSLLD       $0x17, Y4, Y4
+	VMULPS       Y4, Y1, Y1
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSD constants<>+96(SB), Y3
+	VADDPS       Y3, Y2, Y2
+	VPSLLD       $0x17, Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSD constants<>+216(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*4), Y0
-	VMASKMOVPS   (DX)(BX*4), Y0, Y3
-	VMAXPS       Y3, Y2, Y2
-	VMINPS       Y2, Y1, Y1
-	VMOVAPS      Y1, Y2
-	VFMADD213PS  Y5, Y4, Y2
-	VSUBPS       Y5, Y2, Y2
-	VMOVAPS      Y1, Y1
+	VMASKMOVPS   (DX)(BX*4), Y0, Y1
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+168(SB), Y3
+	VMAXPS       Y1, Y3, Y3
+	VMINPS       Y3, Y2, Y2
+	VBROADCASTSD constants<>+16(SB), Y3
+	VBROADCASTSD constants<>+24(SB), Y4
+	VMOVAPS      Y2, Y5
+	VFMADD213PS  Y4, Y3, Y5
+	VBROADCASTSD constants<>+24(SB), Y3
+	VSUBPS       Y3, Y5, Y3
+	VMOVAPS      Y2, Y2
 	VBROADCASTSD constants<>+32(SB), Y4
-	VFNMADD231PS Y4, Y2, Y1
+	VFNMADD231PS Y4, Y3, Y2
 	VBROADCASTSD constants<>+40(SB), Y4
-	VFNMADD231PS Y4, Y2, Y1
+	VFNMADD231PS Y4, Y3, Y2
 	VBROADCASTSD constants<>+176(SB), Y4
 	VMOVAPS      Y4, Y4
 	VBROADCASTSD constants<>+184(SB), Y5
-	VFMADD213PS  Y5, Y1, Y4
+	VFMADD213PS  Y5, Y2, Y4
 	VBROADCASTSD constants<>+192(SB), Y5
-	VFMADD213PS  Y5, Y1, Y4
+	VFMADD213PS  Y5, Y2, Y4
 	VBROADCASTSD constants<>+200(SB), Y5
-	VFMADD213PS  Y5, Y1, Y4
+	VFMADD213PS  Y5, Y2, Y4
 	VBROADCASTSD constants<>+208(SB), Y5
-	VFMADD213PS  Y5, Y1, Y4
+	VFMADD213PS  Y5, Y2, Y4
 	VBROADCASTSD constants<>+80(SB), Y5
-	VFMADD213PS  Y5, Y1, Y4
-	VMULPS       Y1, Y1, Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VMULPS       Y2, Y2, Y5
 	VMOVAPS      Y5, Y5
-	VFMADD213PS  Y1, Y4, Y5
-	VBROADCASTSD constants<>+216(SB), Y1
-	VXORPS       Y1, Y2, Y1
+	VFMADD213PS  Y2, Y4, Y5
+	VBROADCASTSD constants<>+216(SB), Y2
+	VXORPS       Y2, Y3, Y2
 	VBROADCASTSD constants<>+224(SB), Y4
-	VMAXPS       Y4, Y1, Y1
+	VMAXPS       Y4, Y2, Y2
 	VBROADCASTSD constants<>+96(SB), Y4
-	VADDPS       Y4, Y1, Y1
-	VPSLLD       $0x17, Y1, Y1
+	VADDPS       Y4, Y2, Y2
+	VPSLLD       $0x17, Y2, Y2
 	VBROADCASTSD constants<>+88(SB), Y4
-	VSUBPS       Y1, Y4, Y1
-	VADDPS       Y1, Y5, Y1
+	VSUBPS       Y2, Y4, Y2
+	VADDPS       Y2, Y5, Y2
 	VBROADCASTSD constants<>+80(SB), Y4
-	VMULPS       Y4, Y2, Y4
+	VMULPS       Y4, Y3, Y4
 	VROUNDPS     $0x08, Y4, Y4
 	VBROADCASTSD constants<>+96(SB), Y5
 	VADDPS       Y5, Y4, Y5
 	VPSLLD       $0x17, Y5, Y5
-	VMULPS       Y5, Y1, Y1
-	VSUBPS       Y4, Y2, Y2
+	VMULPS       Y5, Y2, Y2
+	VSUBPS       Y4, Y3, Y3
 	VBROADCASTSD constants<>+96(SB), Y4
-	VADDPS       Y4, Y2, Y2
-	VPSLLD       $0x17, Y2, Y2
-	VMULPS       Y2, Y1, Y1
-	VBROADCASTSD constants<>+216(SB), Y2
-	VANDPS       Y2, Y3, Y2
-	VORPS        Y2, Y1, Y1
+	VADDPS       Y4, Y3, Y3
+	VPSLLD       $0x17, Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSD constants<>+216(SB), Y3
+	VANDPS       Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func logFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·logFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+232(SB), Y1
-	VBROADCASTSD constants<>+240(SB), Y3
-	VBROADCASTSD constants<>+248(SB), Y5
-	VBROADCASTSD constants<>+256(SB), Y6
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -24(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y3
+	VMOVUPS      64(DX)(BX*4), Y5
+	VBROADCASTSD constants<>+232(SB), Y1
 	VCMPPS       $0x01, Y1, Y0, Y2
-	VMULPS       Y3, Y0, Y4
-	VBLENDVPS    Y2, Y4, Y0, Y4
-	VPADDD       Y5, Y4, Y4
-	VANDPS       Y6, Y4, Y7
-	VBROADCASTSD constants<>+264(SB), Y8
-	VPADDD       Y8, Y7, Y7
-	VPSRLD       $0x17, Y4, Y4
-	VBROADCASTSD constants<>+24(SB), Y8
-	VORPS        Y8, Y4, Y4
-	VBROADCASTSD constants<>+96(SB), Y8
-	VSUBPS       Y8, Y4, Y4
-	VBROADCASTSD constants<>+272(SB), Y8
-	VANDPS       Y8, Y2, Y2
-	VSUBPS       Y2, Y4, Y2
-	VBROADCASTSD constants<>+280(SB), Y4
-	VCMPPS       $0x01, Y4, Y0, Y4
-	VBLENDVPS    Y4, Y2, Y0, Y2
-	VBROADCASTSD constants<>+288(SB), Y4
-	VCMPPS       $0x00, Y4, Y0, Y4
-	VBROADCASTSD constants<>+296(SB), Y8
-	VBLENDVPS    Y4, Y8, Y2, Y2
-	VBROADCASTSD constants<>+288(SB), Y4
-	VCMPPS       $0x01, Y4, Y0, Y0
+	VCMPPS       $0x01, Y1, Y3, Y4
+	VCMPPS       $0x01, Y1, Y5, Y8
+	VBROADCASTSD constants<>+240(SB), Y1
+	VMULPS       Y1, Y0, Y6
+	VMULPS       Y1, Y3, Y7
+	VMULPS       Y1, Y5, Y1
+	VBLENDVPS    Y2, Y6, Y0, Y6
+	VBLENDVPS    Y4, Y7, Y3, Y7
+	VBLENDVPS    Y8, Y1, Y5, Y9
+	VBROADCASTSD constants<>+248(SB), Y1
+	VPADDD       Y1, Y6, Y6
+	VPADDD       Y1, Y7, Y7
+	VPADDD       Y1, Y9, Y11
+	VBROADCASTSD constants<>+256(SB), Y1
+	VANDPS       Y1, Y6, Y9
+	VANDPS       Y1, Y7, Y10
+	VANDPS       Y1, Y11, Y12
+	VBROADCASTSD constants<>+264(SB), Y1
+	VPADDD       Y1, Y9, Y9
+	VPADDD       Y1, Y10, Y10
+	VPADDD       Y1, Y12, Y1
+	VPSRLD       $0x17, Y6, Y6
+	VPSRLD       $0x17, Y7, Y7
+	VPSRLD       $0x17, Y11, Y12
+	VBROADCASTSD constants<>+24(SB), Y11
+	VORPS        Y11, Y6, Y6
+	VORPS        Y11, Y7, Y7
+	VORPS        Y11, Y12, Y12
+	VBROADCASTSD constants<>+96(SB), Y11
+	VSUBPS       Y11, Y6, Y6
+	VSUBPS       Y11, Y7, Y7
+	VSUBPS       Y11, Y12, Y12
+	VBROADCASTSD constants<>+272(SB), Y11
+	VANDPS       Y11, Y2, Y2
+	VANDPS       Y11, Y4, Y4
+	VANDPS       Y11, Y8, Y8
+	VSUBPS       Y2, Y6, Y2
+	VSUBPS       Y4, Y7, Y4
+	VSUBPS       Y8, Y12, Y11
+	VBROADCASTSD constants<>+280(SB), Y6
+	VCMPPS       $0x01, Y6, Y0, Y7
+	VCMPPS       $0x01, Y6, Y3, Y8
+	VCMPPS       $0x01, Y6, Y5, Y6
+	VBLENDVPS    Y7, Y2, Y0, Y2
+	VBLENDVPS    Y8, Y4, Y3, Y4
+	VBLENDVPS    Y6, Y11, Y5, Y11
+	VBROADCASTSD constants<>+288(SB), Y6
+	VCMPPS       $0x00, Y6, Y0, Y7
+	VCMPPS       $0x00, Y6, Y3, Y8
+	VCMPPS       $0x00, Y6, Y5, Y12
+	VBROADCASTSD constants<>+296(SB), Y6
+	VBLENDVPS    Y7, Y6, Y2, Y2
+	VBLENDVPS    Y8, Y6, Y4, Y4
+	VBLENDVPS    Y12, Y6, Y11, Y7
+	VBROADCASTSD constants<>+288(SB), Y6
+	VCMPPS       $0x01, Y6, Y0, Y0
+	VCMPPS       $0x01, Y6, Y3, Y3
+	VCMPPS       $0x01, Y6, Y5, Y5
 	VORPS        Y0, Y2, Y0
-	VBROADCASTSD constants<>+88(SB), Y2
-	VSUBPS       Y2, Y7, Y2
-	VBROADCASTSD constants<>+88(SB), Y4
-	VADDPS       Y4, Y7, Y4
-	VDIVPS       Y4, Y2, Y4
-	VMULPS       Y4, Y4, Y7
-	VBROADCASTSD constants<>+304(SB), Y8
-	VMOVAPS      Y8, Y8
+	VORPS        Y3, Y4, Y2
+	VORPS        Y5, Y7, Y6
+	VBROADCASTSD constants<>+88(SB), Y3
+	VSUBPS       Y3, Y9, Y4
+	VSUBPS       Y3, Y10, Y5
+	VSUBPS       Y3, Y1, Y7
+	VBROADCASTSD constants<>+88(SB), Y3
+	VADDPS       Y3, Y9, Y8
+	VADDPS       Y3, Y10, Y9
+	VADDPS       Y3, Y1, Y1
+	VDIVPS       Y8, Y4, Y3
+	VDIVPS       Y9, Y5, Y8
+	VDIVPS       Y1, Y7, Y13
+	VMULPS       Y3, Y3, Y1
+	VMULPS       Y8, Y8, Y11
+	VMULPS       Y13, Y13, Y14
+	VBROADCASTSD constants<>+304(SB), Y9
+	VMOVAPS      Y9, Y10
+	VMOVAPS      Y9, Y12
+	VMOVAPS      Y9, Y15
 	VBROADCASTSD constants<>+312(SB), Y9
-	VFMADD213PS  Y9, Y7, Y8
+	VFMADD213PS  Y9, Y1, Y10
+	VFMADD213PS  Y9, Y11, Y12
+	VFMADD213PS  Y9, Y14, Y15
 	VBROADCASTSD constants<>+320(SB), Y9
-	VFMADD213PS  Y9, Y7, Y8
-	VFMSUB213PS  Y2, Y7, Y8
-	VMOVAPS      Y8, Y7
-	VFMADD213PS  Y2, Y4, Y7
-	VBROADCASTSD constants<>+328(SB), Y2
+	VFMADD213PS  Y9, Y1, Y10
+	VFMADD213PS  Y9, Y11, Y12
+	VFMADD213PS  Y9, Y14, Y15
+	VFMSUB213PS  Y4, Y1, Y10
+	VFMSUB213PS  Y5, Y11, Y12
+	VFMSUB213PS  Y7, Y14, Y15
+	VMOVAPS      Y10, Y1
+	VMOVAPS      Y12, Y9
+	VMOVAPS      Y15, Y10
+	VFMADD213PS  Y4, Y3, Y1
+	VFMADD213PS  Y5, Y8, Y9
+	VFMADD213PS  Y7, Y13, Y10
+	VBROADCASTSD constants<>+328(SB), Y3
 	VBROADCASTSD constants<>+336(SB), Y4
-	VMOVAPS      Y0, Y8
-	VFMADD213PS  Y7, Y4, Y8
+	VMOVAPS      Y0, Y5
+	VMOVAPS      Y2, Y7
+	VMOVAPS      Y6, Y8
+	VFMADD213PS  Y1, Y4, Y5
+	VFMADD213PS  Y9, Y4, Y7
+	VFMADD213PS  Y10, Y4, Y8
 	VMOVAPS      Y0, Y0
-	VFMADD213PS  Y8, Y2, Y0
+	VMOVAPS      Y2, Y1
+	VMOVAPS      Y6, Y2
+	VFMADD213PS  Y5, Y3, Y0
+	VFMADD213PS  Y7, Y3, Y1
+	VFMADD213PS  Y8, Y3, Y2
 	VMOVUPS      Y0, (AX)(BX*4)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	VMOVUPS      Y2, 64(AX)(BX*4)
+	ADDQ         $0x00000018, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VBROADCASTSD constants<>+232(SB), Y1
+	VCMPPS       $0x01, Y1, Y0, Y1
+	VBROADCASTSD constants<>+240(SB), Y2
+	VMULPS       Y2, Y0, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y2
+	VBROADCASTSD constants<>+248(SB), Y3
+	VPADDD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+256(SB), Y3
+	VANDPS       Y3, Y2, Y3
+	VBROADCASTSD constants<>+264(SB), Y4
+	VPADDD       Y4, Y3, Y3
+	VPSRLD       $0x17, Y2, Y2
+	VBROADCASTSD constants<>+24(SB), Y4
+	VORPS        Y4, Y2, Y2
+	VBROADCASTSD constants<>+96(SB), Y4
+	VSUBPS       Y4, Y2, Y2
+	VBROADCASTSD constants<>+272(SB), Y4
+	VANDPS       Y4, Y1, Y1
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSD constants<>+280(SB), Y2
+	VCMPPS       $0x01, Y2, Y0, Y2
+	VBLENDVPS    Y2, Y1, Y0, Y1
+	VBROADCASTSD constants<>+288(SB), Y2
+	VCMPPS       $0x00, Y2, Y0, Y2
+	VBROADCASTSD constants<>+296(SB), Y4
+	VBLENDVPS    Y2, Y4, Y1, Y1
+	VBROADCASTSD constants<>+288(SB), Y2
+	VCMPPS       $0x01, Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VBROADCASTSD constants<>+88(SB), Y1
+	VSUBPS       Y1, Y3, Y1
+	VBROADCASTSD constants<>+88(SB), Y2
+	VADDPS       Y2, Y3, Y2
+	VDIVPS       Y2, Y1, Y2
+	VMULPS       Y2, Y2, Y3
+	VBROADCASTSD constants<>+304(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+312(SB), Y5
+	VFMADD213PS  Y5, Y3, Y4
+	VBROADCASTSD constants<>+320(SB), Y5
+	VFMADD213PS  Y5, Y3, Y4
+	VFMSUB213PS  Y1, Y3, Y4
+	VMOVAPS      Y4, Y3
+	VFMADD213PS  Y1, Y2, Y3
+	VBROADCASTSD constants<>+328(SB), Y1
+	VBROADCASTSD constants<>+336(SB), Y2
+	VMOVAPS      Y0, Y4
+	VFMADD213PS  Y3, Y2, Y4
+	VMOVAPS      Y0, Y0
+	VFMADD213PS  Y4, Y1, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*4), Y0
-	VMASKMOVPS   (DX)(BX*4), Y0, Y2
-	VCMPPS       $0x01, Y1, Y2, Y1
-	VMULPS       Y3, Y2, Y3
-	VBLENDVPS    Y1, Y3, Y2, Y3
-	VPADDD       Y5, Y3, Y3
-	VANDPS       Y6, Y3, Y4
+	VMASKMOVPS   (DX)(BX*4), Y0, Y1
+	VBROADCASTSD constants<>+232(SB), Y2
+	VCMPPS       $0x01, Y2, Y1, Y2
+	VBROADCASTSD constants<>+240(SB), Y3
+	VMULPS       Y3, Y1, Y3
+	VBLENDVPS    Y2, Y3, Y1, Y3
+	VBROADCASTSD constants<>+248(SB), Y4
+	VPADDD       Y4, Y3, Y3
+	VBROADCASTSD constants<>+256(SB), Y4
+	VANDPS       Y4, Y3, Y4
 	VBROADCASTSD constants<>+264(SB), Y5
 	VPADDD       Y5, Y4, Y4
 	VPSRLD       $0x17, Y3, Y3
@@ -525,18 +919,18 @@ rest2:
 	VBROADCASTSD constants<>+96(SB), Y5
 	VSUBPS       Y5, Y3, Y3
 	VBROADCASTSD constants<>+272(SB), Y5
-	VANDPS       Y5, Y1, Y1
-	VSUBPS       Y1, Y3, Y1
+	VANDPS       Y5, Y2, Y2
+	VSUBPS       Y2, Y3, Y2
 	VBROADCASTSD constants<>+280(SB), Y3
-	VCMPPS       $0x01, Y3, Y2, Y3
-	VBLENDVPS    Y3, Y1, Y2, Y1
+	VCMPPS       $0x01, Y3, Y1, Y3
+	VBLENDVPS    Y3, Y2, Y1, Y2
 	VBROADCASTSD constants<>+288(SB), Y3
-	VCMPPS       $0x00, Y3, Y2, Y3
+	VCMPPS       $0x00, Y3, Y1, Y3
 	VBROADCASTSD constants<>+296(SB), Y5
-	VBLENDVPS    Y3, Y5, Y1, Y1
+	VBLENDVPS    Y3, Y5, Y2, Y2
 	VBROADCASTSD constants<>+288(SB), Y3
-	VCMPPS       $0x01, Y3, Y2, Y2
-	VORPS        Y2, Y1, Y1
+	VCMPPS       $0x01, Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
 	VBROADCASTSD constants<>+88(SB), Y2
 	VSUBPS       Y2, Y4, Y2
 	VBROADCASTSD constants<>+88(SB), Y3
@@ -560,88 +954,213 @@ rest2:
 	VFMADD213PS  Y5, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func log2Float32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·log2Float32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+232(SB), Y1
-	VBROADCASTSD constants<>+240(SB), Y3
-	VBROADCASTSD constants<>+248(SB), Y5
-	VBROADCASTSD constants<>+256(SB), Y6
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -24(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y3
+	VMOVUPS      64(DX)(BX*4), Y5
+	VBROADCASTSD constants<>+232(SB), Y1
 	VCMPPS       $0x01, Y1, Y0, Y2
-	VMULPS       Y3, Y0, Y4
-	VBLENDVPS    Y2, Y4, Y0, Y4
-	VPADDD       Y5, Y4, Y4
-	VANDPS       Y6, Y4, Y7
-	VBROADCASTSD constants<>+264(SB), Y8
-	VPADDD       Y8, Y7, Y7
-	VPSRLD       $0x17, Y4, Y4
-	VBROADCASTSD constants<>+24(SB), Y8
-	VORPS        Y8, Y4, Y4
-	VBROADCASTSD constants<>+96(SB), Y8
-	VSUBPS       Y8, Y4, Y4
-	VBROADCASTSD constants<>+272(SB), Y8
-	VANDPS       Y8, Y2, Y2
-	VSUBPS       Y2, Y4, Y2
-	VBROADCASTSD constants<>+280(SB), Y4
-	VCMPPS       $0x01, Y4, Y0, Y4
-	VBLENDVPS    Y4, Y2, Y0, Y2
-	VBROADCASTSD constants<>+288(SB), Y4
-	VCMPPS       $0x00, Y4, Y0, Y4
-	VBROADCASTSD constants<>+296(SB), Y8
-	VBLENDVPS    Y4, Y8, Y2, Y2
-	VBROADCASTSD constants<>+288(SB), Y4
-	VCMPPS       $0x01, Y4, Y0, Y0
+	VCMPPS       $0x01, Y1, Y3, Y4
+	VCMPPS       $0x01, Y1, Y5, Y8
+	VBROADCASTSD constants<>+240(SB), Y1
+	VMULPS       Y1, Y0, Y6
+	VMULPS       Y1, Y3, Y7
+	VMULPS       Y1, Y5, Y1
+	VBLENDVPS    Y2, Y6, Y0, Y6
+	VBLENDVPS    Y4, Y7, Y3, Y7
+	VBLENDVPS    Y8, Y1, Y5, Y9
+	VBROADCASTSD constants<>+248(SB), Y1
+	VPADDD       Y1, Y6, Y6
+	VPADDD       Y1, Y7, Y7
+	VPADDD       Y1, Y9, Y11
+	VBROADCASTSD constants<>+256(SB), Y1
+	VANDPS       Y1, Y6, Y9
+	VANDPS       Y1, Y7, Y10
+	VANDPS       Y1, Y11, Y12
+	VBROADCASTSD constants<>+264(SB), Y1
+	VPADDD       Y1, Y9, Y9
+	VPADDD       Y1, Y10, Y10
+	VPADDD       Y1, Y12, Y1
+	VPSRLD       $0x17, Y6, Y6
+	VPSRLD       $0x17, Y7, Y7
+	VPSRLD       $0x17, Y11, Y12
+	VBROADCASTSD constants<>+24(SB), Y11
+	VORPS        Y11, Y6, Y6
+	VORPS        Y11, Y7, Y7
+	VORPS        Y11, Y12, Y12
+	VBROADCASTSD constants<>+96(SB), Y11
+	VSUBPS       Y11, Y6, Y6
+	VSUBPS       Y11, Y7, Y7
+	VSUBPS       Y11, Y12, Y12
+	VBROADCASTSD constants<>+272(SB), Y11
+	VANDPS       Y11, Y2, Y2
+	VANDPS       Y11, Y4, Y4
+	VANDPS       Y11, Y8, Y8
+	VSUBPS       Y2, Y6, Y2
+	VSUBPS       Y4, Y7, Y4
+	VSUBPS       Y8, Y12, Y11
+	VBROADCASTSD constants<>+280(SB), Y6
+	VCMPPS       $0x01, Y6, Y0, Y7
+	VCMPPS       $0x01, Y6, Y3, Y8
+	VCMPPS       $0x01, Y6, Y5, Y6
+	VBLENDVPS    Y7, Y2, Y0, Y2
+	VBLENDVPS    Y8, Y4, Y3, Y4
+	VBLENDVPS    Y6, Y11, Y5, Y11
+	VBROADCASTSD constants<>+288(SB), Y6
+	VCMPPS       $0x00, Y6, Y0, Y7
+	VCMPPS       $0x00, Y6, Y3, Y8
+	VCMPPS       $0x00, Y6, Y5, Y12
+	VBROADCASTSD constants<>+296(SB), Y6
+	VBLENDVPS    Y7, Y6, Y2, Y2
+	VBLENDVPS    Y8, Y6, Y4, Y4
+	VBLENDVPS    Y12, Y6, Y11, Y7
+	VBROADCASTSD constants<>+288(SB), Y6
+	VCMPPS       $0x01, Y6, Y0, Y0
+	VCMPPS       $0x01, Y6, Y3, Y3
+	VCMPPS       $0x01, Y6, Y5, Y5
 	VORPS        Y0, Y2, Y0
-	VBROADCASTSD constants<>+88(SB), Y2
-	VSUBPS       Y2, Y7, Y2
-	VBROADCASTSD constants<>+88(SB), Y4
-	VADDPS       Y4, Y7, Y4
-	VDIVPS       Y4, Y2, Y4
-	VMULPS       Y4, Y4, Y7
-	VBROADCASTSD constants<>+304(SB), Y8
-	VMOVAPS      Y8, Y8
+	VORPS        Y3, Y4, Y2
+	VORPS        Y5, Y7, Y6
+	VBROADCASTSD constants<>+88(SB), Y3
+	VSUBPS       Y3, Y9, Y4
+	VSUBPS       Y3, Y10, Y5
+	VSUBPS       Y3, Y1, Y7
+	VBROADCASTSD constants<>+88(SB), Y3
+	VADDPS       Y3, Y9, Y8
+	VADDPS       Y3, Y10, Y9
+	VADDPS       Y3, Y1, Y1
+	VDIVPS       Y8, Y4, Y3
+	VDIVPS       Y9, Y5, Y8
+	VDIVPS       Y1, Y7, Y13
+	VMULPS       Y3, Y3, Y1
+	VMULPS       Y8, Y8, Y11
+	VMULPS       Y13, Y13, Y14
+	VBROADCASTSD constants<>+304(SB), Y9
+	VMOVAPS      Y9, Y10
+	VMOVAPS      Y9, Y12
+	VMOVAPS      Y9, Y15
 	VBROADCASTSD constants<>+312(SB), Y9
-	VFMADD213PS  Y9, Y7, Y8
+	VFMADD213PS  Y9, Y1, Y10
+	VFMADD213PS  Y9, Y11, Y12
+	VFMADD213PS  Y9, Y14, Y15
 	VBROADCASTSD constants<>+320(SB), Y9
-	VFMADD213PS  Y9, Y7, Y8
-	VFMSUB213PS  Y2, Y7, Y8
-	VMOVAPS      Y8, Y7
-	VFMADD213PS  Y2, Y4, Y7
-	VBROADCASTSD constants<>+16(SB), Y2
-	VMOVAPS      Y7, Y4
-	VFMADD213PS  Y0, Y2, Y4
-	VMOVUPS      Y4, (AX)(BX*4)
-	ADDQ         $0x00000008, BX
+	VFMADD213PS  Y9, Y1, Y10
+	VFMADD213PS  Y9, Y11, Y12
+	VFMADD213PS  Y9, Y14, Y15
+	VFMSUB213PS  Y4, Y1, Y10
+	VFMSUB213PS  Y5, Y11, Y12
+	VFMSUB213PS  Y7, Y14, Y15
+	VMOVAPS      Y10, Y1
+	VMOVAPS      Y12, Y9
+	VMOVAPS      Y15, Y10
+	VFMADD213PS  Y4, Y3, Y1
+	VFMADD213PS  Y5, Y8, Y9
+	VFMADD213PS  Y7, Y13, Y10
+	VBROADCASTSD constants<>+16(SB), Y3
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y9, Y4
+	VMOVAPS      Y10, Y5
+	VFMADD213PS  Y0, Y3, Y1
+	VFMADD213PS  Y2, Y3, Y4
+	VFMADD213PS  Y6, Y3, Y5
+	VMOVUPS      Y1, (AX)(BX*4)
+	VMOVUPS      Y4, 32(AX)(BX*4)
+	VMOVUPS      Y5, 64(AX)(BX*4)
+	ADDQ         $0x00000018, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VBROADCASTSD constants<>+232(SB), Y1
+	VCMPPS       $0x01, Y1, Y0, Y1
+	VBROADCASTSD constants<>+240(SB), Y2
+	VMULPS       Y2, Y0, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y2
+	VBROADCASTSD constants<>+248(SB), Y3
+	VPADDD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+256(SB), Y3
+	VANDPS       Y3, Y2, Y3
+	VBROADCASTSD constants<>+264(SB), Y4
+	VPADDD       Y4, Y3, Y3
+	VPSRLD       $0x17, Y2, Y2
+	VBROADCASTSD constants<>+24(SB), Y4
+	VORPS        Y4, Y2, Y2
+	VBROADCASTSD constants<>+96(SB), Y4
+	VSUBPS       Y4, Y2, Y2
+	VBROADCASTSD constants<>+272(SB), Y4
+	VANDPS       Y4, Y1, Y1
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSD constants<>+280(SB), Y2
+	VCMPPS       $0x01, Y2, Y0, Y2
+	VBLENDVPS    Y2, Y1, Y0, Y1
+	VBROADCASTSD constants<>+288(SB), Y2
+	VCMPPS       $0x00, Y2, Y0, Y2
+	VBROADCASTSD constants<>+296(SB), Y4
+	VBLENDVPS    Y2, Y4, Y1, Y1
+	VBROADCASTSD constants<>+288(SB), Y2
+	VCMPPS       $0x01, Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VBROADCASTSD constants<>+88(SB), Y1
+	VSUBPS       Y1, Y3, Y1
+	VBROADCASTSD constants<>+88(SB), Y2
+	VADDPS       Y2, Y3, Y2
+	VDIVPS       Y2, Y1, Y2
+	VMULPS       Y2, Y2, Y3
+	VBROADCASTSD constants<>+304(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+312(SB), Y5
+	VFMADD213PS  Y5, Y3, Y4
+	VBROADCASTSD constants<>+320(SB), Y5
+	VFMADD213PS  Y5, Y3, Y4
+	VFMSUB213PS  Y1, Y3, Y4
+	VMOVAPS      Y4, Y3
+	VFMADD213PS  Y1, Y2, Y3
+	VBROADCASTSD constants<>+16(SB), Y1
+	VMOVAPS      Y3, Y2
+	VFMADD213PS  Y0, Y1, Y2
+	VMOVUPS      Y2, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*4), Y0
-	VMASKMOVPS   (DX)(BX*4), Y0, Y2
-	VCMPPS       $0x01, Y1, Y2, Y1
-	VMULPS       Y3, Y2, Y3
-	VBLENDVPS    Y1, Y3, Y2, Y3
-	VPADDD       Y5, Y3, Y3
-	VANDPS       Y6, Y3, Y4
+	VMASKMOVPS   (DX)(BX*4), Y0, Y1
+	VBROADCASTSD constants<>+232(SB), Y2
+	VCMPPS       $0x01, Y2, Y1, Y2
+	VBROADCASTSD constants<>+240(SB), Y3
+	VMULPS       Y3, Y1, Y3
+	VBLENDVPS    Y2, Y3, Y1, Y3
+	VBROADCASTSD constants<>+248(SB), Y4
+	VPADDD       Y4, Y3, Y3
+	VBROADCASTSD constants<>+256(SB), Y4
+	VANDPS       Y4, Y3, Y4
 	VBROADCASTSD constants<>+264(SB), Y5
 	VPADDD       Y5, Y4, Y4
 	VPSRLD       $0x17, Y3, Y3
@@ -650,18 +1169,18 @@ rest2:
 	VBROADCASTSD constants<>+96(SB), Y5
 	VSUBPS       Y5, Y3, Y3
 	VBROADCASTSD constants<>+272(SB), Y5
-	VANDPS       Y5, Y1, Y1
-	VSUBPS       Y1, Y3, Y1
+	VANDPS       Y5, Y2, Y2
+	VSUBPS       Y2, Y3, Y2
 	VBROADCASTSD constants<>+280(SB), Y3
-	VCMPPS       $0x01, Y3, Y2, Y3
-	VBLENDVPS    Y3, Y1, Y2, Y1
+	VCMPPS       $0x01, Y3, Y1, Y3
+	VBLENDVPS    Y3, Y2, Y1, Y2
 	VBROADCASTSD constants<>+288(SB), Y3
-	VCMPPS       $0x00, Y3, Y2, Y3
+	VCMPPS       $0x00, Y3, Y1, Y3
 	VBROADCASTSD constants<>+296(SB), Y5
-	VBLENDVPS    Y3, Y5, Y1, Y1
+	VBLENDVPS    Y3, Y5, Y2, Y2
 	VBROADCASTSD constants<>+288(SB), Y3
-	VCMPPS       $0x01, Y3, Y2, Y2
-	VORPS        Y2, Y1, Y1
+	VCMPPS       $0x01, Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
 	VBROADCASTSD constants<>+88(SB), Y2
 	VSUBPS       Y2, Y4, Y2
 	VBROADCASTSD constants<>+88(SB), Y3
@@ -682,332 +1201,895 @@ rest2:
 	VFMADD213PS  Y1, Y2, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func log1pFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·log1pFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+88(SB), Y1
-	VBROADCASTSD constants<>+232(SB), Y3
-	VBROADCASTSD constants<>+240(SB), Y5
-	VBROADCASTSD constants<>+248(SB), Y7
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y3
+	VBROADCASTSD constants<>+88(SB), Y1
 	VADDPS       Y1, Y0, Y2
-	VCMPPS       $0x01, Y3, Y2, Y4
-	VMULPS       Y5, Y2, Y6
+	VADDPS       Y1, Y3, Y5
+	VBROADCASTSD constants<>+232(SB), Y1
+	VCMPPS       $0x01, Y1, Y2, Y4
+	VCMPPS       $0x01, Y1, Y5, Y7
+	VBROADCASTSD constants<>+240(SB), Y1
+	VMULPS       Y1, Y2, Y6
+	VMULPS       Y1, Y5, Y1
 	VBLENDVPS    Y4, Y6, Y2, Y6
-	VPADDD       Y7, Y6, Y6
-	VBROADCASTSD constants<>+256(SB), Y8
-	VANDPS       Y8, Y6, Y8
-	VBROADCASTSD constants<>+264(SB), Y9
-	VPADDD       Y9, Y8, Y8
+	VBLENDVPS    Y7, Y1, Y5, Y8
+	VBROADCASTSD constants<>+248(SB), Y1
+	VPADDD       Y1, Y6, Y6
+	VPADDD       Y1, Y8, Y9
+	VBROADCASTSD constants<>+256(SB), Y1
+	VANDPS       Y1, Y6, Y8
+	VANDPS       Y1, Y9, Y10
+	VBROADCASTSD constants<>+264(SB), Y1
+	VPADDD       Y1, Y8, Y8
+	VPADDD       Y1, Y10, Y1
 	VPSRLD       $0x17, Y6, Y6
+	VPSRLD       $0x17, Y9, Y10
 	VBROADCASTSD constants<>+24(SB), Y9
 	VORPS        Y9, Y6, Y6
+	VORPS        Y9, Y10, Y10
 	VBROADCASTSD constants<>+96(SB), Y9
 	VSUBPS       Y9, Y6, Y6
+	VSUBPS       Y9, Y10, Y10
 	VBROADCASTSD constants<>+272(SB), Y9
 	VANDPS       Y9, Y4, Y4
+	VANDPS       Y9, Y7, Y7
 	VSUBPS       Y4, Y6, Y4
+	VSUBPS       Y7, Y10, Y9
 	VBROADCASTSD constants<>+280(SB), Y6
-	VCMPPS       $0x01, Y6, Y2, Y6
-	VBLENDVPS    Y6, Y4, Y2, Y4
+	VCMPPS       $0x01, Y6, Y2, Y7
+	VCMPPS       $0x01, Y6, Y5, Y6
+	VBLENDVPS    Y7, Y4, Y2, Y4
+	VBLENDVPS    Y6, Y9, Y5, Y9
 	VBROADCASTSD constants<>+288(SB), Y6
-	VCMPPS       $0x00, Y6, Y2, Y6
-	VBROADCASTSD constants<>+296(SB), Y9
-	VBLENDVPS    Y6, Y9, Y4, Y4
+	VCMPPS       $0x00, Y6, Y2, Y7
+	VCMPPS       $0x00, Y6, Y5, Y10
+	VBROADCASTSD constants<>+296(SB), Y6
+	VBLENDVPS    Y7, Y6, Y4, Y4
+	VBLENDVPS    Y10, Y6, Y9, Y9
 	VBROADCASTSD constants<>+288(SB), Y6
-	VCMPPS       $0x01, Y6, Y2, Y6
-	VORPS        Y6, Y4, Y4
-	VSUBPS       Y1, Y8, Y6
-	VADDPS       Y1, Y8, Y8
-	VDIVPS       Y8, Y6, Y8
-	VMULPS       Y8, Y8, Y9
-	VBROADCASTSD constants<>+304(SB), Y10
-	VMOVAPS      Y10, Y10
-	VBROADCASTSD constants<>+312(SB), Y11
-	VFMADD213PS  Y11, Y9, Y10
-	VBROADCASTSD constants<>+320(SB), Y11
-	VFMADD213PS  Y11, Y9, Y10
-	VFMSUB213PS  Y6, Y9, Y10
-	VMOVAPS      Y10, Y9
-	VFMADD213PS  Y6, Y8, Y9
-	VSUBPS       Y1, Y2, Y6
-	VSUBPS       Y6, Y0, Y6
-	VDIVPS       Y2, Y6, Y2
-	VCMPPS       $0x07, Y2, Y2, Y6
-	VADDPS       Y2, Y9, Y2
-	VBLENDVPS    Y6, Y2, Y9, Y2
-	VBROADCASTSD constants<>+328(SB), Y6
-	VBROADCASTSD constants<>+336(SB), Y8
-	VMOVAPS      Y4, Y9
-	VFMADD213PS  Y2, Y8, Y9
-	VMOVAPS      Y4, Y2
-	VFMADD213PS  Y9, Y6, Y2
-	VBROADCASTSD constants<>+216(SB), Y4
-	VANDPS       Y4, Y0, Y0
-	VORPS        Y0, Y2, Y0
+	VCMPPS       $0x01, Y6, Y2, Y7
+	VCMPPS       $0x01, Y6, Y5, Y6
+	VORPS        Y7, Y4, Y4
+	VORPS        Y6, Y9, Y9
+	VBROADCASTSD constants<>+88(SB), Y6
+	VSUBPS       Y6, Y8, Y7
+	VSUBPS       Y6, Y1, Y10
+	VBROADCASTSD constants<>+88(SB), Y6
+	VADDPS       Y6, Y8, Y8
+	VADDPS       Y6, Y1, Y1
+	VDIVPS       Y8, Y7, Y6
+	VDIVPS       Y1, Y10, Y12
+	VMULPS       Y6, Y6, Y1
+	VMULPS       Y12, Y12, Y13
+	VBROADCASTSD constants<>+304(SB), Y8
+	VMOVAPS      Y8, Y11
+	VMOVAPS      Y8, Y14
+	VBROADCASTSD constants<>+312(SB), Y8
+	VFMADD213PS  Y8, Y1, Y11
+	VFMADD213PS  Y8, Y13, Y14
+	VBROADCASTSD constants<>+320(SB), Y8
+	VFMADD213PS  Y8, Y1, Y11
+	VFMADD213PS  Y8, Y13, Y14
+	VFMSUB213PS  Y7, Y1, Y11
+	VFMSUB213PS  Y10, Y13, Y14
+	VMOVAPS      Y11, Y1
+	VMOVAPS      Y14, Y8
+	VFMADD213PS  Y7, Y6, Y1
+	VFMADD213PS  Y10, Y12, Y8
+	VBROADCASTSD constants<>+88(SB), Y6
+	VSUBPS       Y6, Y2, Y7
+	VSUBPS       Y6, Y5, Y6
+	VSUBPS       Y7, Y0, Y7
+	VSUBPS       Y6, Y3, Y6
+	VDIVPS       Y2, Y7, Y2
+	VDIVPS       Y5, Y6, Y6
+	VCMPPS       $0x07, Y2, Y2, Y5
+	VCMPPS       $0x07, Y6, Y6, Y7
+	VADDPS       Y2, Y1, Y2
+	VADDPS       Y6, Y8, Y6
+	VBLENDVPS    Y5, Y2, Y1, Y1
+	VBLENDVPS    Y7, Y6, Y8, Y7
+	VBROADCASTSD constants<>+328(SB), Y2
+	VBROADCASTSD constants<>+336(SB), Y5
+	VMOVAPS      Y4, Y6
+	VMOVAPS      Y9, Y8
+	VFMADD213PS  Y1, Y5, Y6
+	VFMADD213PS  Y7, Y5, Y8
+	VMOVAPS      Y4, Y1
+	VMOVAPS      Y9, Y4
+	VFMADD213PS  Y6, Y2, Y1
+	VFMADD213PS  Y8, Y2, Y4
+	VBROADCASTSD constants<>+216(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VANDPS       Y2, Y3, Y2
+	VORPS        Y0, Y1, Y0
+	VORPS        Y2, Y4, Y1
 	VMOVUPS      Y0, (AX)(BX*4)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	ADDQ         $0x00000010, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VBROADCASTSD constants<>+88(SB), Y1
+	VADDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+232(SB), Y2
+	VCMPPS       $0x01, Y2, Y1, Y2
+	VBROADCASTSD constants<>+240(SB), Y3
+	VMULPS       Y3, Y1, Y3
+	VBLENDVPS    Y2, Y3, Y1, Y3
+	VBROADCASTSD constants<>+248(SB), Y4
+	VPADDD       Y4, Y3, Y3
+	VBROADCASTSD constants<>+256(SB), Y4
+	VANDPS       Y4, Y3, Y4
+	VBROADCASTSD constants<>+264(SB), Y5
+	VPADDD       Y5, Y4, Y4
+	VPSRLD       $0x17, Y3, Y3
+	VBROADCASTSD constants<>+24(SB), Y5
+	VORPS        Y5, Y3, Y3
+	VBROADCASTSD constants<>+96(SB), Y5
+	VSUBPS       Y5, Y3, Y3
+	VBROADCASTSD constants<>+272(SB), Y5
+	VANDPS       Y5, Y2, Y2
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSD constants<>+280(SB), Y3
+	VCMPPS       $0x01, Y3, Y1, Y3
+	VBLENDVPS    Y3, Y2, Y1, Y2
+	VBROADCASTSD constants<>+288(SB), Y3
+	VCMPPS       $0x00, Y3, Y1, Y3
+	VBROADCASTSD constants<>+296(SB), Y5
+	VBLENDVPS    Y3, Y5, Y2, Y2
+	VBROADCASTSD constants<>+288(SB), Y3
+	VCMPPS       $0x01, Y3, Y1, Y3
+	VORPS        Y3, Y2, Y2
+	VBROADCASTSD constants<>+88(SB), Y3
+	VSUBPS       Y3, Y4, Y3
+	VBROADCASTSD constants<>+88(SB), Y5
+	VADDPS       Y5, Y4, Y4
+	VDIVPS       Y4, Y3, Y4
+	VMULPS       Y4, Y4, Y5
+	VBROADCASTSD constants<>+304(SB), Y6
+	VMOVAPS      Y6, Y6
+	VBROADCASTSD constants<>+312(SB), Y7
+	VFMADD213PS  Y7, Y5, Y6
+	VBROADCASTSD constants<>+320(SB), Y7
+	VFMADD213PS  Y7, Y5, Y6
+	VFMSUB213PS  Y3, Y5, Y6
+	VMOVAPS      Y6, Y5
+	VFMADD213PS  Y3, Y4, Y5
+	VBROADCASTSD constants<>+88(SB), Y3
+	VSUBPS       Y3, Y1, Y3
+	VSUBPS       Y3, Y0, Y3
+	VDIVPS       Y1, Y3, Y1
+	VCMPPS       $0x07, Y1, Y1, Y3
+	VADDPS       Y1, Y5, Y1
+	VBLENDVPS    Y3, Y1, Y5, Y1
+	VBROADCASTSD constants<>+328(SB), Y3
+	VBROADCASTSD constants<>+336(SB), Y4
+	VMOVAPS      Y2, Y5
+	VFMADD213PS  Y1, Y4, Y5
+	VMOVAPS      Y2, Y1
+	VFMADD213PS  Y5, Y3, Y1
+	VBROADCASTSD constants<>+216(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*4), Y0
-	VMASKMOVPS   (DX)(BX*4), Y0, Y2
-	VADDPS       Y1, Y2, Y4
-	VCMPPS       $0x01, Y3, Y4, Y3
-	VMULPS       Y5, Y4, Y5
-	VBLENDVPS    Y3, Y5, Y4, Y5
-	VPADDD       Y7, Y5, Y5
-	VBROADCASTSD constants<>+256(SB), Y6
-	VANDPS       Y6, Y5, Y6
-	VBROADCASTSD constants<>+264(SB), Y7
-	VPADDD       Y7, Y6, Y6
-	VPSRLD       $0x17, Y5, Y5
-	VBROADCASTSD constants<>+24(SB), Y7
-	VORPS        Y7, Y5, Y5
-	VBROADCASTSD constants<>+96(SB), Y7
-	VSUBPS       Y7, Y5, Y5
-	VBROADCASTSD constants<>+272(SB), Y7
-	VANDPS       Y7, Y3, Y3
-	VSUBPS       Y3, Y5, Y3
-	VBROADCASTSD constants<>+280(SB), Y5
-	VCMPPS       $0x01, Y5, Y4, Y5
-	VBLENDVPS    Y5, Y3, Y4, Y3
-	VBROADCASTSD constants<>+288(SB), Y5
-	VCMPPS       $0x00, Y5, Y4, Y5
-	VBROADCASTSD constants<>+296(SB), Y7
-	VBLENDVPS    Y5, Y7, Y3, Y3
-	VBROADCASTSD constants<>+288(SB), Y5
-	VCMPPS       $0x01, Y5, Y4, Y5
-	VORPS        Y5, Y3, Y3
-	VSUBPS       Y1, Y6, Y5
-	VADDPS       Y1, Y6, Y6
-	VDIVPS       Y6, Y5, Y6
-	VMULPS       Y6, Y6, Y7
-	VBROADCASTSD constants<>+304(SB), Y8
-	VMOVAPS      Y8, Y8
-	VBROADCASTSD constants<>+312(SB), Y9
-	VFMADD213PS  Y9, Y7, Y8
-	VBROADCASTSD constants<>+320(SB), Y9
-	VFMADD213PS  Y9, Y7, Y8
-	VFMSUB213PS  Y5, Y7, Y8
-	VMOVAPS      Y8, Y7
-	VFMADD213PS  Y5, Y6, Y7
-	VSUBPS       Y1, Y4, Y1
-	VSUBPS       Y1, Y2, Y1
-	VDIVPS       Y4, Y1, Y1
-	VCMPPS       $0x07, Y1, Y1, Y4
-	VADDPS       Y1, Y7, Y1
-	VBLENDVPS    Y4, Y1, Y7, Y1
+	VMASKMOVPS   (DX)(BX*4), Y0, Y1
+	VBROADCASTSD constants<>+88(SB), Y2
+	VADDPS       Y2, Y1, Y2
+	VBROADCASTSD constants<>+232(SB), Y3
+	VCMPPS       $0x01, Y3, Y2, Y3
+	VBROADCASTSD constants<>+240(SB), Y4
+	VMULPS       Y4, Y2, Y4
+	VBLENDVPS    Y3, Y4, Y2, Y4
+	VBROADCASTSD constants<>+248(SB), Y5
+	VPADDD       Y5, Y4, Y4
+	VBROADCASTSD constants<>+256(SB), Y5
+	VANDPS       Y5, Y4, Y5
+	VBROADCASTSD constants<>+264(SB), Y6
+	VPADDD       Y6, Y5, Y5
+	VPSRLD       $0x17, Y4, Y4
+	VBROADCASTSD constants<>+24(SB), Y6
+	VORPS        Y6, Y4, Y4
+	VBROADCASTSD constants<>+96(SB), Y6
+	VSUBPS       Y6, Y4, Y4
+	VBROADCASTSD constants<>+272(SB), Y6
+	VANDPS       Y6, Y3, Y3
+	VSUBPS       Y3, Y4, Y3
+	VBROADCASTSD constants<>+280(SB), Y4
+	VCMPPS       $0x01, Y4, Y2, Y4
+	VBLENDVPS    Y4, Y3, Y2, Y3
+	VBROADCASTSD constants<>+288(SB), Y4
+	VCMPPS       $0x00, Y4, Y2, Y4
+	VBROADCASTSD constants<>+296(SB), Y6
+	VBLENDVPS    Y4, Y6, Y3, Y3
+	VBROADCASTSD constants<>+288(SB), Y4
+	VCMPPS       $0x01, Y4, Y2, Y4
+	VORPS        Y4, Y3, Y3
+	VBROADCASTSD constants<>+88(SB), Y4
+	VSUBPS       Y4, Y5, Y4
+	VBROADCASTSD constants<>+88(SB), Y6
+	VADDPS       Y6, Y5, Y5
+	VDIVPS       Y5, Y4, Y5
+	VMULPS       Y5, Y5, Y6
+	VBROADCASTSD constants<>+304(SB), Y7
+	VMOVAPS      Y7, Y7
+	VBROADCASTSD constants<>+312(SB), Y8
+	VFMADD213PS  Y8, Y6, Y7
+	VBROADCASTSD constants<>+320(SB), Y8
+	VFMADD213PS  Y8, Y6, Y7
+	VFMSUB213PS  Y4, Y6, Y7
+	VMOVAPS      Y7, Y6
+	VFMADD213PS  Y4, Y5, Y6
+	VBROADCASTSD constants<>+88(SB), Y4
+	VSUBPS       Y4, Y2, Y4
+	VSUBPS       Y4, Y1, Y4
+	VDIVPS       Y2, Y4, Y2
+	VCMPPS       $0x07, Y2, Y2, Y4
+	VADDPS       Y2, Y6, Y2
+	VBLENDVPS    Y4, Y2, Y6, Y2
 	VBROADCASTSD constants<>+328(SB), Y4
 	VBROADCASTSD constants<>+336(SB), Y5
 	VMOVAPS      Y3, Y6
-	VFMADD213PS  Y1, Y5, Y6
-	VMOVAPS      Y3, Y1
-	VFMADD213PS  Y6, Y4, Y1
+	VFMADD213PS  Y2, Y5, Y6
+	VMOVAPS      Y3, Y2
+	VFMADD213PS  Y6, Y4, Y2
 	VBROADCASTSD constants<>+216(SB), Y3
-	VANDPS       Y3, Y2, Y2
-	VORPS        Y2, Y1, Y1
+	VANDPS       Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func tanhFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·tanhFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+344(SB), Y1
-	VBROADCASTSD constants<>+352(SB), Y2
-	VBROADCASTSD constants<>+16(SB), Y4
-	VBROADCASTSD constants<>+24(SB), Y5
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -24(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y4
+	VMOVUPS      64(DX)(BX*4), Y6
+	VBROADCASTSD constants<>+344(SB), Y1
+	VBROADCASTSD constants<>+352(SB), Y2
 	VANDPS       Y2, Y0, Y3
+	VANDPS       Y2, Y4, Y5
+	VANDPS       Y2, Y6, Y2
 	VMINPS       Y3, Y1, Y3
-	VADDPS       Y3, Y3, Y3
-	VMOVAPS      Y3, Y6
-	VFMADD213PS  Y5, Y4, Y6
-	VSUBPS       Y5, Y6, Y6
+	VMINPS       Y5, Y1, Y5
+	VMINPS       Y2, Y1, Y1
+	VADDPS       Y3, Y3, Y2
+	VADDPS       Y5, Y5, Y3
+	VADDPS       Y1, Y1, Y9
+	VBROADCASTSD constants<>+16(SB), Y1
+	VBROADCASTSD constants<>+24(SB), Y5
+	VMOVAPS      Y2, Y7
+	VMOVAPS      Y3, Y8
+	VMOVAPS      Y9, Y10
+	VFMADD213PS  Y5, Y1, Y7
+	VFMADD213PS  Y5, Y1, Y8
+	VFMADD213PS  Y5, Y1, Y10
+	VBROADCASTSD constants<>+24(SB), Y1
+	VSUBPS       Y1, Y7, Y5
+	VSUBPS       Y1, Y8, Y7
+	VSUBPS       Y1, Y10, Y1
+	VMOVAPS      Y2, Y2
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+32(SB), Y7
-	VFNMADD231PS Y7, Y6, Y3
-	VBROADCASTSD constants<>+40(SB), Y7
-	VFNMADD231PS Y7, Y6, Y3
-	VBROADCASTSD constants<>+176(SB), Y7
-	VMOVAPS      Y7, Y7
+	VMOVAPS      Y9, Y9
+	VBROADCASTSD constants<>+32(SB), Y8
+	VFNMADD231PS Y8, Y5, Y2
+	VFNMADD231PS Y8, Y7, Y3
+	VFNMADD231PS Y8, Y1, Y9
+	VBROADCASTSD constants<>+40(SB), Y8
+	VFNMADD231PS Y8, Y5, Y2
+	VFNMADD231PS Y8, Y7, Y3
+	VFNMADD231PS Y8, Y1, Y9
+	VBROADCASTSD constants<>+176(SB), Y8
+	VMOVAPS      Y8, Y10
+	VMOVAPS      Y8, Y11
+	VMOVAPS      Y8, Y12
 	VBROADCASTSD constants<>+184(SB), Y8
-	VFMADD213PS  Y8, Y3, Y7
+	VFMADD213PS  Y8, Y2, Y10
+	VFMADD213PS  Y8, Y3, Y11
+	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+192(SB), Y8
-	VFMADD213PS  Y8, Y3, Y7
+	VFMADD213PS  Y8, Y2, Y10
+	VFMADD213PS  Y8, Y3, Y11
+	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+200(SB), Y8
-	VFMADD213PS  Y8, Y3, Y7
+	VFMADD213PS  Y8, Y2, Y10
+	VFMADD213PS  Y8, Y3, Y11
+	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+208(SB), Y8
-	VFMADD213PS  Y8, Y3, Y7
+	VFMADD213PS  Y8, Y2, Y10
+	VFMADD213PS  Y8, Y3, Y11
+	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+80(SB), Y8
-	VFMADD213PS  Y8, Y3, Y7
-	VMULPS       Y3, Y3, Y8
+	VFMADD213PS  Y8, Y2, Y10
+	VFMADD213PS  Y8, Y3, Y11
+	VFMADD213PS  Y8, Y9, Y12
+	VMULPS       Y2, Y2, Y8
+	VMULPS       Y3, Y3, Y13
+	VMULPS       Y9, Y9, Y14
 	VMOVAPS      Y8, Y8
-	VFMADD213PS  Y3, Y7, Y8
-	VBROADCASTSD constants<>+96(SB), Y3
-	VADDPS       Y3, Y6, Y3
-	VPSLLD       $0x17, Y3, Y3
-	VBROADCASTSD constants<>+88(SB), Y6
-	VSUBPS       Y6, Y3, Y6
-	VMOVAPS      Y8, Y7
-	VFMADD213PS  Y6, Y3, Y7
-	VBROADCASTSD constants<>+360(SB), Y3
-	VADDPS       Y3, Y7, Y3
-	VDIVPS       Y3, Y7, Y3
-	VBROADCASTSD constants<>+216(SB), Y6
-	VANDPS       Y6, Y0, Y0
-	VORPS        Y0, Y3, Y0
+	VMOVAPS      Y13, Y13
+	VMOVAPS      Y14, Y14
+	VFMADD213PS  Y2, Y10, Y8
+	VFMADD213PS  Y3, Y11, Y13
+	VFMADD213PS  Y9, Y12, Y14
+	VBROADCASTSD constants<>+96(SB), Y2
+	VADDPS       Y2, Y5, Y3
+	VADDPS       Y2, Y7, Y5
+	VADDPS       Y2, Y1, Y1
+	VPSLLD       $0x17, Y3, Y2
+	VPSLLD       $0x17, Y5, Y3
+	VPSLLD       $0x17, Y1, Y9
+	VBROADCASTSD constants<>+88(SB), Y1
+	VSUBPS       Y1, Y2, Y5
+	VSUBPS       Y1, Y3, Y7
+	VSUBPS       Y1, Y9, Y1
+	VMOVAPS      Y8, Y8
+	VMOVAPS      Y13, Y10
+	VMOVAPS      Y14, Y11
+	VFMADD213PS  Y5, Y2, Y8
+	VFMADD213PS  Y7, Y3, Y10
+	VFMADD213PS  Y1, Y9, Y11
+	VBROADCASTSD constants<>+360(SB), Y1
+	VADDPS       Y1, Y8, Y2
+	VADDPS       Y1, Y10, Y3
+	VADDPS       Y1, Y11, Y1
+	VDIVPS       Y2, Y8, Y2
+	VDIVPS       Y3, Y10, Y3
+	VDIVPS       Y1, Y11, Y5
+	VBROADCASTSD constants<>+216(SB), Y1
+	VANDPS       Y1, Y0, Y0
+	VANDPS       Y1, Y4, Y4
+	VANDPS       Y1, Y6, Y1
+	VORPS        Y0, Y2, Y0
+	VORPS        Y4, Y3, Y2
+	VORPS        Y1, Y5, Y1
 	VMOVUPS      Y0, (AX)(BX*4)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Y2, 32(AX)(BX*4)
+	VMOVUPS      Y1, 64(AX)(BX*4)
+	ADDQ         $0x00000018, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
-	SUBQ         BX, CX
-	JZ           done3
-	MOVQ         CX, SI
-	NEGQ         SI
-	LEAQ         constants<>+104(SB), CX
-	VMOVUPS      32(CX)(SI*4), Y0
-	VMASKMOVPS   (DX)(BX*4), Y0, Y3
-	VANDPS       Y2, Y3, Y2
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VBROADCASTSD constants<>+344(SB), Y1
+	VBROADCASTSD constants<>+352(SB), Y2
+	VANDPS       Y2, Y0, Y2
 	VMINPS       Y2, Y1, Y1
 	VADDPS       Y1, Y1, Y1
-	VMOVAPS      Y1, Y2
-	VFMADD213PS  Y5, Y4, Y2
-	VSUBPS       Y5, Y2, Y2
+	VBROADCASTSD constants<>+16(SB), Y2
+	VBROADCASTSD constants<>+24(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PS  Y3, Y2, Y4
+	VBROADCASTSD constants<>+24(SB), Y2
+	VSUBPS       Y2, Y4, Y2
 	VMOVAPS      Y1, Y1
-	VBROADCASTSD constants<>+32(SB), Y4
-	VFNMADD231PS Y4, Y2, Y1
-	VBROADCASTSD constants<>+40(SB), Y4
-	VFNMADD231PS Y4, Y2, Y1
-	VBROADCASTSD constants<>+176(SB), Y4
+	VBROADCASTSD constants<>+32(SB), Y3
+	VFNMADD231PS Y3, Y2, Y1
+	VBROADCASTSD constants<>+40(SB), Y3
+	VFNMADD231PS Y3, Y2, Y1
+	VBROADCASTSD constants<>+176(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+184(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSD constants<>+192(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSD constants<>+200(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSD constants<>+208(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSD constants<>+80(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VMULPS       Y1, Y1, Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+184(SB), Y5
-	VFMADD213PS  Y5, Y1, Y4
-	VBROADCASTSD constants<>+192(SB), Y5
-	VFMADD213PS  Y5, Y1, Y4
-	VBROADCASTSD constants<>+200(SB), Y5
-	VFMADD213PS  Y5, Y1, Y4
-	VBROADCASTSD constants<>+208(SB), Y5
-	VFMADD213PS  Y5, Y1, Y4
-	VBROADCASTSD constants<>+80(SB), Y5
-	VFMADD213PS  Y5, Y1, Y4
-	VMULPS       Y1, Y1, Y5
-	VMOVAPS      Y5, Y5
-	VFMADD213PS  Y1, Y4, Y5
+	VFMADD213PS  Y1, Y3, Y4
 	VBROADCASTSD constants<>+96(SB), Y1
 	VADDPS       Y1, Y2, Y1
 	VPSLLD       $0x17, Y1, Y1
 	VBROADCASTSD constants<>+88(SB), Y2
 	VSUBPS       Y2, Y1, Y2
-	VMOVAPS      Y5, Y4
-	VFMADD213PS  Y2, Y1, Y4
+	VMOVAPS      Y4, Y3
+	VFMADD213PS  Y2, Y1, Y3
 	VBROADCASTSD constants<>+360(SB), Y1
-	VADDPS       Y1, Y4, Y1
-	VDIVPS       Y1, Y4, Y1
+	VADDPS       Y1, Y3, Y1
+	VDIVPS       Y1, Y3, Y1
 	VBROADCASTSD constants<>+216(SB), Y2
-	VANDPS       Y2, Y3, Y2
-	VORPS        Y2, Y1, Y1
+	VANDPS       Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, SI
+	NEGQ         SI
+	LEAQ         constants<>+104(SB), CX
+	VMOVUPS      32(CX)(SI*4), Y0
+	VMASKMOVPS   (DX)(BX*4), Y0, Y1
+	VBROADCASTSD constants<>+344(SB), Y2
+	VBROADCASTSD constants<>+352(SB), Y3
+	VANDPS       Y3, Y1, Y3
+	VMINPS       Y3, Y2, Y2
+	VADDPS       Y2, Y2, Y2
+	VBROADCASTSD constants<>+16(SB), Y3
+	VBROADCASTSD constants<>+24(SB), Y4
+	VMOVAPS      Y2, Y5
+	VFMADD213PS  Y4, Y3, Y5
+	VBROADCASTSD constants<>+24(SB), Y3
+	VSUBPS       Y3, Y5, Y3
+	VMOVAPS      Y2, Y2
+	VBROADCASTSD constants<>+32(SB), Y4
+	VFNMADD231PS Y4, Y3, Y2
+	VBROADCASTSD constants<>+40(SB), Y4
+	VFNMADD231PS Y4, Y3, Y2
+	VBROADCASTSD constants<>+176(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+184(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSD constants<>+192(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSD constants<>+200(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSD constants<>+208(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSD constants<>+80(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VMULPS       Y2, Y2, Y5
+	VMOVAPS      Y5, Y5
+	VFMADD213PS  Y2, Y4, Y5
+	VBROADCASTSD constants<>+96(SB), Y2
+	VADDPS       Y2, Y3, Y2
+	VPSLLD       $0x17, Y2, Y2
+	VBROADCASTSD constants<>+88(SB), Y3
+	VSUBPS       Y3, Y2, Y3
+	VMOVAPS      Y5, Y4
+	VFMADD213PS  Y3, Y2, Y4
+	VBROADCASTSD constants<>+360(SB), Y2
+	VADDPS       Y2, Y4, Y2
+	VDIVPS       Y2, Y4, Y2
+	VBROADCASTSD constants<>+216(SB), Y3
+	VANDPS       Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func sigmoidFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·sigmoidFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+8(SB), Y1
-	VBROADCASTSD constants<>+216(SB), Y2
-	VBROADCASTSD constants<>+16(SB), Y4
-	VBROADCASTSD constants<>+24(SB), Y5
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -24(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y4
+	VMOVUPS      64(DX)(BX*4), Y6
+	VBROADCASTSD constants<>+8(SB), Y1
+	VBROADCASTSD constants<>+216(SB), Y2
 	VORPS        Y2, Y0, Y3
+	VORPS        Y2, Y4, Y5
+	VORPS        Y2, Y6, Y2
 	VMAXPS       Y3, Y1, Y3
-	VMOVAPS      Y3, Y6
-	VFMADD213PS  Y5, Y4, Y6
-	VSUBPS       Y5, Y6, Y6
+	VMAXPS       Y5, Y1, Y5
+	VMAXPS       Y2, Y1, Y9
+	VBROADCASTSD constants<>+16(SB), Y1
+	VBROADCASTSD constants<>+24(SB), Y2
+	VMOVAPS      Y3, Y7
+	VMOVAPS      Y5, Y8
+	VMOVAPS      Y9, Y10
+	VFMADD213PS  Y2, Y1, Y7
+	VFMADD213PS  Y2, Y1, Y8
+	VFMADD213PS  Y2, Y1, Y10
+	VBROADCASTSD constants<>+24(SB), Y1
+	VSUBPS       Y1, Y7, Y2
+	VSUBPS       Y1, Y8, Y7
+	VSUBPS       Y1, Y10, Y1
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+32(SB), Y7
-	VFNMADD231PS Y7, Y6, Y3
-	VBROADCASTSD constants<>+40(SB), Y7
-	VFNMADD231PS Y7, Y6, Y3
-	VBROADCASTSD constants<>+48(SB), Y7
-	VMOVAPS      Y7, Y7
+	VMOVAPS      Y5, Y5
+	VMOVAPS      Y9, Y9
+	VBROADCASTSD constants<>+32(SB), Y8
+	VFNMADD231PS Y8, Y2, Y3
+	VFNMADD231PS Y8, Y7, Y5
+	VFNMADD231PS Y8, Y1, Y9
+	VBROADCASTSD constants<>+40(SB), Y8
+	VFNMADD231PS Y8, Y2, Y3
+	VFNMADD231PS Y8, Y7, Y5
+	VFNMADD231PS Y8, Y1, Y9
+	VBROADCASTSD constants<>+48(SB), Y8
+	VMOVAPS      Y8, Y10
+	VMOVAPS      Y8, Y11
+	VMOVAPS      Y8, Y12
 	VBROADCASTSD constants<>+56(SB), Y8
-	VFMADD213PS  Y8, Y3, Y7
+	VFMADD213PS  Y8, Y3, Y10
+	VFMADD213PS  Y8, Y5, Y11
+	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+64(SB), Y8
-	VFMADD213PS  Y8, Y3, Y7
+	VFMADD213PS  Y8, Y3, Y10
+	VFMADD213PS  Y8, Y5, Y11
+	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+72(SB), Y8
-	VFMADD213PS  Y8, Y3, Y7
+	VFMADD213PS  Y8, Y3, Y10
+	VFMADD213PS  Y8, Y5, Y11
+	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+80(SB), Y8
-	VFMADD213PS  Y8, Y3, Y7
+	VFMADD213PS  Y8, Y3, Y10
+	VFMADD213PS  Y8, Y5, Y11
+	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+88(SB), Y8
-	VMOVAPS      Y7, Y7
-	VFMADD213PS  Y8, Y3, Y7
+	VMOVAPS      Y10, Y10
+	VMOVAPS      Y11, Y11
+	VMOVAPS      Y12, Y12
+	VFMADD213PS  Y8, Y3, Y10
+	VFMADD213PS  Y8, Y5, Y11
+	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+88(SB), Y8
-	VMOVAPS      Y7, Y7
-	VFMADD213PS  Y8, Y3, Y7
+	VMOVAPS      Y10, Y10
+	VMOVAPS      Y11, Y11
+	VMOVAPS      Y12, Y12
+	VFMADD213PS  Y8, Y3, Y10
+	VFMADD213PS  Y8, Y5, Y11
+	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+80(SB), Y3
-	VMULPS       Y3, Y6, Y3
-	VROUNDPS     $0x08, Y3, Y3
-	VBROADCASTSD constants<>+96(SB), Y8
-	VADDPS       Y8, Y3, Y8
-	VPSLLD       $0x17, Y8, Y8
-	VMULPS       Y8, Y7, Y7
-	VSUBPS       Y3, Y6, Y3
-	VBROADCASTSD constants<>+96(SB), Y6
-	VADDPS       Y6, Y3, Y3
+	VMULPS       Y3, Y2, Y5
+	VMULPS       Y3, Y7, Y8
+	VMULPS       Y3, Y1, Y3
+	VROUNDPS     $0x08, Y5, Y5
+	VROUNDPS     $0x08, Y8, Y8
+	VROUNDPS     $0x08, Y3, Y14
+	VBROADCASTSD constants<>+96(SB), Y3
+	VADDPS       Y3, Y5, Y9
+	VADDPS       Y3, Y8, Y13
+	VADDPS       Y3, Y14, Y3
+	VPSLLD       $0x17, Y9, Y9
+	VPSLLD       $0x17, Y13, Y13
 	VPSLLD       $0x17, Y3, Y3
-	VMULPS       Y3, Y7, Y3
-	VBROADCASTSD constants<>+288(SB), Y6
-	VCMPPS       $0x01, Y6, Y0, Y0
+	VMULPS       Y9, Y10, Y9
+	VMULPS       Y13, Y11, Y10
+	VMULPS       Y3, Y12, Y3
+	VSUBPS       Y5, Y2, Y2
+	VSUBPS       Y8, Y7, Y5
+	VSUBPS       Y14, Y1, Y7
+	VBROADCASTSD constants<>+96(SB), Y1
+	VADDPS       Y1, Y2, Y2
+	VADDPS       Y1, Y5, Y5
+	VADDPS       Y1, Y7, Y1
+	VPSLLD       $0x17, Y2, Y2
+	VPSLLD       $0x17, Y5, Y5
+	VPSLLD       $0x17, Y1, Y1
+	VMULPS       Y2, Y9, Y2
+	VMULPS       Y5, Y10, Y5
+	VMULPS       Y1, Y3, Y3
+	VBROADCASTSD constants<>+288(SB), Y1
+	VCMPPS       $0x01, Y1, Y0, Y0
+	VCMPPS       $0x01, Y1, Y4, Y4
+	VCMPPS       $0x01, Y1, Y6, Y6
+	VBROADCASTSD constants<>+88(SB), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VBLENDVPS    Y4, Y5, Y1, Y4
+	VBLENDVPS    Y6, Y3, Y1, Y6
+	VBROADCASTSD constants<>+88(SB), Y1
+	VADDPS       Y1, Y2, Y2
+	VADDPS       Y1, Y5, Y5
+	VADDPS       Y1, Y3, Y1
+	VDIVPS       Y2, Y0, Y0
+	VDIVPS       Y5, Y4, Y2
+	VDIVPS       Y1, Y6, Y1
+	VMOVUPS      Y0, (AX)(BX*4)
+	VMOVUPS      Y2, 32(AX)(BX*4)
+	VMOVUPS      Y1, 64(AX)(BX*4)
+	ADDQ         $0x00000018, BX
+	CMPQ         BX, SI
+	JLE          turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VBROADCASTSD constants<>+8(SB), Y1
+	VBROADCASTSD constants<>+216(SB), Y2
+	VORPS        Y2, Y0, Y2
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSD constants<>+16(SB), Y2
+	VBROADCASTSD constants<>+24(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PS  Y3, Y2, Y4
+	VBROADCASTSD constants<>+24(SB), Y2
+	VSUBPS       Y2, Y4, Y2
+	VMOVAPS      Y1, Y1
+	VBROADCASTSD constants<>+32(SB), Y3
+	VFNMADD231PS Y3, Y2, Y1
+	VBROADCASTSD constants<>+40(SB), Y3
+	VFNMADD231PS Y3, Y2, Y1
+	VBROADCASTSD constants<>+48(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+56(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSD constants<>+72(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSD constants<>+80(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSD constants<>+88(SB), Y4
+	VMOVAPS      Y3, Y3
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSD constants<>+88(SB), Y4
+	VMOVAPS      Y3, Y3
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSD constants<>+80(SB), Y1
+	VMULPS       Y1, Y2, Y1
+	VROUNDPS     $0x08, Y1, Y1
+	VBROADCASTSD constants<>+96(SB), Y4
+	VADDPS       Y4, Y1, Y4
+	VPSLLD       $0x17, Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSD constants<>+96(SB), Y2
+	VADDPS       Y2, Y1, Y1
+	VPSLLD       $0x17, Y1, Y1
+	VMULPS       Y1, Y3, Y1
+	VBROADCASTSD constants<>+288(SB), Y2
+	VCMPPS       $0x01, Y2, Y0, Y0
+	VBROADCASTSD constants<>+88(SB), Y2
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VBROADCASTSD constants<>+88(SB), Y2
+	VADDPS       Y2, Y1, Y1
+	VDIVPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, SI
+	NEGQ         SI
+	LEAQ         constants<>+104(SB), CX
+	VMOVUPS      32(CX)(SI*4), Y0
+	VMASKMOVPS   (DX)(BX*4), Y0, Y1
+	VBROADCASTSD constants<>+8(SB), Y2
+	VBROADCASTSD constants<>+216(SB), Y3
+	VORPS        Y3, Y1, Y3
+	VMAXPS       Y3, Y2, Y2
+	VBROADCASTSD constants<>+16(SB), Y3
+	VBROADCASTSD constants<>+24(SB), Y4
+	VMOVAPS      Y2, Y5
+	VFMADD213PS  Y4, Y3, Y5
+	VBROADCASTSD constants<>+24(SB), Y3
+	VSUBPS       Y3, Y5, Y3
+	VMOVAPS      Y2, Y2
+	VBROADCASTSD constants<>+32(SB), Y4
+	VFNMADD231PS Y4, Y3, Y2
+	VBROADCASTSD constants<>+40(SB), Y4
+	VFNMADD231PS Y4, Y3, Y2
+	VBROADCASTSD constants<>+48(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+56(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSD constants<>+64(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSD constants<>+72(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSD constants<>+80(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSD constants<>+88(SB), Y5
+	VMOVAPS      Y4, Y4
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSD constants<>+88(SB), Y5
+	VMOVAPS      Y4, Y4
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSD constants<>+80(SB), Y2
+	VMULPS       Y2, Y3, Y2
+	VROUNDPS     $0x08, Y2, Y2
+	VBROADCASTSD constants<>+96(SB), Y5
+	VADDPS       Y5, Y2, Y5
+	VPSLLD       $0x17, Y5, Y5
+	VMULPS       Y5, Y4, Y4
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSD constants<>+96(SB), Y3
+	VADDPS       Y3, Y2, Y2
+	VPSLLD       $0x17, Y2, Y2
+	VMULPS       Y2, Y4, Y2
+	VBROADCASTSD constants<>+288(SB), Y3
+	VCMPPS       $0x01, Y3, Y1, Y1
+	VBROADCASTSD constants<>+88(SB), Y3
+	VBLENDVPS    Y1, Y2, Y3, Y1
+	VBROADCASTSD constants<>+88(SB), Y3
+	VADDPS       Y3, Y2, Y2
+	VDIVPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
+
+done5:
+	VZEROUPPER
+	RET
+
+// func softplusFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·softplusFloat32AVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
+
+turn1:
+	VMOVUPS      (DX)(BX*4), Y0
+	VBROADCASTSD constants<>+288(SB), Y1
+	VMAXPS       Y0, Y1, Y1
+	VBROADCASTSD constants<>+8(SB), Y2
+	VBROADCASTSD constants<>+216(SB), Y3
+	VORPS        Y3, Y0, Y0
+	VMAXPS       Y0, Y2, Y0
+	VBROADCASTSD constants<>+16(SB), Y2
+	VBROADCASTSD constants<>+24(SB), Y3
+	VMOVAPS      Y0, Y4
+	VFMADD213PS  Y3, Y2, Y4
+	VBROADCASTSD constants<>+24(SB), Y2
+	VSUBPS       Y2, Y4, Y2
+	VMOVAPS      Y0, Y0
+	VBROADCASTSD constants<>+32(SB), Y3
+	VFNMADD231PS Y3, Y2, Y0
+	VBROADCASTSD constants<>+40(SB), Y3
+	VFNMADD231PS Y3, Y2, Y0
+	VBROADCASTSD constants<>+48(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+56(SB), Y4
+	VFMADD213PS  Y4, Y0, Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	VFMADD213PS  Y4, Y0, Y3
+	VBROADCASTSD constants<>+72(SB), Y4
+	VFMADD213PS  Y4, Y0, Y3
+	VBROADCASTSD constants<>+80(SB), Y4
+	VFMADD213PS  Y4, Y0, Y3
+	VBROADCASTSD constants<>+88(SB), Y4
+	VMOVAPS      Y3, Y3
+	VFMADD213PS  Y4, Y0, Y3
+	VBROADCASTSD constants<>+88(SB), Y4
+	VMOVAPS      Y3, Y3
+	VFMADD213PS  Y4, Y0, Y3
+	VBROADCASTSD constants<>+80(SB), Y0
+	VMULPS       Y0, Y2, Y0
+	VROUNDPS     $0x08, Y0, Y0
+	VBROADCASTSD constants<>+96(SB), Y4
+	VADDPS       Y4, Y0, Y4
+	VPSLLD       $0x17, Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VSUBPS       Y0, Y2, Y0
+	VBROADCASTSD constants<>+96(SB), Y2
+	VADDPS       Y2, Y0, Y0
+	VPSLLD       $0x17, Y0, Y0
+	VMULPS       Y0, Y3, Y0
+	VBROADCASTSD constants<>+88(SB), Y2
+	VADDPS       Y2, Y0, Y2
+	VBROADCASTSD constants<>+232(SB), Y3
+	VCMPPS       $0x01, Y3, Y2, Y3
+	VBROADCASTSD constants<>+240(SB), Y4
+	VMULPS       Y4, Y2, Y4
+	VBLENDVPS    Y3, Y4, Y2, Y4
+	VBROADCASTSD constants<>+248(SB), Y5
+	VPADDD       Y5, Y4, Y4
+	VBROADCASTSD constants<>+256(SB), Y5
+	VANDPS       Y5, Y4, Y5
+	VBROADCASTSD constants<>+264(SB), Y6
+	VPADDD       Y6, Y5, Y5
+	VPSRLD       $0x17, Y4, Y4
+	VBROADCASTSD constants<>+24(SB), Y6
+	VORPS        Y6, Y4, Y4
+	VBROADCASTSD constants<>+96(SB), Y6
+	VSUBPS       Y6, Y4, Y4
+	VBROADCASTSD constants<>+272(SB), Y6
+	VANDPS       Y6, Y3, Y3
+	VSUBPS       Y3, Y4, Y3
+	VBROADCASTSD constants<>+280(SB), Y4
+	VCMPPS       $0x01, Y4, Y2, Y4
+	VBLENDVPS    Y4, Y3, Y2, Y3
+	VBROADCASTSD constants<>+288(SB), Y4
+	VCMPPS       $0x00, Y4, Y2, Y4
+	VBROADCASTSD constants<>+296(SB), Y6
+	VBLENDVPS    Y4, Y6, Y3, Y3
+	VBROADCASTSD constants<>+288(SB), Y4
+	VCMPPS       $0x01, Y4, Y2, Y4
+	VORPS        Y4, Y3, Y3
+	VBROADCASTSD constants<>+88(SB), Y4
+	VSUBPS       Y4, Y5, Y4
 	VBROADCASTSD constants<>+88(SB), Y6
-	VBLENDVPS    Y0, Y3, Y6, Y0
-	VBROADCASTSD constants<>+88(SB), Y6
-	VADDPS       Y6, Y3, Y3
-	VDIVPS       Y3, Y0, Y0
+	VADDPS       Y6, Y5, Y5
+	VDIVPS       Y5, Y4, Y5
+	VMULPS       Y5, Y5, Y6
+	VBROADCASTSD constants<>+304(SB), Y7
+	VMOVAPS      Y7, Y7
+	VBROADCASTSD constants<>+312(SB), Y8
+	VFMADD213PS  Y8, Y6, Y7
+	VBROADCASTSD constants<>+320(SB), Y8
+	VFMADD213PS  Y8, Y6, Y7
+	VFMSUB213PS  Y4, Y6, Y7
+	VMOVAPS      Y7, Y6
+	VFMADD213PS  Y4, Y5, Y6
+	VBROADCASTSD constants<>+88(SB), Y4
+	VSUBPS       Y4, Y2, Y4
+	VSUBPS       Y4, Y0, Y4
+	VDIVPS       Y2, Y4, Y2
+	VCMPPS       $0x07, Y2, Y2, Y4
+	VADDPS       Y2, Y6, Y2
+	VBLENDVPS    Y4, Y2, Y6, Y2
+	VBROADCASTSD constants<>+328(SB), Y4
+	VBROADCASTSD constants<>+336(SB), Y5
+	VMOVAPS      Y3, Y6
+	VFMADD213PS  Y2, Y5, Y6
+	VMOVAPS      Y3, Y2
+	VFMADD213PS  Y6, Y4, Y2
+	VBROADCASTSD constants<>+216(SB), Y3
+	VANDPS       Y3, Y0, Y0
+	VORPS        Y0, Y2, Y0
+	VADDPS       Y0, Y1, Y0
 	VMOVUPS      Y0, (AX)(BX*4)
 	ADDQ         $0x00000008, BX
 	CMPQ         BX, SI
@@ -1020,17 +2102,24 @@ rest2:
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*4), Y0
-	VMASKMOVPS   (DX)(BX*4), Y0, Y3
-	VORPS        Y2, Y3, Y2
-	VMAXPS       Y2, Y1, Y1
-	VMOVAPS      Y1, Y2
-	VFMADD213PS  Y5, Y4, Y2
-	VSUBPS       Y5, Y2, Y2
+	VMASKMOVPS   (DX)(BX*4), Y0, Y1
+	VBROADCASTSD constants<>+288(SB), Y2
+	VMAXPS       Y1, Y2, Y2
+	VBROADCASTSD constants<>+8(SB), Y3
+	VBROADCASTSD constants<>+216(SB), Y4
+	VORPS        Y4, Y1, Y1
+	VMAXPS       Y1, Y3, Y1
+	VBROADCASTSD constants<>+16(SB), Y3
+	VBROADCASTSD constants<>+24(SB), Y4
+	VMOVAPS      Y1, Y5
+	VFMADD213PS  Y4, Y3, Y5
+	VBROADCASTSD constants<>+24(SB), Y3
+	VSUBPS       Y3, Y5, Y3
 	VMOVAPS      Y1, Y1
 	VBROADCASTSD constants<>+32(SB), Y4
-	VFNMADD231PS Y4, Y2, Y1
+	VFNMADD231PS Y4, Y3, Y1
 	VBROADCASTSD constants<>+40(SB), Y4
-	VFNMADD231PS Y4, Y2, Y1
+	VFNMADD231PS Y4, Y3, Y1
 	VBROADCASTSD constants<>+48(SB), Y4
 	VMOVAPS      Y4, Y4
 	VBROADCASTSD constants<>+56(SB), Y5
@@ -1048,262 +2137,80 @@ rest2:
 	VMOVAPS      Y4, Y4
 	VFMADD213PS  Y5, Y1, Y4
 	VBROADCASTSD constants<>+80(SB), Y1
-	VMULPS       Y1, Y2, Y1
+	VMULPS       Y1, Y3, Y1
 	VROUNDPS     $0x08, Y1, Y1
 	VBROADCASTSD constants<>+96(SB), Y5
 	VADDPS       Y5, Y1, Y5
 	VPSLLD       $0x17, Y5, Y5
 	VMULPS       Y5, Y4, Y4
-	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSD constants<>+96(SB), Y2
-	VADDPS       Y2, Y1, Y1
+	VSUBPS       Y1, Y3, Y1
+	VBROADCASTSD constants<>+96(SB), Y3
+	VADDPS       Y3, Y1, Y1
 	VPSLLD       $0x17, Y1, Y1
 	VMULPS       Y1, Y4, Y1
-	VBROADCASTSD constants<>+288(SB), Y2
-	VCMPPS       $0x01, Y2, Y3, Y2
 	VBROADCASTSD constants<>+88(SB), Y3
-	VBLENDVPS    Y2, Y1, Y3, Y2
-	VBROADCASTSD constants<>+88(SB), Y3
-	VADDPS       Y3, Y1, Y1
-	VDIVPS       Y1, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
-
-done3:
-	VZEROUPPER
-	RET
-
-// func softplusFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·softplusFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+288(SB), Y1
-	VBROADCASTSD constants<>+8(SB), Y3
-	VBROADCASTSD constants<>+216(SB), Y4
-	VBROADCASTSD constants<>+16(SB), Y5
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
-
-turn1:
-	VMOVUPS      (DX)(BX*4), Y0
-	VMAXPS       Y0, Y1, Y2
-	VORPS        Y4, Y0, Y0
-	VMAXPS       Y0, Y3, Y0
-	VBROADCASTSD constants<>+24(SB), Y6
-	VMOVAPS      Y0, Y7
-	VFMADD213PS  Y6, Y5, Y7
-	VBROADCASTSD constants<>+24(SB), Y6
-	VSUBPS       Y6, Y7, Y6
-	VMOVAPS      Y0, Y0
-	VBROADCASTSD constants<>+32(SB), Y7
-	VFNMADD231PS Y7, Y6, Y0
-	VBROADCASTSD constants<>+40(SB), Y7
-	VFNMADD231PS Y7, Y6, Y0
-	VBROADCASTSD constants<>+48(SB), Y7
-	VMOVAPS      Y7, Y7
-	VBROADCASTSD constants<>+56(SB), Y8
-	VFMADD213PS  Y8, Y0, Y7
-	VBROADCASTSD constants<>+64(SB), Y8
-	VFMADD213PS  Y8, Y0, Y7
-	VBROADCASTSD constants<>+72(SB), Y8
-	VFMADD213PS  Y8, Y0, Y7
-	VBROADCASTSD constants<>+80(SB), Y8
-	VFMADD213PS  Y8, Y0, Y7
-	VBROADCASTSD constants<>+88(SB), Y8
-	VMOVAPS      Y7, Y7
-	VFMADD213PS  Y8, Y0, Y7
-	VBROADCASTSD constants<>+88(SB), Y8
-	VMOVAPS      Y7, Y7
-	VFMADD213PS  Y8, Y0, Y7
-	VBROADCASTSD constants<>+80(SB), Y0
-	VMULPS       Y0, Y6, Y0
-	VROUNDPS     $0x08, Y0, Y0
-	VBROADCASTSD constants<>+96(SB), Y8
-	VADDPS       Y8, Y0, Y8
-	VPSLLD       $0x17, Y8, Y8
-	VMULPS       Y8, Y7, Y7
-	VSUBPS       Y0, Y6, Y0
-	VBROADCASTSD constants<>+96(SB), Y6
-	VADDPS       Y6, Y0, Y0
-	VPSLLD       $0x17, Y0, Y0
-	VMULPS       Y0, Y7, Y0
-	VBROADCASTSD constants<>+88(SB), Y6
-	VADDPS       Y6, Y0, Y6
-	VBROADCASTSD constants<>+232(SB), Y7
-	VCMPPS       $0x01, Y7, Y6, Y7
-	VBROADCASTSD constants<>+240(SB), Y8
-	VMULPS       Y8, Y6, Y8
-	VBLENDVPS    Y7, Y8, Y6, Y8
-	VBROADCASTSD constants<>+248(SB), Y9
-	VPADDD       Y9, Y8, Y8
-	VBROADCASTSD constants<>+256(SB), Y9
-	VANDPS       Y9, Y8, Y9
-	VBROADCASTSD constants<>+264(SB), Y10
-	VPADDD       Y10, Y9, Y9
-	VPSRLD       $0x17, Y8, Y8
-	VBROADCASTSD constants<>+24(SB), Y10
-	VORPS        Y10, Y8, Y8
-	VBROADCASTSD constants<>+96(SB), Y10
-	VSUBPS       Y10, Y8, Y8
-	VBROADCASTSD constants<>+272(SB), Y10
-	VANDPS       Y10, Y7, Y7
-	VSUBPS       Y7, Y8, Y7
-	VBROADCASTSD constants<>+280(SB), Y8
-	VCMPPS       $0x01, Y8, Y6, Y8
-	VBLENDVPS    Y8, Y7, Y6, Y7
-	VCMPPS       $0x00, Y1, Y6, Y8
-	VBROADCASTSD constants<>+296(SB), Y10
-	VBLENDVPS    Y8, Y10, Y7, Y7
-	VCMPPS       $0x01, Y1, Y6, Y8
-	VORPS        Y8, Y7, Y7
-	VBROADCASTSD constants<>+88(SB), Y8
-	VSUBPS       Y8, Y9, Y8
-	VBROADCASTSD constants<>+88(SB), Y10
-	VADDPS       Y10, Y9, Y9
-	VDIVPS       Y9, Y8, Y9
-	VMULPS       Y9, Y9, Y10
-	VBROADCASTSD constants<>+304(SB), Y11
-	VMOVAPS      Y11, Y11
-	VBROADCASTSD constants<>+312(SB), Y12
-	VFMADD213PS  Y12, Y10, Y11
-	VBROADCASTSD constants<>+320(SB), Y12
-	VFMADD213PS  Y12, Y10, Y11
-	VFMSUB213PS  Y8, Y10, Y11
-	VMOVAPS      Y11, Y10
-	VFMADD213PS  Y8, Y9, Y10
-	VBROADCASTSD constants<>+88(SB), Y8
-	VSUBPS       Y8, Y6, Y8
-	VSUBPS       Y8, Y0, Y8
-	VDIVPS       Y6, Y8, Y6
-	VCMPPS       $0x07, Y6, Y6, Y8
-	VADDPS       Y6, Y10, Y6
-	VBLENDVPS    Y8, Y6, Y10, Y6
-	VBROADCASTSD constants<>+328(SB), Y8
-	VBROADCASTSD constants<>+336(SB), Y9
-	VMOVAPS      Y7, Y10
-	VFMADD213PS  Y6, Y9, Y10
-	VMOVAPS      Y7, Y6
-	VFMADD213PS  Y10, Y8, Y6
-	VANDPS       Y4, Y0, Y0
-	VORPS        Y0, Y6, Y0
-	VADDPS       Y0, Y2, Y0
-	VMOVUPS      Y0, (AX)(BX*4)
-	ADDQ         $0x00000008, BX
-	CMPQ         BX, SI
-	JLE          turn1
-
-rest2:
-	SUBQ         BX, CX
-	JZ           done3
-	MOVQ         CX, SI
-	NEGQ         SI
-	LEAQ         constants<>+104(SB), CX
-	VMOVUPS      32(CX)(SI*4), Y0
-	VMASKMOVPS   (DX)(BX*4), Y0, Y2
-	VMAXPS       Y2, Y1, Y6
-	VORPS        Y4, Y2, Y2
-	VMAXPS       Y2, Y3, Y2
-	VBROADCASTSD constants<>+24(SB), Y3
-	VMOVAPS      Y2, Y7
-	VFMADD213PS  Y3, Y5, Y7
-	VBROADCASTSD constants<>+24(SB), Y3
-	VSUBPS       Y3, Y7, Y3
-	VMOVAPS      Y2, Y2
-	VBROADCASTSD constants<>+32(SB), Y5
-	VFNMADD231PS Y5, Y3, Y2
-	VBROADCASTSD constants<>+40(SB), Y5
-	VFNMADD231PS Y5, Y3, Y2
-	VBROADCASTSD constants<>+48(SB), Y5
-	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+56(SB), Y7
-	VFMADD213PS  Y7, Y2, Y5
-	VBROADCASTSD constants<>+64(SB), Y7
-	VFMADD213PS  Y7, Y2, Y5
-	VBROADCASTSD constants<>+72(SB), Y7
-	VFMADD213PS  Y7, Y2, Y5
-	VBROADCASTSD constants<>+80(SB), Y7
-	VFMADD213PS  Y7, Y2, Y5
-	VBROADCASTSD constants<>+88(SB), Y7
-	VMOVAPS      Y5, Y5
-	VFMADD213PS  Y7, Y2, Y5
-	VBROADCASTSD constants<>+88(SB), Y7
-	VMOVAPS      Y5, Y5
-	VFMADD213PS  Y7, Y2, Y5
-	VBROADCASTSD constants<>+80(SB), Y2
-	VMULPS       Y2, Y3, Y2
-	VROUNDPS     $0x08, Y2, Y2
+	VADDPS       Y3, Y1, Y3
+	VBROADCASTSD constants<>+232(SB), Y4
+	VCMPPS       $0x01, Y4, Y3, Y4
+	VBROADCASTSD constants<>+240(SB), Y5
+	VMULPS       Y5, Y3, Y5
+	VBLENDVPS    Y4, Y5, Y3, Y5
+	VBROADCASTSD constants<>+248(SB), Y6
+	VPADDD       Y6, Y5, Y5
+	VBROADCASTSD constants<>+256(SB), Y6
+	VANDPS       Y6, Y5, Y6
+	VBROADCASTSD constants<>+264(SB), Y7
+	VPADDD       Y7, Y6, Y6
+	VPSRLD       $0x17, Y5, Y5
+	VBROADCASTSD constants<>+24(SB), Y7
+	VORPS        Y7, Y5, Y5
 	VBROADCASTSD constants<>+96(SB), Y7
-	VADDPS       Y7, Y2, Y7
-	VPSLLD       $0x17, Y7, Y7
-	VMULPS       Y7, Y5, Y5
-	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSD constants<>+96(SB), Y3
-	VADDPS       Y3, Y2, Y2
-	VPSLLD       $0x17, Y2, Y2
-	VMULPS       Y2, Y5, Y2
-	VBROADCASTSD constants<>+88(SB), Y3
-	VADDPS       Y3, Y2, Y3
-	VBROADCASTSD constants<>+232(SB), Y5
+	VSUBPS       Y7, Y5, Y5
+	VBROADCASTSD constants<>+272(SB), Y7
+	VANDPS       Y7, Y4, Y4
+	VSUBPS       Y4, Y5, Y4
+	VBROADCASTSD constants<>+280(SB), Y5
 	VCMPPS       $0x01, Y5, Y3, Y5
-	VBROADCASTSD constants<>+240(SB), Y7
-	VMULPS       Y7, Y3, Y7
-	VBLENDVPS    Y5, Y7, Y3, Y7
-	VBROADCASTSD constants<>+248(SB), Y8
-	VPADDD       Y8, Y7, Y7
-	VBROADCASTSD constants<>+256(SB), Y8
-	VANDPS       Y8, Y7, Y8
-	VBROADCASTSD constants<>+264(SB), Y9
-	VPADDD       Y9, Y8, Y8
-	VPSRLD       $0x17, Y7, Y7
-	VBROADCASTSD constants<>+24(SB), Y9
-	VORPS        Y9, Y7, Y7
-	VBROADCASTSD constants<>+96(SB), Y9
-	VSUBPS       Y9, Y7, Y7
-	VBROADCASTSD constants<>+272(SB), Y9
-	VANDPS       Y9, Y5, Y5
-	VSUBPS       Y5, Y7, Y5
-	VBROADCASTSD constants<>+280(SB), Y7
-	VCMPPS       $0x01, Y7, Y3, Y7
-	VBLENDVPS    Y7, Y5, Y3, Y5
-	VCMPPS       $0x00, Y1, Y3, Y7
-	VBROADCASTSD constants<>+296(SB), Y9
-	VBLENDVPS    Y7, Y9, Y5, Y5
-	VCMPPS       $0x01, Y1, Y3, Y1
-	VORPS        Y1, Y5, Y1
+	VBLENDVPS    Y5, Y4, Y3, Y4
+	VBROADCASTSD constants<>+288(SB), Y5
+	VCMPPS       $0x00, Y5, Y3, Y5
+	VBROADCASTSD constants<>+296(SB), Y7
+	VBLENDVPS    Y5, Y7, Y4, Y4
+	VBROADCASTSD constants<>+288(SB), Y5
+	VCMPPS       $0x01, Y5, Y3, Y5
+	VORPS        Y5, Y4, Y4
 	VBROADCASTSD constants<>+88(SB), Y5
-	VSUBPS       Y5, Y8, Y5
+	VSUBPS       Y5, Y6, Y5
 	VBROADCASTSD constants<>+88(SB), Y7
-	VADDPS       Y7, Y8, Y7
-	VDIVPS       Y7, Y5, Y7
-	VMULPS       Y7, Y7, Y8
-	VBROADCASTSD constants<>+304(SB), Y9
-	VMOVAPS      Y9, Y9
-	VBROADCASTSD constants<>+312(SB), Y10
-	VFMADD213PS  Y10, Y8, Y9
-	VBROADCASTSD constants<>+320(SB), Y10
-	VFMADD213PS  Y10, Y8, Y9
-	VFMSUB213PS  Y5, Y8, Y9
-	VMOVAPS      Y9, Y8
-	VFMADD213PS  Y5, Y7, Y8
+	VADDPS       Y7, Y6, Y6
+	VDIVPS       Y6, Y5, Y6
+	VMULPS       Y6, Y6, Y7
+	VBROADCASTSD constants<>+304(SB), Y8
+	VMOVAPS      Y8, Y8
+	VBROADCASTSD constants<>+312(SB), Y9
+	VFMADD213PS  Y9, Y7, Y8
+	VBROADCASTSD constants<>+320(SB), Y9
+	VFMADD213PS  Y9, Y7, Y8
+	VFMSUB213PS  Y5, Y7, Y8
+	VMOVAPS      Y8, Y7
+	VFMADD213PS  Y5, Y6, Y7
 	VBROADCASTSD constants<>+88(SB), Y5
 	VSUBPS       Y5, Y3, Y5
-	VSUBPS       Y5, Y2, Y5
+	VSUBPS       Y5, Y1, Y5
 	VDIVPS       Y3, Y5, Y3
 	VCMPPS       $0x07, Y3, Y3, Y5
-	VADDPS       Y3, Y8, Y3
-	VBLENDVPS    Y5, Y3, Y8, Y3
+	VADDPS       Y3, Y7, Y3
+	VBLENDVPS    Y5, Y3, Y7, Y3
 	VBROADCASTSD constants<>+328(SB), Y5
-	VBROADCASTSD constants<>+336(SB), Y7
-	VMOVAPS      Y1, Y8
-	VFMADD213PS  Y3, Y7, Y8
-	VMOVAPS      Y1, Y1
-	VFMADD213PS  Y8, Y5, Y1
-	VANDPS       Y4, Y2, Y2
-	VORPS        Y2, Y1, Y1
-	VADDPS       Y1, Y6, Y1
+	VBROADCASTSD constants<>+336(SB), Y6
+	VMOVAPS      Y4, Y7
+	VFMADD213PS  Y3, Y6, Y7
+	VMOVAPS      Y4, Y3
+	VFMADD213PS  Y7, Y5, Y3
+	VBROADCASTSD constants<>+216(SB), Y4
+	VANDPS       Y4, Y1, Y1
+	VORPS        Y1, Y3, Y1
+	VADDPS       Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
 
 done3:
@@ -1313,292 +2220,557 @@ done3:
 // func erfFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·erfFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+368(SB), Y1
-	VBROADCASTSD constants<>+352(SB), Y2
-	VBROADCASTSD constants<>+376(SB), Y4
-	VBROADCASTSD constants<>+384(SB), Y5
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y4
+	VBROADCASTSD constants<>+368(SB), Y1
+	VBROADCASTSD constants<>+352(SB), Y2
 	VANDPS       Y2, Y0, Y3
+	VANDPS       Y2, Y4, Y2
 	VMINPS       Y3, Y1, Y3
-	VMULPS       Y3, Y3, Y6
-	VMOVAPS      Y4, Y7
-	VFMADD213PS  Y5, Y6, Y7
-	VBROADCASTSD constants<>+392(SB), Y8
-	VFMADD213PS  Y8, Y6, Y7
-	VBROADCASTSD constants<>+400(SB), Y8
-	VFMADD213PS  Y8, Y6, Y7
-	VBROADCASTSD constants<>+408(SB), Y8
-	VFMADD213PS  Y8, Y6, Y7
-	VBROADCASTSD constants<>+416(SB), Y8
-	VFMADD213PS  Y8, Y6, Y7
-	VBROADCASTSD constants<>+424(SB), Y8
-	VFMADD213PS  Y8, Y6, Y7
-	VMOVAPS      Y7, Y7
-	VFMADD213PS  Y3, Y3, Y7
-	VBROADCASTSD constants<>+360(SB), Y8
-	VSUBPS       Y3, Y8, Y8
-	VBROADCASTSD constants<>+432(SB), Y9
-	VMOVAPS      Y3, Y10
-	VFMADD213PS  Y9, Y1, Y10
-	VDIVPS       Y10, Y8, Y8
-	VBROADCASTSD constants<>+440(SB), Y9
-	VMOVAPS      Y9, Y9
-	VBROADCASTSD constants<>+448(SB), Y10
-	VFMADD213PS  Y10, Y8, Y9
-	VBROADCASTSD constants<>+456(SB), Y10
-	VFMADD213PS  Y10, Y8, Y9
-	VBROADCASTSD constants<>+464(SB), Y10
-	VFMADD213PS  Y10, Y8, Y9
-	VBROADCASTSD constants<>+472(SB), Y10
-	VFMADD213PS  Y10, Y8, Y9
-	VBROADCASTSD constants<>+480(SB), Y10
-	VFMADD213PS  Y10, Y8, Y9
-	VBROADCASTSD constants<>+488(SB), Y10
-	VFMADD213PS  Y10, Y8, Y9
-	VBROADCASTSD constants<>+216(SB), Y8
-	VXORPS       Y8, Y6, Y6
-	VBROADCASTSD constants<>+16(SB), Y8
-	VBROADCASTSD constants<>+24(SB), Y10
-	VMOVAPS      Y6, Y11
-	VFMADD213PS  Y10, Y8, Y11
+	VMINPS       Y2, Y1, Y6
+	VMULPS       Y3, Y3, Y1
+	VMULPS       Y6, Y6, Y7
+	VBROADCASTSD constants<>+216(SB), Y2
+	VXORPS       Y2, Y1, Y5
+	VXORPS       Y2, Y7, Y10
+	VBROADCASTSD constants<>+16(SB), Y2
 	VBROADCASTSD constants<>+24(SB), Y8
-	VSUBPS       Y8, Y11, Y8
-	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+32(SB), Y10
-	VFNMADD231PS Y10, Y8, Y6
-	VBROADCASTSD constants<>+40(SB), Y10
-	VFNMADD231PS Y10, Y8, Y6
-	VBROADCASTSD constants<>+48(SB), Y10
+	VMOVAPS      Y5, Y9
+	VMOVAPS      Y10, Y11
+	VFMADD213PS  Y8, Y2, Y9
+	VFMADD213PS  Y8, Y2, Y11
+	VBROADCASTSD constants<>+24(SB), Y2
+	VSUBPS       Y2, Y9, Y8
+	VSUBPS       Y2, Y11, Y2
+	VMOVAPS      Y5, Y5
 	VMOVAPS      Y10, Y10
-	VBROADCASTSD constants<>+56(SB), Y11
-	VFMADD213PS  Y11, Y6, Y10
-	VBROADCASTSD constants<>+64(SB), Y11
-	VFMADD213PS  Y11, Y6, Y10
-	VBROADCASTSD constants<>+72(SB), Y11
-	VFMADD213PS  Y11, Y6, Y10
-	VBROADCASTSD constants<>+80(SB), Y11
-	VFMADD213PS  Y11, Y6, Y10
-	VBROADCASTSD constants<>+88(SB), Y11
-	VMOVAPS      Y10, Y10
-	VFMADD213PS  Y11, Y6, Y10
-	VBROADCASTSD constants<>+88(SB), Y11
-	VMOVAPS      Y10, Y10
-	VFMADD213PS  Y11, Y6, Y10
-	VBROADCASTSD constants<>+80(SB), Y6
-	VMULPS       Y6, Y8, Y6
-	VROUNDPS     $0x08, Y6, Y6
-	VBROADCASTSD constants<>+96(SB), Y11
-	VADDPS       Y11, Y6, Y11
-	VPSLLD       $0x17, Y11, Y11
-	VMULPS       Y11, Y10, Y10
-	VSUBPS       Y6, Y8, Y6
-	VBROADCASTSD constants<>+96(SB), Y8
-	VADDPS       Y8, Y6, Y6
-	VPSLLD       $0x17, Y6, Y6
-	VMULPS       Y6, Y10, Y6
-	VBROADCASTSD constants<>+88(SB), Y8
-	VFNMADD213PS Y8, Y6, Y9
-	VBROADCASTSD constants<>+88(SB), Y6
-	VCMPPS       $0x01, Y6, Y3, Y3
-	VBLENDVPS    Y3, Y7, Y9, Y3
-	VBROADCASTSD constants<>+216(SB), Y6
-	VANDPS       Y6, Y0, Y0
-	VORPS        Y0, Y3, Y0
+	VBROADCASTSD constants<>+32(SB), Y9
+	VFNMADD231PS Y9, Y8, Y5
+	VFNMADD231PS Y9, Y2, Y10
+	VBROADCASTSD constants<>+40(SB), Y9
+	VFNMADD231PS Y9, Y8, Y5
+	VFNMADD231PS Y9, Y2, Y10
+	VBROADCASTSD constants<>+48(SB), Y9
+	VMOVAPS      Y9, Y11
+	VMOVAPS      Y9, Y12
+	VBROADCASTSD constants<>+56(SB), Y9
+	VFMADD213PS  Y9, Y5, Y11
+	VFMADD213PS  Y9, Y10, Y12
+	VBROADCASTSD constants<>+64(SB), Y9
+	VFMADD213PS  Y9, Y5, Y11
+	VFMADD213PS  Y9, Y10, Y12
+	VBROADCASTSD constants<>+72(SB), Y9
+	VFMADD213PS  Y9, Y5, Y11
+	VFMADD213PS  Y9, Y10, Y12
+	VBROADCASTSD constants<>+80(SB), Y9
+	VFMADD213PS  Y9, Y5, Y11
+	VFMADD213PS  Y9, Y10, Y12
+	VBROADCASTSD constants<>+88(SB), Y9
+	VMOVAPS      Y11, Y11
+	VMOVAPS      Y12, Y12
+	VFMADD213PS  Y9, Y5, Y11
+	VFMADD213PS  Y9, Y10, Y12
+	VBROADCASTSD constants<>+88(SB), Y9
+	VMOVAPS      Y11, Y11
+	VMOVAPS      Y12, Y12
+	VFMADD213PS  Y9, Y5, Y11
+	VFMADD213PS  Y9, Y10, Y12
+	VBROADCASTSD constants<>+80(SB), Y5
+	VMULPS       Y5, Y8, Y9
+	VMULPS       Y5, Y2, Y5
+	VROUNDPS     $0x08, Y9, Y9
+	VROUNDPS     $0x08, Y5, Y13
+	VBROADCASTSD constants<>+96(SB), Y5
+	VADDPS       Y5, Y9, Y10
+	VADDPS       Y5, Y13, Y5
+	VPSLLD       $0x17, Y10, Y10
+	VPSLLD       $0x17, Y5, Y5
+	VMULPS       Y10, Y11, Y10
+	VMULPS       Y5, Y12, Y5
+	VSUBPS       Y9, Y8, Y8
+	VSUBPS       Y13, Y2, Y9
+	VBROADCASTSD constants<>+96(SB), Y2
+	VADDPS       Y2, Y8, Y8
+	VADDPS       Y2, Y9, Y2
+	VPSLLD       $0x17, Y8, Y8
+	VPSLLD       $0x17, Y2, Y2
+	VMULPS       Y8, Y10, Y8
+	VMULPS       Y2, Y5, Y9
+	VBROADCASTSD constants<>+360(SB), Y2
+	VSUBPS       Y3, Y2, Y5
+	VSUBPS       Y6, Y2, Y12
+	VBROADCASTSD constants<>+368(SB), Y2
+	VBROADCASTSD constants<>+376(SB), Y10
+	VMOVAPS      Y3, Y11
+	VMOVAPS      Y6, Y13
+	VFMADD213PS  Y10, Y2, Y11
+	VFMADD213PS  Y10, Y2, Y13
+	VDIVPS       Y11, Y5, Y2
+	VDIVPS       Y13, Y12, Y11
+	VBROADCASTSD constants<>+384(SB), Y5
+	VMOVAPS      Y5, Y10
+	VMOVAPS      Y5, Y12
+	VBROADCASTSD constants<>+392(SB), Y5
+	VFMADD213PS  Y5, Y2, Y10
+	VFMADD213PS  Y5, Y11, Y12
+	VBROADCASTSD constants<>+400(SB), Y5
+	VFMADD213PS  Y5, Y2, Y10
+	VFMADD213PS  Y5, Y11, Y12
+	VBROADCASTSD constants<>+408(SB), Y5
+	VFMADD213PS  Y5, Y2, Y10
+	VFMADD213PS  Y5, Y11, Y12
+	VBROADCASTSD constants<>+416(SB), Y5
+	VFMADD213PS  Y5, Y2, Y10
+	VFMADD213PS  Y5, Y11, Y12
+	VBROADCASTSD constants<>+424(SB), Y5
+	VFMADD213PS  Y5, Y2, Y10
+	VFMADD213PS  Y5, Y11, Y12
+	VBROADCASTSD constants<>+432(SB), Y5
+	VFMADD213PS  Y5, Y2, Y10
+	VFMADD213PS  Y5, Y11, Y12
+	VBROADCASTSD constants<>+88(SB), Y2
+	VFNMADD213PS Y2, Y8, Y10
+	VFNMADD213PS Y2, Y9, Y12
+	VBROADCASTSD constants<>+440(SB), Y2
+	VMOVAPS      Y2, Y5
+	VMOVAPS      Y2, Y8
+	VBROADCASTSD constants<>+448(SB), Y2
+	VFMADD213PS  Y2, Y1, Y5
+	VFMADD213PS  Y2, Y7, Y8
+	VBROADCASTSD constants<>+456(SB), Y2
+	VFMADD213PS  Y2, Y1, Y5
+	VFMADD213PS  Y2, Y7, Y8
+	VBROADCASTSD constants<>+464(SB), Y2
+	VFMADD213PS  Y2, Y1, Y5
+	VFMADD213PS  Y2, Y7, Y8
+	VBROADCASTSD constants<>+472(SB), Y2
+	VFMADD213PS  Y2, Y1, Y5
+	VFMADD213PS  Y2, Y7, Y8
+	VBROADCASTSD constants<>+480(SB), Y2
+	VFMADD213PS  Y2, Y1, Y5
+	VFMADD213PS  Y2, Y7, Y8
+	VBROADCASTSD constants<>+488(SB), Y2
+	VFMADD213PS  Y2, Y1, Y5
+	VFMADD213PS  Y2, Y7, Y8
+	VMOVAPS      Y5, Y1
+	VMOVAPS      Y8, Y5
+	VFMADD213PS  Y3, Y3, Y1
+	VFMADD213PS  Y6, Y6, Y5
+	VBROADCASTSD constants<>+88(SB), Y2
+	VCMPPS       $0x01, Y2, Y3, Y3
+	VCMPPS       $0x01, Y2, Y6, Y2
+	VBLENDVPS    Y3, Y1, Y10, Y1
+	VBLENDVPS    Y2, Y5, Y12, Y3
+	VBROADCASTSD constants<>+216(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VANDPS       Y2, Y4, Y2
+	VORPS        Y0, Y1, Y0
+	VORPS        Y2, Y3, Y1
 	VMOVUPS      Y0, (AX)(BX*4)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	ADDQ         $0x00000010, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VBROADCASTSD constants<>+368(SB), Y1
+	VBROADCASTSD constants<>+352(SB), Y2
+	VANDPS       Y2, Y0, Y2
+	VMINPS       Y2, Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VBROADCASTSD constants<>+216(SB), Y3
+	VXORPS       Y3, Y2, Y3
+	VBROADCASTSD constants<>+16(SB), Y4
+	VBROADCASTSD constants<>+24(SB), Y5
+	VMOVAPS      Y3, Y6
+	VFMADD213PS  Y5, Y4, Y6
+	VBROADCASTSD constants<>+24(SB), Y4
+	VSUBPS       Y4, Y6, Y4
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+32(SB), Y5
+	VFNMADD231PS Y5, Y4, Y3
+	VBROADCASTSD constants<>+40(SB), Y5
+	VFNMADD231PS Y5, Y4, Y3
+	VBROADCASTSD constants<>+48(SB), Y5
+	VMOVAPS      Y5, Y5
+	VBROADCASTSD constants<>+56(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSD constants<>+64(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSD constants<>+72(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSD constants<>+80(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSD constants<>+88(SB), Y6
+	VMOVAPS      Y5, Y5
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSD constants<>+88(SB), Y6
+	VMOVAPS      Y5, Y5
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSD constants<>+80(SB), Y3
+	VMULPS       Y3, Y4, Y3
+	VROUNDPS     $0x08, Y3, Y3
+	VBROADCASTSD constants<>+96(SB), Y6
+	VADDPS       Y6, Y3, Y6
+	VPSLLD       $0x17, Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VSUBPS       Y3, Y4, Y3
+	VBROADCASTSD constants<>+96(SB), Y4
+	VADDPS       Y4, Y3, Y3
+	VPSLLD       $0x17, Y3, Y3
+	VMULPS       Y3, Y5, Y3
+	VBROADCASTSD constants<>+360(SB), Y4
+	VSUBPS       Y1, Y4, Y4
+	VBROADCASTSD constants<>+368(SB), Y5
+	VBROADCASTSD constants<>+376(SB), Y6
+	VMOVAPS      Y1, Y7
+	VFMADD213PS  Y6, Y5, Y7
+	VDIVPS       Y7, Y4, Y4
+	VBROADCASTSD constants<>+384(SB), Y5
+	VMOVAPS      Y5, Y5
+	VBROADCASTSD constants<>+392(SB), Y6
+	VFMADD213PS  Y6, Y4, Y5
+	VBROADCASTSD constants<>+400(SB), Y6
+	VFMADD213PS  Y6, Y4, Y5
+	VBROADCASTSD constants<>+408(SB), Y6
+	VFMADD213PS  Y6, Y4, Y5
+	VBROADCASTSD constants<>+416(SB), Y6
+	VFMADD213PS  Y6, Y4, Y5
+	VBROADCASTSD constants<>+424(SB), Y6
+	VFMADD213PS  Y6, Y4, Y5
+	VBROADCASTSD constants<>+432(SB), Y6
+	VFMADD213PS  Y6, Y4, Y5
+	VBROADCASTSD constants<>+88(SB), Y4
+	VFNMADD213PS Y4, Y3, Y5
+	VBROADCASTSD constants<>+440(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+448(SB), Y4
+	VFMADD213PS  Y4, Y2, Y3
+	VBROADCASTSD constants<>+456(SB), Y4
+	VFMADD213PS  Y4, Y2, Y3
+	VBROADCASTSD constants<>+464(SB), Y4
+	VFMADD213PS  Y4, Y2, Y3
+	VBROADCASTSD constants<>+472(SB), Y4
+	VFMADD213PS  Y4, Y2, Y3
+	VBROADCASTSD constants<>+480(SB), Y4
+	VFMADD213PS  Y4, Y2, Y3
+	VBROADCASTSD constants<>+488(SB), Y4
+	VFMADD213PS  Y4, Y2, Y3
+	VMOVAPS      Y3, Y2
+	VFMADD213PS  Y1, Y1, Y2
+	VBROADCASTSD constants<>+88(SB), Y3
+	VCMPPS       $0x01, Y3, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y5, Y1
+	VBROADCASTSD constants<>+216(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*4), Y0
-	VMASKMOVPS   (DX)(BX*4), Y0, Y3
-	VANDPS       Y2, Y3, Y2
-	VMINPS       Y2, Y1, Y2
-	VMULPS       Y2, Y2, Y6
+	VMASKMOVPS   (DX)(BX*4), Y0, Y1
+	VBROADCASTSD constants<>+368(SB), Y2
+	VBROADCASTSD constants<>+352(SB), Y3
+	VANDPS       Y3, Y1, Y3
+	VMINPS       Y3, Y2, Y2
+	VMULPS       Y2, Y2, Y3
+	VBROADCASTSD constants<>+216(SB), Y4
+	VXORPS       Y4, Y3, Y4
+	VBROADCASTSD constants<>+16(SB), Y5
+	VBROADCASTSD constants<>+24(SB), Y6
+	VMOVAPS      Y4, Y7
+	VFMADD213PS  Y6, Y5, Y7
+	VBROADCASTSD constants<>+24(SB), Y5
+	VSUBPS       Y5, Y7, Y5
 	VMOVAPS      Y4, Y4
-	VFMADD213PS  Y5, Y6, Y4
-	VBROADCASTSD constants<>+392(SB), Y5
-	VFMADD213PS  Y5, Y6, Y4
-	VBROADCASTSD constants<>+400(SB), Y5
-	VFMADD213PS  Y5, Y6, Y4
-	VBROADCASTSD constants<>+408(SB), Y5
-	VFMADD213PS  Y5, Y6, Y4
-	VBROADCASTSD constants<>+416(SB), Y5
-	VFMADD213PS  Y5, Y6, Y4
-	VBROADCASTSD constants<>+424(SB), Y5
-	VFMADD213PS  Y5, Y6, Y4
-	VMOVAPS      Y4, Y4
-	VFMADD213PS  Y2, Y2, Y4
+	VBROADCASTSD constants<>+32(SB), Y6
+	VFNMADD231PS Y6, Y5, Y4
+	VBROADCASTSD constants<>+40(SB), Y6
+	VFNMADD231PS Y6, Y5, Y4
+	VBROADCASTSD constants<>+48(SB), Y6
+	VMOVAPS      Y6, Y6
+	VBROADCASTSD constants<>+56(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSD constants<>+64(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSD constants<>+72(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSD constants<>+80(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSD constants<>+88(SB), Y7
+	VMOVAPS      Y6, Y6
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSD constants<>+88(SB), Y7
+	VMOVAPS      Y6, Y6
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSD constants<>+80(SB), Y4
+	VMULPS       Y4, Y5, Y4
+	VROUNDPS     $0x08, Y4, Y4
+	VBROADCASTSD constants<>+96(SB), Y7
+	VADDPS       Y7, Y4, Y7
+	VPSLLD       $0x17, Y7, Y7
+	VMULPS       Y7, Y6, Y6
+	VSUBPS       Y4, Y5, Y4
+	VBROADCASTSD constants<>+96(SB), Y5
+	VADDPS       Y5, Y4, Y4
+	VPSLLD       $0x17, Y4, Y4
+	VMULPS       Y4, Y6, Y4
 	VBROADCASTSD constants<>+360(SB), Y5
 	VSUBPS       Y2, Y5, Y5
-	VBROADCASTSD constants<>+432(SB), Y7
+	VBROADCASTSD constants<>+368(SB), Y6
+	VBROADCASTSD constants<>+376(SB), Y7
 	VMOVAPS      Y2, Y8
-	VFMADD213PS  Y7, Y1, Y8
-	VDIVPS       Y8, Y5, Y1
-	VBROADCASTSD constants<>+440(SB), Y5
-	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+448(SB), Y7
-	VFMADD213PS  Y7, Y1, Y5
-	VBROADCASTSD constants<>+456(SB), Y7
-	VFMADD213PS  Y7, Y1, Y5
-	VBROADCASTSD constants<>+464(SB), Y7
-	VFMADD213PS  Y7, Y1, Y5
-	VBROADCASTSD constants<>+472(SB), Y7
-	VFMADD213PS  Y7, Y1, Y5
-	VBROADCASTSD constants<>+480(SB), Y7
-	VFMADD213PS  Y7, Y1, Y5
-	VBROADCASTSD constants<>+488(SB), Y7
-	VFMADD213PS  Y7, Y1, Y5
-	VBROADCASTSD constants<>+216(SB), Y1
-	VXORPS       Y1, Y6, Y1
-	VBROADCASTSD constants<>+16(SB), Y6
-	VBROADCASTSD constants<>+24(SB), Y7
-	VMOVAPS      Y1, Y8
 	VFMADD213PS  Y7, Y6, Y8
-	VBROADCASTSD constants<>+24(SB), Y6
-	VSUBPS       Y6, Y8, Y6
-	VMOVAPS      Y1, Y1
-	VBROADCASTSD constants<>+32(SB), Y7
-	VFNMADD231PS Y7, Y6, Y1
-	VBROADCASTSD constants<>+40(SB), Y7
-	VFNMADD231PS Y7, Y6, Y1
-	VBROADCASTSD constants<>+48(SB), Y7
-	VMOVAPS      Y7, Y7
-	VBROADCASTSD constants<>+56(SB), Y8
-	VFMADD213PS  Y8, Y1, Y7
-	VBROADCASTSD constants<>+64(SB), Y8
-	VFMADD213PS  Y8, Y1, Y7
-	VBROADCASTSD constants<>+72(SB), Y8
-	VFMADD213PS  Y8, Y1, Y7
-	VBROADCASTSD constants<>+80(SB), Y8
-	VFMADD213PS  Y8, Y1, Y7
-	VBROADCASTSD constants<>+88(SB), Y8
-	VMOVAPS      Y7, Y7
-	VFMADD213PS  Y8, Y1, Y7
-	VBROADCASTSD constants<>+88(SB), Y8
-	VMOVAPS      Y7, Y7
-	VFMADD213PS  Y8, Y1, Y7
-	VBROADCASTSD constants<>+80(SB), Y1
-	VMULPS       Y1, Y6, Y1
-	VROUNDPS     $0x08, Y1, Y1
-	VBROADCASTSD constants<>+96(SB), Y8
-	VADDPS       Y8, Y1, Y8
-	VPSLLD       $0x17, Y8, Y8
-	VMULPS       Y8, Y7, Y7
-	VSUBPS       Y1, Y6, Y1
-	VBROADCASTSD constants<>+96(SB), Y6
-	VADDPS       Y6, Y1, Y1
-	VPSLLD       $0x17, Y1, Y1
-	VMULPS       Y1, Y7, Y1
-	VBROADCASTSD constants<>+88(SB), Y6
-	VFNMADD213PS Y6, Y1, Y5
-	VBROADCASTSD constants<>+88(SB), Y1
-	VCMPPS       $0x01, Y1, Y2, Y1
-	VBLENDVPS    Y1, Y4, Y5, Y1
-	VBROADCASTSD constants<>+216(SB), Y2
-	VANDPS       Y2, Y3, Y2
-	VORPS        Y2, Y1, Y1
+	VDIVPS       Y8, Y5, Y5
+	VBROADCASTSD constants<>+384(SB), Y6
+	VMOVAPS      Y6, Y6
+	VBROADCASTSD constants<>+392(SB), Y7
+	VFMADD213PS  Y7, Y5, Y6
+	VBROADCASTSD constants<>+400(SB), Y7
+	VFMADD213PS  Y7, Y5, Y6
+	VBROADCASTSD constants<>+408(SB), Y7
+	VFMADD213PS  Y7, Y5, Y6
+	VBROADCASTSD constants<>+416(SB), Y7
+	VFMADD213PS  Y7, Y5, Y6
+	VBROADCASTSD constants<>+424(SB), Y7
+	VFMADD213PS  Y7, Y5, Y6
+	VBROADCASTSD constants<>+432(SB), Y7
+	VFMADD213PS  Y7, Y5, Y6
+	VBROADCASTSD constants<>+88(SB), Y5
+	VFNMADD213PS Y5, Y4, Y6
+	VBROADCASTSD constants<>+440(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+448(SB), Y5
+	VFMADD213PS  Y5, Y3, Y4
+	VBROADCASTSD constants<>+456(SB), Y5
+	VFMADD213PS  Y5, Y3, Y4
+	VBROADCASTSD constants<>+464(SB), Y5
+	VFMADD213PS  Y5, Y3, Y4
+	VBROADCASTSD constants<>+472(SB), Y5
+	VFMADD213PS  Y5, Y3, Y4
+	VBROADCASTSD constants<>+480(SB), Y5
+	VFMADD213PS  Y5, Y3, Y4
+	VBROADCASTSD constants<>+488(SB), Y5
+	VFMADD213PS  Y5, Y3, Y4
+	VMOVAPS      Y4, Y3
+	VFMADD213PS  Y2, Y2, Y3
+	VBROADCASTSD constants<>+88(SB), Y4
+	VCMPPS       $0x01, Y4, Y2, Y2
+	VBLENDVPS    Y2, Y3, Y6, Y2
+	VBROADCASTSD constants<>+216(SB), Y3
+	VANDPS       Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func sinFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·sinFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+352(SB), Y1
-	VBROADCASTSD constants<>+496(SB), Y3
-	VBROADCASTSD constants<>+24(SB), Y4
-	VBROADCASTSD constants<>+504(SB), Y8
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y3
+	VBROADCASTSD constants<>+352(SB), Y1
 	VANDPS       Y1, Y0, Y2
+	VANDPS       Y1, Y3, Y6
+	VBROADCASTSD constants<>+496(SB), Y1
+	VBROADCASTSD constants<>+24(SB), Y4
 	VMOVAPS      Y2, Y5
-	VFMADD213PS  Y4, Y3, Y5
-	VSUBPS       Y4, Y5, Y6
-	VMOVAPS      Y2, Y7
-	VFNMADD231PS Y8, Y6, Y7
-	VBROADCASTSD constants<>+512(SB), Y9
-	VFNMADD231PS Y9, Y6, Y7
-	VBROADCASTSD constants<>+520(SB), Y9
-	VFNMADD231PS Y9, Y6, Y7
-	VMULPS       Y7, Y7, Y6
-	VBROADCASTSD constants<>+528(SB), Y9
+	VMOVAPS      Y6, Y7
+	VFMADD213PS  Y4, Y1, Y5
+	VFMADD213PS  Y4, Y1, Y7
+	VBROADCASTSD constants<>+24(SB), Y1
+	VSUBPS       Y1, Y5, Y4
+	VSUBPS       Y1, Y7, Y9
+	VMOVAPS      Y2, Y1
+	VMOVAPS      Y6, Y10
+	VBROADCASTSD constants<>+504(SB), Y8
+	VFNMADD231PS Y8, Y4, Y1
+	VFNMADD231PS Y8, Y9, Y10
+	VBROADCASTSD constants<>+512(SB), Y8
+	VFNMADD231PS Y8, Y4, Y1
+	VFNMADD231PS Y8, Y9, Y10
+	VBROADCASTSD constants<>+520(SB), Y8
+	VFNMADD231PS Y8, Y4, Y1
+	VFNMADD231PS Y8, Y9, Y10
+	VMULPS       Y1, Y1, Y4
+	VMULPS       Y10, Y10, Y11
+	VBROADCASTSD constants<>+528(SB), Y8
+	VMOVAPS      Y8, Y9
+	VMOVAPS      Y8, Y12
+	VBROADCASTSD constants<>+536(SB), Y8
+	VFMADD213PS  Y8, Y4, Y9
+	VFMADD213PS  Y8, Y11, Y12
+	VBROADCASTSD constants<>+544(SB), Y8
+	VFMADD213PS  Y8, Y4, Y9
+	VFMADD213PS  Y8, Y11, Y12
+	VBROADCASTSD constants<>+552(SB), Y8
+	VFMADD213PS  Y8, Y4, Y9
+	VFMADD213PS  Y8, Y11, Y12
+	VMULPS       Y1, Y4, Y8
+	VMULPS       Y10, Y11, Y13
 	VMOVAPS      Y9, Y9
-	VBROADCASTSD constants<>+536(SB), Y10
-	VFMADD213PS  Y10, Y6, Y9
-	VBROADCASTSD constants<>+544(SB), Y10
-	VFMADD213PS  Y10, Y6, Y9
-	VBROADCASTSD constants<>+552(SB), Y10
-	VFMADD213PS  Y10, Y6, Y9
-	VMULPS       Y7, Y6, Y10
-	VMOVAPS      Y9, Y9
-	VFMADD213PS  Y7, Y10, Y9
-	VBROADCASTSD constants<>+560(SB), Y7
-	VMOVAPS      Y7, Y7
-	VBROADCASTSD constants<>+568(SB), Y10
-	VFMADD213PS  Y10, Y6, Y7
-	VBROADCASTSD constants<>+576(SB), Y10
-	VFMADD213PS  Y10, Y6, Y7
-	VBROADCASTSD constants<>+584(SB), Y10
-	VFMADD213PS  Y10, Y6, Y7
-	VBROADCASTSD constants<>+88(SB), Y10
-	VMOVAPS      Y7, Y7
-	VFMADD213PS  Y10, Y6, Y7
-	VPSLLD       $0x1e, Y5, Y6
-	VXORPS       Y0, Y6, Y6
+	VMOVAPS      Y12, Y12
+	VFMADD213PS  Y1, Y8, Y9
+	VFMADD213PS  Y10, Y13, Y12
+	VBROADCASTSD constants<>+560(SB), Y1
+	VMOVAPS      Y1, Y8
+	VMOVAPS      Y1, Y10
+	VBROADCASTSD constants<>+568(SB), Y1
+	VFMADD213PS  Y1, Y4, Y8
+	VFMADD213PS  Y1, Y11, Y10
+	VBROADCASTSD constants<>+576(SB), Y1
+	VFMADD213PS  Y1, Y4, Y8
+	VFMADD213PS  Y1, Y11, Y10
+	VBROADCASTSD constants<>+584(SB), Y1
+	VFMADD213PS  Y1, Y4, Y8
+	VFMADD213PS  Y1, Y11, Y10
+	VBROADCASTSD constants<>+88(SB), Y1
+	VMOVAPS      Y8, Y8
+	VMOVAPS      Y10, Y10
+	VFMADD213PS  Y1, Y4, Y8
+	VFMADD213PS  Y1, Y11, Y10
+	VPSLLD       $0x1e, Y5, Y1
+	VPSLLD       $0x1e, Y7, Y4
+	VXORPS       Y0, Y1, Y1
+	VXORPS       Y3, Y4, Y4
 	VPSLLD       $0x1f, Y5, Y5
-	VBROADCASTSD constants<>+288(SB), Y10
-	VPCMPEQD     Y10, Y5, Y5
-	VBLENDVPS    Y5, Y9, Y7, Y5
+	VPSLLD       $0x1f, Y7, Y11
+	VBROADCASTSD constants<>+288(SB), Y7
+	VPCMPEQD     Y7, Y5, Y5
+	VPCMPEQD     Y7, Y11, Y7
+	VBLENDVPS    Y5, Y9, Y8, Y5
+	VBLENDVPS    Y7, Y12, Y10, Y8
 	VBROADCASTSD constants<>+216(SB), Y7
-	VANDPS       Y7, Y6, Y6
-	VXORPS       Y6, Y5, Y5
-	VBROADCASTSD constants<>+592(SB), Y6
-	VCMPPS       $0x02, Y6, Y2, Y2
-	VBLENDVPS    Y2, Y5, Y0, Y0
+	VANDPS       Y7, Y1, Y1
+	VANDPS       Y7, Y4, Y4
+	VXORPS       Y1, Y5, Y1
+	VXORPS       Y4, Y8, Y5
+	VBROADCASTSD constants<>+592(SB), Y4
+	VCMPPS       $0x02, Y4, Y2, Y2
+	VCMPPS       $0x02, Y4, Y6, Y4
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VBLENDVPS    Y4, Y5, Y3, Y1
 	VMOVUPS      Y0, (AX)(BX*4)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	ADDQ         $0x00000010, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VBROADCASTSD constants<>+352(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+496(SB), Y2
+	VBROADCASTSD constants<>+24(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PS  Y3, Y2, Y4
+	VBROADCASTSD constants<>+24(SB), Y2
+	VSUBPS       Y2, Y4, Y2
+	VMOVAPS      Y1, Y3
+	VBROADCASTSD constants<>+504(SB), Y5
+	VFNMADD231PS Y5, Y2, Y3
+	VBROADCASTSD constants<>+512(SB), Y5
+	VFNMADD231PS Y5, Y2, Y3
+	VBROADCASTSD constants<>+520(SB), Y5
+	VFNMADD231PS Y5, Y2, Y3
+	VMULPS       Y3, Y3, Y2
+	VBROADCASTSD constants<>+528(SB), Y5
+	VMOVAPS      Y5, Y5
+	VBROADCASTSD constants<>+536(SB), Y6
+	VFMADD213PS  Y6, Y2, Y5
+	VBROADCASTSD constants<>+544(SB), Y6
+	VFMADD213PS  Y6, Y2, Y5
+	VBROADCASTSD constants<>+552(SB), Y6
+	VFMADD213PS  Y6, Y2, Y5
+	VMULPS       Y3, Y2, Y6
+	VMOVAPS      Y5, Y5
+	VFMADD213PS  Y3, Y6, Y5
+	VBROADCASTSD constants<>+560(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+568(SB), Y6
+	VFMADD213PS  Y6, Y2, Y3
+	VBROADCASTSD constants<>+576(SB), Y6
+	VFMADD213PS  Y6, Y2, Y3
+	VBROADCASTSD constants<>+584(SB), Y6
+	VFMADD213PS  Y6, Y2, Y3
+	VBROADCASTSD constants<>+88(SB), Y6
+	VMOVAPS      Y3, Y3
+	VFMADD213PS  Y6, Y2, Y3
+	VPSLLD       $0x1e, Y4, Y2
+	VXORPS       Y0, Y2, Y2
+	VPSLLD       $0x1f, Y4, Y4
+	VBROADCASTSD constants<>+288(SB), Y6
+	VPCMPEQD     Y6, Y4, Y4
+	VBLENDVPS    Y4, Y5, Y3, Y3
+	VBROADCASTSD constants<>+216(SB), Y4
+	VANDPS       Y4, Y2, Y2
+	VXORPS       Y2, Y3, Y2
+	VBROADCASTSD constants<>+592(SB), Y3
+	VCMPPS       $0x02, Y3, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*4), Y0
-	VMASKMOVPS   (DX)(BX*4), Y0, Y2
-	VANDPS       Y1, Y2, Y1
-	VMOVAPS      Y1, Y5
+	VMASKMOVPS   (DX)(BX*4), Y0, Y1
+	VBROADCASTSD constants<>+352(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VBROADCASTSD constants<>+496(SB), Y3
+	VBROADCASTSD constants<>+24(SB), Y4
+	VMOVAPS      Y2, Y5
 	VFMADD213PS  Y4, Y3, Y5
-	VSUBPS       Y4, Y5, Y3
-	VMOVAPS      Y1, Y4
-	VFNMADD231PS Y8, Y3, Y4
+	VBROADCASTSD constants<>+24(SB), Y3
+	VSUBPS       Y3, Y5, Y3
+	VMOVAPS      Y2, Y4
+	VBROADCASTSD constants<>+504(SB), Y6
+	VFNMADD231PS Y6, Y3, Y4
 	VBROADCASTSD constants<>+512(SB), Y6
 	VFNMADD231PS Y6, Y3, Y4
 	VBROADCASTSD constants<>+520(SB), Y6
@@ -1627,7 +2799,7 @@ rest2:
 	VMOVAPS      Y4, Y4
 	VFMADD213PS  Y7, Y3, Y4
 	VPSLLD       $0x1e, Y5, Y3
-	VXORPS       Y2, Y3, Y3
+	VXORPS       Y1, Y3, Y3
 	VPSLLD       $0x1f, Y5, Y5
 	VBROADCASTSD constants<>+288(SB), Y7
 	VPCMPEQD     Y7, Y5, Y5
@@ -1636,96 +2808,198 @@ rest2:
 	VANDPS       Y5, Y3, Y3
 	VXORPS       Y3, Y4, Y3
 	VBROADCASTSD constants<>+592(SB), Y4
-	VCMPPS       $0x02, Y4, Y1, Y1
-	VBLENDVPS    Y1, Y3, Y2, Y1
+	VCMPPS       $0x02, Y4, Y2, Y2
+	VBLENDVPS    Y2, Y3, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func cosFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·cosFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+352(SB), Y1
-	VBROADCASTSD constants<>+496(SB), Y3
-	VBROADCASTSD constants<>+24(SB), Y4
-	VBROADCASTSD constants<>+504(SB), Y8
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
+	VMOVUPS      32(DX)(BX*4), Y3
+	VBROADCASTSD constants<>+352(SB), Y1
 	VANDPS       Y1, Y0, Y2
+	VANDPS       Y1, Y3, Y6
+	VBROADCASTSD constants<>+496(SB), Y1
+	VBROADCASTSD constants<>+24(SB), Y4
 	VMOVAPS      Y2, Y5
-	VFMADD213PS  Y4, Y3, Y5
-	VSUBPS       Y4, Y5, Y6
-	VMOVAPS      Y2, Y7
-	VFNMADD231PS Y8, Y6, Y7
-	VBROADCASTSD constants<>+512(SB), Y9
-	VFNMADD231PS Y9, Y6, Y7
-	VBROADCASTSD constants<>+520(SB), Y9
-	VFNMADD231PS Y9, Y6, Y7
-	VMULPS       Y7, Y7, Y6
-	VBROADCASTSD constants<>+528(SB), Y9
+	VMOVAPS      Y6, Y7
+	VFMADD213PS  Y4, Y1, Y5
+	VFMADD213PS  Y4, Y1, Y7
+	VBROADCASTSD constants<>+24(SB), Y1
+	VSUBPS       Y1, Y5, Y4
+	VSUBPS       Y1, Y7, Y9
+	VMOVAPS      Y2, Y1
+	VMOVAPS      Y6, Y10
+	VBROADCASTSD constants<>+504(SB), Y8
+	VFNMADD231PS Y8, Y4, Y1
+	VFNMADD231PS Y8, Y9, Y10
+	VBROADCASTSD constants<>+512(SB), Y8
+	VFNMADD231PS Y8, Y4, Y1
+	VFNMADD231PS Y8, Y9, Y10
+	VBROADCASTSD constants<>+520(SB), Y8
+	VFNMADD231PS Y8, Y4, Y1
+	VFNMADD231PS Y8, Y9, Y10
+	VMULPS       Y1, Y1, Y4
+	VMULPS       Y10, Y10, Y11
+	VBROADCASTSD constants<>+528(SB), Y8
+	VMOVAPS      Y8, Y9
+	VMOVAPS      Y8, Y12
+	VBROADCASTSD constants<>+536(SB), Y8
+	VFMADD213PS  Y8, Y4, Y9
+	VFMADD213PS  Y8, Y11, Y12
+	VBROADCASTSD constants<>+544(SB), Y8
+	VFMADD213PS  Y8, Y4, Y9
+	VFMADD213PS  Y8, Y11, Y12
+	VBROADCASTSD constants<>+552(SB), Y8
+	VFMADD213PS  Y8, Y4, Y9
+	VFMADD213PS  Y8, Y11, Y12
+	VMULPS       Y1, Y4, Y8
+	VMULPS       Y10, Y11, Y13
 	VMOVAPS      Y9, Y9
-	VBROADCASTSD constants<>+536(SB), Y10
-	VFMADD213PS  Y10, Y6, Y9
-	VBROADCASTSD constants<>+544(SB), Y10
-	VFMADD213PS  Y10, Y6, Y9
-	VBROADCASTSD constants<>+552(SB), Y10
-	VFMADD213PS  Y10, Y6, Y9
-	VMULPS       Y7, Y6, Y10
-	VMOVAPS      Y9, Y9
-	VFMADD213PS  Y7, Y10, Y9
-	VBROADCASTSD constants<>+560(SB), Y7
-	VMOVAPS      Y7, Y7
-	VBROADCASTSD constants<>+568(SB), Y10
-	VFMADD213PS  Y10, Y6, Y7
-	VBROADCASTSD constants<>+576(SB), Y10
-	VFMADD213PS  Y10, Y6, Y7
-	VBROADCASTSD constants<>+584(SB), Y10
-	VFMADD213PS  Y10, Y6, Y7
-	VBROADCASTSD constants<>+88(SB), Y10
-	VMOVAPS      Y7, Y7
-	VFMADD213PS  Y10, Y6, Y7
-	VBROADCASTSD constants<>+600(SB), Y6
-	VPADDD       Y6, Y5, Y5
-	VPSLLD       $0x1e, Y5, Y6
-	VPSLLD       $0x1f, Y5, Y5
-	VBROADCASTSD constants<>+288(SB), Y10
-	VPCMPEQD     Y10, Y5, Y5
-	VBLENDVPS    Y5, Y9, Y7, Y5
-	VBROADCASTSD constants<>+216(SB), Y7
-	VANDPS       Y7, Y6, Y6
-	VXORPS       Y6, Y5, Y5
-	VBROADCASTSD constants<>+592(SB), Y6
-	VCMPPS       $0x02, Y6, Y2, Y2
-	VBLENDVPS    Y2, Y5, Y0, Y0
+	VMOVAPS      Y12, Y12
+	VFMADD213PS  Y1, Y8, Y9
+	VFMADD213PS  Y10, Y13, Y12
+	VBROADCASTSD constants<>+560(SB), Y1
+	VMOVAPS      Y1, Y8
+	VMOVAPS      Y1, Y10
+	VBROADCASTSD constants<>+568(SB), Y1
+	VFMADD213PS  Y1, Y4, Y8
+	VFMADD213PS  Y1, Y11, Y10
+	VBROADCASTSD constants<>+576(SB), Y1
+	VFMADD213PS  Y1, Y4, Y8
+	VFMADD213PS  Y1, Y11, Y10
+	VBROADCASTSD constants<>+584(SB), Y1
+	VFMADD213PS  Y1, Y4, Y8
+	VFMADD213PS  Y1, Y11, Y10
+	VBROADCASTSD constants<>+88(SB), Y1
+	VMOVAPS      Y8, Y8
+	VMOVAPS      Y10, Y10
+	VFMADD213PS  Y1, Y4, Y8
+	VFMADD213PS  Y1, Y11, Y10
+	VBROADCASTSD constants<>+600(SB), Y1
+	VPADDD       Y1, Y5, Y4
+	VPADDD       Y1, Y7, Y5
+	VPSLLD       $0x1e, Y4, Y1
+	VPSLLD       $0x1e, Y5, Y7
+	VPSLLD       $0x1f, Y4, Y4
+	VPSLLD       $0x1f, Y5, Y11
+	VBROADCASTSD constants<>+288(SB), Y5
+	VPCMPEQD     Y5, Y4, Y4
+	VPCMPEQD     Y5, Y11, Y5
+	VBLENDVPS    Y4, Y9, Y8, Y4
+	VBLENDVPS    Y5, Y12, Y10, Y8
+	VBROADCASTSD constants<>+216(SB), Y5
+	VANDPS       Y5, Y1, Y1
+	VANDPS       Y5, Y7, Y5
+	VXORPS       Y1, Y4, Y1
+	VXORPS       Y5, Y8, Y5
+	VBROADCASTSD constants<>+592(SB), Y4
+	VCMPPS       $0x02, Y4, Y2, Y2
+	VCMPPS       $0x02, Y4, Y6, Y4
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VBLENDVPS    Y4, Y5, Y3, Y1
 	VMOVUPS      Y0, (AX)(BX*4)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	ADDQ         $0x00000010, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y0
+	VBROADCASTSD constants<>+352(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+496(SB), Y2
+	VBROADCASTSD constants<>+24(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PS  Y3, Y2, Y4
+	VBROADCASTSD constants<>+24(SB), Y2
+	VSUBPS       Y2, Y4, Y2
+	VMOVAPS      Y1, Y3
+	VBROADCASTSD constants<>+504(SB), Y5
+	VFNMADD231PS Y5, Y2, Y3
+	VBROADCASTSD constants<>+512(SB), Y5
+	VFNMADD231PS Y5, Y2, Y3
+	VBROADCASTSD constants<>+520(SB), Y5
+	VFNMADD231PS Y5, Y2, Y3
+	VMULPS       Y3, Y3, Y2
+	VBROADCASTSD constants<>+528(SB), Y5
+	VMOVAPS      Y5, Y5
+	VBROADCASTSD constants<>+536(SB), Y6
+	VFMADD213PS  Y6, Y2, Y5
+	VBROADCASTSD constants<>+544(SB), Y6
+	VFMADD213PS  Y6, Y2, Y5
+	VBROADCASTSD constants<>+552(SB), Y6
+	VFMADD213PS  Y6, Y2, Y5
+	VMULPS       Y3, Y2, Y6
+	VMOVAPS      Y5, Y5
+	VFMADD213PS  Y3, Y6, Y5
+	VBROADCASTSD constants<>+560(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+568(SB), Y6
+	VFMADD213PS  Y6, Y2, Y3
+	VBROADCASTSD constants<>+576(SB), Y6
+	VFMADD213PS  Y6, Y2, Y3
+	VBROADCASTSD constants<>+584(SB), Y6
+	VFMADD213PS  Y6, Y2, Y3
+	VBROADCASTSD constants<>+88(SB), Y6
+	VMOVAPS      Y3, Y3
+	VFMADD213PS  Y6, Y2, Y3
+	VBROADCASTSD constants<>+600(SB), Y2
+	VPADDD       Y2, Y4, Y2
+	VPSLLD       $0x1e, Y2, Y4
+	VPSLLD       $0x1f, Y2, Y2
+	VBROADCASTSD constants<>+288(SB), Y6
+	VPCMPEQD     Y6, Y2, Y2
+	VBLENDVPS    Y2, Y5, Y3, Y2
+	VBROADCASTSD constants<>+216(SB), Y3
+	VANDPS       Y3, Y4, Y3
+	VXORPS       Y3, Y2, Y2
+	VBROADCASTSD constants<>+592(SB), Y3
+	VCMPPS       $0x02, Y3, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*4), Y0
-	VMASKMOVPS   (DX)(BX*4), Y0, Y2
-	VANDPS       Y1, Y2, Y1
-	VMOVAPS      Y1, Y5
+	VMASKMOVPS   (DX)(BX*4), Y0, Y1
+	VBROADCASTSD constants<>+352(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VBROADCASTSD constants<>+496(SB), Y3
+	VBROADCASTSD constants<>+24(SB), Y4
+	VMOVAPS      Y2, Y5
 	VFMADD213PS  Y4, Y3, Y5
-	VSUBPS       Y4, Y5, Y3
-	VMOVAPS      Y1, Y4
-	VFNMADD231PS Y8, Y3, Y4
+	VBROADCASTSD constants<>+24(SB), Y3
+	VSUBPS       Y3, Y5, Y3
+	VMOVAPS      Y2, Y4
+	VBROADCASTSD constants<>+504(SB), Y6
+	VFNMADD231PS Y6, Y3, Y4
 	VBROADCASTSD constants<>+512(SB), Y6
 	VFNMADD231PS Y6, Y3, Y4
 	VBROADCASTSD constants<>+520(SB), Y6
@@ -1764,97 +3038,234 @@ rest2:
 	VANDPS       Y4, Y5, Y4
 	VXORPS       Y4, Y3, Y3
 	VBROADCASTSD constants<>+592(SB), Y4
-	VCMPPS       $0x02, Y4, Y1, Y1
-	VBLENDVPS    Y1, Y3, Y2, Y1
+	VCMPPS       $0x02, Y4, Y2, Y2
+	VBLENDVPS    Y2, Y3, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func expFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·expFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+608(SB), Y1
-	VBROADCASTSD constants<>+616(SB), Y2
-	VBROADCASTSD constants<>+624(SB), Y3
-	VBROADCASTSD constants<>+632(SB), Y4
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -12(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y3
+	VMOVUPS      64(DX)(BX*8), Y4
+	VBROADCASTSD constants<>+608(SB), Y1
+	VBROADCASTSD constants<>+616(SB), Y2
 	VMAXPD       Y0, Y2, Y0
+	VMAXPD       Y3, Y2, Y3
+	VMAXPD       Y4, Y2, Y2
 	VMINPD       Y0, Y1, Y0
-	VMOVAPS      Y0, Y5
-	VFMADD213PD  Y4, Y3, Y5
-	VSUBPD       Y4, Y5, Y5
+	VMINPD       Y3, Y1, Y3
+	VMINPD       Y2, Y1, Y6
+	VBROADCASTSD constants<>+624(SB), Y1
+	VBROADCASTSD constants<>+632(SB), Y2
+	VMOVAPS      Y0, Y4
+	VMOVAPS      Y3, Y5
+	VMOVAPS      Y6, Y7
+	VFMADD213PD  Y2, Y1, Y4
+	VFMADD213PD  Y2, Y1, Y5
+	VFMADD213PD  Y2, Y1, Y7
+	VBROADCASTSD constants<>+632(SB), Y1
+	VSUBPD       Y1, Y4, Y2
+	VSUBPD       Y1, Y5, Y4
+	VSUBPD       Y1, Y7, Y1
 	VMOVAPS      Y0, Y0
-	VBROADCASTSD constants<>+640(SB), Y6
-	VFNMADD231PD Y6, Y5, Y0
-	VBROADCASTSD constants<>+648(SB), Y6
-	VFNMADD231PD Y6, Y5, Y0
-	VBROADCASTSD constants<>+656(SB), Y6
+	VMOVAPS      Y3, Y3
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+664(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+672(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+680(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+688(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+696(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+704(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+712(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+720(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+728(SB), Y7
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+736(SB), Y7
-	VMOVAPS      Y6, Y6
-	VFMADD213PD  Y7, Y0, Y6
-	VBROADCASTSD constants<>+736(SB), Y7
-	VMOVAPS      Y6, Y6
-	VFMADD213PD  Y7, Y0, Y6
+	VBROADCASTSD constants<>+640(SB), Y5
+	VFNMADD231PD Y5, Y2, Y0
+	VFNMADD231PD Y5, Y4, Y3
+	VFNMADD231PD Y5, Y1, Y6
+	VBROADCASTSD constants<>+648(SB), Y5
+	VFNMADD231PD Y5, Y2, Y0
+	VFNMADD231PD Y5, Y4, Y3
+	VFNMADD231PD Y5, Y1, Y6
+	VBROADCASTSD constants<>+656(SB), Y5
+	VMOVAPS      Y5, Y7
+	VMOVAPS      Y5, Y8
+	VMOVAPS      Y5, Y9
+	VBROADCASTSD constants<>+664(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+672(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+680(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+688(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+696(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+704(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+712(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+720(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+728(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+736(SB), Y5
+	VMOVAPS      Y7, Y7
+	VMOVAPS      Y8, Y8
+	VMOVAPS      Y9, Y9
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+736(SB), Y5
+	VMOVAPS      Y7, Y7
+	VMOVAPS      Y8, Y8
+	VMOVAPS      Y9, Y9
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
 	VBROADCASTSD constants<>+744(SB), Y0
-	VMULPD       Y0, Y5, Y0
-	VROUNDPD     $0x08, Y0, Y0
-	VBROADCASTSD constants<>+752(SB), Y7
-	VADDPD       Y7, Y0, Y7
-	VPSLLQ       $0x34, Y7, Y7
-	VMULPD       Y7, Y6, Y6
-	VSUBPD       Y0, Y5, Y0
-	VBROADCASTSD constants<>+752(SB), Y5
-	VADDPD       Y5, Y0, Y0
+	VMULPD       Y0, Y2, Y3
+	VMULPD       Y0, Y4, Y5
+	VMULPD       Y0, Y1, Y0
+	VROUNDPD     $0x08, Y3, Y3
+	VROUNDPD     $0x08, Y5, Y5
+	VROUNDPD     $0x08, Y0, Y11
+	VBROADCASTSD constants<>+752(SB), Y0
+	VADDPD       Y0, Y3, Y6
+	VADDPD       Y0, Y5, Y10
+	VADDPD       Y0, Y11, Y0
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y10, Y10
 	VPSLLQ       $0x34, Y0, Y0
-	VMULPD       Y0, Y6, Y0
-	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VMULPD       Y6, Y7, Y6
+	VMULPD       Y10, Y8, Y7
+	VMULPD       Y0, Y9, Y0
+	VSUBPD       Y3, Y2, Y2
+	VSUBPD       Y5, Y4, Y3
+	VSUBPD       Y11, Y1, Y4
+	VBROADCASTSD constants<>+752(SB), Y1
+	VADDPD       Y1, Y2, Y2
+	VADDPD       Y1, Y3, Y3
+	VADDPD       Y1, Y4, Y1
+	VPSLLQ       $0x34, Y2, Y2
+	VPSLLQ       $0x34, Y3, Y3
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y2, Y6, Y2
+	VMULPD       Y3, Y7, Y3
+	VMULPD       Y1, Y0, Y0
+	VMOVUPS      Y2, (AX)(BX*8)
+	VMOVUPS      Y3, 32(AX)(BX*8)
+	VMOVUPS      Y0, 64(AX)(BX*8)
+	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+608(SB), Y1
+	VBROADCASTSD constants<>+616(SB), Y2
+	VMAXPD       Y0, Y2, Y0
+	VMINPD       Y0, Y1, Y0
+	VBROADCASTSD constants<>+624(SB), Y1
+	VBROADCASTSD constants<>+632(SB), Y2
+	VMOVAPS      Y0, Y3
+	VFMADD213PD  Y2, Y1, Y3
+	VBROADCASTSD constants<>+632(SB), Y1
+	VSUBPD       Y1, Y3, Y1
+	VMOVAPS      Y0, Y0
+	VBROADCASTSD constants<>+640(SB), Y2
+	VFNMADD231PD Y2, Y1, Y0
+	VBROADCASTSD constants<>+648(SB), Y2
+	VFNMADD231PD Y2, Y1, Y0
+	VBROADCASTSD constants<>+656(SB), Y2
+	VMOVAPS      Y2, Y2
+	VBROADCASTSD constants<>+664(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+672(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+680(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+688(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+696(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+704(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+712(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+720(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+728(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+736(SB), Y3
+	VMOVAPS      Y2, Y2
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+736(SB), Y3
+	VMOVAPS      Y2, Y2
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+744(SB), Y0
+	VMULPD       Y0, Y1, Y0
+	VROUNDPD     $0x08, Y0, Y0
+	VBROADCASTSD constants<>+752(SB), Y3
+	VADDPD       Y3, Y0, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y3, Y2, Y2
+	VSUBPD       Y0, Y1, Y0
+	VBROADCASTSD constants<>+752(SB), Y1
+	VADDPD       Y1, Y0, Y0
+	VPSLLQ       $0x34, Y0, Y0
+	VMULPD       Y0, Y2, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y5
-	VMAXPD       Y5, Y2, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVAPS      Y1, Y2
-	VFMADD213PD  Y4, Y3, Y2
-	VSUBPD       Y4, Y2, Y2
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+608(SB), Y2
+	VBROADCASTSD constants<>+616(SB), Y3
+	VMAXPD       Y1, Y3, Y1
+	VMINPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+624(SB), Y2
+	VBROADCASTSD constants<>+632(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+632(SB), Y2
+	VSUBPD       Y2, Y4, Y2
 	VMOVAPS      Y1, Y1
 	VBROADCASTSD constants<>+640(SB), Y3
 	VFNMADD231PD Y3, Y2, Y1
@@ -1900,257 +3311,574 @@ rest2:
 	VMULPD       Y1, Y3, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func expm1Float64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·expm1Float64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+608(SB), Y1
-	VBROADCASTSD constants<>+760(SB), Y2
-	VBROADCASTSD constants<>+624(SB), Y4
-	VBROADCASTSD constants<>+632(SB), Y5
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -12(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y4
+	VMOVUPS      64(DX)(BX*8), Y6
+	VBROADCASTSD constants<>+608(SB), Y1
+	VBROADCASTSD constants<>+760(SB), Y2
 	VMAXPD       Y0, Y2, Y3
+	VMAXPD       Y4, Y2, Y5
+	VMAXPD       Y6, Y2, Y2
 	VMINPD       Y3, Y1, Y3
-	VMOVAPS      Y3, Y6
-	VFMADD213PD  Y5, Y4, Y6
-	VSUBPD       Y5, Y6, Y6
+	VMINPD       Y5, Y1, Y5
+	VMINPD       Y2, Y1, Y9
+	VBROADCASTSD constants<>+624(SB), Y1
+	VBROADCASTSD constants<>+632(SB), Y2
+	VMOVAPS      Y3, Y7
+	VMOVAPS      Y5, Y8
+	VMOVAPS      Y9, Y10
+	VFMADD213PD  Y2, Y1, Y7
+	VFMADD213PD  Y2, Y1, Y8
+	VFMADD213PD  Y2, Y1, Y10
+	VBROADCASTSD constants<>+632(SB), Y1
+	VSUBPD       Y1, Y7, Y2
+	VSUBPD       Y1, Y8, Y7
+	VSUBPD       Y1, Y10, Y1
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+640(SB), Y7
-	VFNMADD231PD Y7, Y6, Y3
-	VBROADCASTSD constants<>+648(SB), Y7
-	VFNMADD231PD Y7, Y6, Y3
-	VBROADCASTSD constants<>+768(SB), Y7
-	VMOVAPS      Y7, Y7
+	VMOVAPS      Y5, Y5
+	VMOVAPS      Y9, Y9
+	VBROADCASTSD constants<>+640(SB), Y8
+	VFNMADD231PD Y8, Y2, Y3
+	VFNMADD231PD Y8, Y7, Y5
+	VFNMADD231PD Y8, Y1, Y9
+	VBROADCASTSD constants<>+648(SB), Y8
+	VFNMADD231PD Y8, Y2, Y3
+	VFNMADD231PD Y8, Y7, Y5
+	VFNMADD231PD Y8, Y1, Y9
+	VBROADCASTSD constants<>+768(SB), Y8
+	VMOVAPS      Y8, Y10
+	VMOVAPS      Y8, Y11
+	VMOVAPS      Y8, Y12
 	VBROADCASTSD constants<>+776(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+784(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+792(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+800(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+808(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+816(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+824(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+832(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+840(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+744(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VMULPD       Y3, Y3, Y8
+	VMULPD       Y5, Y5, Y13
+	VMULPD       Y9, Y9, Y14
 	VMOVAPS      Y8, Y8
-	VFMADD213PD  Y3, Y7, Y8
+	VMOVAPS      Y13, Y13
+	VMOVAPS      Y14, Y14
+	VFMADD213PD  Y3, Y10, Y8
+	VFMADD213PD  Y5, Y11, Y13
+	VFMADD213PD  Y9, Y12, Y14
 	VBROADCASTSD constants<>+848(SB), Y3
-	VXORPS       Y3, Y6, Y3
-	VBROADCASTSD constants<>+856(SB), Y7
-	VMAXPD       Y7, Y3, Y3
-	VBROADCASTSD constants<>+752(SB), Y7
-	VADDPD       Y7, Y3, Y3
+	VXORPS       Y3, Y2, Y5
+	VXORPS       Y3, Y7, Y9
+	VXORPS       Y3, Y1, Y10
+	VBROADCASTSD constants<>+856(SB), Y3
+	VMAXPD       Y3, Y5, Y5
+	VMAXPD       Y3, Y9, Y9
+	VMAXPD       Y3, Y10, Y10
+	VBROADCASTSD constants<>+752(SB), Y3
+	VADDPD       Y3, Y5, Y5
+	VADDPD       Y3, Y9, Y9
+	VADDPD       Y3, Y10, Y3
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y9, Y9
+	VPSLLQ       $0x34, Y3, Y10
+	VBROADCASTSD constants<>+736(SB), Y3
+	VSUBPD       Y5, Y3, Y5
+	VSUBPD       Y9, Y3, Y9
+	VSUBPD       Y10, Y3, Y3
+	VADDPD       Y5, Y8, Y5
+	VADDPD       Y9, Y13, Y8
+	VADDPD       Y3, Y14, Y11
+	VBROADCASTSD constants<>+744(SB), Y3
+	VMULPD       Y3, Y2, Y9
+	VMULPD       Y3, Y7, Y10
+	VMULPD       Y3, Y1, Y3
+	VROUNDPD     $0x08, Y9, Y9
+	VROUNDPD     $0x08, Y10, Y10
+	VROUNDPD     $0x08, Y3, Y14
+	VBROADCASTSD constants<>+752(SB), Y3
+	VADDPD       Y3, Y9, Y12
+	VADDPD       Y3, Y10, Y13
+	VADDPD       Y3, Y14, Y3
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
 	VPSLLQ       $0x34, Y3, Y3
-	VBROADCASTSD constants<>+736(SB), Y7
-	VSUBPD       Y3, Y7, Y3
-	VADDPD       Y3, Y8, Y3
-	VBROADCASTSD constants<>+744(SB), Y7
-	VMULPD       Y7, Y6, Y7
-	VROUNDPD     $0x08, Y7, Y7
-	VBROADCASTSD constants<>+752(SB), Y8
-	VADDPD       Y8, Y7, Y8
-	VPSLLQ       $0x34, Y8, Y8
-	VMULPD       Y8, Y3, Y3
-	VSUBPD       Y7, Y6, Y6
-	VBROADCASTSD constants<>+752(SB), Y7
-	VADDPD       Y7, Y6, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y3, Y3
-	VBROADCASTSD constants<>+848(SB), Y6
-	VANDPS       Y6, Y0, Y0
-	VORPS        Y0, Y3, Y0
+	VMULPD       Y12, Y5, Y5
+	VMULPD       Y13, Y8, Y8
+	VMULPD       Y3, Y11, Y3
+	VSUBPD       Y9, Y2, Y2
+	VSUBPD       Y10, Y7, Y7
+	VSUBPD       Y14, Y1, Y9
+	VBROADCASTSD constants<>+752(SB), Y1
+	VADDPD       Y1, Y2, Y2
+	VADDPD       Y1, Y7, Y7
+	VADDPD       Y1, Y9, Y1
+	VPSLLQ       $0x34, Y2, Y2
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y2, Y5, Y2
+	VMULPD       Y7, Y8, Y5
+	VMULPD       Y1, Y3, Y3
+	VBROADCASTSD constants<>+848(SB), Y1
+	VANDPS       Y1, Y0, Y0
+	VANDPS       Y1, Y4, Y4
+	VANDPS       Y1, Y6, Y1
+	VORPS        Y0, Y2, Y0
+	VORPS        Y4, Y5, Y2
+	VORPS        Y1, Y3, Y1
 	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      Y2, 32(AX)(BX*8)
+	VMOVUPS      Y1, 64(AX)(BX*8)
+	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+608(SB), Y1
+	VBROADCASTSD constants<>+760(SB), Y2
+	VMAXPD       Y0, Y2, Y2
+	VMINPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+624(SB), Y2
+	VBROADCASTSD constants<>+632(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+632(SB), Y2
+	VSUBPD       Y2, Y4, Y2
+	VMOVAPS      Y1, Y1
+	VBROADCASTSD constants<>+640(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+648(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+768(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+776(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+784(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+792(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+800(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+808(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+816(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+824(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+832(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+840(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+744(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VMULPD       Y1, Y1, Y4
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y1, Y3, Y4
+	VBROADCASTSD constants<>+848(SB), Y1
+	VXORPS       Y1, Y2, Y1
+	VBROADCASTSD constants<>+856(SB), Y3
+	VMAXPD       Y3, Y1, Y1
+	VBROADCASTSD constants<>+752(SB), Y3
+	VADDPD       Y3, Y1, Y1
+	VPSLLQ       $0x34, Y1, Y1
+	VBROADCASTSD constants<>+736(SB), Y3
+	VSUBPD       Y1, Y3, Y1
+	VADDPD       Y1, Y4, Y1
+	VBROADCASTSD constants<>+744(SB), Y3
+	VMULPD       Y3, Y2, Y3
+	VROUNDPD     $0x08, Y3, Y3
+	VBROADCASTSD constants<>+752(SB), Y4
+	VADDPD       Y4, Y3, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y4, Y1, Y1
+	VSUBPD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+752(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+848(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y3
-	VMAXPD       Y3, Y2, Y2
-	VMINPD       Y2, Y1, Y1
-	VMOVAPS      Y1, Y2
-	VFMADD213PD  Y5, Y4, Y2
-	VSUBPD       Y5, Y2, Y2
-	VMOVAPS      Y1, Y1
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+608(SB), Y2
+	VBROADCASTSD constants<>+760(SB), Y3
+	VMAXPD       Y1, Y3, Y3
+	VMINPD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+624(SB), Y3
+	VBROADCASTSD constants<>+632(SB), Y4
+	VMOVAPS      Y2, Y5
+	VFMADD213PD  Y4, Y3, Y5
+	VBROADCASTSD constants<>+632(SB), Y3
+	VSUBPD       Y3, Y5, Y3
+	VMOVAPS      Y2, Y2
 	VBROADCASTSD constants<>+640(SB), Y4
-	VFNMADD231PD Y4, Y2, Y1
+	VFNMADD231PD Y4, Y3, Y2
 	VBROADCASTSD constants<>+648(SB), Y4
-	VFNMADD231PD Y4, Y2, Y1
+	VFNMADD231PD Y4, Y3, Y2
 	VBROADCASTSD constants<>+768(SB), Y4
 	VMOVAPS      Y4, Y4
 	VBROADCASTSD constants<>+776(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+784(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+792(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+800(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+808(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+816(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+824(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+832(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+840(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+744(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
-	VMULPD       Y1, Y1, Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VMULPD       Y2, Y2, Y5
 	VMOVAPS      Y5, Y5
-	VFMADD213PD  Y1, Y4, Y5
-	VBROADCASTSD constants<>+848(SB), Y1
-	VXORPS       Y1, Y2, Y1
+	VFMADD213PD  Y2, Y4, Y5
+	VBROADCASTSD constants<>+848(SB), Y2
+	VXORPS       Y2, Y3, Y2
 	VBROADCASTSD constants<>+856(SB), Y4
-	VMAXPD       Y4, Y1, Y1
+	VMAXPD       Y4, Y2, Y2
 	VBROADCASTSD constants<>+752(SB), Y4
-	VADDPD       Y4, Y1, Y1
-	VPSLLQ       $0x34, Y1, Y1
+	VADDPD       Y4, Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
 	VBROADCASTSD constants<>+736(SB), Y4
-	VSUBPD       Y1, Y4, Y1
-	VADDPD       Y1, Y5, Y1
+	VSUBPD       Y2, Y4, Y2
+	VADDPD       Y2, Y5, Y2
 	VBROADCASTSD constants<>+744(SB), Y4
-	VMULPD       Y4, Y2, Y4
+	VMULPD       Y4, Y3, Y4
 	VROUNDPD     $0x08, Y4, Y4
 	VBROADCASTSD constants<>+752(SB), Y5
 	VADDPD       Y5, Y4, Y5
 	VPSLLQ       $0x34, Y5, Y5
-	VMULPD       Y5, Y1, Y1
-	VSUBPD       Y4, Y2, Y2
+	VMULPD       Y5, Y2, Y2
+	VSUBPD       Y4, Y3, Y3
 	VBROADCASTSD constants<>+752(SB), Y4
-	VADDPD       Y4, Y2, Y2
-	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+848(SB), Y2
-	VANDPS       Y2, Y3, Y2
-	VORPS        Y2, Y1, Y1
+	VADDPD       Y4, Y3, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+848(SB), Y3
+	VANDPS       Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func logFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·logFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+864(SB), Y1
-	VBROADCASTSD constants<>+872(SB), Y3
-	VBROADCASTSD constants<>+880(SB), Y5
-	VBROADCASTSD constants<>+888(SB), Y6
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -12(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y3
+	VMOVUPS      64(DX)(BX*8), Y5
+	VBROADCASTSD constants<>+864(SB), Y1
 	VCMPPD       $0x01, Y1, Y0, Y2
-	VMULPD       Y3, Y0, Y4
-	VBLENDVPD    Y2, Y4, Y0, Y4
-	VPADDQ       Y5, Y4, Y4
-	VANDPS       Y6, Y4, Y7
-	VBROADCASTSD constants<>+896(SB), Y8
-	VPADDQ       Y8, Y7, Y7
-	VPSRLQ       $0x34, Y4, Y4
-	VBROADCASTSD constants<>+632(SB), Y8
-	VORPS        Y8, Y4, Y4
-	VBROADCASTSD constants<>+752(SB), Y8
-	VSUBPD       Y8, Y4, Y4
-	VBROADCASTSD constants<>+904(SB), Y8
-	VANDPS       Y8, Y2, Y2
-	VSUBPD       Y2, Y4, Y2
-	VBROADCASTSD constants<>+912(SB), Y4
-	VCMPPD       $0x01, Y4, Y0, Y4
-	VBLENDVPD    Y4, Y2, Y0, Y2
-	VBROADCASTSD constants<>+288(SB), Y4
-	VCMPPD       $0x00, Y4, Y0, Y4
-	VBROADCASTSD constants<>+920(SB), Y8
-	VBLENDVPD    Y4, Y8, Y2, Y2
-	VBROADCASTSD constants<>+288(SB), Y4
-	VCMPPD       $0x01, Y4, Y0, Y0
+	VCMPPD       $0x01, Y1, Y3, Y4
+	VCMPPD       $0x01, Y1, Y5, Y8
+	VBROADCASTSD constants<>+872(SB), Y1
+	VMULPD       Y1, Y0, Y6
+	VMULPD       Y1, Y3, Y7
+	VMULPD       Y1, Y5, Y1
+	VBLENDVPD    Y2, Y6, Y0, Y6
+	VBLENDVPD    Y4, Y7, Y3, Y7
+	VBLENDVPD    Y8, Y1, Y5, Y9
+	VBROADCASTSD constants<>+880(SB), Y1
+	VPADDQ       Y1, Y6, Y6
+	VPADDQ       Y1, Y7, Y7
+	VPADDQ       Y1, Y9, Y11
+	VBROADCASTSD constants<>+888(SB), Y1
+	VANDPS       Y1, Y6, Y9
+	VANDPS       Y1, Y7, Y10
+	VANDPS       Y1, Y11, Y12
+	VBROADCASTSD constants<>+896(SB), Y1
+	VPADDQ       Y1, Y9, Y9
+	VPADDQ       Y1, Y10, Y10
+	VPADDQ       Y1, Y12, Y1
+	VPSRLQ       $0x34, Y6, Y6
+	VPSRLQ       $0x34, Y7, Y7
+	VPSRLQ       $0x34, Y11, Y12
+	VBROADCASTSD constants<>+632(SB), Y11
+	VORPS        Y11, Y6, Y6
+	VORPS        Y11, Y7, Y7
+	VORPS        Y11, Y12, Y12
+	VBROADCASTSD constants<>+752(SB), Y11
+	VSUBPD       Y11, Y6, Y6
+	VSUBPD       Y11, Y7, Y7
+	VSUBPD       Y11, Y12, Y12
+	VBROADCASTSD constants<>+904(SB), Y11
+	VANDPS       Y11, Y2, Y2
+	VANDPS       Y11, Y4, Y4
+	VANDPS       Y11, Y8, Y8
+	VSUBPD       Y2, Y6, Y2
+	VSUBPD       Y4, Y7, Y4
+	VSUBPD       Y8, Y12, Y11
+	VBROADCASTSD constants<>+912(SB), Y6
+	VCMPPD       $0x01, Y6, Y0, Y7
+	VCMPPD       $0x01, Y6, Y3, Y8
+	VCMPPD       $0x01, Y6, Y5, Y6
+	VBLENDVPD    Y7, Y2, Y0, Y2
+	VBLENDVPD    Y8, Y4, Y3, Y4
+	VBLENDVPD    Y6, Y11, Y5, Y11
+	VBROADCASTSD constants<>+288(SB), Y6
+	VCMPPD       $0x00, Y6, Y0, Y7
+	VCMPPD       $0x00, Y6, Y3, Y8
+	VCMPPD       $0x00, Y6, Y5, Y12
+	VBROADCASTSD constants<>+920(SB), Y6
+	VBLENDVPD    Y7, Y6, Y2, Y2
+	VBLENDVPD    Y8, Y6, Y4, Y4
+	VBLENDVPD    Y12, Y6, Y11, Y7
+	VBROADCASTSD constants<>+288(SB), Y6
+	VCMPPD       $0x01, Y6, Y0, Y0
+	VCMPPD       $0x01, Y6, Y3, Y3
+	VCMPPD       $0x01, Y6, Y5, Y5
 	VORPS        Y0, Y2, Y0
-	VBROADCASTSD constants<>+736(SB), Y2
-	VSUBPD       Y2, Y7, Y2
-	VBROADCASTSD constants<>+736(SB), Y4
-	VADDPD       Y4, Y7, Y4
-	VDIVPD       Y4, Y2, Y4
-	VMULPD       Y4, Y4, Y7
-	VBROADCASTSD constants<>+928(SB), Y8
-	VMOVAPS      Y8, Y8
+	VORPS        Y3, Y4, Y2
+	VORPS        Y5, Y7, Y6
+	VBROADCASTSD constants<>+736(SB), Y3
+	VSUBPD       Y3, Y9, Y4
+	VSUBPD       Y3, Y10, Y5
+	VSUBPD       Y3, Y1, Y7
+	VBROADCASTSD constants<>+736(SB), Y3
+	VADDPD       Y3, Y9, Y8
+	VADDPD       Y3, Y10, Y9
+	VADDPD       Y3, Y1, Y1
+	VDIVPD       Y8, Y4, Y3
+	VDIVPD       Y9, Y5, Y8
+	VDIVPD       Y1, Y7, Y13
+	VMULPD       Y3, Y3, Y1
+	VMULPD       Y8, Y8, Y11
+	VMULPD       Y13, Y13, Y14
+	VBROADCASTSD constants<>+928(SB), Y9
+	VMOVAPS      Y9, Y10
+	VMOVAPS      Y9, Y12
+	VMOVAPS      Y9, Y15
 	VBROADCASTSD constants<>+936(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+944(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+952(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+960(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+968(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+976(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+984(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VFMSUB213PD  Y2, Y7, Y8
-	VMOVAPS      Y8, Y7
-	VFMADD213PD  Y2, Y4, Y7
-	VBROADCASTSD constants<>+992(SB), Y2
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
+	VFMSUB213PD  Y4, Y1, Y10
+	VFMSUB213PD  Y5, Y11, Y12
+	VFMSUB213PD  Y7, Y14, Y15
+	VMOVAPS      Y10, Y1
+	VMOVAPS      Y12, Y9
+	VMOVAPS      Y15, Y10
+	VFMADD213PD  Y4, Y3, Y1
+	VFMADD213PD  Y5, Y8, Y9
+	VFMADD213PD  Y7, Y13, Y10
+	VBROADCASTSD constants<>+992(SB), Y3
 	VBROADCASTSD constants<>+1000(SB), Y4
-	VMOVAPS      Y0, Y8
-	VFMADD213PD  Y7, Y4, Y8
+	VMOVAPS      Y0, Y5
+	VMOVAPS      Y2, Y7
+	VMOVAPS      Y6, Y8
+	VFMADD213PD  Y1, Y4, Y5
+	VFMADD213PD  Y9, Y4, Y7
+	VFMADD213PD  Y10, Y4, Y8
 	VMOVAPS      Y0, Y0
-	VFMADD213PD  Y8, Y2, Y0
+	VMOVAPS      Y2, Y1
+	VMOVAPS      Y6, Y2
+	VFMADD213PD  Y5, Y3, Y0
+	VFMADD213PD  Y7, Y3, Y1
+	VFMADD213PD  Y8, Y3, Y2
 	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      Y1, 32(AX)(BX*8)
+	VMOVUPS      Y2, 64(AX)(BX*8)
+	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+864(SB), Y1
+	VCMPPD       $0x01, Y1, Y0, Y1
+	VBROADCASTSD constants<>+872(SB), Y2
+	VMULPD       Y2, Y0, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y2
+	VBROADCASTSD constants<>+880(SB), Y3
+	VPADDQ       Y3, Y2, Y2
+	VBROADCASTSD constants<>+888(SB), Y3
+	VANDPS       Y3, Y2, Y3
+	VBROADCASTSD constants<>+896(SB), Y4
+	VPADDQ       Y4, Y3, Y3
+	VPSRLQ       $0x34, Y2, Y2
+	VBROADCASTSD constants<>+632(SB), Y4
+	VORPS        Y4, Y2, Y2
+	VBROADCASTSD constants<>+752(SB), Y4
+	VSUBPD       Y4, Y2, Y2
+	VBROADCASTSD constants<>+904(SB), Y4
+	VANDPS       Y4, Y1, Y1
+	VSUBPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+912(SB), Y2
+	VCMPPD       $0x01, Y2, Y0, Y2
+	VBLENDVPD    Y2, Y1, Y0, Y1
+	VBROADCASTSD constants<>+288(SB), Y2
+	VCMPPD       $0x00, Y2, Y0, Y2
+	VBROADCASTSD constants<>+920(SB), Y4
+	VBLENDVPD    Y2, Y4, Y1, Y1
+	VBROADCASTSD constants<>+288(SB), Y2
+	VCMPPD       $0x01, Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VBROADCASTSD constants<>+736(SB), Y1
+	VSUBPD       Y1, Y3, Y1
+	VBROADCASTSD constants<>+736(SB), Y2
+	VADDPD       Y2, Y3, Y2
+	VDIVPD       Y2, Y1, Y2
+	VMULPD       Y2, Y2, Y3
+	VBROADCASTSD constants<>+928(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+936(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+944(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+952(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+960(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+968(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+976(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+984(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VFMSUB213PD  Y1, Y3, Y4
+	VMOVAPS      Y4, Y3
+	VFMADD213PD  Y1, Y2, Y3
+	VBROADCASTSD constants<>+992(SB), Y1
+	VBROADCASTSD constants<>+1000(SB), Y2
+	VMOVAPS      Y0, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VMOVAPS      Y0, Y0
+	VFMADD213PD  Y4, Y1, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y2
-	VCMPPD       $0x01, Y1, Y2, Y1
-	VMULPD       Y3, Y2, Y3
-	VBLENDVPD    Y1, Y3, Y2, Y3
-	VPADDQ       Y5, Y3, Y3
-	VANDPS       Y6, Y3, Y4
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+864(SB), Y2
+	VCMPPD       $0x01, Y2, Y1, Y2
+	VBROADCASTSD constants<>+872(SB), Y3
+	VMULPD       Y3, Y1, Y3
+	VBLENDVPD    Y2, Y3, Y1, Y3
+	VBROADCASTSD constants<>+880(SB), Y4
+	VPADDQ       Y4, Y3, Y3
+	VBROADCASTSD constants<>+888(SB), Y4
+	VANDPS       Y4, Y3, Y4
 	VBROADCASTSD constants<>+896(SB), Y5
 	VPADDQ       Y5, Y4, Y4
 	VPSRLQ       $0x34, Y3, Y3
@@ -2159,18 +3887,18 @@ rest2:
 	VBROADCASTSD constants<>+752(SB), Y5
 	VSUBPD       Y5, Y3, Y3
 	VBROADCASTSD constants<>+904(SB), Y5
-	VANDPS       Y5, Y1, Y1
-	VSUBPD       Y1, Y3, Y1
+	VANDPS       Y5, Y2, Y2
+	VSUBPD       Y2, Y3, Y2
 	VBROADCASTSD constants<>+912(SB), Y3
-	VCMPPD       $0x01, Y3, Y2, Y3
-	VBLENDVPD    Y3, Y1, Y2, Y1
+	VCMPPD       $0x01, Y3, Y1, Y3
+	VBLENDVPD    Y3, Y2, Y1, Y2
 	VBROADCASTSD constants<>+288(SB), Y3
-	VCMPPD       $0x00, Y3, Y2, Y3
+	VCMPPD       $0x00, Y3, Y1, Y3
 	VBROADCASTSD constants<>+920(SB), Y5
-	VBLENDVPD    Y3, Y5, Y1, Y1
+	VBLENDVPD    Y3, Y5, Y2, Y2
 	VBROADCASTSD constants<>+288(SB), Y3
-	VCMPPD       $0x01, Y3, Y2, Y2
-	VORPS        Y2, Y1, Y1
+	VCMPPD       $0x01, Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
 	VBROADCASTSD constants<>+736(SB), Y2
 	VSUBPD       Y2, Y4, Y2
 	VBROADCASTSD constants<>+736(SB), Y3
@@ -2204,98 +3932,243 @@ rest2:
 	VFMADD213PD  Y5, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func log2Float64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·log2Float64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+864(SB), Y1
-	VBROADCASTSD constants<>+872(SB), Y3
-	VBROADCASTSD constants<>+880(SB), Y5
-	VBROADCASTSD constants<>+888(SB), Y6
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -12(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y3
+	VMOVUPS      64(DX)(BX*8), Y5
+	VBROADCASTSD constants<>+864(SB), Y1
 	VCMPPD       $0x01, Y1, Y0, Y2
-	VMULPD       Y3, Y0, Y4
-	VBLENDVPD    Y2, Y4, Y0, Y4
-	VPADDQ       Y5, Y4, Y4
-	VANDPS       Y6, Y4, Y7
-	VBROADCASTSD constants<>+896(SB), Y8
-	VPADDQ       Y8, Y7, Y7
-	VPSRLQ       $0x34, Y4, Y4
-	VBROADCASTSD constants<>+632(SB), Y8
-	VORPS        Y8, Y4, Y4
-	VBROADCASTSD constants<>+752(SB), Y8
-	VSUBPD       Y8, Y4, Y4
-	VBROADCASTSD constants<>+904(SB), Y8
-	VANDPS       Y8, Y2, Y2
-	VSUBPD       Y2, Y4, Y2
-	VBROADCASTSD constants<>+912(SB), Y4
-	VCMPPD       $0x01, Y4, Y0, Y4
-	VBLENDVPD    Y4, Y2, Y0, Y2
-	VBROADCASTSD constants<>+288(SB), Y4
-	VCMPPD       $0x00, Y4, Y0, Y4
-	VBROADCASTSD constants<>+920(SB), Y8
-	VBLENDVPD    Y4, Y8, Y2, Y2
-	VBROADCASTSD constants<>+288(SB), Y4
-	VCMPPD       $0x01, Y4, Y0, Y0
+	VCMPPD       $0x01, Y1, Y3, Y4
+	VCMPPD       $0x01, Y1, Y5, Y8
+	VBROADCASTSD constants<>+872(SB), Y1
+	VMULPD       Y1, Y0, Y6
+	VMULPD       Y1, Y3, Y7
+	VMULPD       Y1, Y5, Y1
+	VBLENDVPD    Y2, Y6, Y0, Y6
+	VBLENDVPD    Y4, Y7, Y3, Y7
+	VBLENDVPD    Y8, Y1, Y5, Y9
+	VBROADCASTSD constants<>+880(SB), Y1
+	VPADDQ       Y1, Y6, Y6
+	VPADDQ       Y1, Y7, Y7
+	VPADDQ       Y1, Y9, Y11
+	VBROADCASTSD constants<>+888(SB), Y1
+	VANDPS       Y1, Y6, Y9
+	VANDPS       Y1, Y7, Y10
+	VANDPS       Y1, Y11, Y12
+	VBROADCASTSD constants<>+896(SB), Y1
+	VPADDQ       Y1, Y9, Y9
+	VPADDQ       Y1, Y10, Y10
+	VPADDQ       Y1, Y12, Y1
+	VPSRLQ       $0x34, Y6, Y6
+	VPSRLQ       $0x34, Y7, Y7
+	VPSRLQ       $0x34, Y11, Y12
+	VBROADCASTSD constants<>+632(SB), Y11
+	VORPS        Y11, Y6, Y6
+	VORPS        Y11, Y7, Y7
+	VORPS        Y11, Y12, Y12
+	VBROADCASTSD constants<>+752(SB), Y11
+	VSUBPD       Y11, Y6, Y6
+	VSUBPD       Y11, Y7, Y7
+	VSUBPD       Y11, Y12, Y12
+	VBROADCASTSD constants<>+904(SB), Y11
+	VANDPS       Y11, Y2, Y2
+	VANDPS       Y11, Y4, Y4
+	VANDPS       Y11, Y8, Y8
+	VSUBPD       Y2, Y6, Y2
+	VSUBPD       Y4, Y7, Y4
+	VSUBPD       Y8, Y12, Y11
+	VBROADCASTSD constants<>+912(SB), Y6
+	VCMPPD       $0x01, Y6, Y0, Y7
+	VCMPPD       $0x01, Y6, Y3, Y8
+	VCMPPD       $0x01, Y6, Y5, Y6
+	VBLENDVPD    Y7, Y2, Y0, Y2
+	VBLENDVPD    Y8, Y4, Y3, Y4
+	VBLENDVPD    Y6, Y11, Y5, Y11
+	VBROADCASTSD constants<>+288(SB), Y6
+	VCMPPD       $0x00, Y6, Y0, Y7
+	VCMPPD       $0x00, Y6, Y3, Y8
+	VCMPPD       $0x00, Y6, Y5, Y12
+	VBROADCASTSD constants<>+920(SB), Y6
+	VBLENDVPD    Y7, Y6, Y2, Y2
+	VBLENDVPD    Y8, Y6, Y4, Y4
+	VBLENDVPD    Y12, Y6, Y11, Y7
+	VBROADCASTSD constants<>+288(SB), Y6
+	VCMPPD       $0x01, Y6, Y0, Y0
+	VCMPPD       $0x01, Y6, Y3, Y3
+	VCMPPD       $0x01, Y6, Y5, Y5
 	VORPS        Y0, Y2, Y0
-	VBROADCASTSD constants<>+736(SB), Y2
-	VSUBPD       Y2, Y7, Y2
-	VBROADCASTSD constants<>+736(SB), Y4
-	VADDPD       Y4, Y7, Y4
-	VDIVPD       Y4, Y2, Y4
-	VMULPD       Y4, Y4, Y7
-	VBROADCASTSD constants<>+928(SB), Y8
-	VMOVAPS      Y8, Y8
+	VORPS        Y3, Y4, Y2
+	VORPS        Y5, Y7, Y6
+	VBROADCASTSD constants<>+736(SB), Y3
+	VSUBPD       Y3, Y9, Y4
+	VSUBPD       Y3, Y10, Y5
+	VSUBPD       Y3, Y1, Y7
+	VBROADCASTSD constants<>+736(SB), Y3
+	VADDPD       Y3, Y9, Y8
+	VADDPD       Y3, Y10, Y9
+	VADDPD       Y3, Y1, Y1
+	VDIVPD       Y8, Y4, Y3
+	VDIVPD       Y9, Y5, Y8
+	VDIVPD       Y1, Y7, Y13
+	VMULPD       Y3, Y3, Y1
+	VMULPD       Y8, Y8, Y11
+	VMULPD       Y13, Y13, Y14
+	VBROADCASTSD constants<>+928(SB), Y9
+	VMOVAPS      Y9, Y10
+	VMOVAPS      Y9, Y12
+	VMOVAPS      Y9, Y15
 	VBROADCASTSD constants<>+936(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+944(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+952(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+960(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+968(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+976(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+984(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VFMSUB213PD  Y2, Y7, Y8
-	VMOVAPS      Y8, Y7
-	VFMADD213PD  Y2, Y4, Y7
-	VBROADCASTSD constants<>+624(SB), Y2
-	VMOVAPS      Y7, Y4
-	VFMADD213PD  Y0, Y2, Y4
-	VMOVUPS      Y4, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
+	VFMSUB213PD  Y4, Y1, Y10
+	VFMSUB213PD  Y5, Y11, Y12
+	VFMSUB213PD  Y7, Y14, Y15
+	VMOVAPS      Y10, Y1
+	VMOVAPS      Y12, Y9
+	VMOVAPS      Y15, Y10
+	VFMADD213PD  Y4, Y3, Y1
+	VFMADD213PD  Y5, Y8, Y9
+	VFMADD213PD  Y7, Y13, Y10
+	VBROADCASTSD constants<>+624(SB), Y3
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y9, Y4
+	VMOVAPS      Y10, Y5
+	VFMADD213PD  Y0, Y3, Y1
+	VFMADD213PD  Y2, Y3, Y4
+	VFMADD213PD  Y6, Y3, Y5
+	VMOVUPS      Y1, (AX)(BX*8)
+	VMOVUPS      Y4, 32(AX)(BX*8)
+	VMOVUPS      Y5, 64(AX)(BX*8)
+	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+864(SB), Y1
+	VCMPPD       $0x01, Y1, Y0, Y1
+	VBROADCASTSD constants<>+872(SB), Y2
+	VMULPD       Y2, Y0, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y2
+	VBROADCASTSD constants<>+880(SB), Y3
+	VPADDQ       Y3, Y2, Y2
+	VBROADCASTSD constants<>+888(SB), Y3
+	VANDPS       Y3, Y2, Y3
+	VBROADCASTSD constants<>+896(SB), Y4
+	VPADDQ       Y4, Y3, Y3
+	VPSRLQ       $0x34, Y2, Y2
+	VBROADCASTSD constants<>+632(SB), Y4
+	VORPS        Y4, Y2, Y2
+	VBROADCASTSD constants<>+752(SB), Y4
+	VSUBPD       Y4, Y2, Y2
+	VBROADCASTSD constants<>+904(SB), Y4
+	VANDPS       Y4, Y1, Y1
+	VSUBPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+912(SB), Y2
+	VCMPPD       $0x01, Y2, Y0, Y2
+	VBLENDVPD    Y2, Y1, Y0, Y1
+	VBROADCASTSD constants<>+288(SB), Y2
+	VCMPPD       $0x00, Y2, Y0, Y2
+	VBROADCASTSD constants<>+920(SB), Y4
+	VBLENDVPD    Y2, Y4, Y1, Y1
+	VBROADCASTSD constants<>+288(SB), Y2
+	VCMPPD       $0x01, Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VBROADCASTSD constants<>+736(SB), Y1
+	VSUBPD       Y1, Y3, Y1
+	VBROADCASTSD constants<>+736(SB), Y2
+	VADDPD       Y2, Y3, Y2
+	VDIVPD       Y2, Y1, Y2
+	VMULPD       Y2, Y2, Y3
+	VBROADCASTSD constants<>+928(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+936(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+944(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+952(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+960(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+968(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+976(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+984(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VFMSUB213PD  Y1, Y3, Y4
+	VMOVAPS      Y4, Y3
+	VFMADD213PD  Y1, Y2, Y3
+	VBROADCASTSD constants<>+624(SB), Y1
+	VMOVAPS      Y3, Y2
+	VFMADD213PD  Y0, Y1, Y2
+	VMOVUPS      Y2, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y2
-	VCMPPD       $0x01, Y1, Y2, Y1
-	VMULPD       Y3, Y2, Y3
-	VBLENDVPD    Y1, Y3, Y2, Y3
-	VPADDQ       Y5, Y3, Y3
-	VANDPS       Y6, Y3, Y4
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+864(SB), Y2
+	VCMPPD       $0x01, Y2, Y1, Y2
+	VBROADCASTSD constants<>+872(SB), Y3
+	VMULPD       Y3, Y1, Y3
+	VBLENDVPD    Y2, Y3, Y1, Y3
+	VBROADCASTSD constants<>+880(SB), Y4
+	VPADDQ       Y4, Y3, Y3
+	VBROADCASTSD constants<>+888(SB), Y4
+	VANDPS       Y4, Y3, Y4
 	VBROADCASTSD constants<>+896(SB), Y5
 	VPADDQ       Y5, Y4, Y4
 	VPSRLQ       $0x34, Y3, Y3
@@ -2304,18 +4177,18 @@ rest2:
 	VBROADCASTSD constants<>+752(SB), Y5
 	VSUBPD       Y5, Y3, Y3
 	VBROADCASTSD constants<>+904(SB), Y5
-	VANDPS       Y5, Y1, Y1
-	VSUBPD       Y1, Y3, Y1
+	VANDPS       Y5, Y2, Y2
+	VSUBPD       Y2, Y3, Y2
 	VBROADCASTSD constants<>+912(SB), Y3
-	VCMPPD       $0x01, Y3, Y2, Y3
-	VBLENDVPD    Y3, Y1, Y2, Y1
+	VCMPPD       $0x01, Y3, Y1, Y3
+	VBLENDVPD    Y3, Y2, Y1, Y2
 	VBROADCASTSD constants<>+288(SB), Y3
-	VCMPPD       $0x00, Y3, Y2, Y3
+	VCMPPD       $0x00, Y3, Y1, Y3
 	VBROADCASTSD constants<>+920(SB), Y5
-	VBLENDVPD    Y3, Y5, Y1, Y1
+	VBLENDVPD    Y3, Y5, Y2, Y2
 	VBROADCASTSD constants<>+288(SB), Y3
-	VCMPPD       $0x01, Y3, Y2, Y2
-	VORPS        Y2, Y1, Y1
+	VCMPPD       $0x01, Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
 	VBROADCASTSD constants<>+736(SB), Y2
 	VSUBPD       Y2, Y4, Y2
 	VBROADCASTSD constants<>+736(SB), Y3
@@ -2346,382 +4219,1030 @@ rest2:
 	VFMADD213PD  Y1, Y2, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func log1pFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·log1pFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+736(SB), Y1
-	VBROADCASTSD constants<>+864(SB), Y3
-	VBROADCASTSD constants<>+872(SB), Y5
-	VBROADCASTSD constants<>+880(SB), Y7
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y3
+	VBROADCASTSD constants<>+736(SB), Y1
 	VADDPD       Y1, Y0, Y2
-	VCMPPD       $0x01, Y3, Y2, Y4
-	VMULPD       Y5, Y2, Y6
+	VADDPD       Y1, Y3, Y5
+	VBROADCASTSD constants<>+864(SB), Y1
+	VCMPPD       $0x01, Y1, Y2, Y4
+	VCMPPD       $0x01, Y1, Y5, Y7
+	VBROADCASTSD constants<>+872(SB), Y1
+	VMULPD       Y1, Y2, Y6
+	VMULPD       Y1, Y5, Y1
 	VBLENDVPD    Y4, Y6, Y2, Y6
-	VPADDQ       Y7, Y6, Y6
-	VBROADCASTSD constants<>+888(SB), Y8
-	VANDPS       Y8, Y6, Y8
-	VBROADCASTSD constants<>+896(SB), Y9
-	VPADDQ       Y9, Y8, Y8
+	VBLENDVPD    Y7, Y1, Y5, Y8
+	VBROADCASTSD constants<>+880(SB), Y1
+	VPADDQ       Y1, Y6, Y6
+	VPADDQ       Y1, Y8, Y9
+	VBROADCASTSD constants<>+888(SB), Y1
+	VANDPS       Y1, Y6, Y8
+	VANDPS       Y1, Y9, Y10
+	VBROADCASTSD constants<>+896(SB), Y1
+	VPADDQ       Y1, Y8, Y8
+	VPADDQ       Y1, Y10, Y1
 	VPSRLQ       $0x34, Y6, Y6
+	VPSRLQ       $0x34, Y9, Y10
 	VBROADCASTSD constants<>+632(SB), Y9
 	VORPS        Y9, Y6, Y6
+	VORPS        Y9, Y10, Y10
 	VBROADCASTSD constants<>+752(SB), Y9
 	VSUBPD       Y9, Y6, Y6
+	VSUBPD       Y9, Y10, Y10
 	VBROADCASTSD constants<>+904(SB), Y9
 	VANDPS       Y9, Y4, Y4
+	VANDPS       Y9, Y7, Y7
 	VSUBPD       Y4, Y6, Y4
+	VSUBPD       Y7, Y10, Y9
 	VBROADCASTSD constants<>+912(SB), Y6
-	VCMPPD       $0x01, Y6, Y2, Y6
-	VBLENDVPD    Y6, Y4, Y2, Y4
+	VCMPPD       $0x01, Y6, Y2, Y7
+	VCMPPD       $0x01, Y6, Y5, Y6
+	VBLENDVPD    Y7, Y4, Y2, Y4
+	VBLENDVPD    Y6, Y9, Y5, Y9
 	VBROADCASTSD constants<>+288(SB), Y6
-	VCMPPD       $0x00, Y6, Y2, Y6
-	VBROADCASTSD constants<>+920(SB), Y9
-	VBLENDVPD    Y6, Y9, Y4, Y4
+	VCMPPD       $0x00, Y6, Y2, Y7
+	VCMPPD       $0x00, Y6, Y5, Y10
+	VBROADCASTSD constants<>+920(SB), Y6
+	VBLENDVPD    Y7, Y6, Y4, Y4
+	VBLENDVPD    Y10, Y6, Y9, Y9
 	VBROADCASTSD constants<>+288(SB), Y6
-	VCMPPD       $0x01, Y6, Y2, Y6
-	VORPS        Y6, Y4, Y4
-	VSUBPD       Y1, Y8, Y6
-	VADDPD       Y1, Y8, Y8
-	VDIVPD       Y8, Y6, Y8
-	VMULPD       Y8, Y8, Y9
-	VBROADCASTSD constants<>+928(SB), Y10
-	VMOVAPS      Y10, Y10
-	VBROADCASTSD constants<>+936(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+944(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+952(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+960(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+968(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+976(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+984(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VFMSUB213PD  Y6, Y9, Y10
-	VMOVAPS      Y10, Y9
-	VFMADD213PD  Y6, Y8, Y9
-	VSUBPD       Y1, Y2, Y6
-	VSUBPD       Y6, Y0, Y6
-	VDIVPD       Y2, Y6, Y2
-	VCMPPD       $0x07, Y2, Y2, Y6
-	VADDPD       Y2, Y9, Y2
-	VBLENDVPD    Y6, Y2, Y9, Y2
-	VBROADCASTSD constants<>+992(SB), Y6
-	VBROADCASTSD constants<>+1000(SB), Y8
-	VMOVAPS      Y4, Y9
-	VFMADD213PD  Y2, Y8, Y9
-	VMOVAPS      Y4, Y2
-	VFMADD213PD  Y9, Y6, Y2
-	VBROADCASTSD constants<>+848(SB), Y4
-	VANDPS       Y4, Y0, Y0
-	VORPS        Y0, Y2, Y0
+	VCMPPD       $0x01, Y6, Y2, Y7
+	VCMPPD       $0x01, Y6, Y5, Y6
+	VORPS        Y7, Y4, Y4
+	VORPS        Y6, Y9, Y9
+	VBROADCASTSD constants<>+736(SB), Y6
+	VSUBPD       Y6, Y8, Y7
+	VSUBPD       Y6, Y1, Y10
+	VBROADCASTSD constants<>+736(SB), Y6
+	VADDPD       Y6, Y8, Y8
+	VADDPD       Y6, Y1, Y1
+	VDIVPD       Y8, Y7, Y6
+	VDIVPD       Y1, Y10, Y12
+	VMULPD       Y6, Y6, Y1
+	VMULPD       Y12, Y12, Y13
+	VBROADCASTSD constants<>+928(SB), Y8
+	VMOVAPS      Y8, Y11
+	VMOVAPS      Y8, Y14
+	VBROADCASTSD constants<>+936(SB), Y8
+	VFMADD213PD  Y8, Y1, Y11
+	VFMADD213PD  Y8, Y13, Y14
+	VBROADCASTSD constants<>+944(SB), Y8
+	VFMADD213PD  Y8, Y1, Y11
+	VFMADD213PD  Y8, Y13, Y14
+	VBROADCASTSD constants<>+952(SB), Y8
+	VFMADD213PD  Y8, Y1, Y11
+	VFMADD213PD  Y8, Y13, Y14
+	VBROADCASTSD constants<>+960(SB), Y8
+	VFMADD213PD  Y8, Y1, Y11
+	VFMADD213PD  Y8, Y13, Y14
+	VBROADCASTSD constants<>+968(SB), Y8
+	VFMADD213PD  Y8, Y1, Y11
+	VFMADD213PD  Y8, Y13, Y14
+	VBROADCASTSD constants<>+976(SB), Y8
+	VFMADD213PD  Y8, Y1, Y11
+	VFMADD213PD  Y8, Y13, Y14
+	VBROADCASTSD constants<>+984(SB), Y8
+	VFMADD213PD  Y8, Y1, Y11
+	VFMADD213PD  Y8, Y13, Y14
+	VFMSUB213PD  Y7, Y1, Y11
+	VFMSUB213PD  Y10, Y13, Y14
+	VMOVAPS      Y11, Y1
+	VMOVAPS      Y14, Y8
+	VFMADD213PD  Y7, Y6, Y1
+	VFMADD213PD  Y10, Y12, Y8
+	VBROADCASTSD constants<>+736(SB), Y6
+	VSUBPD       Y6, Y2, Y7
+	VSUBPD       Y6, Y5, Y6
+	VSUBPD       Y7, Y0, Y7
+	VSUBPD       Y6, Y3, Y6
+	VDIVPD       Y2, Y7, Y2
+	VDIVPD       Y5, Y6, Y6
+	VCMPPD       $0x07, Y2, Y2, Y5
+	VCMPPD       $0x07, Y6, Y6, Y7
+	VADDPD       Y2, Y1, Y2
+	VADDPD       Y6, Y8, Y6
+	VBLENDVPD    Y5, Y2, Y1, Y1
+	VBLENDVPD    Y7, Y6, Y8, Y7
+	VBROADCASTSD constants<>+992(SB), Y2
+	VBROADCASTSD constants<>+1000(SB), Y5
+	VMOVAPS      Y4, Y6
+	VMOVAPS      Y9, Y8
+	VFMADD213PD  Y1, Y5, Y6
+	VFMADD213PD  Y7, Y5, Y8
+	VMOVAPS      Y4, Y1
+	VMOVAPS      Y9, Y4
+	VFMADD213PD  Y6, Y2, Y1
+	VFMADD213PD  Y8, Y2, Y4
+	VBROADCASTSD constants<>+848(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VANDPS       Y2, Y3, Y2
+	VORPS        Y0, Y1, Y0
+	VORPS        Y2, Y4, Y1
 	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      Y1, 32(AX)(BX*8)
+	ADDQ         $0x00000008, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+736(SB), Y1
+	VADDPD       Y1, Y0, Y1
+	VBROADCASTSD constants<>+864(SB), Y2
+	VCMPPD       $0x01, Y2, Y1, Y2
+	VBROADCASTSD constants<>+872(SB), Y3
+	VMULPD       Y3, Y1, Y3
+	VBLENDVPD    Y2, Y3, Y1, Y3
+	VBROADCASTSD constants<>+880(SB), Y4
+	VPADDQ       Y4, Y3, Y3
+	VBROADCASTSD constants<>+888(SB), Y4
+	VANDPS       Y4, Y3, Y4
+	VBROADCASTSD constants<>+896(SB), Y5
+	VPADDQ       Y5, Y4, Y4
+	VPSRLQ       $0x34, Y3, Y3
+	VBROADCASTSD constants<>+632(SB), Y5
+	VORPS        Y5, Y3, Y3
+	VBROADCASTSD constants<>+752(SB), Y5
+	VSUBPD       Y5, Y3, Y3
+	VBROADCASTSD constants<>+904(SB), Y5
+	VANDPS       Y5, Y2, Y2
+	VSUBPD       Y2, Y3, Y2
+	VBROADCASTSD constants<>+912(SB), Y3
+	VCMPPD       $0x01, Y3, Y1, Y3
+	VBLENDVPD    Y3, Y2, Y1, Y2
+	VBROADCASTSD constants<>+288(SB), Y3
+	VCMPPD       $0x00, Y3, Y1, Y3
+	VBROADCASTSD constants<>+920(SB), Y5
+	VBLENDVPD    Y3, Y5, Y2, Y2
+	VBROADCASTSD constants<>+288(SB), Y3
+	VCMPPD       $0x01, Y3, Y1, Y3
+	VORPS        Y3, Y2, Y2
+	VBROADCASTSD constants<>+736(SB), Y3
+	VSUBPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+736(SB), Y5
+	VADDPD       Y5, Y4, Y4
+	VDIVPD       Y4, Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VBROADCASTSD constants<>+928(SB), Y6
+	VMOVAPS      Y6, Y6
+	VBROADCASTSD constants<>+936(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+944(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+952(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+960(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+968(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+976(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+984(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VFMSUB213PD  Y3, Y5, Y6
+	VMOVAPS      Y6, Y5
+	VFMADD213PD  Y3, Y4, Y5
+	VBROADCASTSD constants<>+736(SB), Y3
+	VSUBPD       Y3, Y1, Y3
+	VSUBPD       Y3, Y0, Y3
+	VDIVPD       Y1, Y3, Y1
+	VCMPPD       $0x07, Y1, Y1, Y3
+	VADDPD       Y1, Y5, Y1
+	VBLENDVPD    Y3, Y1, Y5, Y1
+	VBROADCASTSD constants<>+992(SB), Y3
+	VBROADCASTSD constants<>+1000(SB), Y4
+	VMOVAPS      Y2, Y5
+	VFMADD213PD  Y1, Y4, Y5
+	VMOVAPS      Y2, Y1
+	VFMADD213PD  Y5, Y3, Y1
+	VBROADCASTSD constants<>+848(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y2
-	VADDPD       Y1, Y2, Y4
-	VCMPPD       $0x01, Y3, Y4, Y3
-	VMULPD       Y5, Y4, Y5
-	VBLENDVPD    Y3, Y5, Y4, Y5
-	VPADDQ       Y7, Y5, Y5
-	VBROADCASTSD constants<>+888(SB), Y6
-	VANDPS       Y6, Y5, Y6
-	VBROADCASTSD constants<>+896(SB), Y7
-	VPADDQ       Y7, Y6, Y6
-	VPSRLQ       $0x34, Y5, Y5
-	VBROADCASTSD constants<>+632(SB), Y7
-	VORPS        Y7, Y5, Y5
-	VBROADCASTSD constants<>+752(SB), Y7
-	VSUBPD       Y7, Y5, Y5
-	VBROADCASTSD constants<>+904(SB), Y7
-	VANDPS       Y7, Y3, Y3
-	VSUBPD       Y3, Y5, Y3
-	VBROADCASTSD constants<>+912(SB), Y5
-	VCMPPD       $0x01, Y5, Y4, Y5
-	VBLENDVPD    Y5, Y3, Y4, Y3
-	VBROADCASTSD constants<>+288(SB), Y5
-	VCMPPD       $0x00, Y5, Y4, Y5
-	VBROADCASTSD constants<>+920(SB), Y7
-	VBLENDVPD    Y5, Y7, Y3, Y3
-	VBROADCASTSD constants<>+288(SB), Y5
-	VCMPPD       $0x01, Y5, Y4, Y5
-	VORPS        Y5, Y3, Y3
-	VSUBPD       Y1, Y6, Y5
-	VADDPD       Y1, Y6, Y6
-	VDIVPD       Y6, Y5, Y6
-	VMULPD       Y6, Y6, Y7
-	VBROADCASTSD constants<>+928(SB), Y8
-	VMOVAPS      Y8, Y8
-	VBROADCASTSD constants<>+936(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+944(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+952(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+960(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+968(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+976(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+984(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VFMSUB213PD  Y5, Y7, Y8
-	VMOVAPS      Y8, Y7
-	VFMADD213PD  Y5, Y6, Y7
-	VSUBPD       Y1, Y4, Y1
-	VSUBPD       Y1, Y2, Y1
-	VDIVPD       Y4, Y1, Y1
-	VCMPPD       $0x07, Y1, Y1, Y4
-	VADDPD       Y1, Y7, Y1
-	VBLENDVPD    Y4, Y1, Y7, Y1
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+736(SB), Y2
+	VADDPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+864(SB), Y3
+	VCMPPD       $0x01, Y3, Y2, Y3
+	VBROADCASTSD constants<>+872(SB), Y4
+	VMULPD       Y4, Y2, Y4
+	VBLENDVPD    Y3, Y4, Y2, Y4
+	VBROADCASTSD constants<>+880(SB), Y5
+	VPADDQ       Y5, Y4, Y4
+	VBROADCASTSD constants<>+888(SB), Y5
+	VANDPS       Y5, Y4, Y5
+	VBROADCASTSD constants<>+896(SB), Y6
+	VPADDQ       Y6, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y4
+	VBROADCASTSD constants<>+632(SB), Y6
+	VORPS        Y6, Y4, Y4
+	VBROADCASTSD constants<>+752(SB), Y6
+	VSUBPD       Y6, Y4, Y4
+	VBROADCASTSD constants<>+904(SB), Y6
+	VANDPS       Y6, Y3, Y3
+	VSUBPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+912(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y4
+	VBLENDVPD    Y4, Y3, Y2, Y3
+	VBROADCASTSD constants<>+288(SB), Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	VBROADCASTSD constants<>+920(SB), Y6
+	VBLENDVPD    Y4, Y6, Y3, Y3
+	VBROADCASTSD constants<>+288(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y4
+	VORPS        Y4, Y3, Y3
+	VBROADCASTSD constants<>+736(SB), Y4
+	VSUBPD       Y4, Y5, Y4
+	VBROADCASTSD constants<>+736(SB), Y6
+	VADDPD       Y6, Y5, Y5
+	VDIVPD       Y5, Y4, Y5
+	VMULPD       Y5, Y5, Y6
+	VBROADCASTSD constants<>+928(SB), Y7
+	VMOVAPS      Y7, Y7
+	VBROADCASTSD constants<>+936(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+944(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+952(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+960(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+968(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+976(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+984(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VFMSUB213PD  Y4, Y6, Y7
+	VMOVAPS      Y7, Y6
+	VFMADD213PD  Y4, Y5, Y6
+	VBROADCASTSD constants<>+736(SB), Y4
+	VSUBPD       Y4, Y2, Y4
+	VSUBPD       Y4, Y1, Y4
+	VDIVPD       Y2, Y4, Y2
+	VCMPPD       $0x07, Y2, Y2, Y4
+	VADDPD       Y2, Y6, Y2
+	VBLENDVPD    Y4, Y2, Y6, Y2
 	VBROADCASTSD constants<>+992(SB), Y4
 	VBROADCASTSD constants<>+1000(SB), Y5
 	VMOVAPS      Y3, Y6
-	VFMADD213PD  Y1, Y5, Y6
-	VMOVAPS      Y3, Y1
-	VFMADD213PD  Y6, Y4, Y1
+	VFMADD213PD  Y2, Y5, Y6
+	VMOVAPS      Y3, Y2
+	VFMADD213PD  Y6, Y4, Y2
 	VBROADCASTSD constants<>+848(SB), Y3
-	VANDPS       Y3, Y2, Y2
-	VORPS        Y2, Y1, Y1
+	VANDPS       Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func tanhFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·tanhFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1008(SB), Y1
-	VBROADCASTSD constants<>+1016(SB), Y2
-	VBROADCASTSD constants<>+624(SB), Y4
-	VBROADCASTSD constants<>+632(SB), Y5
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -12(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y4
+	VMOVUPS      64(DX)(BX*8), Y6
+	VBROADCASTSD constants<>+1008(SB), Y1
+	VBROADCASTSD constants<>+1016(SB), Y2
 	VANDPS       Y2, Y0, Y3
+	VANDPS       Y2, Y4, Y5
+	VANDPS       Y2, Y6, Y2
 	VMINPD       Y3, Y1, Y3
-	VADDPD       Y3, Y3, Y3
-	VMOVAPS      Y3, Y6
-	VFMADD213PD  Y5, Y4, Y6
-	VSUBPD       Y5, Y6, Y6
+	VMINPD       Y5, Y1, Y5
+	VMINPD       Y2, Y1, Y1
+	VADDPD       Y3, Y3, Y2
+	VADDPD       Y5, Y5, Y3
+	VADDPD       Y1, Y1, Y9
+	VBROADCASTSD constants<>+624(SB), Y1
+	VBROADCASTSD constants<>+632(SB), Y5
+	VMOVAPS      Y2, Y7
+	VMOVAPS      Y3, Y8
+	VMOVAPS      Y9, Y10
+	VFMADD213PD  Y5, Y1, Y7
+	VFMADD213PD  Y5, Y1, Y8
+	VFMADD213PD  Y5, Y1, Y10
+	VBROADCASTSD constants<>+632(SB), Y1
+	VSUBPD       Y1, Y7, Y5
+	VSUBPD       Y1, Y8, Y7
+	VSUBPD       Y1, Y10, Y1
+	VMOVAPS      Y2, Y2
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+640(SB), Y7
-	VFNMADD231PD Y7, Y6, Y3
-	VBROADCASTSD constants<>+648(SB), Y7
-	VFNMADD231PD Y7, Y6, Y3
-	VBROADCASTSD constants<>+768(SB), Y7
-	VMOVAPS      Y7, Y7
+	VMOVAPS      Y9, Y9
+	VBROADCASTSD constants<>+640(SB), Y8
+	VFNMADD231PD Y8, Y5, Y2
+	VFNMADD231PD Y8, Y7, Y3
+	VFNMADD231PD Y8, Y1, Y9
+	VBROADCASTSD constants<>+648(SB), Y8
+	VFNMADD231PD Y8, Y5, Y2
+	VFNMADD231PD Y8, Y7, Y3
+	VFNMADD231PD Y8, Y1, Y9
+	VBROADCASTSD constants<>+768(SB), Y8
+	VMOVAPS      Y8, Y10
+	VMOVAPS      Y8, Y11
+	VMOVAPS      Y8, Y12
 	VBROADCASTSD constants<>+776(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y3, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+784(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y3, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+792(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y3, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+800(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y3, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+808(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y3, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+816(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y3, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+824(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y3, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+832(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y3, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+840(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y3, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+744(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
-	VMULPD       Y3, Y3, Y8
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y3, Y11
+	VFMADD213PD  Y8, Y9, Y12
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y3, Y3, Y13
+	VMULPD       Y9, Y9, Y14
 	VMOVAPS      Y8, Y8
-	VFMADD213PD  Y3, Y7, Y8
-	VBROADCASTSD constants<>+752(SB), Y3
-	VADDPD       Y3, Y6, Y3
-	VPSLLQ       $0x34, Y3, Y3
-	VBROADCASTSD constants<>+736(SB), Y6
-	VSUBPD       Y6, Y3, Y6
-	VMOVAPS      Y8, Y7
-	VFMADD213PD  Y6, Y3, Y7
-	VBROADCASTSD constants<>+1024(SB), Y3
-	VADDPD       Y3, Y7, Y3
-	VDIVPD       Y3, Y7, Y3
-	VBROADCASTSD constants<>+848(SB), Y6
-	VANDPS       Y6, Y0, Y0
-	VORPS        Y0, Y3, Y0
+	VMOVAPS      Y13, Y13
+	VMOVAPS      Y14, Y14
+	VFMADD213PD  Y2, Y10, Y8
+	VFMADD213PD  Y3, Y11, Y13
+	VFMADD213PD  Y9, Y12, Y14
+	VBROADCASTSD constants<>+752(SB), Y2
+	VADDPD       Y2, Y5, Y3
+	VADDPD       Y2, Y7, Y5
+	VADDPD       Y2, Y1, Y1
+	VPSLLQ       $0x34, Y3, Y2
+	VPSLLQ       $0x34, Y5, Y3
+	VPSLLQ       $0x34, Y1, Y9
+	VBROADCASTSD constants<>+736(SB), Y1
+	VSUBPD       Y1, Y2, Y5
+	VSUBPD       Y1, Y3, Y7
+	VSUBPD       Y1, Y9, Y1
+	VMOVAPS      Y8, Y8
+	VMOVAPS      Y13, Y10
+	VMOVAPS      Y14, Y11
+	VFMADD213PD  Y5, Y2, Y8
+	VFMADD213PD  Y7, Y3, Y10
+	VFMADD213PD  Y1, Y9, Y11
+	VBROADCASTSD constants<>+1024(SB), Y1
+	VADDPD       Y1, Y8, Y2
+	VADDPD       Y1, Y10, Y3
+	VADDPD       Y1, Y11, Y1
+	VDIVPD       Y2, Y8, Y2
+	VDIVPD       Y3, Y10, Y3
+	VDIVPD       Y1, Y11, Y5
+	VBROADCASTSD constants<>+848(SB), Y1
+	VANDPS       Y1, Y0, Y0
+	VANDPS       Y1, Y4, Y4
+	VANDPS       Y1, Y6, Y1
+	VORPS        Y0, Y2, Y0
+	VORPS        Y4, Y3, Y2
+	VORPS        Y1, Y5, Y1
 	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      Y2, 32(AX)(BX*8)
+	VMOVUPS      Y1, 64(AX)(BX*8)
+	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
-	SUBQ         BX, CX
-	JZ           done3
-	MOVQ         CX, SI
-	NEGQ         SI
-	LEAQ         constants<>+104(SB), CX
-	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y3
-	VANDPS       Y2, Y3, Y2
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+1008(SB), Y1
+	VBROADCASTSD constants<>+1016(SB), Y2
+	VANDPS       Y2, Y0, Y2
 	VMINPD       Y2, Y1, Y1
 	VADDPD       Y1, Y1, Y1
-	VMOVAPS      Y1, Y2
-	VFMADD213PD  Y5, Y4, Y2
-	VSUBPD       Y5, Y2, Y2
+	VBROADCASTSD constants<>+624(SB), Y2
+	VBROADCASTSD constants<>+632(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+632(SB), Y2
+	VSUBPD       Y2, Y4, Y2
 	VMOVAPS      Y1, Y1
-	VBROADCASTSD constants<>+640(SB), Y4
-	VFNMADD231PD Y4, Y2, Y1
-	VBROADCASTSD constants<>+648(SB), Y4
-	VFNMADD231PD Y4, Y2, Y1
-	VBROADCASTSD constants<>+768(SB), Y4
+	VBROADCASTSD constants<>+640(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+648(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+768(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+776(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+784(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+792(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+800(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+808(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+816(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+824(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+832(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+840(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+744(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VMULPD       Y1, Y1, Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+776(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
-	VBROADCASTSD constants<>+784(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
-	VBROADCASTSD constants<>+792(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
-	VBROADCASTSD constants<>+800(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
-	VBROADCASTSD constants<>+808(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
-	VBROADCASTSD constants<>+816(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
-	VBROADCASTSD constants<>+824(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
-	VBROADCASTSD constants<>+832(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
-	VBROADCASTSD constants<>+840(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
-	VBROADCASTSD constants<>+744(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
-	VMULPD       Y1, Y1, Y5
-	VMOVAPS      Y5, Y5
-	VFMADD213PD  Y1, Y4, Y5
+	VFMADD213PD  Y1, Y3, Y4
 	VBROADCASTSD constants<>+752(SB), Y1
 	VADDPD       Y1, Y2, Y1
 	VPSLLQ       $0x34, Y1, Y1
 	VBROADCASTSD constants<>+736(SB), Y2
 	VSUBPD       Y2, Y1, Y2
-	VMOVAPS      Y5, Y4
-	VFMADD213PD  Y2, Y1, Y4
+	VMOVAPS      Y4, Y3
+	VFMADD213PD  Y2, Y1, Y3
 	VBROADCASTSD constants<>+1024(SB), Y1
-	VADDPD       Y1, Y4, Y1
-	VDIVPD       Y1, Y4, Y1
+	VADDPD       Y1, Y3, Y1
+	VDIVPD       Y1, Y3, Y1
 	VBROADCASTSD constants<>+848(SB), Y2
-	VANDPS       Y2, Y3, Y2
-	VORPS        Y2, Y1, Y1
+	VANDPS       Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, SI
+	NEGQ         SI
+	LEAQ         constants<>+104(SB), CX
+	VMOVUPS      32(CX)(SI*8), Y0
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+1008(SB), Y2
+	VBROADCASTSD constants<>+1016(SB), Y3
+	VANDPS       Y3, Y1, Y3
+	VMINPD       Y3, Y2, Y2
+	VADDPD       Y2, Y2, Y2
+	VBROADCASTSD constants<>+624(SB), Y3
+	VBROADCASTSD constants<>+632(SB), Y4
+	VMOVAPS      Y2, Y5
+	VFMADD213PD  Y4, Y3, Y5
+	VBROADCASTSD constants<>+632(SB), Y3
+	VSUBPD       Y3, Y5, Y3
+	VMOVAPS      Y2, Y2
+	VBROADCASTSD constants<>+640(SB), Y4
+	VFNMADD231PD Y4, Y3, Y2
+	VBROADCASTSD constants<>+648(SB), Y4
+	VFNMADD231PD Y4, Y3, Y2
+	VBROADCASTSD constants<>+768(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+776(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+784(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+792(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+800(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+808(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+816(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+824(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+832(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+840(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+744(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VMULPD       Y2, Y2, Y5
+	VMOVAPS      Y5, Y5
+	VFMADD213PD  Y2, Y4, Y5
+	VBROADCASTSD constants<>+752(SB), Y2
+	VADDPD       Y2, Y3, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VBROADCASTSD constants<>+736(SB), Y3
+	VSUBPD       Y3, Y2, Y3
+	VMOVAPS      Y5, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+1024(SB), Y2
+	VADDPD       Y2, Y4, Y2
+	VDIVPD       Y2, Y4, Y2
+	VBROADCASTSD constants<>+848(SB), Y3
+	VANDPS       Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func sigmoidFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·sigmoidFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+616(SB), Y1
-	VBROADCASTSD constants<>+848(SB), Y2
-	VBROADCASTSD constants<>+624(SB), Y4
-	VBROADCASTSD constants<>+632(SB), Y5
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -12(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y4
+	VMOVUPS      64(DX)(BX*8), Y6
+	VBROADCASTSD constants<>+616(SB), Y1
+	VBROADCASTSD constants<>+848(SB), Y2
 	VORPS        Y2, Y0, Y3
+	VORPS        Y2, Y4, Y5
+	VORPS        Y2, Y6, Y2
 	VMAXPD       Y3, Y1, Y3
-	VMOVAPS      Y3, Y6
-	VFMADD213PD  Y5, Y4, Y6
-	VSUBPD       Y5, Y6, Y6
+	VMAXPD       Y5, Y1, Y5
+	VMAXPD       Y2, Y1, Y9
+	VBROADCASTSD constants<>+624(SB), Y1
+	VBROADCASTSD constants<>+632(SB), Y2
+	VMOVAPS      Y3, Y7
+	VMOVAPS      Y5, Y8
+	VMOVAPS      Y9, Y10
+	VFMADD213PD  Y2, Y1, Y7
+	VFMADD213PD  Y2, Y1, Y8
+	VFMADD213PD  Y2, Y1, Y10
+	VBROADCASTSD constants<>+632(SB), Y1
+	VSUBPD       Y1, Y7, Y2
+	VSUBPD       Y1, Y8, Y7
+	VSUBPD       Y1, Y10, Y1
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+640(SB), Y7
-	VFNMADD231PD Y7, Y6, Y3
-	VBROADCASTSD constants<>+648(SB), Y7
-	VFNMADD231PD Y7, Y6, Y3
-	VBROADCASTSD constants<>+656(SB), Y7
-	VMOVAPS      Y7, Y7
+	VMOVAPS      Y5, Y5
+	VMOVAPS      Y9, Y9
+	VBROADCASTSD constants<>+640(SB), Y8
+	VFNMADD231PD Y8, Y2, Y3
+	VFNMADD231PD Y8, Y7, Y5
+	VFNMADD231PD Y8, Y1, Y9
+	VBROADCASTSD constants<>+648(SB), Y8
+	VFNMADD231PD Y8, Y2, Y3
+	VFNMADD231PD Y8, Y7, Y5
+	VFNMADD231PD Y8, Y1, Y9
+	VBROADCASTSD constants<>+656(SB), Y8
+	VMOVAPS      Y8, Y10
+	VMOVAPS      Y8, Y11
+	VMOVAPS      Y8, Y12
 	VBROADCASTSD constants<>+664(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+672(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+680(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+688(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+696(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+704(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+712(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+720(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+728(SB), Y8
-	VFMADD213PD  Y8, Y3, Y7
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+736(SB), Y8
-	VMOVAPS      Y7, Y7
-	VFMADD213PD  Y8, Y3, Y7
+	VMOVAPS      Y10, Y10
+	VMOVAPS      Y11, Y11
+	VMOVAPS      Y12, Y12
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+736(SB), Y8
-	VMOVAPS      Y7, Y7
-	VFMADD213PD  Y8, Y3, Y7
+	VMOVAPS      Y10, Y10
+	VMOVAPS      Y11, Y11
+	VMOVAPS      Y12, Y12
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+744(SB), Y3
-	VMULPD       Y3, Y6, Y3
-	VROUNDPD     $0x08, Y3, Y3
-	VBROADCASTSD constants<>+752(SB), Y8
-	VADDPD       Y8, Y3, Y8
-	VPSLLQ       $0x34, Y8, Y8
-	VMULPD       Y8, Y7, Y7
-	VSUBPD       Y3, Y6, Y3
-	VBROADCASTSD constants<>+752(SB), Y6
-	VADDPD       Y6, Y3, Y3
+	VMULPD       Y3, Y2, Y5
+	VMULPD       Y3, Y7, Y8
+	VMULPD       Y3, Y1, Y3
+	VROUNDPD     $0x08, Y5, Y5
+	VROUNDPD     $0x08, Y8, Y8
+	VROUNDPD     $0x08, Y3, Y14
+	VBROADCASTSD constants<>+752(SB), Y3
+	VADDPD       Y3, Y5, Y9
+	VADDPD       Y3, Y8, Y13
+	VADDPD       Y3, Y14, Y3
+	VPSLLQ       $0x34, Y9, Y9
+	VPSLLQ       $0x34, Y13, Y13
 	VPSLLQ       $0x34, Y3, Y3
-	VMULPD       Y3, Y7, Y3
-	VBROADCASTSD constants<>+288(SB), Y6
-	VCMPPD       $0x01, Y6, Y0, Y0
+	VMULPD       Y9, Y10, Y9
+	VMULPD       Y13, Y11, Y10
+	VMULPD       Y3, Y12, Y3
+	VSUBPD       Y5, Y2, Y2
+	VSUBPD       Y8, Y7, Y5
+	VSUBPD       Y14, Y1, Y7
+	VBROADCASTSD constants<>+752(SB), Y1
+	VADDPD       Y1, Y2, Y2
+	VADDPD       Y1, Y5, Y5
+	VADDPD       Y1, Y7, Y1
+	VPSLLQ       $0x34, Y2, Y2
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y2, Y9, Y2
+	VMULPD       Y5, Y10, Y5
+	VMULPD       Y1, Y3, Y3
+	VBROADCASTSD constants<>+288(SB), Y1
+	VCMPPD       $0x01, Y1, Y0, Y0
+	VCMPPD       $0x01, Y1, Y4, Y4
+	VCMPPD       $0x01, Y1, Y6, Y6
+	VBROADCASTSD constants<>+736(SB), Y1
+	VBLENDVPD    Y0, Y2, Y1, Y0
+	VBLENDVPD    Y4, Y5, Y1, Y4
+	VBLENDVPD    Y6, Y3, Y1, Y6
+	VBROADCASTSD constants<>+736(SB), Y1
+	VADDPD       Y1, Y2, Y2
+	VADDPD       Y1, Y5, Y5
+	VADDPD       Y1, Y3, Y1
+	VDIVPD       Y2, Y0, Y0
+	VDIVPD       Y5, Y4, Y2
+	VDIVPD       Y1, Y6, Y1
+	VMOVUPS      Y0, (AX)(BX*8)
+	VMOVUPS      Y2, 32(AX)(BX*8)
+	VMOVUPS      Y1, 64(AX)(BX*8)
+	ADDQ         $0x0000000c, BX
+	CMPQ         BX, SI
+	JLE          turn1
+
+rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+616(SB), Y1
+	VBROADCASTSD constants<>+848(SB), Y2
+	VORPS        Y2, Y0, Y2
+	VMAXPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+624(SB), Y2
+	VBROADCASTSD constants<>+632(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+632(SB), Y2
+	VSUBPD       Y2, Y4, Y2
+	VMOVAPS      Y1, Y1
+	VBROADCASTSD constants<>+640(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+648(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+656(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+664(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+672(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+680(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+688(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+696(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+704(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+712(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+720(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+728(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+736(SB), Y4
+	VMOVAPS      Y3, Y3
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+736(SB), Y4
+	VMOVAPS      Y3, Y3
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+744(SB), Y1
+	VMULPD       Y1, Y2, Y1
+	VROUNDPD     $0x08, Y1, Y1
+	VBROADCASTSD constants<>+752(SB), Y4
+	VADDPD       Y4, Y1, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y4, Y3, Y3
+	VSUBPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+752(SB), Y2
+	VADDPD       Y2, Y1, Y1
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y1, Y3, Y1
+	VBROADCASTSD constants<>+288(SB), Y2
+	VCMPPD       $0x01, Y2, Y0, Y0
+	VBROADCASTSD constants<>+736(SB), Y2
+	VBLENDVPD    Y0, Y1, Y2, Y0
+	VBROADCASTSD constants<>+736(SB), Y2
+	VADDPD       Y2, Y1, Y1
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, SI
+	NEGQ         SI
+	LEAQ         constants<>+104(SB), CX
+	VMOVUPS      32(CX)(SI*8), Y0
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+616(SB), Y2
+	VBROADCASTSD constants<>+848(SB), Y3
+	VORPS        Y3, Y1, Y3
+	VMAXPD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+624(SB), Y3
+	VBROADCASTSD constants<>+632(SB), Y4
+	VMOVAPS      Y2, Y5
+	VFMADD213PD  Y4, Y3, Y5
+	VBROADCASTSD constants<>+632(SB), Y3
+	VSUBPD       Y3, Y5, Y3
+	VMOVAPS      Y2, Y2
+	VBROADCASTSD constants<>+640(SB), Y4
+	VFNMADD231PD Y4, Y3, Y2
+	VBROADCASTSD constants<>+648(SB), Y4
+	VFNMADD231PD Y4, Y3, Y2
+	VBROADCASTSD constants<>+656(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+664(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+672(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+680(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+688(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+696(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+704(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+712(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+720(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+728(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+736(SB), Y5
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+736(SB), Y5
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+744(SB), Y2
+	VMULPD       Y2, Y3, Y2
+	VROUNDPD     $0x08, Y2, Y2
+	VBROADCASTSD constants<>+752(SB), Y5
+	VADDPD       Y5, Y2, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y5, Y4, Y4
+	VSUBPD       Y2, Y3, Y2
+	VBROADCASTSD constants<>+752(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y4, Y2
+	VBROADCASTSD constants<>+288(SB), Y3
+	VCMPPD       $0x01, Y3, Y1, Y1
+	VBROADCASTSD constants<>+736(SB), Y3
+	VBLENDVPD    Y1, Y2, Y3, Y1
+	VBROADCASTSD constants<>+736(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VDIVPD       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
+
+done5:
+	VZEROUPPER
+	RET
+
+// func softplusFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·softplusFloat64AVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
+
+turn1:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+288(SB), Y1
+	VMAXPD       Y0, Y1, Y1
+	VBROADCASTSD constants<>+616(SB), Y2
+	VBROADCASTSD constants<>+848(SB), Y3
+	VORPS        Y3, Y0, Y0
+	VMAXPD       Y0, Y2, Y0
+	VBROADCASTSD constants<>+624(SB), Y2
+	VBROADCASTSD constants<>+632(SB), Y3
+	VMOVAPS      Y0, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+632(SB), Y2
+	VSUBPD       Y2, Y4, Y2
+	VMOVAPS      Y0, Y0
+	VBROADCASTSD constants<>+640(SB), Y3
+	VFNMADD231PD Y3, Y2, Y0
+	VBROADCASTSD constants<>+648(SB), Y3
+	VFNMADD231PD Y3, Y2, Y0
+	VBROADCASTSD constants<>+656(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+664(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VBROADCASTSD constants<>+672(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VBROADCASTSD constants<>+680(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VBROADCASTSD constants<>+688(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VBROADCASTSD constants<>+696(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VBROADCASTSD constants<>+704(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VBROADCASTSD constants<>+712(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VBROADCASTSD constants<>+720(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VBROADCASTSD constants<>+728(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VBROADCASTSD constants<>+736(SB), Y4
+	VMOVAPS      Y3, Y3
+	VFMADD213PD  Y4, Y0, Y3
+	VBROADCASTSD constants<>+736(SB), Y4
+	VMOVAPS      Y3, Y3
+	VFMADD213PD  Y4, Y0, Y3
+	VBROADCASTSD constants<>+744(SB), Y0
+	VMULPD       Y0, Y2, Y0
+	VROUNDPD     $0x08, Y0, Y0
+	VBROADCASTSD constants<>+752(SB), Y4
+	VADDPD       Y4, Y0, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y4, Y3, Y3
+	VSUBPD       Y0, Y2, Y0
+	VBROADCASTSD constants<>+752(SB), Y2
+	VADDPD       Y2, Y0, Y0
+	VPSLLQ       $0x34, Y0, Y0
+	VMULPD       Y0, Y3, Y0
+	VBROADCASTSD constants<>+736(SB), Y2
+	VADDPD       Y2, Y0, Y2
+	VBROADCASTSD constants<>+864(SB), Y3
+	VCMPPD       $0x01, Y3, Y2, Y3
+	VBROADCASTSD constants<>+872(SB), Y4
+	VMULPD       Y4, Y2, Y4
+	VBLENDVPD    Y3, Y4, Y2, Y4
+	VBROADCASTSD constants<>+880(SB), Y5
+	VPADDQ       Y5, Y4, Y4
+	VBROADCASTSD constants<>+888(SB), Y5
+	VANDPS       Y5, Y4, Y5
+	VBROADCASTSD constants<>+896(SB), Y6
+	VPADDQ       Y6, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y4
+	VBROADCASTSD constants<>+632(SB), Y6
+	VORPS        Y6, Y4, Y4
+	VBROADCASTSD constants<>+752(SB), Y6
+	VSUBPD       Y6, Y4, Y4
+	VBROADCASTSD constants<>+904(SB), Y6
+	VANDPS       Y6, Y3, Y3
+	VSUBPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+912(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y4
+	VBLENDVPD    Y4, Y3, Y2, Y3
+	VBROADCASTSD constants<>+288(SB), Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	VBROADCASTSD constants<>+920(SB), Y6
+	VBLENDVPD    Y4, Y6, Y3, Y3
+	VBROADCASTSD constants<>+288(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y4
+	VORPS        Y4, Y3, Y3
+	VBROADCASTSD constants<>+736(SB), Y4
+	VSUBPD       Y4, Y5, Y4
 	VBROADCASTSD constants<>+736(SB), Y6
-	VBLENDVPD    Y0, Y3, Y6, Y0
-	VBROADCASTSD constants<>+736(SB), Y6
-	VADDPD       Y6, Y3, Y3
-	VDIVPD       Y3, Y0, Y0
+	VADDPD       Y6, Y5, Y5
+	VDIVPD       Y5, Y4, Y5
+	VMULPD       Y5, Y5, Y6
+	VBROADCASTSD constants<>+928(SB), Y7
+	VMOVAPS      Y7, Y7
+	VBROADCASTSD constants<>+936(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+944(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+952(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+960(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+968(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+976(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+984(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VFMSUB213PD  Y4, Y6, Y7
+	VMOVAPS      Y7, Y6
+	VFMADD213PD  Y4, Y5, Y6
+	VBROADCASTSD constants<>+736(SB), Y4
+	VSUBPD       Y4, Y2, Y4
+	VSUBPD       Y4, Y0, Y4
+	VDIVPD       Y2, Y4, Y2
+	VCMPPD       $0x07, Y2, Y2, Y4
+	VADDPD       Y2, Y6, Y2
+	VBLENDVPD    Y4, Y2, Y6, Y2
+	VBROADCASTSD constants<>+992(SB), Y4
+	VBROADCASTSD constants<>+1000(SB), Y5
+	VMOVAPS      Y3, Y6
+	VFMADD213PD  Y2, Y5, Y6
+	VMOVAPS      Y3, Y2
+	VFMADD213PD  Y6, Y4, Y2
+	VBROADCASTSD constants<>+848(SB), Y3
+	VANDPS       Y3, Y0, Y0
+	VORPS        Y0, Y2, Y0
+	VADDPD       Y0, Y1, Y0
 	VMOVUPS      Y0, (AX)(BX*8)
 	ADDQ         $0x00000004, BX
 	CMPQ         BX, SI
@@ -2734,17 +5255,24 @@ rest2:
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y3
-	VORPS        Y2, Y3, Y2
-	VMAXPD       Y2, Y1, Y1
-	VMOVAPS      Y1, Y2
-	VFMADD213PD  Y5, Y4, Y2
-	VSUBPD       Y5, Y2, Y2
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+288(SB), Y2
+	VMAXPD       Y1, Y2, Y2
+	VBROADCASTSD constants<>+616(SB), Y3
+	VBROADCASTSD constants<>+848(SB), Y4
+	VORPS        Y4, Y1, Y1
+	VMAXPD       Y1, Y3, Y1
+	VBROADCASTSD constants<>+624(SB), Y3
+	VBROADCASTSD constants<>+632(SB), Y4
+	VMOVAPS      Y1, Y5
+	VFMADD213PD  Y4, Y3, Y5
+	VBROADCASTSD constants<>+632(SB), Y3
+	VSUBPD       Y3, Y5, Y3
 	VMOVAPS      Y1, Y1
 	VBROADCASTSD constants<>+640(SB), Y4
-	VFNMADD231PD Y4, Y2, Y1
+	VFNMADD231PD Y4, Y3, Y1
 	VBROADCASTSD constants<>+648(SB), Y4
-	VFNMADD231PD Y4, Y2, Y1
+	VFNMADD231PD Y4, Y3, Y1
 	VBROADCASTSD constants<>+656(SB), Y4
 	VMOVAPS      Y4, Y4
 	VBROADCASTSD constants<>+664(SB), Y5
@@ -2772,302 +5300,90 @@ rest2:
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y5, Y1, Y4
 	VBROADCASTSD constants<>+744(SB), Y1
-	VMULPD       Y1, Y2, Y1
+	VMULPD       Y1, Y3, Y1
 	VROUNDPD     $0x08, Y1, Y1
 	VBROADCASTSD constants<>+752(SB), Y5
 	VADDPD       Y5, Y1, Y5
 	VPSLLQ       $0x34, Y5, Y5
 	VMULPD       Y5, Y4, Y4
-	VSUBPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+752(SB), Y2
-	VADDPD       Y2, Y1, Y1
+	VSUBPD       Y1, Y3, Y1
+	VBROADCASTSD constants<>+752(SB), Y3
+	VADDPD       Y3, Y1, Y1
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y1, Y4, Y1
-	VBROADCASTSD constants<>+288(SB), Y2
-	VCMPPD       $0x01, Y2, Y3, Y2
 	VBROADCASTSD constants<>+736(SB), Y3
-	VBLENDVPD    Y2, Y1, Y3, Y2
-	VBROADCASTSD constants<>+736(SB), Y3
-	VADDPD       Y3, Y1, Y1
-	VDIVPD       Y1, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
-
-done3:
-	VZEROUPPER
-	RET
-
-// func softplusFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·softplusFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+288(SB), Y1
-	VBROADCASTSD constants<>+616(SB), Y3
-	VBROADCASTSD constants<>+848(SB), Y4
-	VBROADCASTSD constants<>+624(SB), Y5
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
-
-turn1:
-	VMOVUPS      (DX)(BX*8), Y0
-	VMAXPD       Y0, Y1, Y2
-	VORPS        Y4, Y0, Y0
-	VMAXPD       Y0, Y3, Y0
-	VBROADCASTSD constants<>+632(SB), Y6
-	VMOVAPS      Y0, Y7
-	VFMADD213PD  Y6, Y5, Y7
-	VBROADCASTSD constants<>+632(SB), Y6
-	VSUBPD       Y6, Y7, Y6
-	VMOVAPS      Y0, Y0
-	VBROADCASTSD constants<>+640(SB), Y7
-	VFNMADD231PD Y7, Y6, Y0
-	VBROADCASTSD constants<>+648(SB), Y7
-	VFNMADD231PD Y7, Y6, Y0
-	VBROADCASTSD constants<>+656(SB), Y7
-	VMOVAPS      Y7, Y7
-	VBROADCASTSD constants<>+664(SB), Y8
-	VFMADD213PD  Y8, Y0, Y7
-	VBROADCASTSD constants<>+672(SB), Y8
-	VFMADD213PD  Y8, Y0, Y7
-	VBROADCASTSD constants<>+680(SB), Y8
-	VFMADD213PD  Y8, Y0, Y7
-	VBROADCASTSD constants<>+688(SB), Y8
-	VFMADD213PD  Y8, Y0, Y7
-	VBROADCASTSD constants<>+696(SB), Y8
-	VFMADD213PD  Y8, Y0, Y7
-	VBROADCASTSD constants<>+704(SB), Y8
-	VFMADD213PD  Y8, Y0, Y7
-	VBROADCASTSD constants<>+712(SB), Y8
-	VFMADD213PD  Y8, Y0, Y7
-	VBROADCASTSD constants<>+720(SB), Y8
-	VFMADD213PD  Y8, Y0, Y7
-	VBROADCASTSD constants<>+728(SB), Y8
-	VFMADD213PD  Y8, Y0, Y7
-	VBROADCASTSD constants<>+736(SB), Y8
-	VMOVAPS      Y7, Y7
-	VFMADD213PD  Y8, Y0, Y7
-	VBROADCASTSD constants<>+736(SB), Y8
-	VMOVAPS      Y7, Y7
-	VFMADD213PD  Y8, Y0, Y7
-	VBROADCASTSD constants<>+744(SB), Y0
-	VMULPD       Y0, Y6, Y0
-	VROUNDPD     $0x08, Y0, Y0
-	VBROADCASTSD constants<>+752(SB), Y8
-	VADDPD       Y8, Y0, Y8
-	VPSLLQ       $0x34, Y8, Y8
-	VMULPD       Y8, Y7, Y7
-	VSUBPD       Y0, Y6, Y0
-	VBROADCASTSD constants<>+752(SB), Y6
-	VADDPD       Y6, Y0, Y0
-	VPSLLQ       $0x34, Y0, Y0
-	VMULPD       Y0, Y7, Y0
-	VBROADCASTSD constants<>+736(SB), Y6
-	VADDPD       Y6, Y0, Y6
-	VBROADCASTSD constants<>+864(SB), Y7
-	VCMPPD       $0x01, Y7, Y6, Y7
-	VBROADCASTSD constants<>+872(SB), Y8
-	VMULPD       Y8, Y6, Y8
-	VBLENDVPD    Y7, Y8, Y6, Y8
-	VBROADCASTSD constants<>+880(SB), Y9
-	VPADDQ       Y9, Y8, Y8
-	VBROADCASTSD constants<>+888(SB), Y9
-	VANDPS       Y9, Y8, Y9
-	VBROADCASTSD constants<>+896(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x34, Y8, Y8
-	VBROADCASTSD constants<>+632(SB), Y10
-	VORPS        Y10, Y8, Y8
-	VBROADCASTSD constants<>+752(SB), Y10
-	VSUBPD       Y10, Y8, Y8
-	VBROADCASTSD constants<>+904(SB), Y10
-	VANDPS       Y10, Y7, Y7
-	VSUBPD       Y7, Y8, Y7
-	VBROADCASTSD constants<>+912(SB), Y8
-	VCMPPD       $0x01, Y8, Y6, Y8
-	VBLENDVPD    Y8, Y7, Y6, Y7
-	VCMPPD       $0x00, Y1, Y6, Y8
-	VBROADCASTSD constants<>+920(SB), Y10
-	VBLENDVPD    Y8, Y10, Y7, Y7
-	VCMPPD       $0x01, Y1, Y6, Y8
-	VORPS        Y8, Y7, Y7
-	VBROADCASTSD constants<>+736(SB), Y8
-	VSUBPD       Y8, Y9, Y8
-	VBROADCASTSD constants<>+736(SB), Y10
-	VADDPD       Y10, Y9, Y9
-	VDIVPD       Y9, Y8, Y9
-	VMULPD       Y9, Y9, Y10
-	VBROADCASTSD constants<>+928(SB), Y11
-	VMOVAPS      Y11, Y11
-	VBROADCASTSD constants<>+936(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VBROADCASTSD constants<>+944(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VBROADCASTSD constants<>+952(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VBROADCASTSD constants<>+960(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VBROADCASTSD constants<>+968(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VBROADCASTSD constants<>+976(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VBROADCASTSD constants<>+984(SB), Y12
-	VFMADD213PD  Y12, Y10, Y11
-	VFMSUB213PD  Y8, Y10, Y11
-	VMOVAPS      Y11, Y10
-	VFMADD213PD  Y8, Y9, Y10
-	VBROADCASTSD constants<>+736(SB), Y8
-	VSUBPD       Y8, Y6, Y8
-	VSUBPD       Y8, Y0, Y8
-	VDIVPD       Y6, Y8, Y6
-	VCMPPD       $0x07, Y6, Y6, Y8
-	VADDPD       Y6, Y10, Y6
-	VBLENDVPD    Y8, Y6, Y10, Y6
-	VBROADCASTSD constants<>+992(SB), Y8
-	VBROADCASTSD constants<>+1000(SB), Y9
-	VMOVAPS      Y7, Y10
-	VFMADD213PD  Y6, Y9, Y10
-	VMOVAPS      Y7, Y6
-	VFMADD213PD  Y10, Y8, Y6
-	VANDPS       Y4, Y0, Y0
-	VORPS        Y0, Y6, Y0
-	VADDPD       Y0, Y2, Y0
-	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
-	CMPQ         BX, SI
-	JLE          turn1
-
-rest2:
-	SUBQ         BX, CX
-	JZ           done3
-	MOVQ         CX, SI
-	NEGQ         SI
-	LEAQ         constants<>+104(SB), CX
-	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y2
-	VMAXPD       Y2, Y1, Y6
-	VORPS        Y4, Y2, Y2
-	VMAXPD       Y2, Y3, Y2
-	VBROADCASTSD constants<>+632(SB), Y3
-	VMOVAPS      Y2, Y7
-	VFMADD213PD  Y3, Y5, Y7
-	VBROADCASTSD constants<>+632(SB), Y3
-	VSUBPD       Y3, Y7, Y3
-	VMOVAPS      Y2, Y2
-	VBROADCASTSD constants<>+640(SB), Y5
-	VFNMADD231PD Y5, Y3, Y2
-	VBROADCASTSD constants<>+648(SB), Y5
-	VFNMADD231PD Y5, Y3, Y2
-	VBROADCASTSD constants<>+656(SB), Y5
-	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+664(SB), Y7
-	VFMADD213PD  Y7, Y2, Y5
-	VBROADCASTSD constants<>+672(SB), Y7
-	VFMADD213PD  Y7, Y2, Y5
-	VBROADCASTSD constants<>+680(SB), Y7
-	VFMADD213PD  Y7, Y2, Y5
-	VBROADCASTSD constants<>+688(SB), Y7
-	VFMADD213PD  Y7, Y2, Y5
-	VBROADCASTSD constants<>+696(SB), Y7
-	VFMADD213PD  Y7, Y2, Y5
-	VBROADCASTSD constants<>+704(SB), Y7
-	VFMADD213PD  Y7, Y2, Y5
-	VBROADCASTSD constants<>+712(SB), Y7
-	VFMADD213PD  Y7, Y2, Y5
-	VBROADCASTSD constants<>+720(SB), Y7
-	VFMADD213PD  Y7, Y2, Y5
-	VBROADCASTSD constants<>+728(SB), Y7
-	VFMADD213PD  Y7, Y2, Y5
-	VBROADCASTSD constants<>+736(SB), Y7
-	VMOVAPS      Y5, Y5
-	VFMADD213PD  Y7, Y2, Y5
-	VBROADCASTSD constants<>+736(SB), Y7
-	VMOVAPS      Y5, Y5
-	VFMADD213PD  Y7, Y2, Y5
-	VBROADCASTSD constants<>+744(SB), Y2
-	VMULPD       Y2, Y3, Y2
-	VROUNDPD     $0x08, Y2, Y2
+	VADDPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+864(SB), Y4
+	VCMPPD       $0x01, Y4, Y3, Y4
+	VBROADCASTSD constants<>+872(SB), Y5
+	VMULPD       Y5, Y3, Y5
+	VBLENDVPD    Y4, Y5, Y3, Y5
+	VBROADCASTSD constants<>+880(SB), Y6
+	VPADDQ       Y6, Y5, Y5
+	VBROADCASTSD constants<>+888(SB), Y6
+	VANDPS       Y6, Y5, Y6
+	VBROADCASTSD constants<>+896(SB), Y7
+	VPADDQ       Y7, Y6, Y6
+	VPSRLQ       $0x34, Y5, Y5
+	VBROADCASTSD constants<>+632(SB), Y7
+	VORPS        Y7, Y5, Y5
 	VBROADCASTSD constants<>+752(SB), Y7
-	VADDPD       Y7, Y2, Y7
-	VPSLLQ       $0x34, Y7, Y7
-	VMULPD       Y7, Y5, Y5
-	VSUBPD       Y2, Y3, Y2
-	VBROADCASTSD constants<>+752(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y2, Y5, Y2
-	VBROADCASTSD constants<>+736(SB), Y3
-	VADDPD       Y3, Y2, Y3
-	VBROADCASTSD constants<>+864(SB), Y5
+	VSUBPD       Y7, Y5, Y5
+	VBROADCASTSD constants<>+904(SB), Y7
+	VANDPS       Y7, Y4, Y4
+	VSUBPD       Y4, Y5, Y4
+	VBROADCASTSD constants<>+912(SB), Y5
 	VCMPPD       $0x01, Y5, Y3, Y5
-	VBROADCASTSD constants<>+872(SB), Y7
-	VMULPD       Y7, Y3, Y7
-	VBLENDVPD    Y5, Y7, Y3, Y7
-	VBROADCASTSD constants<>+880(SB), Y8
-	VPADDQ       Y8, Y7, Y7
-	VBROADCASTSD constants<>+888(SB), Y8
-	VANDPS       Y8, Y7, Y8
-	VBROADCASTSD constants<>+896(SB), Y9
-	VPADDQ       Y9, Y8, Y8
-	VPSRLQ       $0x34, Y7, Y7
-	VBROADCASTSD constants<>+632(SB), Y9
-	VORPS        Y9, Y7, Y7
-	VBROADCASTSD constants<>+752(SB), Y9
-	VSUBPD       Y9, Y7, Y7
-	VBROADCASTSD constants<>+904(SB), Y9
-	VANDPS       Y9, Y5, Y5
-	VSUBPD       Y5, Y7, Y5
-	VBROADCASTSD constants<>+912(SB), Y7
-	VCMPPD       $0x01, Y7, Y3, Y7
-	VBLENDVPD    Y7, Y5, Y3, Y5
-	VCMPPD       $0x00, Y1, Y3, Y7
-	VBROADCASTSD constants<>+920(SB), Y9
-	VBLENDVPD    Y7, Y9, Y5, Y5
-	VCMPPD       $0x01, Y1, Y3, Y1
-	VORPS        Y1, Y5, Y1
+	VBLENDVPD    Y5, Y4, Y3, Y4
+	VBROADCASTSD constants<>+288(SB), Y5
+	VCMPPD       $0x00, Y5, Y3, Y5
+	VBROADCASTSD constants<>+920(SB), Y7
+	VBLENDVPD    Y5, Y7, Y4, Y4
+	VBROADCASTSD constants<>+288(SB), Y5
+	VCMPPD       $0x01, Y5, Y3, Y5
+	VORPS        Y5, Y4, Y4
 	VBROADCASTSD constants<>+736(SB), Y5
-	VSUBPD       Y5, Y8, Y5
+	VSUBPD       Y5, Y6, Y5
 	VBROADCASTSD constants<>+736(SB), Y7
-	VADDPD       Y7, Y8, Y7
-	VDIVPD       Y7, Y5, Y7
-	VMULPD       Y7, Y7, Y8
-	VBROADCASTSD constants<>+928(SB), Y9
-	VMOVAPS      Y9, Y9
-	VBROADCASTSD constants<>+936(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+944(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+952(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+960(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+968(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+976(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+984(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VFMSUB213PD  Y5, Y8, Y9
-	VMOVAPS      Y9, Y8
-	VFMADD213PD  Y5, Y7, Y8
+	VADDPD       Y7, Y6, Y6
+	VDIVPD       Y6, Y5, Y6
+	VMULPD       Y6, Y6, Y7
+	VBROADCASTSD constants<>+928(SB), Y8
+	VMOVAPS      Y8, Y8
+	VBROADCASTSD constants<>+936(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+944(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+952(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+960(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+968(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+976(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+984(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VFMSUB213PD  Y5, Y7, Y8
+	VMOVAPS      Y8, Y7
+	VFMADD213PD  Y5, Y6, Y7
 	VBROADCASTSD constants<>+736(SB), Y5
 	VSUBPD       Y5, Y3, Y5
-	VSUBPD       Y5, Y2, Y5
+	VSUBPD       Y5, Y1, Y5
 	VDIVPD       Y3, Y5, Y3
 	VCMPPD       $0x07, Y3, Y3, Y5
-	VADDPD       Y3, Y8, Y3
-	VBLENDVPD    Y5, Y3, Y8, Y3
+	VADDPD       Y3, Y7, Y3
+	VBLENDVPD    Y5, Y3, Y7, Y3
 	VBROADCASTSD constants<>+992(SB), Y5
-	VBROADCASTSD constants<>+1000(SB), Y7
-	VMOVAPS      Y1, Y8
-	VFMADD213PD  Y3, Y7, Y8
-	VMOVAPS      Y1, Y1
-	VFMADD213PD  Y8, Y5, Y1
-	VANDPS       Y4, Y2, Y2
-	VORPS        Y2, Y1, Y1
-	VADDPD       Y1, Y6, Y1
+	VBROADCASTSD constants<>+1000(SB), Y6
+	VMOVAPS      Y4, Y7
+	VFMADD213PD  Y3, Y6, Y7
+	VMOVAPS      Y4, Y3
+	VFMADD213PD  Y7, Y5, Y3
+	VBROADCASTSD constants<>+848(SB), Y4
+	VANDPS       Y4, Y1, Y1
+	VORPS        Y1, Y3, Y1
+	VADDPD       Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
 done3:
@@ -3077,386 +5393,727 @@ done3:
 // func erfFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·erfFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1032(SB), Y1
-	VBROADCASTSD constants<>+1016(SB), Y2
-	VBROADCASTSD constants<>+1040(SB), Y4
-	VBROADCASTSD constants<>+1048(SB), Y5
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y4
+	VBROADCASTSD constants<>+1032(SB), Y1
+	VBROADCASTSD constants<>+1016(SB), Y2
 	VANDPS       Y2, Y0, Y3
+	VANDPS       Y2, Y4, Y2
 	VMINPD       Y3, Y1, Y3
-	VMULPD       Y3, Y3, Y6
-	VMOVAPS      Y4, Y7
-	VFMADD213PD  Y5, Y6, Y7
-	VBROADCASTSD constants<>+1056(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+1064(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+1072(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+1080(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+1088(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+1096(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+1104(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+1112(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+1120(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+1128(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+1136(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VMOVAPS      Y7, Y7
-	VFMADD213PD  Y3, Y3, Y7
-	VBROADCASTSD constants<>+1024(SB), Y8
-	VSUBPD       Y3, Y8, Y8
-	VBROADCASTSD constants<>+1144(SB), Y9
-	VBROADCASTSD constants<>+1152(SB), Y10
-	VMOVAPS      Y3, Y11
-	VFMADD213PD  Y10, Y9, Y11
-	VDIVPD       Y11, Y8, Y8
-	VBROADCASTSD constants<>+1160(SB), Y9
-	VMOVAPS      Y9, Y9
-	VBROADCASTSD constants<>+1168(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+1176(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+1184(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+1192(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+1200(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+1208(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+1216(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+1224(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+1232(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+1240(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+1248(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+1256(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+1264(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+1272(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+1280(SB), Y10
-	VFMADD213PD  Y10, Y8, Y9
-	VBROADCASTSD constants<>+848(SB), Y8
-	VXORPS       Y8, Y6, Y6
-	VBROADCASTSD constants<>+624(SB), Y8
-	VBROADCASTSD constants<>+632(SB), Y10
-	VMOVAPS      Y6, Y11
-	VFMADD213PD  Y10, Y8, Y11
+	VMINPD       Y2, Y1, Y6
+	VMULPD       Y3, Y3, Y1
+	VMULPD       Y6, Y6, Y7
+	VBROADCASTSD constants<>+848(SB), Y2
+	VXORPS       Y2, Y1, Y5
+	VXORPS       Y2, Y7, Y10
+	VBROADCASTSD constants<>+624(SB), Y2
 	VBROADCASTSD constants<>+632(SB), Y8
-	VSUBPD       Y8, Y11, Y8
-	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+640(SB), Y10
-	VFNMADD231PD Y10, Y8, Y6
-	VBROADCASTSD constants<>+648(SB), Y10
-	VFNMADD231PD Y10, Y8, Y6
-	VBROADCASTSD constants<>+656(SB), Y10
+	VMOVAPS      Y5, Y9
+	VMOVAPS      Y10, Y11
+	VFMADD213PD  Y8, Y2, Y9
+	VFMADD213PD  Y8, Y2, Y11
+	VBROADCASTSD constants<>+632(SB), Y2
+	VSUBPD       Y2, Y9, Y8
+	VSUBPD       Y2, Y11, Y2
+	VMOVAPS      Y5, Y5
 	VMOVAPS      Y10, Y10
-	VBROADCASTSD constants<>+664(SB), Y11
-	VFMADD213PD  Y11, Y6, Y10
-	VBROADCASTSD constants<>+672(SB), Y11
-	VFMADD213PD  Y11, Y6, Y10
-	VBROADCASTSD constants<>+680(SB), Y11
-	VFMADD213PD  Y11, Y6, Y10
-	VBROADCASTSD constants<>+688(SB), Y11
-	VFMADD213PD  Y11, Y6, Y10
-	VBROADCASTSD constants<>+696(SB), Y11
-	VFMADD213PD  Y11, Y6, Y10
-	VBROADCASTSD constants<>+704(SB), Y11
-	VFMADD213PD  Y11, Y6, Y10
-	VBROADCASTSD constants<>+712(SB), Y11
-	VFMADD213PD  Y11, Y6, Y10
-	VBROADCASTSD constants<>+720(SB), Y11
-	VFMADD213PD  Y11, Y6, Y10
-	VBROADCASTSD constants<>+728(SB), Y11
-	VFMADD213PD  Y11, Y6, Y10
-	VBROADCASTSD constants<>+736(SB), Y11
-	VMOVAPS      Y10, Y10
-	VFMADD213PD  Y11, Y6, Y10
-	VBROADCASTSD constants<>+736(SB), Y11
-	VMOVAPS      Y10, Y10
-	VFMADD213PD  Y11, Y6, Y10
-	VBROADCASTSD constants<>+744(SB), Y6
-	VMULPD       Y6, Y8, Y6
-	VROUNDPD     $0x08, Y6, Y6
-	VBROADCASTSD constants<>+752(SB), Y11
-	VADDPD       Y11, Y6, Y11
-	VPSLLQ       $0x34, Y11, Y11
-	VMULPD       Y11, Y10, Y10
-	VSUBPD       Y6, Y8, Y6
-	VBROADCASTSD constants<>+752(SB), Y8
-	VADDPD       Y8, Y6, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y10, Y6
-	VBROADCASTSD constants<>+736(SB), Y8
-	VFNMADD213PD Y8, Y6, Y9
-	VBROADCASTSD constants<>+736(SB), Y6
-	VCMPPD       $0x01, Y6, Y3, Y3
-	VBLENDVPD    Y3, Y7, Y9, Y3
-	VBROADCASTSD constants<>+848(SB), Y6
-	VANDPS       Y6, Y0, Y0
-	VORPS        Y0, Y3, Y0
+	VBROADCASTSD constants<>+640(SB), Y9
+	VFNMADD231PD Y9, Y8, Y5
+	VFNMADD231PD Y9, Y2, Y10
+	VBROADCASTSD constants<>+648(SB), Y9
+	VFNMADD231PD Y9, Y8, Y5
+	VFNMADD231PD Y9, Y2, Y10
+	VBROADCASTSD constants<>+656(SB), Y9
+	VMOVAPS      Y9, Y11
+	VMOVAPS      Y9, Y12
+	VBROADCASTSD constants<>+664(SB), Y9
+	VFMADD213PD  Y9, Y5, Y11
+	VFMADD213PD  Y9, Y10, Y12
+	VBROADCASTSD constants<>+672(SB), Y9
+	VFMADD213PD  Y9, Y5, Y11
+	VFMADD213PD  Y9, Y10, Y12
+	VBROADCASTSD constants<>+680(SB), Y9
+	VFMADD213PD  Y9, Y5, Y11
+	VFMADD213PD  Y9, Y10, Y12
+	VBROADCASTSD constants<>+688(SB), Y9
+	VFMADD213PD  Y9, Y5, Y11
+	VFMADD213PD  Y9, Y10, Y12
+	VBROADCASTSD constants<>+696(SB), Y9
+	VFMADD213PD  Y9, Y5, Y11
+	VFMADD213PD  Y9, Y10, Y12
+	VBROADCASTSD constants<>+704(SB), Y9
+	VFMADD213PD  Y9, Y5, Y11
+	VFMADD213PD  Y9, Y10, Y12
+	VBROADCASTSD constants<>+712(SB), Y9
+	VFMADD213PD  Y9, Y5, Y11
+	VFMADD213PD  Y9, Y10, Y12
+	VBROADCASTSD constants<>+720(SB), Y9
+	VFMADD213PD  Y9, Y5, Y11
+	VFMADD213PD  Y9, Y10, Y12
+	VBROADCASTSD constants<>+728(SB), Y9
+	VFMADD213PD  Y9, Y5, Y11
+	VFMADD213PD  Y9, Y10, Y12
+	VBROADCASTSD constants<>+736(SB), Y9
+	VMOVAPS      Y11, Y11
+	VMOVAPS      Y12, Y12
+	VFMADD213PD  Y9, Y5, Y11
+	VFMADD213PD  Y9, Y10, Y12
+	VBROADCASTSD constants<>+736(SB), Y9
+	VMOVAPS      Y11, Y11
+	VMOVAPS      Y12, Y12
+	VFMADD213PD  Y9, Y5, Y11
+	VFMADD213PD  Y9, Y10, Y12
+	VBROADCASTSD constants<>+744(SB), Y5
+	VMULPD       Y5, Y8, Y9
+	VMULPD       Y5, Y2, Y5
+	VROUNDPD     $0x08, Y9, Y9
+	VROUNDPD     $0x08, Y5, Y13
+	VBROADCASTSD constants<>+752(SB), Y5
+	VADDPD       Y5, Y9, Y10
+	VADDPD       Y5, Y13, Y5
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y10, Y11, Y10
+	VMULPD       Y5, Y12, Y5
+	VSUBPD       Y9, Y8, Y8
+	VSUBPD       Y13, Y2, Y9
+	VBROADCASTSD constants<>+752(SB), Y2
+	VADDPD       Y2, Y8, Y8
+	VADDPD       Y2, Y9, Y2
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y8, Y10, Y8
+	VMULPD       Y2, Y5, Y9
+	VBROADCASTSD constants<>+1024(SB), Y2
+	VSUBPD       Y3, Y2, Y5
+	VSUBPD       Y6, Y2, Y12
+	VBROADCASTSD constants<>+1040(SB), Y2
+	VBROADCASTSD constants<>+1048(SB), Y10
+	VMOVAPS      Y3, Y11
+	VMOVAPS      Y6, Y13
+	VFMADD213PD  Y10, Y2, Y11
+	VFMADD213PD  Y10, Y2, Y13
+	VDIVPD       Y11, Y5, Y2
+	VDIVPD       Y13, Y12, Y11
+	VBROADCASTSD constants<>+1056(SB), Y5
+	VMOVAPS      Y5, Y10
+	VMOVAPS      Y5, Y12
+	VBROADCASTSD constants<>+1064(SB), Y5
+	VFMADD213PD  Y5, Y2, Y10
+	VFMADD213PD  Y5, Y11, Y12
+	VBROADCASTSD constants<>+1072(SB), Y5
+	VFMADD213PD  Y5, Y2, Y10
+	VFMADD213PD  Y5, Y11, Y12
+	VBROADCASTSD constants<>+1080(SB), Y5
+	VFMADD213PD  Y5, Y2, Y10
+	VFMADD213PD  Y5, Y11, Y12
+	VBROADCASTSD constants<>+1088(SB), Y5
+	VFMADD213PD  Y5, Y2, Y10
+	VFMADD213PD  Y5, Y11, Y12
+	VBROADCASTSD constants<>+1096(SB), Y5
+	VFMADD213PD  Y5, Y2, Y10
+	VFMADD213PD  Y5, Y11, Y12
+	VBROADCASTSD constants<>+1104(SB), Y5
+	VFMADD213PD  Y5, Y2, Y10
+	VFMADD213PD  Y5, Y11, Y12
+	VBROADCASTSD constants<>+1112(SB), Y5
+	VFMADD213PD  Y5, Y2, Y10
+	VFMADD213PD  Y5, Y11, Y12
+	VBROADCASTSD constants<>+1120(SB), Y5
+	VFMADD213PD  Y5, Y2, Y10
+	VFMADD213PD  Y5, Y11, Y12
+	VBROADCASTSD constants<>+1128(SB), Y5
+	VFMADD213PD  Y5, Y2, Y10
+	VFMADD213PD  Y5, Y11, Y12
+	VBROADCASTSD constants<>+1136(SB), Y5
+	VFMADD213PD  Y5, Y2, Y10
+	VFMADD213PD  Y5, Y11, Y12
+	VBROADCASTSD constants<>+1144(SB), Y5
+	VFMADD213PD  Y5, Y2, Y10
+	VFMADD213PD  Y5, Y11, Y12
+	VBROADCASTSD constants<>+1152(SB), Y5
+	VFMADD213PD  Y5, Y2, Y10
+	VFMADD213PD  Y5, Y11, Y12
+	VBROADCASTSD constants<>+1160(SB), Y5
+	VFMADD213PD  Y5, Y2, Y10
+	VFMADD213PD  Y5, Y11, Y12
+	VBROADCASTSD constants<>+1168(SB), Y5
+	VFMADD213PD  Y5, Y2, Y10
+	VFMADD213PD  Y5, Y11, Y12
+	VBROADCASTSD constants<>+1176(SB), Y5
+	VFMADD213PD  Y5, Y2, Y10
+	VFMADD213PD  Y5, Y11, Y12
+	VBROADCASTSD constants<>+736(SB), Y2
+	VFNMADD213PD Y2, Y8, Y10
+	VFNMADD213PD Y2, Y9, Y12
+	VBROADCASTSD constants<>+1184(SB), Y2
+	VMOVAPS      Y2, Y5
+	VMOVAPS      Y2, Y8
+	VBROADCASTSD constants<>+1192(SB), Y2
+	VFMADD213PD  Y2, Y1, Y5
+	VFMADD213PD  Y2, Y7, Y8
+	VBROADCASTSD constants<>+1200(SB), Y2
+	VFMADD213PD  Y2, Y1, Y5
+	VFMADD213PD  Y2, Y7, Y8
+	VBROADCASTSD constants<>+1208(SB), Y2
+	VFMADD213PD  Y2, Y1, Y5
+	VFMADD213PD  Y2, Y7, Y8
+	VBROADCASTSD constants<>+1216(SB), Y2
+	VFMADD213PD  Y2, Y1, Y5
+	VFMADD213PD  Y2, Y7, Y8
+	VBROADCASTSD constants<>+1224(SB), Y2
+	VFMADD213PD  Y2, Y1, Y5
+	VFMADD213PD  Y2, Y7, Y8
+	VBROADCASTSD constants<>+1232(SB), Y2
+	VFMADD213PD  Y2, Y1, Y5
+	VFMADD213PD  Y2, Y7, Y8
+	VBROADCASTSD constants<>+1240(SB), Y2
+	VFMADD213PD  Y2, Y1, Y5
+	VFMADD213PD  Y2, Y7, Y8
+	VBROADCASTSD constants<>+1248(SB), Y2
+	VFMADD213PD  Y2, Y1, Y5
+	VFMADD213PD  Y2, Y7, Y8
+	VBROADCASTSD constants<>+1256(SB), Y2
+	VFMADD213PD  Y2, Y1, Y5
+	VFMADD213PD  Y2, Y7, Y8
+	VBROADCASTSD constants<>+1264(SB), Y2
+	VFMADD213PD  Y2, Y1, Y5
+	VFMADD213PD  Y2, Y7, Y8
+	VBROADCASTSD constants<>+1272(SB), Y2
+	VFMADD213PD  Y2, Y1, Y5
+	VFMADD213PD  Y2, Y7, Y8
+	VBROADCASTSD constants<>+1280(SB), Y2
+	VFMADD213PD  Y2, Y1, Y5
+	VFMADD213PD  Y2, Y7, Y8
+	VMOVAPS      Y5, Y1
+	VMOVAPS      Y8, Y5
+	VFMADD213PD  Y3, Y3, Y1
+	VFMADD213PD  Y6, Y6, Y5
+	VBROADCASTSD constants<>+736(SB), Y2
+	VCMPPD       $0x01, Y2, Y3, Y3
+	VCMPPD       $0x01, Y2, Y6, Y2
+	VBLENDVPD    Y3, Y1, Y10, Y1
+	VBLENDVPD    Y2, Y5, Y12, Y3
+	VBROADCASTSD constants<>+848(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VANDPS       Y2, Y4, Y2
+	VORPS        Y0, Y1, Y0
+	VORPS        Y2, Y3, Y1
 	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      Y1, 32(AX)(BX*8)
+	ADDQ         $0x00000008, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+1032(SB), Y1
+	VBROADCASTSD constants<>+1016(SB), Y2
+	VANDPS       Y2, Y0, Y2
+	VMINPD       Y2, Y1, Y1
+	VMULPD       Y1, Y1, Y2
+	VBROADCASTSD constants<>+848(SB), Y3
+	VXORPS       Y3, Y2, Y3
+	VBROADCASTSD constants<>+624(SB), Y4
+	VBROADCASTSD constants<>+632(SB), Y5
+	VMOVAPS      Y3, Y6
+	VFMADD213PD  Y5, Y4, Y6
+	VBROADCASTSD constants<>+632(SB), Y4
+	VSUBPD       Y4, Y6, Y4
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+640(SB), Y5
+	VFNMADD231PD Y5, Y4, Y3
+	VBROADCASTSD constants<>+648(SB), Y5
+	VFNMADD231PD Y5, Y4, Y3
+	VBROADCASTSD constants<>+656(SB), Y5
+	VMOVAPS      Y5, Y5
+	VBROADCASTSD constants<>+664(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+672(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+680(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+688(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+696(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+704(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+712(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+720(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+728(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+736(SB), Y6
+	VMOVAPS      Y5, Y5
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+736(SB), Y6
+	VMOVAPS      Y5, Y5
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+744(SB), Y3
+	VMULPD       Y3, Y4, Y3
+	VROUNDPD     $0x08, Y3, Y3
+	VBROADCASTSD constants<>+752(SB), Y6
+	VADDPD       Y6, Y3, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y6, Y5, Y5
+	VSUBPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+752(SB), Y4
+	VADDPD       Y4, Y3, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y3, Y5, Y3
+	VBROADCASTSD constants<>+1024(SB), Y4
+	VSUBPD       Y1, Y4, Y4
+	VBROADCASTSD constants<>+1040(SB), Y5
+	VBROADCASTSD constants<>+1048(SB), Y6
+	VMOVAPS      Y1, Y7
+	VFMADD213PD  Y6, Y5, Y7
+	VDIVPD       Y7, Y4, Y4
+	VBROADCASTSD constants<>+1056(SB), Y5
+	VMOVAPS      Y5, Y5
+	VBROADCASTSD constants<>+1064(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+1072(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+1080(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+1088(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+1096(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+1104(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+1112(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+1120(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+1128(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+1136(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+1144(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+1152(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+1160(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+1168(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+1176(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+736(SB), Y4
+	VFNMADD213PD Y4, Y3, Y5
+	VBROADCASTSD constants<>+1184(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+1192(SB), Y4
+	VFMADD213PD  Y4, Y2, Y3
+	VBROADCASTSD constants<>+1200(SB), Y4
+	VFMADD213PD  Y4, Y2, Y3
+	VBROADCASTSD constants<>+1208(SB), Y4
+	VFMADD213PD  Y4, Y2, Y3
+	VBROADCASTSD constants<>+1216(SB), Y4
+	VFMADD213PD  Y4, Y2, Y3
+	VBROADCASTSD constants<>+1224(SB), Y4
+	VFMADD213PD  Y4, Y2, Y3
+	VBROADCASTSD constants<>+1232(SB), Y4
+	VFMADD213PD  Y4, Y2, Y3
+	VBROADCASTSD constants<>+1240(SB), Y4
+	VFMADD213PD  Y4, Y2, Y3
+	VBROADCASTSD constants<>+1248(SB), Y4
+	VFMADD213PD  Y4, Y2, Y3
+	VBROADCASTSD constants<>+1256(SB), Y4
+	VFMADD213PD  Y4, Y2, Y3
+	VBROADCASTSD constants<>+1264(SB), Y4
+	VFMADD213PD  Y4, Y2, Y3
+	VBROADCASTSD constants<>+1272(SB), Y4
+	VFMADD213PD  Y4, Y2, Y3
+	VBROADCASTSD constants<>+1280(SB), Y4
+	VFMADD213PD  Y4, Y2, Y3
+	VMOVAPS      Y3, Y2
+	VFMADD213PD  Y1, Y1, Y2
+	VBROADCASTSD constants<>+736(SB), Y3
+	VCMPPD       $0x01, Y3, Y1, Y1
+	VBLENDVPD    Y1, Y2, Y5, Y1
+	VBROADCASTSD constants<>+848(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y3
-	VANDPS       Y2, Y3, Y2
-	VMINPD       Y2, Y1, Y1
-	VMULPD       Y1, Y1, Y2
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+1032(SB), Y2
+	VBROADCASTSD constants<>+1016(SB), Y3
+	VANDPS       Y3, Y1, Y3
+	VMINPD       Y3, Y2, Y2
+	VMULPD       Y2, Y2, Y3
+	VBROADCASTSD constants<>+848(SB), Y4
+	VXORPS       Y4, Y3, Y4
+	VBROADCASTSD constants<>+624(SB), Y5
+	VBROADCASTSD constants<>+632(SB), Y6
+	VMOVAPS      Y4, Y7
+	VFMADD213PD  Y6, Y5, Y7
+	VBROADCASTSD constants<>+632(SB), Y5
+	VSUBPD       Y5, Y7, Y5
 	VMOVAPS      Y4, Y4
-	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+1056(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+1064(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+1072(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+1080(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+1088(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+1096(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+1104(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+1112(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+1120(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+1128(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+1136(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
-	VMOVAPS      Y4, Y4
-	VFMADD213PD  Y1, Y1, Y4
+	VBROADCASTSD constants<>+640(SB), Y6
+	VFNMADD231PD Y6, Y5, Y4
+	VBROADCASTSD constants<>+648(SB), Y6
+	VFNMADD231PD Y6, Y5, Y4
+	VBROADCASTSD constants<>+656(SB), Y6
+	VMOVAPS      Y6, Y6
+	VBROADCASTSD constants<>+664(SB), Y7
+	VFMADD213PD  Y7, Y4, Y6
+	VBROADCASTSD constants<>+672(SB), Y7
+	VFMADD213PD  Y7, Y4, Y6
+	VBROADCASTSD constants<>+680(SB), Y7
+	VFMADD213PD  Y7, Y4, Y6
+	VBROADCASTSD constants<>+688(SB), Y7
+	VFMADD213PD  Y7, Y4, Y6
+	VBROADCASTSD constants<>+696(SB), Y7
+	VFMADD213PD  Y7, Y4, Y6
+	VBROADCASTSD constants<>+704(SB), Y7
+	VFMADD213PD  Y7, Y4, Y6
+	VBROADCASTSD constants<>+712(SB), Y7
+	VFMADD213PD  Y7, Y4, Y6
+	VBROADCASTSD constants<>+720(SB), Y7
+	VFMADD213PD  Y7, Y4, Y6
+	VBROADCASTSD constants<>+728(SB), Y7
+	VFMADD213PD  Y7, Y4, Y6
+	VBROADCASTSD constants<>+736(SB), Y7
+	VMOVAPS      Y6, Y6
+	VFMADD213PD  Y7, Y4, Y6
+	VBROADCASTSD constants<>+736(SB), Y7
+	VMOVAPS      Y6, Y6
+	VFMADD213PD  Y7, Y4, Y6
+	VBROADCASTSD constants<>+744(SB), Y4
+	VMULPD       Y4, Y5, Y4
+	VROUNDPD     $0x08, Y4, Y4
+	VBROADCASTSD constants<>+752(SB), Y7
+	VADDPD       Y7, Y4, Y7
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y7, Y6, Y6
+	VSUBPD       Y4, Y5, Y4
+	VBROADCASTSD constants<>+752(SB), Y5
+	VADDPD       Y5, Y4, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y4, Y6, Y4
 	VBROADCASTSD constants<>+1024(SB), Y5
-	VSUBPD       Y1, Y5, Y5
-	VBROADCASTSD constants<>+1144(SB), Y6
-	VBROADCASTSD constants<>+1152(SB), Y7
-	VMOVAPS      Y1, Y8
+	VSUBPD       Y2, Y5, Y5
+	VBROADCASTSD constants<>+1040(SB), Y6
+	VBROADCASTSD constants<>+1048(SB), Y7
+	VMOVAPS      Y2, Y8
 	VFMADD213PD  Y7, Y6, Y8
 	VDIVPD       Y8, Y5, Y5
-	VBROADCASTSD constants<>+1160(SB), Y6
+	VBROADCASTSD constants<>+1056(SB), Y6
 	VMOVAPS      Y6, Y6
+	VBROADCASTSD constants<>+1064(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+1072(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+1080(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+1088(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+1096(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+1104(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+1112(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+1120(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+1128(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+1136(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+1144(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+1152(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+1160(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
 	VBROADCASTSD constants<>+1168(SB), Y7
 	VFMADD213PD  Y7, Y5, Y6
 	VBROADCASTSD constants<>+1176(SB), Y7
 	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+1184(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+1192(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+1200(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+1208(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+1216(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+1224(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+1232(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+1240(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+1248(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+1256(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+1264(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+1272(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+1280(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+848(SB), Y5
-	VXORPS       Y5, Y2, Y2
-	VBROADCASTSD constants<>+624(SB), Y5
-	VBROADCASTSD constants<>+632(SB), Y7
-	VMOVAPS      Y2, Y8
-	VFMADD213PD  Y7, Y5, Y8
-	VBROADCASTSD constants<>+632(SB), Y5
-	VSUBPD       Y5, Y8, Y5
-	VMOVAPS      Y2, Y2
-	VBROADCASTSD constants<>+640(SB), Y7
-	VFNMADD231PD Y7, Y5, Y2
-	VBROADCASTSD constants<>+648(SB), Y7
-	VFNMADD231PD Y7, Y5, Y2
-	VBROADCASTSD constants<>+656(SB), Y7
-	VMOVAPS      Y7, Y7
-	VBROADCASTSD constants<>+664(SB), Y8
-	VFMADD213PD  Y8, Y2, Y7
-	VBROADCASTSD constants<>+672(SB), Y8
-	VFMADD213PD  Y8, Y2, Y7
-	VBROADCASTSD constants<>+680(SB), Y8
-	VFMADD213PD  Y8, Y2, Y7
-	VBROADCASTSD constants<>+688(SB), Y8
-	VFMADD213PD  Y8, Y2, Y7
-	VBROADCASTSD constants<>+696(SB), Y8
-	VFMADD213PD  Y8, Y2, Y7
-	VBROADCASTSD constants<>+704(SB), Y8
-	VFMADD213PD  Y8, Y2, Y7
-	VBROADCASTSD constants<>+712(SB), Y8
-	VFMADD213PD  Y8, Y2, Y7
-	VBROADCASTSD constants<>+720(SB), Y8
-	VFMADD213PD  Y8, Y2, Y7
-	VBROADCASTSD constants<>+728(SB), Y8
-	VFMADD213PD  Y8, Y2, Y7
-	VBROADCASTSD constants<>+736(SB), Y8
-	VMOVAPS      Y7, Y7
-	VFMADD213PD  Y8, Y2, Y7
-	VBROADCASTSD constants<>+736(SB), Y8
-	VMOVAPS      Y7, Y7
-	VFMADD213PD  Y8, Y2, Y7
-	VBROADCASTSD constants<>+744(SB), Y2
-	VMULPD       Y2, Y5, Y2
-	VROUNDPD     $0x08, Y2, Y2
-	VBROADCASTSD constants<>+752(SB), Y8
-	VADDPD       Y8, Y2, Y8
-	VPSLLQ       $0x34, Y8, Y8
-	VMULPD       Y8, Y7, Y7
-	VSUBPD       Y2, Y5, Y2
-	VBROADCASTSD constants<>+752(SB), Y5
-	VADDPD       Y5, Y2, Y2
-	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y2, Y7, Y2
 	VBROADCASTSD constants<>+736(SB), Y5
-	VFNMADD213PD Y5, Y2, Y6
-	VBROADCASTSD constants<>+736(SB), Y2
-	VCMPPD       $0x01, Y2, Y1, Y1
-	VBLENDVPD    Y1, Y4, Y6, Y1
-	VBROADCASTSD constants<>+848(SB), Y2
-	VANDPS       Y2, Y3, Y2
-	VORPS        Y2, Y1, Y1
+	VFNMADD213PD Y5, Y4, Y6
+	VBROADCASTSD constants<>+1184(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+1192(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1200(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1208(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1216(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1224(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1232(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1240(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1248(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1256(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1264(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1272(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1280(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VMOVAPS      Y4, Y3
+	VFMADD213PD  Y2, Y2, Y3
+	VBROADCASTSD constants<>+736(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y2
+	VBLENDVPD    Y2, Y3, Y6, Y2
+	VBROADCASTSD constants<>+848(SB), Y3
+	VANDPS       Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func sinFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·sinFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1016(SB), Y1
-	VBROADCASTSD constants<>+1288(SB), Y3
-	VBROADCASTSD constants<>+632(SB), Y4
-	VBROADCASTSD constants<>+1296(SB), Y8
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y3
+	VBROADCASTSD constants<>+1016(SB), Y1
 	VANDPS       Y1, Y0, Y2
+	VANDPS       Y1, Y3, Y6
+	VBROADCASTSD constants<>+1288(SB), Y1
+	VBROADCASTSD constants<>+632(SB), Y4
 	VMOVAPS      Y2, Y5
-	VFMADD213PD  Y4, Y3, Y5
-	VSUBPD       Y4, Y5, Y6
-	VMOVAPS      Y2, Y7
-	VFNMADD231PD Y8, Y6, Y7
-	VBROADCASTSD constants<>+1304(SB), Y9
-	VFNMADD231PD Y9, Y6, Y7
-	VBROADCASTSD constants<>+1312(SB), Y9
-	VFNMADD231PD Y9, Y6, Y7
-	VMULPD       Y7, Y7, Y6
-	VBROADCASTSD constants<>+1320(SB), Y9
+	VMOVAPS      Y6, Y7
+	VFMADD213PD  Y4, Y1, Y5
+	VFMADD213PD  Y4, Y1, Y7
+	VBROADCASTSD constants<>+632(SB), Y1
+	VSUBPD       Y1, Y5, Y4
+	VSUBPD       Y1, Y7, Y9
+	VMOVAPS      Y2, Y1
+	VMOVAPS      Y6, Y10
+	VBROADCASTSD constants<>+1296(SB), Y8
+	VFNMADD231PD Y8, Y4, Y1
+	VFNMADD231PD Y8, Y9, Y10
+	VBROADCASTSD constants<>+1304(SB), Y8
+	VFNMADD231PD Y8, Y4, Y1
+	VFNMADD231PD Y8, Y9, Y10
+	VBROADCASTSD constants<>+1312(SB), Y8
+	VFNMADD231PD Y8, Y4, Y1
+	VFNMADD231PD Y8, Y9, Y10
+	VMULPD       Y1, Y1, Y4
+	VMULPD       Y10, Y10, Y11
+	VBROADCASTSD constants<>+1320(SB), Y8
+	VMOVAPS      Y8, Y9
+	VMOVAPS      Y8, Y12
+	VBROADCASTSD constants<>+1328(SB), Y8
+	VFMADD213PD  Y8, Y4, Y9
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1336(SB), Y8
+	VFMADD213PD  Y8, Y4, Y9
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1344(SB), Y8
+	VFMADD213PD  Y8, Y4, Y9
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1352(SB), Y8
+	VFMADD213PD  Y8, Y4, Y9
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1360(SB), Y8
+	VFMADD213PD  Y8, Y4, Y9
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1368(SB), Y8
+	VFMADD213PD  Y8, Y4, Y9
+	VFMADD213PD  Y8, Y11, Y12
+	VMULPD       Y1, Y4, Y8
+	VMULPD       Y10, Y11, Y13
 	VMOVAPS      Y9, Y9
-	VBROADCASTSD constants<>+1328(SB), Y10
-	VFMADD213PD  Y10, Y6, Y9
-	VBROADCASTSD constants<>+1336(SB), Y10
-	VFMADD213PD  Y10, Y6, Y9
-	VBROADCASTSD constants<>+1344(SB), Y10
-	VFMADD213PD  Y10, Y6, Y9
-	VBROADCASTSD constants<>+1352(SB), Y10
-	VFMADD213PD  Y10, Y6, Y9
-	VBROADCASTSD constants<>+1360(SB), Y10
-	VFMADD213PD  Y10, Y6, Y9
-	VBROADCASTSD constants<>+1368(SB), Y10
-	VFMADD213PD  Y10, Y6, Y9
-	VMULPD       Y7, Y6, Y10
-	VMOVAPS      Y9, Y9
-	VFMADD213PD  Y7, Y10, Y9
-	VBROADCASTSD constants<>+1376(SB), Y7
-	VMOVAPS      Y7, Y7
-	VBROADCASTSD constants<>+1384(SB), Y10
-	VFMADD213PD  Y10, Y6, Y7
-	VBROADCASTSD constants<>+1392(SB), Y10
-	VFMADD213PD  Y10, Y6, Y7
-	VBROADCASTSD constants<>+1400(SB), Y10
-	VFMADD213PD  Y10, Y6, Y7
-	VBROADCASTSD constants<>+1408(SB), Y10
-	VFMADD213PD  Y10, Y6, Y7
-	VBROADCASTSD constants<>+1416(SB), Y10
-	VFMADD213PD  Y10, Y6, Y7
-	VBROADCASTSD constants<>+1424(SB), Y10
-	VFMADD213PD  Y10, Y6, Y7
-	VBROADCASTSD constants<>+736(SB), Y10
-	VMOVAPS      Y7, Y7
-	VFMADD213PD  Y10, Y6, Y7
-	VPSLLQ       $0x3e, Y5, Y6
-	VXORPS       Y0, Y6, Y6
+	VMOVAPS      Y12, Y12
+	VFMADD213PD  Y1, Y8, Y9
+	VFMADD213PD  Y10, Y13, Y12
+	VBROADCASTSD constants<>+1376(SB), Y1
+	VMOVAPS      Y1, Y8
+	VMOVAPS      Y1, Y10
+	VBROADCASTSD constants<>+1384(SB), Y1
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VBROADCASTSD constants<>+1392(SB), Y1
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VBROADCASTSD constants<>+1400(SB), Y1
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VBROADCASTSD constants<>+1408(SB), Y1
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VBROADCASTSD constants<>+1416(SB), Y1
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VBROADCASTSD constants<>+1424(SB), Y1
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VBROADCASTSD constants<>+736(SB), Y1
+	VMOVAPS      Y8, Y8
+	VMOVAPS      Y10, Y10
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VPSLLQ       $0x3e, Y5, Y1
+	VPSLLQ       $0x3e, Y7, Y4
+	VXORPS       Y0, Y1, Y1
+	VXORPS       Y3, Y4, Y4
 	VPSLLQ       $0x3f, Y5, Y5
-	VBROADCASTSD constants<>+288(SB), Y10
-	VPCMPEQQ     Y10, Y5, Y5
-	VBLENDVPD    Y5, Y9, Y7, Y5
+	VPSLLQ       $0x3f, Y7, Y11
+	VBROADCASTSD constants<>+288(SB), Y7
+	VPCMPEQQ     Y7, Y5, Y5
+	VPCMPEQQ     Y7, Y11, Y7
+	VBLENDVPD    Y5, Y9, Y8, Y5
+	VBLENDVPD    Y7, Y12, Y10, Y8
 	VBROADCASTSD constants<>+848(SB), Y7
-	VANDPS       Y7, Y6, Y6
-	VXORPS       Y6, Y5, Y5
-	VBROADCASTSD constants<>+1432(SB), Y6
-	VCMPPD       $0x02, Y6, Y2, Y2
-	VBLENDVPD    Y2, Y5, Y0, Y0
+	VANDPS       Y7, Y1, Y1
+	VANDPS       Y7, Y4, Y4
+	VXORPS       Y1, Y5, Y1
+	VXORPS       Y4, Y8, Y5
+	VBROADCASTSD constants<>+1432(SB), Y4
+	VCMPPD       $0x02, Y4, Y2, Y2
+	VCMPPD       $0x02, Y4, Y6, Y4
+	VBLENDVPD    Y2, Y1, Y0, Y0
+	VBLENDVPD    Y4, Y5, Y3, Y1
 	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      Y1, 32(AX)(BX*8)
+	ADDQ         $0x00000008, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+1016(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+1288(SB), Y2
+	VBROADCASTSD constants<>+632(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+632(SB), Y2
+	VSUBPD       Y2, Y4, Y2
+	VMOVAPS      Y1, Y3
+	VBROADCASTSD constants<>+1296(SB), Y5
+	VFNMADD231PD Y5, Y2, Y3
+	VBROADCASTSD constants<>+1304(SB), Y5
+	VFNMADD231PD Y5, Y2, Y3
+	VBROADCASTSD constants<>+1312(SB), Y5
+	VFNMADD231PD Y5, Y2, Y3
+	VMULPD       Y3, Y3, Y2
+	VBROADCASTSD constants<>+1320(SB), Y5
+	VMOVAPS      Y5, Y5
+	VBROADCASTSD constants<>+1328(SB), Y6
+	VFMADD213PD  Y6, Y2, Y5
+	VBROADCASTSD constants<>+1336(SB), Y6
+	VFMADD213PD  Y6, Y2, Y5
+	VBROADCASTSD constants<>+1344(SB), Y6
+	VFMADD213PD  Y6, Y2, Y5
+	VBROADCASTSD constants<>+1352(SB), Y6
+	VFMADD213PD  Y6, Y2, Y5
+	VBROADCASTSD constants<>+1360(SB), Y6
+	VFMADD213PD  Y6, Y2, Y5
+	VBROADCASTSD constants<>+1368(SB), Y6
+	VFMADD213PD  Y6, Y2, Y5
+	VMULPD       Y3, Y2, Y6
+	VMOVAPS      Y5, Y5
+	VFMADD213PD  Y3, Y6, Y5
+	VBROADCASTSD constants<>+1376(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+1384(SB), Y6
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+1392(SB), Y6
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+1400(SB), Y6
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+1408(SB), Y6
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+1416(SB), Y6
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+1424(SB), Y6
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+736(SB), Y6
+	VMOVAPS      Y3, Y3
+	VFMADD213PD  Y6, Y2, Y3
+	VPSLLQ       $0x3e, Y4, Y2
+	VXORPS       Y0, Y2, Y2
+	VPSLLQ       $0x3f, Y4, Y4
+	VBROADCASTSD constants<>+288(SB), Y6
+	VPCMPEQQ     Y6, Y4, Y4
+	VBLENDVPD    Y4, Y5, Y3, Y3
+	VBROADCASTSD constants<>+848(SB), Y4
+	VANDPS       Y4, Y2, Y2
+	VXORPS       Y2, Y3, Y2
+	VBROADCASTSD constants<>+1432(SB), Y3
+	VCMPPD       $0x02, Y3, Y1, Y1
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y2
-	VANDPS       Y1, Y2, Y1
-	VMOVAPS      Y1, Y5
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+1016(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VBROADCASTSD constants<>+1288(SB), Y3
+	VBROADCASTSD constants<>+632(SB), Y4
+	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y4, Y3, Y5
-	VSUBPD       Y4, Y5, Y3
-	VMOVAPS      Y1, Y4
-	VFNMADD231PD Y8, Y3, Y4
+	VBROADCASTSD constants<>+632(SB), Y3
+	VSUBPD       Y3, Y5, Y3
+	VMOVAPS      Y2, Y4
+	VBROADCASTSD constants<>+1296(SB), Y6
+	VFNMADD231PD Y6, Y3, Y4
 	VBROADCASTSD constants<>+1304(SB), Y6
 	VFNMADD231PD Y6, Y3, Y4
 	VBROADCASTSD constants<>+1312(SB), Y6
@@ -3497,7 +6154,7 @@ rest2:
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y7, Y3, Y4
 	VPSLLQ       $0x3e, Y5, Y3
-	VXORPS       Y2, Y3, Y3
+	VXORPS       Y1, Y3, Y3
 	VPSLLQ       $0x3f, Y5, Y5
 	VBROADCASTSD constants<>+288(SB), Y7
 	VPCMPEQQ     Y7, Y5, Y5
@@ -3506,108 +6163,228 @@ rest2:
 	VANDPS       Y5, Y3, Y3
 	VXORPS       Y3, Y4, Y3
 	VBROADCASTSD constants<>+1432(SB), Y4
-	VCMPPD       $0x02, Y4, Y1, Y1
-	VBLENDVPD    Y1, Y3, Y2, Y1
+	VCMPPD       $0x02, Y4, Y2, Y2
+	VBLENDVPD    Y2, Y3, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func cosFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·cosFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1016(SB), Y1
-	VBROADCASTSD constants<>+1288(SB), Y3
-	VBROADCASTSD constants<>+632(SB), Y4
-	VBROADCASTSD constants<>+1296(SB), Y8
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
+	VMOVUPS      32(DX)(BX*8), Y3
+	VBROADCASTSD constants<>+1016(SB), Y1
 	VANDPS       Y1, Y0, Y2
+	VANDPS       Y1, Y3, Y6
+	VBROADCASTSD constants<>+1288(SB), Y1
+	VBROADCASTSD constants<>+632(SB), Y4
 	VMOVAPS      Y2, Y5
-	VFMADD213PD  Y4, Y3, Y5
-	VSUBPD       Y4, Y5, Y6
-	VMOVAPS      Y2, Y7
-	VFNMADD231PD Y8, Y6, Y7
-	VBROADCASTSD constants<>+1304(SB), Y9
-	VFNMADD231PD Y9, Y6, Y7
-	VBROADCASTSD constants<>+1312(SB), Y9
-	VFNMADD231PD Y9, Y6, Y7
-	VMULPD       Y7, Y7, Y6
-	VBROADCASTSD constants<>+1320(SB), Y9
+	VMOVAPS      Y6, Y7
+	VFMADD213PD  Y4, Y1, Y5
+	VFMADD213PD  Y4, Y1, Y7
+	VBROADCASTSD constants<>+632(SB), Y1
+	VSUBPD       Y1, Y5, Y4
+	VSUBPD       Y1, Y7, Y9
+	VMOVAPS      Y2, Y1
+	VMOVAPS      Y6, Y10
+	VBROADCASTSD constants<>+1296(SB), Y8
+	VFNMADD231PD Y8, Y4, Y1
+	VFNMADD231PD Y8, Y9, Y10
+	VBROADCASTSD constants<>+1304(SB), Y8
+	VFNMADD231PD Y8, Y4, Y1
+	VFNMADD231PD Y8, Y9, Y10
+	VBROADCASTSD constants<>+1312(SB), Y8
+	VFNMADD231PD Y8, Y4, Y1
+	VFNMADD231PD Y8, Y9, Y10
+	VMULPD       Y1, Y1, Y4
+	VMULPD       Y10, Y10, Y11
+	VBROADCASTSD constants<>+1320(SB), Y8
+	VMOVAPS      Y8, Y9
+	VMOVAPS      Y8, Y12
+	VBROADCASTSD constants<>+1328(SB), Y8
+	VFMADD213PD  Y8, Y4, Y9
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1336(SB), Y8
+	VFMADD213PD  Y8, Y4, Y9
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1344(SB), Y8
+	VFMADD213PD  Y8, Y4, Y9
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1352(SB), Y8
+	VFMADD213PD  Y8, Y4, Y9
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1360(SB), Y8
+	VFMADD213PD  Y8, Y4, Y9
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1368(SB), Y8
+	VFMADD213PD  Y8, Y4, Y9
+	VFMADD213PD  Y8, Y11, Y12
+	VMULPD       Y1, Y4, Y8
+	VMULPD       Y10, Y11, Y13
 	VMOVAPS      Y9, Y9
-	VBROADCASTSD constants<>+1328(SB), Y10
-	VFMADD213PD  Y10, Y6, Y9
-	VBROADCASTSD constants<>+1336(SB), Y10
-	VFMADD213PD  Y10, Y6, Y9
-	VBROADCASTSD constants<>+1344(SB), Y10
-	VFMADD213PD  Y10, Y6, Y9
-	VBROADCASTSD constants<>+1352(SB), Y10
-	VFMADD213PD  Y10, Y6, Y9
-	VBROADCASTSD constants<>+1360(SB), Y10
-	VFMADD213PD  Y10, Y6, Y9
-	VBROADCASTSD constants<>+1368(SB), Y10
-	VFMADD213PD  Y10, Y6, Y9
-	VMULPD       Y7, Y6, Y10
-	VMOVAPS      Y9, Y9
-	VFMADD213PD  Y7, Y10, Y9
-	VBROADCASTSD constants<>+1376(SB), Y7
-	VMOVAPS      Y7, Y7
-	VBROADCASTSD constants<>+1384(SB), Y10
-	VFMADD213PD  Y10, Y6, Y7
-	VBROADCASTSD constants<>+1392(SB), Y10
-	VFMADD213PD  Y10, Y6, Y7
-	VBROADCASTSD constants<>+1400(SB), Y10
-	VFMADD213PD  Y10, Y6, Y7
-	VBROADCASTSD constants<>+1408(SB), Y10
-	VFMADD213PD  Y10, Y6, Y7
-	VBROADCASTSD constants<>+1416(SB), Y10
-	VFMADD213PD  Y10, Y6, Y7
-	VBROADCASTSD constants<>+1424(SB), Y10
-	VFMADD213PD  Y10, Y6, Y7
-	VBROADCASTSD constants<>+736(SB), Y10
-	VMOVAPS      Y7, Y7
-	VFMADD213PD  Y10, Y6, Y7
-	VBROADCASTSD constants<>+1440(SB), Y6
-	VPADDQ       Y6, Y5, Y5
-	VPSLLQ       $0x3e, Y5, Y6
-	VPSLLQ       $0x3f, Y5, Y5
-	VBROADCASTSD constants<>+288(SB), Y10
-	VPCMPEQQ     Y10, Y5, Y5
-	VBLENDVPD    Y5, Y9, Y7, Y5
-	VBROADCASTSD constants<>+848(SB), Y7
-	VANDPS       Y7, Y6, Y6
-	VXORPS       Y6, Y5, Y5
-	VBROADCASTSD constants<>+1432(SB), Y6
-	VCMPPD       $0x02, Y6, Y2, Y2
-	VBLENDVPD    Y2, Y5, Y0, Y0
+	VMOVAPS      Y12, Y12
+	VFMADD213PD  Y1, Y8, Y9
+	VFMADD213PD  Y10, Y13, Y12
+	VBROADCASTSD constants<>+1376(SB), Y1
+	VMOVAPS      Y1, Y8
+	VMOVAPS      Y1, Y10
+	VBROADCASTSD constants<>+1384(SB), Y1
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VBROADCASTSD constants<>+1392(SB), Y1
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VBROADCASTSD constants<>+1400(SB), Y1
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VBROADCASTSD constants<>+1408(SB), Y1
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VBROADCASTSD constants<>+1416(SB), Y1
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VBROADCASTSD constants<>+1424(SB), Y1
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VBROADCASTSD constants<>+736(SB), Y1
+	VMOVAPS      Y8, Y8
+	VMOVAPS      Y10, Y10
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VBROADCASTSD constants<>+1440(SB), Y1
+	VPADDQ       Y1, Y5, Y4
+	VPADDQ       Y1, Y7, Y5
+	VPSLLQ       $0x3e, Y4, Y1
+	VPSLLQ       $0x3e, Y5, Y7
+	VPSLLQ       $0x3f, Y4, Y4
+	VPSLLQ       $0x3f, Y5, Y11
+	VBROADCASTSD constants<>+288(SB), Y5
+	VPCMPEQQ     Y5, Y4, Y4
+	VPCMPEQQ     Y5, Y11, Y5
+	VBLENDVPD    Y4, Y9, Y8, Y4
+	VBLENDVPD    Y5, Y12, Y10, Y8
+	VBROADCASTSD constants<>+848(SB), Y5
+	VANDPS       Y5, Y1, Y1
+	VANDPS       Y5, Y7, Y5
+	VXORPS       Y1, Y4, Y1
+	VXORPS       Y5, Y8, Y5
+	VBROADCASTSD constants<>+1432(SB), Y4
+	VCMPPD       $0x02, Y4, Y2, Y2
+	VCMPPD       $0x02, Y4, Y6, Y4
+	VBLENDVPD    Y2, Y1, Y0, Y0
+	VBLENDVPD    Y4, Y5, Y3, Y1
 	VMOVUPS      Y0, (AX)(BX*8)
-	ADDQ         $0x00000004, BX
+	VMOVUPS      Y1, 32(AX)(BX*8)
+	ADDQ         $0x00000008, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y0
+	VBROADCASTSD constants<>+1016(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VBROADCASTSD constants<>+1288(SB), Y2
+	VBROADCASTSD constants<>+632(SB), Y3
+	VMOVAPS      Y1, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD constants<>+632(SB), Y2
+	VSUBPD       Y2, Y4, Y2
+	VMOVAPS      Y1, Y3
+	VBROADCASTSD constants<>+1296(SB), Y5
+	VFNMADD231PD Y5, Y2, Y3
+	VBROADCASTSD constants<>+1304(SB), Y5
+	VFNMADD231PD Y5, Y2, Y3
+	VBROADCASTSD constants<>+1312(SB), Y5
+	VFNMADD231PD Y5, Y2, Y3
+	VMULPD       Y3, Y3, Y2
+	VBROADCASTSD constants<>+1320(SB), Y5
+	VMOVAPS      Y5, Y5
+	VBROADCASTSD constants<>+1328(SB), Y6
+	VFMADD213PD  Y6, Y2, Y5
+	VBROADCASTSD constants<>+1336(SB), Y6
+	VFMADD213PD  Y6, Y2, Y5
+	VBROADCASTSD constants<>+1344(SB), Y6
+	VFMADD213PD  Y6, Y2, Y5
+	VBROADCASTSD constants<>+1352(SB), Y6
+	VFMADD213PD  Y6, Y2, Y5
+	VBROADCASTSD constants<>+1360(SB), Y6
+	VFMADD213PD  Y6, Y2, Y5
+	VBROADCASTSD constants<>+1368(SB), Y6
+	VFMADD213PD  Y6, Y2, Y5
+	VMULPD       Y3, Y2, Y6
+	VMOVAPS      Y5, Y5
+	VFMADD213PD  Y3, Y6, Y5
+	VBROADCASTSD constants<>+1376(SB), Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSD constants<>+1384(SB), Y6
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+1392(SB), Y6
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+1400(SB), Y6
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+1408(SB), Y6
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+1416(SB), Y6
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+1424(SB), Y6
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+736(SB), Y6
+	VMOVAPS      Y3, Y3
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+1440(SB), Y2
+	VPADDQ       Y2, Y4, Y2
+	VPSLLQ       $0x3e, Y2, Y4
+	VPSLLQ       $0x3f, Y2, Y2
+	VBROADCASTSD constants<>+288(SB), Y6
+	VPCMPEQQ     Y6, Y2, Y2
+	VBLENDVPD    Y2, Y5, Y3, Y2
+	VBROADCASTSD constants<>+848(SB), Y3
+	VANDPS       Y3, Y4, Y3
+	VXORPS       Y3, Y2, Y2
+	VBROADCASTSD constants<>+1432(SB), Y3
+	VCMPPD       $0x02, Y3, Y1, Y1
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	VMOVUPS      Y0, (AX)(BX*8)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, SI
 	NEGQ         SI
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
-	VMASKMOVPS   (DX)(BX*8), Y0, Y2
-	VANDPS       Y1, Y2, Y1
-	VMOVAPS      Y1, Y5
+	VMASKMOVPS   (DX)(BX*8), Y0, Y1
+	VBROADCASTSD constants<>+1016(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VBROADCASTSD constants<>+1288(SB), Y3
+	VBROADCASTSD constants<>+632(SB), Y4
+	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y4, Y3, Y5
-	VSUBPD       Y4, Y5, Y3
-	VMOVAPS      Y1, Y4
-	VFNMADD231PD Y8, Y3, Y4
+	VBROADCASTSD constants<>+632(SB), Y3
+	VSUBPD       Y3, Y5, Y3
+	VMOVAPS      Y2, Y4
+	VBROADCASTSD constants<>+1296(SB), Y6
+	VFNMADD231PD Y6, Y3, Y4
 	VBROADCASTSD constants<>+1304(SB), Y6
 	VFNMADD231PD Y6, Y3, Y4
 	VBROADCASTSD constants<>+1312(SB), Y6
@@ -3658,192 +6435,461 @@ rest2:
 	VANDPS       Y4, Y5, Y4
 	VXORPS       Y4, Y3, Y3
 	VBROADCASTSD constants<>+1432(SB), Y4
-	VCMPPD       $0x02, Y4, Y1, Y1
-	VBLENDVPD    Y1, Y3, Y2, Y1
+	VCMPPD       $0x02, Y4, Y2, Y2
+	VBLENDVPD    Y2, Y3, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func powerFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·powerFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1448(SB), Y2
-	VBROADCASTSD constants<>+1456(SB), Y3
-	VBROADCASTSD constants<>+1016(SB), Y4
-	VBROADCASTSD constants<>+864(SB), Y5
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	MOVQ         b+16(FP), BX
-	XORL         SI, SI
-	LEAQ         -4(CX), DI
-	CMPQ         SI, DI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	XORL SI, SI
+	LEAQ -8(CX), DI
+	CMPQ SI, DI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(SI*4), X0
+	VMOVUPS      16(DX)(SI*4), X2
 	VMOVUPS      (BX)(SI*4), X1
+	VMOVUPS      16(BX)(SI*4), X3
 	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X1, Y1
-	VMAXPD       Y1, Y3, Y1
-	VMINPD       Y1, Y2, Y1
-	VANDPS       Y4, Y0, Y6
-	VCMPPD       $0x01, Y5, Y6, Y7
-	VBROADCASTSD constants<>+872(SB), Y8
-	VMULPD       Y8, Y6, Y8
-	VBLENDVPD    Y7, Y8, Y6, Y8
-	VBROADCASTSD constants<>+880(SB), Y9
-	VPADDQ       Y9, Y8, Y8
-	VBROADCASTSD constants<>+888(SB), Y9
-	VANDPS       Y9, Y8, Y9
-	VBROADCASTSD constants<>+896(SB), Y10
-	VPADDQ       Y10, Y9, Y9
+	VCVTPS2PD    X3, Y5
+	VBROADCASTSD constants<>+1448(SB), Y3
+	VBROADCASTSD constants<>+1456(SB), Y4
+	VMAXPD       Y1, Y4, Y1
+	VMAXPD       Y5, Y4, Y4
+	VMINPD       Y1, Y3, Y1
+	VMINPD       Y4, Y3, Y5
+	VBROADCASTSD constants<>+1016(SB), Y3
+	VANDPS       Y3, Y0, Y4
+	VANDPS       Y3, Y2, Y7
+	VBROADCASTSD constants<>+864(SB), Y3
+	VCMPPD       $0x01, Y3, Y4, Y6
+	VCMPPD       $0x01, Y3, Y7, Y9
+	VBROADCASTSD constants<>+872(SB), Y3
+	VMULPD       Y3, Y4, Y8
+	VMULPD       Y3, Y7, Y3
+	VBLENDVPD    Y6, Y8, Y4, Y8
+	VBLENDVPD    Y9, Y3, Y7, Y10
+	VBROADCASTSD constants<>+880(SB), Y3
+	VPADDQ       Y3, Y8, Y8
+	VPADDQ       Y3, Y10, Y11
+	VBROADCASTSD constants<>+888(SB), Y3
+	VANDPS       Y3, Y8, Y10
+	VANDPS       Y3, Y11, Y12
+	VBROADCASTSD constants<>+896(SB), Y3
+	VPADDQ       Y3, Y10, Y10
+	VPADDQ       Y3, Y12, Y3
 	VPSRLQ       $0x34, Y8, Y8
-	VBROADCASTSD constants<>+632(SB), Y10
-	VORPS        Y10, Y8, Y8
-	VBROADCASTSD constants<>+752(SB), Y10
-	VSUBPD       Y10, Y8, Y8
-	VBROADCASTSD constants<>+904(SB), Y10
-	VANDPS       Y10, Y7, Y7
-	VSUBPD       Y7, Y8, Y7
+	VPSRLQ       $0x34, Y11, Y12
+	VBROADCASTSD constants<>+632(SB), Y11
+	VORPS        Y11, Y8, Y8
+	VORPS        Y11, Y12, Y12
+	VBROADCASTSD constants<>+752(SB), Y11
+	VSUBPD       Y11, Y8, Y8
+	VSUBPD       Y11, Y12, Y12
+	VBROADCASTSD constants<>+904(SB), Y11
+	VANDPS       Y11, Y6, Y6
+	VANDPS       Y11, Y9, Y9
+	VSUBPD       Y6, Y8, Y6
+	VSUBPD       Y9, Y12, Y11
 	VBROADCASTSD constants<>+912(SB), Y8
-	VCMPPD       $0x01, Y8, Y6, Y8
-	VBLENDVPD    Y8, Y7, Y6, Y7
+	VCMPPD       $0x01, Y8, Y4, Y9
+	VCMPPD       $0x01, Y8, Y7, Y8
+	VBLENDVPD    Y9, Y6, Y4, Y6
+	VBLENDVPD    Y8, Y11, Y7, Y11
 	VBROADCASTSD constants<>+288(SB), Y8
-	VCMPPD       $0x00, Y8, Y6, Y8
-	VBROADCASTSD constants<>+920(SB), Y10
-	VBLENDVPD    Y8, Y10, Y7, Y7
-	VBROADCASTSD constants<>+288(SB), Y8
-	VCMPPD       $0x01, Y8, Y6, Y6
-	VORPS        Y6, Y7, Y6
-	VBROADCASTSD constants<>+736(SB), Y7
-	VSUBPD       Y7, Y9, Y7
-	VBROADCASTSD constants<>+736(SB), Y8
-	VADDPD       Y8, Y9, Y8
-	VDIVPD       Y8, Y7, Y8
-	VMULPD       Y8, Y8, Y9
-	VBROADCASTSD constants<>+928(SB), Y10
-	VMOVAPS      Y10, Y10
-	VBROADCASTSD constants<>+936(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+944(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+952(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+960(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+968(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+976(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VBROADCASTSD constants<>+984(SB), Y11
-	VFMADD213PD  Y11, Y9, Y10
-	VFMSUB213PD  Y7, Y9, Y10
-	VMOVAPS      Y10, Y9
-	VFMADD213PD  Y7, Y8, Y9
-	VBROADCASTSD constants<>+992(SB), Y7
-	VBROADCASTSD constants<>+1000(SB), Y8
-	VMOVAPS      Y6, Y10
-	VFMADD213PD  Y9, Y8, Y10
-	VMOVAPS      Y6, Y6
-	VFMADD213PD  Y10, Y7, Y6
-	VMULPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+608(SB), Y7
-	VBROADCASTSD constants<>+616(SB), Y8
-	VMAXPD       Y6, Y8, Y6
-	VMINPD       Y6, Y7, Y6
-	VBROADCASTSD constants<>+624(SB), Y7
-	VBROADCASTSD constants<>+632(SB), Y8
-	VMOVAPS      Y6, Y9
-	VFMADD213PD  Y8, Y7, Y9
-	VBROADCASTSD constants<>+632(SB), Y7
-	VSUBPD       Y7, Y9, Y7
-	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+640(SB), Y8
-	VFNMADD231PD Y8, Y7, Y6
-	VBROADCASTSD constants<>+648(SB), Y8
-	VFNMADD231PD Y8, Y7, Y6
-	VBROADCASTSD constants<>+656(SB), Y8
-	VMOVAPS      Y8, Y8
-	VBROADCASTSD constants<>+664(SB), Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VBROADCASTSD constants<>+672(SB), Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VBROADCASTSD constants<>+680(SB), Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VBROADCASTSD constants<>+688(SB), Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VBROADCASTSD constants<>+696(SB), Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VBROADCASTSD constants<>+704(SB), Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VBROADCASTSD constants<>+712(SB), Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VBROADCASTSD constants<>+720(SB), Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VBROADCASTSD constants<>+728(SB), Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VBROADCASTSD constants<>+736(SB), Y9
-	VMOVAPS      Y8, Y8
-	VFMADD213PD  Y9, Y6, Y8
-	VBROADCASTSD constants<>+736(SB), Y9
-	VMOVAPS      Y8, Y8
-	VFMADD213PD  Y9, Y6, Y8
-	VBROADCASTSD constants<>+744(SB), Y6
-	VMULPD       Y6, Y7, Y6
-	VROUNDPD     $0x08, Y6, Y6
-	VBROADCASTSD constants<>+752(SB), Y9
-	VADDPD       Y9, Y6, Y9
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y9, Y8, Y8
-	VSUBPD       Y6, Y7, Y6
-	VBROADCASTSD constants<>+752(SB), Y7
-	VADDPD       Y7, Y6, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y8, Y6
-	VBROADCASTSD constants<>+744(SB), Y7
-	VMULPD       Y7, Y1, Y7
-	VROUNDPD     $0x08, Y7, Y8
-	VSUBPD       Y8, Y7, Y7
-	VANDPS       Y4, Y7, Y7
-	VBROADCASTSD constants<>+744(SB), Y8
-	VCMPPD       $0x00, Y8, Y7, Y7
-	VBROADCASTSD constants<>+848(SB), Y8
-	VANDPS       Y8, Y0, Y8
-	VORPS        Y8, Y6, Y8
-	VBLENDVPD    Y7, Y8, Y6, Y6
-	VBROADCASTSD constants<>+288(SB), Y7
-	VCMPPD       $0x01, Y7, Y0, Y7
+	VCMPPD       $0x00, Y8, Y4, Y9
+	VCMPPD       $0x00, Y8, Y7, Y12
 	VBROADCASTSD constants<>+920(SB), Y8
-	VCMPPD       $0x01, Y0, Y8, Y8
-	VANDPS       Y8, Y7, Y7
-	VROUNDPD     $0x08, Y1, Y8
-	VCMPPD       $0x04, Y8, Y1, Y8
-	VANDPS       Y8, Y7, Y7
-	VBROADCASTSD constants<>+1464(SB), Y8
-	VBLENDVPD    Y7, Y8, Y6, Y6
-	VBROADCASTSD constants<>+1024(SB), Y7
-	VCMPPD       $0x00, Y7, Y1, Y7
-	VMULPD       Y0, Y0, Y8
-	VBLENDVPD    Y7, Y8, Y6, Y6
-	VBROADCASTSD constants<>+288(SB), Y7
-	VCMPPD       $0x00, Y7, Y1, Y1
+	VBLENDVPD    Y9, Y8, Y6, Y6
+	VBLENDVPD    Y12, Y8, Y11, Y9
+	VBROADCASTSD constants<>+288(SB), Y8
+	VCMPPD       $0x01, Y8, Y4, Y4
+	VCMPPD       $0x01, Y8, Y7, Y7
+	VORPS        Y4, Y6, Y4
+	VORPS        Y7, Y9, Y8
+	VBROADCASTSD constants<>+736(SB), Y6
+	VSUBPD       Y6, Y10, Y7
+	VSUBPD       Y6, Y3, Y9
+	VBROADCASTSD constants<>+736(SB), Y6
+	VADDPD       Y6, Y10, Y10
+	VADDPD       Y6, Y3, Y3
+	VDIVPD       Y10, Y7, Y6
+	VDIVPD       Y3, Y9, Y12
+	VMULPD       Y6, Y6, Y3
+	VMULPD       Y12, Y12, Y13
+	VBROADCASTSD constants<>+928(SB), Y10
+	VMOVAPS      Y10, Y11
+	VMOVAPS      Y10, Y14
+	VBROADCASTSD constants<>+936(SB), Y10
+	VFMADD213PD  Y10, Y3, Y11
+	VFMADD213PD  Y10, Y13, Y14
+	VBROADCASTSD constants<>+944(SB), Y10
+	VFMADD213PD  Y10, Y3, Y11
+	VFMADD213PD  Y10, Y13, Y14
+	VBROADCASTSD constants<>+952(SB), Y10
+	VFMADD213PD  Y10, Y3, Y11
+	VFMADD213PD  Y10, Y13, Y14
+	VBROADCASTSD constants<>+960(SB), Y10
+	VFMADD213PD  Y10, Y3, Y11
+	VFMADD213PD  Y10, Y13, Y14
+	VBROADCASTSD constants<>+968(SB), Y10
+	VFMADD213PD  Y10, Y3, Y11
+	VFMADD213PD  Y10, Y13, Y14
+	VBROADCASTSD constants<>+976(SB), Y10
+	VFMADD213PD  Y10, Y3, Y11
+	VFMADD213PD  Y10, Y13, Y14
+	VBROADCASTSD constants<>+984(SB), Y10
+	VFMADD213PD  Y10, Y3, Y11
+	VFMADD213PD  Y10, Y13, Y14
+	VFMSUB213PD  Y7, Y3, Y11
+	VFMSUB213PD  Y9, Y13, Y14
+	VMOVAPS      Y11, Y3
+	VMOVAPS      Y14, Y10
+	VFMADD213PD  Y7, Y6, Y3
+	VFMADD213PD  Y9, Y12, Y10
+	VBROADCASTSD constants<>+992(SB), Y6
+	VBROADCASTSD constants<>+1000(SB), Y7
+	VMOVAPS      Y4, Y9
+	VMOVAPS      Y8, Y11
+	VFMADD213PD  Y3, Y7, Y9
+	VFMADD213PD  Y10, Y7, Y11
+	VMOVAPS      Y4, Y3
+	VMOVAPS      Y8, Y4
+	VFMADD213PD  Y9, Y6, Y3
+	VFMADD213PD  Y11, Y6, Y4
+	VMULPD       Y3, Y1, Y3
+	VMULPD       Y4, Y5, Y7
+	VBROADCASTSD constants<>+608(SB), Y4
+	VBROADCASTSD constants<>+616(SB), Y6
+	VMAXPD       Y3, Y6, Y3
+	VMAXPD       Y7, Y6, Y6
+	VMINPD       Y3, Y4, Y3
+	VMINPD       Y6, Y4, Y8
+	VBROADCASTSD constants<>+624(SB), Y4
+	VBROADCASTSD constants<>+632(SB), Y6
+	VMOVAPS      Y3, Y7
+	VMOVAPS      Y8, Y9
+	VFMADD213PD  Y6, Y4, Y7
+	VFMADD213PD  Y6, Y4, Y9
+	VBROADCASTSD constants<>+632(SB), Y4
+	VSUBPD       Y4, Y7, Y6
+	VSUBPD       Y4, Y9, Y4
+	VMOVAPS      Y3, Y3
+	VMOVAPS      Y8, Y8
+	VBROADCASTSD constants<>+640(SB), Y7
+	VFNMADD231PD Y7, Y6, Y3
+	VFNMADD231PD Y7, Y4, Y8
+	VBROADCASTSD constants<>+648(SB), Y7
+	VFNMADD231PD Y7, Y6, Y3
+	VFNMADD231PD Y7, Y4, Y8
+	VBROADCASTSD constants<>+656(SB), Y7
+	VMOVAPS      Y7, Y9
+	VMOVAPS      Y7, Y10
+	VBROADCASTSD constants<>+664(SB), Y7
+	VFMADD213PD  Y7, Y3, Y9
+	VFMADD213PD  Y7, Y8, Y10
+	VBROADCASTSD constants<>+672(SB), Y7
+	VFMADD213PD  Y7, Y3, Y9
+	VFMADD213PD  Y7, Y8, Y10
+	VBROADCASTSD constants<>+680(SB), Y7
+	VFMADD213PD  Y7, Y3, Y9
+	VFMADD213PD  Y7, Y8, Y10
+	VBROADCASTSD constants<>+688(SB), Y7
+	VFMADD213PD  Y7, Y3, Y9
+	VFMADD213PD  Y7, Y8, Y10
+	VBROADCASTSD constants<>+696(SB), Y7
+	VFMADD213PD  Y7, Y3, Y9
+	VFMADD213PD  Y7, Y8, Y10
+	VBROADCASTSD constants<>+704(SB), Y7
+	VFMADD213PD  Y7, Y3, Y9
+	VFMADD213PD  Y7, Y8, Y10
+	VBROADCASTSD constants<>+712(SB), Y7
+	VFMADD213PD  Y7, Y3, Y9
+	VFMADD213PD  Y7, Y8, Y10
+	VBROADCASTSD constants<>+720(SB), Y7
+	VFMADD213PD  Y7, Y3, Y9
+	VFMADD213PD  Y7, Y8, Y10
+	VBROADCASTSD constants<>+728(SB), Y7
+	VFMADD213PD  Y7, Y3, Y9
+	VFMADD213PD  Y7, Y8, Y10
 	VBROADCASTSD constants<>+736(SB), Y7
-	VCMPPD       $0x00, Y7, Y0, Y0
+	VMOVAPS      Y9, Y9
+	VMOVAPS      Y10, Y10
+	VFMADD213PD  Y7, Y3, Y9
+	VFMADD213PD  Y7, Y8, Y10
+	VBROADCASTSD constants<>+736(SB), Y7
+	VMOVAPS      Y9, Y9
+	VMOVAPS      Y10, Y10
+	VFMADD213PD  Y7, Y3, Y9
+	VFMADD213PD  Y7, Y8, Y10
+	VBROADCASTSD constants<>+744(SB), Y3
+	VMULPD       Y3, Y6, Y7
+	VMULPD       Y3, Y4, Y3
+	VROUNDPD     $0x08, Y7, Y7
+	VROUNDPD     $0x08, Y3, Y11
+	VBROADCASTSD constants<>+752(SB), Y3
+	VADDPD       Y3, Y7, Y8
+	VADDPD       Y3, Y11, Y3
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y8, Y9, Y8
+	VMULPD       Y3, Y10, Y3
+	VSUBPD       Y7, Y6, Y6
+	VSUBPD       Y11, Y4, Y7
+	VBROADCASTSD constants<>+752(SB), Y4
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y4, Y7, Y4
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y6, Y8, Y6
+	VMULPD       Y4, Y3, Y7
+	VBROADCASTSD constants<>+744(SB), Y3
+	VMULPD       Y3, Y1, Y4
+	VMULPD       Y3, Y5, Y8
+	VROUNDPD     $0x08, Y4, Y3
+	VROUNDPD     $0x08, Y8, Y9
+	VSUBPD       Y3, Y4, Y3
+	VSUBPD       Y9, Y8, Y8
+	VBROADCASTSD constants<>+1016(SB), Y4
+	VANDPS       Y4, Y3, Y3
+	VANDPS       Y4, Y8, Y8
+	VBROADCASTSD constants<>+744(SB), Y4
+	VCMPPD       $0x00, Y4, Y3, Y3
+	VCMPPD       $0x00, Y4, Y8, Y9
+	VBROADCASTSD constants<>+848(SB), Y4
+	VANDPS       Y4, Y0, Y8
+	VANDPS       Y4, Y2, Y4
+	VORPS        Y8, Y6, Y8
+	VORPS        Y4, Y7, Y4
+	VBLENDVPD    Y3, Y8, Y6, Y3
+	VBLENDVPD    Y9, Y4, Y7, Y7
+	VBROADCASTSD constants<>+288(SB), Y4
+	VCMPPD       $0x01, Y4, Y0, Y6
+	VCMPPD       $0x01, Y4, Y2, Y9
+	VBROADCASTSD constants<>+920(SB), Y4
+	VCMPPD       $0x01, Y0, Y4, Y8
+	VCMPPD       $0x01, Y2, Y4, Y4
+	VANDPS       Y8, Y6, Y6
+	VANDPS       Y4, Y9, Y8
+	VROUNDPD     $0x08, Y1, Y4
+	VROUNDPD     $0x08, Y5, Y9
+	VCMPPD       $0x04, Y4, Y1, Y4
+	VCMPPD       $0x04, Y9, Y5, Y9
+	VANDPS       Y4, Y6, Y4
+	VANDPS       Y9, Y8, Y8
+	VBROADCASTSD constants<>+1464(SB), Y6
+	VBLENDVPD    Y4, Y6, Y3, Y3
+	VBLENDVPD    Y8, Y6, Y7, Y7
+	VBROADCASTSD constants<>+1024(SB), Y4
+	VCMPPD       $0x00, Y4, Y1, Y6
+	VCMPPD       $0x00, Y4, Y5, Y8
+	VMULPD       Y0, Y0, Y4
+	VMULPD       Y2, Y2, Y9
+	VBLENDVPD    Y6, Y4, Y3, Y3
+	VBLENDVPD    Y8, Y9, Y7, Y6
+	VBROADCASTSD constants<>+288(SB), Y4
+	VCMPPD       $0x00, Y4, Y1, Y1
+	VCMPPD       $0x00, Y4, Y5, Y5
+	VBROADCASTSD constants<>+736(SB), Y4
+	VCMPPD       $0x00, Y4, Y0, Y0
+	VCMPPD       $0x00, Y4, Y2, Y2
 	VORPS        Y0, Y1, Y0
+	VORPS        Y2, Y5, Y2
 	VBROADCASTSD constants<>+736(SB), Y1
-	VBLENDVPD    Y0, Y1, Y6, Y0
+	VBLENDVPD    Y0, Y1, Y3, Y0
+	VBLENDVPD    Y2, Y1, Y6, Y1
 	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
 	VMOVUPS      X0, (AX)(SI*4)
-	ADDQ         $0x00000004, SI
+	VMOVUPS      X1, 16(AX)(SI*4)
+	ADDQ         $0x00000008, SI
 	CMPQ         SI, DI
 	JLE          turn1
 
 rest2:
+	LEAQ -4(CX), DI
+	CMPQ SI, DI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(SI*4), X0
+	VMOVUPS      (BX)(SI*4), X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VBROADCASTSD constants<>+1448(SB), Y2
+	VBROADCASTSD constants<>+1456(SB), Y3
+	VMAXPD       Y1, Y3, Y1
+	VMINPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+1016(SB), Y2
+	VANDPS       Y2, Y0, Y2
+	VBROADCASTSD constants<>+864(SB), Y3
+	VCMPPD       $0x01, Y3, Y2, Y3
+	VBROADCASTSD constants<>+872(SB), Y4
+	VMULPD       Y4, Y2, Y4
+	VBLENDVPD    Y3, Y4, Y2, Y4
+	VBROADCASTSD constants<>+880(SB), Y5
+	VPADDQ       Y5, Y4, Y4
+	VBROADCASTSD constants<>+888(SB), Y5
+	VANDPS       Y5, Y4, Y5
+	VBROADCASTSD constants<>+896(SB), Y6
+	VPADDQ       Y6, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y4
+	VBROADCASTSD constants<>+632(SB), Y6
+	VORPS        Y6, Y4, Y4
+	VBROADCASTSD constants<>+752(SB), Y6
+	VSUBPD       Y6, Y4, Y4
+	VBROADCASTSD constants<>+904(SB), Y6
+	VANDPS       Y6, Y3, Y3
+	VSUBPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+912(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y4
+	VBLENDVPD    Y4, Y3, Y2, Y3
+	VBROADCASTSD constants<>+288(SB), Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	VBROADCASTSD constants<>+920(SB), Y6
+	VBLENDVPD    Y4, Y6, Y3, Y3
+	VBROADCASTSD constants<>+288(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y2
+	VORPS        Y2, Y3, Y2
+	VBROADCASTSD constants<>+736(SB), Y3
+	VSUBPD       Y3, Y5, Y3
+	VBROADCASTSD constants<>+736(SB), Y4
+	VADDPD       Y4, Y5, Y4
+	VDIVPD       Y4, Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VBROADCASTSD constants<>+928(SB), Y6
+	VMOVAPS      Y6, Y6
+	VBROADCASTSD constants<>+936(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+944(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+952(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+960(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+968(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+976(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+984(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VFMSUB213PD  Y3, Y5, Y6
+	VMOVAPS      Y6, Y5
+	VFMADD213PD  Y3, Y4, Y5
+	VBROADCASTSD constants<>+992(SB), Y3
+	VBROADCASTSD constants<>+1000(SB), Y4
+	VMOVAPS      Y2, Y6
+	VFMADD213PD  Y5, Y4, Y6
+	VMOVAPS      Y2, Y2
+	VFMADD213PD  Y6, Y3, Y2
+	VMULPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+608(SB), Y3
+	VBROADCASTSD constants<>+616(SB), Y4
+	VMAXPD       Y2, Y4, Y2
+	VMINPD       Y2, Y3, Y2
+	VBROADCASTSD constants<>+624(SB), Y3
+	VBROADCASTSD constants<>+632(SB), Y4
+	VMOVAPS      Y2, Y5
+	VFMADD213PD  Y4, Y3, Y5
+	VBROADCASTSD constants<>+632(SB), Y3
+	VSUBPD       Y3, Y5, Y3
+	VMOVAPS      Y2, Y2
+	VBROADCASTSD constants<>+640(SB), Y4
+	VFNMADD231PD Y4, Y3, Y2
+	VBROADCASTSD constants<>+648(SB), Y4
+	VFNMADD231PD Y4, Y3, Y2
+	VBROADCASTSD constants<>+656(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+664(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+672(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+680(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+688(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+696(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+704(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+712(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+720(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+728(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+736(SB), Y5
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+736(SB), Y5
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+744(SB), Y2
+	VMULPD       Y2, Y3, Y2
+	VROUNDPD     $0x08, Y2, Y2
+	VBROADCASTSD constants<>+752(SB), Y5
+	VADDPD       Y5, Y2, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y5, Y4, Y4
+	VSUBPD       Y2, Y3, Y2
+	VBROADCASTSD constants<>+752(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y4, Y2
+	VBROADCASTSD constants<>+744(SB), Y3
+	VMULPD       Y3, Y1, Y3
+	VROUNDPD     $0x08, Y3, Y4
+	VSUBPD       Y4, Y3, Y3
+	VBROADCASTSD constants<>+1016(SB), Y4
+	VANDPS       Y4, Y3, Y3
+	VBROADCASTSD constants<>+744(SB), Y4
+	VCMPPD       $0x00, Y4, Y3, Y3
+	VBROADCASTSD constants<>+848(SB), Y4
+	VANDPS       Y4, Y0, Y4
+	VORPS        Y4, Y2, Y4
+	VBLENDVPD    Y3, Y4, Y2, Y2
+	VBROADCASTSD constants<>+288(SB), Y3
+	VCMPPD       $0x01, Y3, Y0, Y3
+	VBROADCASTSD constants<>+920(SB), Y4
+	VCMPPD       $0x01, Y0, Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VROUNDPD     $0x08, Y1, Y4
+	VCMPPD       $0x04, Y4, Y1, Y4
+	VANDPS       Y4, Y3, Y3
+	VBROADCASTSD constants<>+1464(SB), Y4
+	VBLENDVPD    Y3, Y4, Y2, Y2
+	VBROADCASTSD constants<>+1024(SB), Y3
+	VCMPPD       $0x00, Y3, Y1, Y3
+	VMULPD       Y0, Y0, Y4
+	VBLENDVPD    Y3, Y4, Y2, Y2
+	VBROADCASTSD constants<>+288(SB), Y3
+	VCMPPD       $0x00, Y3, Y1, Y1
+	VBROADCASTSD constants<>+736(SB), Y3
+	VCMPPD       $0x00, Y3, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VBROADCASTSD constants<>+736(SB), Y1
+	VBLENDVPD    Y0, Y1, Y2, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, (AX)(SI*4)
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLE          turn3
+
+rest4:
 	SUBQ         SI, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         CX, R8
 	NEGQ         R8
 	LEAQ         constants<>+104(SB), DI
@@ -3860,126 +6906,131 @@ rest2:
 	VMASKMOVPS   (BX)(SI*4), X1, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
+	VBROADCASTSD constants<>+1448(SB), Y2
+	VBROADCASTSD constants<>+1456(SB), Y3
 	VMAXPD       Y1, Y3, Y1
 	VMINPD       Y1, Y2, Y1
-	VANDPS       Y4, Y0, Y2
-	VCMPPD       $0x01, Y5, Y2, Y3
-	VBROADCASTSD constants<>+872(SB), Y5
-	VMULPD       Y5, Y2, Y5
-	VBLENDVPD    Y3, Y5, Y2, Y5
-	VBROADCASTSD constants<>+880(SB), Y6
+	VBROADCASTSD constants<>+1016(SB), Y2
+	VANDPS       Y2, Y0, Y2
+	VBROADCASTSD constants<>+864(SB), Y3
+	VCMPPD       $0x01, Y3, Y2, Y3
+	VBROADCASTSD constants<>+872(SB), Y4
+	VMULPD       Y4, Y2, Y4
+	VBLENDVPD    Y3, Y4, Y2, Y4
+	VBROADCASTSD constants<>+880(SB), Y5
+	VPADDQ       Y5, Y4, Y4
+	VBROADCASTSD constants<>+888(SB), Y5
+	VANDPS       Y5, Y4, Y5
+	VBROADCASTSD constants<>+896(SB), Y6
 	VPADDQ       Y6, Y5, Y5
-	VBROADCASTSD constants<>+888(SB), Y6
-	VANDPS       Y6, Y5, Y6
-	VBROADCASTSD constants<>+896(SB), Y7
-	VPADDQ       Y7, Y6, Y6
-	VPSRLQ       $0x34, Y5, Y5
-	VBROADCASTSD constants<>+632(SB), Y7
-	VORPS        Y7, Y5, Y5
-	VBROADCASTSD constants<>+752(SB), Y7
-	VSUBPD       Y7, Y5, Y5
-	VBROADCASTSD constants<>+904(SB), Y7
-	VANDPS       Y7, Y3, Y3
-	VSUBPD       Y3, Y5, Y3
-	VBROADCASTSD constants<>+912(SB), Y5
-	VCMPPD       $0x01, Y5, Y2, Y5
-	VBLENDVPD    Y5, Y3, Y2, Y3
-	VBROADCASTSD constants<>+288(SB), Y5
-	VCMPPD       $0x00, Y5, Y2, Y5
-	VBROADCASTSD constants<>+920(SB), Y7
-	VBLENDVPD    Y5, Y7, Y3, Y3
-	VBROADCASTSD constants<>+288(SB), Y5
-	VCMPPD       $0x01, Y5, Y2, Y2
+	VPSRLQ       $0x34, Y4, Y4
+	VBROADCASTSD constants<>+632(SB), Y6
+	VORPS        Y6, Y4, Y4
+	VBROADCASTSD constants<>+752(SB), Y6
+	VSUBPD       Y6, Y4, Y4
+	VBROADCASTSD constants<>+904(SB), Y6
+	VANDPS       Y6, Y3, Y3
+	VSUBPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+912(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y4
+	VBLENDVPD    Y4, Y3, Y2, Y3
+	VBROADCASTSD constants<>+288(SB), Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	VBROADCASTSD constants<>+920(SB), Y6
+	VBLENDVPD    Y4, Y6, Y3, Y3
+	VBROADCASTSD constants<>+288(SB), Y4
+	VCMPPD       $0x01, Y4, Y2, Y2
 	VORPS        Y2, Y3, Y2
 	VBROADCASTSD constants<>+736(SB), Y3
-	VSUBPD       Y3, Y6, Y3
-	VBROADCASTSD constants<>+736(SB), Y5
-	VADDPD       Y5, Y6, Y5
-	VDIVPD       Y5, Y3, Y5
-	VMULPD       Y5, Y5, Y6
-	VBROADCASTSD constants<>+928(SB), Y7
-	VMOVAPS      Y7, Y7
-	VBROADCASTSD constants<>+936(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+944(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+952(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+960(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+968(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+976(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+984(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VFMSUB213PD  Y3, Y6, Y7
-	VMOVAPS      Y7, Y6
-	VFMADD213PD  Y3, Y5, Y6
+	VSUBPD       Y3, Y5, Y3
+	VBROADCASTSD constants<>+736(SB), Y4
+	VADDPD       Y4, Y5, Y4
+	VDIVPD       Y4, Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VBROADCASTSD constants<>+928(SB), Y6
+	VMOVAPS      Y6, Y6
+	VBROADCASTSD constants<>+936(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+944(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+952(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+960(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+968(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+976(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+984(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VFMSUB213PD  Y3, Y5, Y6
+	VMOVAPS      Y6, Y5
+	VFMADD213PD  Y3, Y4, Y5
 	VBROADCASTSD constants<>+992(SB), Y3
-	VBROADCASTSD constants<>+1000(SB), Y5
-	VMOVAPS      Y2, Y7
-	VFMADD213PD  Y6, Y5, Y7
+	VBROADCASTSD constants<>+1000(SB), Y4
+	VMOVAPS      Y2, Y6
+	VFMADD213PD  Y5, Y4, Y6
 	VMOVAPS      Y2, Y2
-	VFMADD213PD  Y7, Y3, Y2
+	VFMADD213PD  Y6, Y3, Y2
 	VMULPD       Y2, Y1, Y2
 	VBROADCASTSD constants<>+608(SB), Y3
-	VBROADCASTSD constants<>+616(SB), Y5
-	VMAXPD       Y2, Y5, Y2
+	VBROADCASTSD constants<>+616(SB), Y4
+	VMAXPD       Y2, Y4, Y2
 	VMINPD       Y2, Y3, Y2
 	VBROADCASTSD constants<>+624(SB), Y3
-	VBROADCASTSD constants<>+632(SB), Y5
-	VMOVAPS      Y2, Y6
-	VFMADD213PD  Y5, Y3, Y6
+	VBROADCASTSD constants<>+632(SB), Y4
+	VMOVAPS      Y2, Y5
+	VFMADD213PD  Y4, Y3, Y5
 	VBROADCASTSD constants<>+632(SB), Y3
-	VSUBPD       Y3, Y6, Y3
+	VSUBPD       Y3, Y5, Y3
 	VMOVAPS      Y2, Y2
-	VBROADCASTSD constants<>+640(SB), Y5
-	VFNMADD231PD Y5, Y3, Y2
-	VBROADCASTSD constants<>+648(SB), Y5
-	VFNMADD231PD Y5, Y3, Y2
-	VBROADCASTSD constants<>+656(SB), Y5
-	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+664(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+672(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+680(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+688(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+696(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+704(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+712(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+720(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+728(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+736(SB), Y6
-	VMOVAPS      Y5, Y5
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+736(SB), Y6
-	VMOVAPS      Y5, Y5
-	VFMADD213PD  Y6, Y2, Y5
+	VBROADCASTSD constants<>+640(SB), Y4
+	VFNMADD231PD Y4, Y3, Y2
+	VBROADCASTSD constants<>+648(SB), Y4
+	VFNMADD231PD Y4, Y3, Y2
+	VBROADCASTSD constants<>+656(SB), Y4
+	VMOVAPS      Y4, Y4
+	VBROADCASTSD constants<>+664(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+672(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+680(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+688(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+696(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+704(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+712(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+720(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+728(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+736(SB), Y5
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+736(SB), Y5
+	VMOVAPS      Y4, Y4
+	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+744(SB), Y2
 	VMULPD       Y2, Y3, Y2
 	VROUNDPD     $0x08, Y2, Y2
-	VBROADCASTSD constants<>+752(SB), Y6
-	VADDPD       Y6, Y2, Y6
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y5, Y5
+	VBROADCASTSD constants<>+752(SB), Y5
+	VADDPD       Y5, Y2, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VMULPD       Y5, Y4, Y4
 	VSUBPD       Y2, Y3, Y2
 	VBROADCASTSD constants<>+752(SB), Y3
 	VADDPD       Y3, Y2, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y2, Y5, Y2
+	VMULPD       Y2, Y4, Y2
 	VBROADCASTSD constants<>+744(SB), Y3
 	VMULPD       Y3, Y1, Y3
-	VROUNDPD     $0x08, Y3, Y5
-	VSUBPD       Y5, Y3, Y3
+	VROUNDPD     $0x08, Y3, Y4
+	VSUBPD       Y4, Y3, Y3
+	VBROADCASTSD constants<>+1016(SB), Y4
 	VANDPS       Y4, Y3, Y3
 	VBROADCASTSD constants<>+744(SB), Y4
 	VCMPPD       $0x00, Y4, Y3, Y3
@@ -4015,1153 +7066,2948 @@ rest2:
 	VMOVUPS      32(CX)(DX*4), Y1
 	VMASKMOVPS   X0, X1, (AX)(SI*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func expFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2
 TEXT ·expFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+8(SB), Z2
-	VBROADCASTSD constants<>+16(SB), Z3
-	VBROADCASTSD constants<>+24(SB), Z4
-	VBROADCASTSD constants<>+32(SB), Z5
-	VBROADCASTSD constants<>+40(SB), Z6
-	VBROADCASTSD constants<>+48(SB), Z7
-	VBROADCASTSD constants<>+56(SB), Z8
-	VBROADCASTSD constants<>+64(SB), Z9
-	VBROADCASTSD constants<>+72(SB), Z10
-	VBROADCASTSD constants<>+80(SB), Z11
-	VBROADCASTSD constants<>+88(SB), Z12
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -16(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -64(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Z0
+	VMOVUPS      64(DX)(BX*4), Z3
+	VMOVUPS      128(DX)(BX*4), Z4
+	VMOVUPS      192(DX)(BX*4), Z5
+	VBROADCASTSD constants<>+0(SB), Z1
+	VBROADCASTSD constants<>+8(SB), Z2
 	VMAXPS       Z0, Z2, Z0
+	VMAXPS       Z3, Z2, Z3
+	VMAXPS       Z4, Z2, Z4
+	VMAXPS       Z5, Z2, Z2
 	VMINPS       Z0, Z1, Z0
-	VMOVAPS      Z0, Z13
-	VFMADD213PS  Z4, Z3, Z13
-	VSUBPS       Z4, Z13, Z13
+	VMINPS       Z3, Z1, Z3
+	VMINPS       Z4, Z1, Z4
+	VMINPS       Z2, Z1, Z8
+	VBROADCASTSD constants<>+16(SB), Z1
+	VBROADCASTSD constants<>+24(SB), Z2
+	VMOVAPS      Z0, Z5
+	VMOVAPS      Z3, Z6
+	VMOVAPS      Z4, Z7
+	VMOVAPS      Z8, Z9
+	VFMADD213PS  Z2, Z1, Z5
+	VFMADD213PS  Z2, Z1, Z6
+	VFMADD213PS  Z2, Z1, Z7
+	VFMADD213PS  Z2, Z1, Z9
+	VBROADCASTSD constants<>+24(SB), Z1
+	VSUBPS       Z1, Z5, Z2
+	VSUBPS       Z1, Z6, Z5
+	VSUBPS       Z1, Z7, Z6
+	VSUBPS       Z1, Z9, Z1
 	VMOVAPS      Z0, Z0
-	VFNMADD231PS Z5, Z13, Z0
-	VFNMADD231PS Z6, Z13, Z0
-	VMOVAPS      Z7, Z14
-	VFMADD213PS  Z8, Z0, Z14
-	VFMADD213PS  Z9, Z0, Z14
-	VFMADD213PS  Z10, Z0, Z14
-	VFMADD213PS  Z11, Z0, Z14
-	VMOVAPS      Z14, Z14
-	VFMADD213PS  Z12, Z0, Z14
-	VMOVAPS      Z14, Z14
-	VFMADD213PS  Z12, Z0, Z14
-	VSCALEFPS    Z13, Z14, Z0
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z4, Z4
+	VMOVAPS      Z8, Z8
+	VBROADCASTSD constants<>+32(SB), Z7
+	VFNMADD231PS Z7, Z2, Z0
+	VFNMADD231PS Z7, Z5, Z3
+	VFNMADD231PS Z7, Z6, Z4
+	VFNMADD231PS Z7, Z1, Z8
+	VBROADCASTSD constants<>+40(SB), Z7
+	VFNMADD231PS Z7, Z2, Z0
+	VFNMADD231PS Z7, Z5, Z3
+	VFNMADD231PS Z7, Z6, Z4
+	VFNMADD231PS Z7, Z1, Z8
+	VBROADCASTSD constants<>+48(SB), Z7
+	VMOVAPS      Z7, Z9
+	VMOVAPS      Z7, Z10
+	VMOVAPS      Z7, Z11
+	VMOVAPS      Z7, Z12
+	VBROADCASTSD constants<>+56(SB), Z7
+	VFMADD213PS  Z7, Z0, Z9
+	VFMADD213PS  Z7, Z3, Z10
+	VFMADD213PS  Z7, Z4, Z11
+	VFMADD213PS  Z7, Z8, Z12
+	VBROADCASTSD constants<>+64(SB), Z7
+	VFMADD213PS  Z7, Z0, Z9
+	VFMADD213PS  Z7, Z3, Z10
+	VFMADD213PS  Z7, Z4, Z11
+	VFMADD213PS  Z7, Z8, Z12
+	VBROADCASTSD constants<>+72(SB), Z7
+	VFMADD213PS  Z7, Z0, Z9
+	VFMADD213PS  Z7, Z3, Z10
+	VFMADD213PS  Z7, Z4, Z11
+	VFMADD213PS  Z7, Z8, Z12
+	VBROADCASTSD constants<>+80(SB), Z7
+	VFMADD213PS  Z7, Z0, Z9
+	VFMADD213PS  Z7, Z3, Z10
+	VFMADD213PS  Z7, Z4, Z11
+	VFMADD213PS  Z7, Z8, Z12
+	VBROADCASTSD constants<>+88(SB), Z7
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z12, Z12
+	VFMADD213PS  Z7, Z0, Z9
+	VFMADD213PS  Z7, Z3, Z10
+	VFMADD213PS  Z7, Z4, Z11
+	VFMADD213PS  Z7, Z8, Z12
+	VBROADCASTSD constants<>+88(SB), Z7
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z12, Z12
+	VFMADD213PS  Z7, Z0, Z9
+	VFMADD213PS  Z7, Z3, Z10
+	VFMADD213PS  Z7, Z4, Z11
+	VFMADD213PS  Z7, Z8, Z12
+	VSCALEFPS    Z2, Z9, Z0
+	VSCALEFPS    Z5, Z10, Z2
+	VSCALEFPS    Z6, Z11, Z3
+	VSCALEFPS    Z1, Z12, Z1
 	VMOVUPS      Z0, (AX)(BX*4)
-	ADDQ         $0x00000010, BX
+	VMOVUPS      Z2, 64(AX)(BX*4)
+	VMOVUPS      Z3, 128(AX)(BX*4)
+	VMOVUPS      Z1, 192(AX)(BX*4)
+	ADDQ         $0x00000040, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VBROADCASTSD constants<>+8(SB), Z2
+	VMAXPS       Z0, Z2, Z0
+	VMINPS       Z0, Z1, Z0
+	VBROADCASTSD constants<>+16(SB), Z1
+	VBROADCASTSD constants<>+24(SB), Z2
+	VMOVAPS      Z0, Z3
+	VFMADD213PS  Z2, Z1, Z3
+	VBROADCASTSD constants<>+24(SB), Z1
+	VSUBPS       Z1, Z3, Z1
+	VMOVAPS      Z0, Z0
+	VBROADCASTSD constants<>+32(SB), Z2
+	VFNMADD231PS Z2, Z1, Z0
+	VBROADCASTSD constants<>+40(SB), Z2
+	VFNMADD231PS Z2, Z1, Z0
+	VBROADCASTSD constants<>+48(SB), Z2
+	VMOVAPS      Z2, Z2
+	VBROADCASTSD constants<>+56(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSD constants<>+64(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSD constants<>+72(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSD constants<>+80(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSD constants<>+88(SB), Z3
+	VMOVAPS      Z2, Z2
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSD constants<>+88(SB), Z3
+	VMOVAPS      Z2, Z2
+	VFMADD213PS  Z3, Z0, Z2
+	VSCALEFPS    Z1, Z2, Z0
+	VMOVUPS      Z0, (AX)(BX*4)
+	ADDQ         $0x00000010, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VBROADCASTSD constants<>+8(SB), Z2
 	VMAXPS       Z0, Z2, Z0
 	VMINPS       Z0, Z1, Z0
-	VMOVAPS      Z0, Z1
-	VFMADD213PS  Z4, Z3, Z1
-	VSUBPS       Z4, Z1, Z1
+	VBROADCASTSD constants<>+16(SB), Z1
+	VBROADCASTSD constants<>+24(SB), Z2
+	VMOVAPS      Z0, Z3
+	VFMADD213PS  Z2, Z1, Z3
+	VBROADCASTSD constants<>+24(SB), Z1
+	VSUBPS       Z1, Z3, Z1
 	VMOVAPS      Z0, Z0
-	VFNMADD231PS Z5, Z1, Z0
-	VFNMADD231PS Z6, Z1, Z0
-	VMOVAPS      Z7, Z2
-	VFMADD213PS  Z8, Z0, Z2
-	VFMADD213PS  Z9, Z0, Z2
-	VFMADD213PS  Z10, Z0, Z2
-	VFMADD213PS  Z11, Z0, Z2
+	VBROADCASTSD constants<>+32(SB), Z2
+	VFNMADD231PS Z2, Z1, Z0
+	VBROADCASTSD constants<>+40(SB), Z2
+	VFNMADD231PS Z2, Z1, Z0
+	VBROADCASTSD constants<>+48(SB), Z2
 	VMOVAPS      Z2, Z2
-	VFMADD213PS  Z12, Z0, Z2
+	VBROADCASTSD constants<>+56(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSD constants<>+64(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSD constants<>+72(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSD constants<>+80(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSD constants<>+88(SB), Z3
 	VMOVAPS      Z2, Z2
-	VFMADD213PS  Z12, Z0, Z2
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSD constants<>+88(SB), Z3
+	VMOVAPS      Z2, Z2
+	VFMADD213PS  Z3, Z0, Z2
 	VSCALEFPS    Z1, Z2, Z0
 	VMOVDQU32    Z0, K1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func expm1Float32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·expm1Float32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+168(SB), Z2
-	VBROADCASTSD constants<>+16(SB), Z4
-	VBROADCASTSD constants<>+24(SB), Z5
-	VBROADCASTSD constants<>+32(SB), Z6
-	VBROADCASTSD constants<>+40(SB), Z7
-	VBROADCASTSD constants<>+176(SB), Z8
-	VBROADCASTSD constants<>+184(SB), Z9
-	VBROADCASTSD constants<>+192(SB), Z10
-	VBROADCASTSD constants<>+200(SB), Z11
-	VBROADCASTSD constants<>+208(SB), Z12
-	VBROADCASTSD constants<>+80(SB), Z13
-	VBROADCASTSD constants<>+216(SB), Z14
-	VBROADCASTSD constants<>+224(SB), Z15
-	VBROADCASTSD constants<>+96(SB), Z16
-	VBROADCASTSD constants<>+88(SB), Z17
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -16(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -64(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Z0
+	VMOVUPS      64(DX)(BX*4), Z4
+	VMOVUPS      128(DX)(BX*4), Z6
+	VMOVUPS      192(DX)(BX*4), Z8
+	VBROADCASTSD constants<>+0(SB), Z1
+	VBROADCASTSD constants<>+168(SB), Z2
 	VMAXPS       Z0, Z2, Z3
+	VMAXPS       Z4, Z2, Z5
+	VMAXPS       Z6, Z2, Z7
+	VMAXPS       Z8, Z2, Z2
 	VMINPS       Z3, Z1, Z3
-	VMOVAPS      Z3, Z18
-	VFMADD213PS  Z5, Z4, Z18
-	VSUBPS       Z5, Z18, Z18
+	VMINPS       Z5, Z1, Z5
+	VMINPS       Z7, Z1, Z7
+	VMINPS       Z2, Z1, Z12
+	VBROADCASTSD constants<>+16(SB), Z1
+	VBROADCASTSD constants<>+24(SB), Z2
+	VMOVAPS      Z3, Z9
+	VMOVAPS      Z5, Z10
+	VMOVAPS      Z7, Z11
+	VMOVAPS      Z12, Z13
+	VFMADD213PS  Z2, Z1, Z9
+	VFMADD213PS  Z2, Z1, Z10
+	VFMADD213PS  Z2, Z1, Z11
+	VFMADD213PS  Z2, Z1, Z13
+	VBROADCASTSD constants<>+24(SB), Z1
+	VSUBPS       Z1, Z9, Z2
+	VSUBPS       Z1, Z10, Z9
+	VSUBPS       Z1, Z11, Z10
+	VSUBPS       Z1, Z13, Z1
 	VMOVAPS      Z3, Z3
-	VFNMADD231PS Z6, Z18, Z3
-	VFNMADD231PS Z7, Z18, Z3
-	VMOVAPS      Z8, Z19
-	VFMADD213PS  Z9, Z3, Z19
-	VFMADD213PS  Z10, Z3, Z19
-	VFMADD213PS  Z11, Z3, Z19
-	VFMADD213PS  Z12, Z3, Z19
-	VFMADD213PS  Z13, Z3, Z19
-	VMULPS       Z3, Z3, Z20
-	VMOVAPS      Z20, Z20
-	VFMADD213PS  Z3, Z19, Z20
-	VXORPS       Z14, Z18, Z3
-	VMAXPS       Z15, Z3, Z3
-	VADDPS       Z16, Z3, Z3
-	VPSLLD       $0x17, Z3, Z3
-	VSUBPS       Z3, Z17, Z3
-	VADDPS       Z3, Z20, Z3
-	VSCALEFPS    Z18, Z3, Z3
-	VANDPS       Z14, Z0, Z0
-	VORPS        Z0, Z3, Z0
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z7, Z7
+	VMOVAPS      Z12, Z12
+	VBROADCASTSD constants<>+32(SB), Z11
+	VFNMADD231PS Z11, Z2, Z3
+	VFNMADD231PS Z11, Z9, Z5
+	VFNMADD231PS Z11, Z10, Z7
+	VFNMADD231PS Z11, Z1, Z12
+	VBROADCASTSD constants<>+40(SB), Z11
+	VFNMADD231PS Z11, Z2, Z3
+	VFNMADD231PS Z11, Z9, Z5
+	VFNMADD231PS Z11, Z10, Z7
+	VFNMADD231PS Z11, Z1, Z12
+	VBROADCASTSD constants<>+176(SB), Z11
+	VMOVAPS      Z11, Z13
+	VMOVAPS      Z11, Z14
+	VMOVAPS      Z11, Z15
+	VMOVAPS      Z11, Z16
+	VBROADCASTSD constants<>+184(SB), Z11
+	VFMADD213PS  Z11, Z3, Z13
+	VFMADD213PS  Z11, Z5, Z14
+	VFMADD213PS  Z11, Z7, Z15
+	VFMADD213PS  Z11, Z12, Z16
+	VBROADCASTSD constants<>+192(SB), Z11
+	VFMADD213PS  Z11, Z3, Z13
+	VFMADD213PS  Z11, Z5, Z14
+	VFMADD213PS  Z11, Z7, Z15
+	VFMADD213PS  Z11, Z12, Z16
+	VBROADCASTSD constants<>+200(SB), Z11
+	VFMADD213PS  Z11, Z3, Z13
+	VFMADD213PS  Z11, Z5, Z14
+	VFMADD213PS  Z11, Z7, Z15
+	VFMADD213PS  Z11, Z12, Z16
+	VBROADCASTSD constants<>+208(SB), Z11
+	VFMADD213PS  Z11, Z3, Z13
+	VFMADD213PS  Z11, Z5, Z14
+	VFMADD213PS  Z11, Z7, Z15
+	VFMADD213PS  Z11, Z12, Z16
+	VBROADCASTSD constants<>+80(SB), Z11
+	VFMADD213PS  Z11, Z3, Z13
+	VFMADD213PS  Z11, Z5, Z14
+	VFMADD213PS  Z11, Z7, Z15
+	VFMADD213PS  Z11, Z12, Z16
+	VMULPS       Z3, Z3, Z11
+	VMULPS       Z5, Z5, Z17
+	VMULPS       Z7, Z7, Z18
+	VMULPS       Z12, Z12, Z19
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z17, Z17
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z19, Z19
+	VFMADD213PS  Z3, Z13, Z11
+	VFMADD213PS  Z5, Z14, Z17
+	VFMADD213PS  Z7, Z15, Z18
+	VFMADD213PS  Z12, Z16, Z19
+	VBROADCASTSD constants<>+216(SB), Z3
+	VXORPS       Z3, Z2, Z5
+	VXORPS       Z3, Z9, Z7
+	VXORPS       Z3, Z10, Z12
+	VXORPS       Z3, Z1, Z13
+	VBROADCASTSD constants<>+224(SB), Z3
+	VMAXPS       Z3, Z5, Z5
+	VMAXPS       Z3, Z7, Z7
+	VMAXPS       Z3, Z12, Z12
+	VMAXPS       Z3, Z13, Z13
+	VBROADCASTSD constants<>+96(SB), Z3
+	VADDPS       Z3, Z5, Z5
+	VADDPS       Z3, Z7, Z7
+	VADDPS       Z3, Z12, Z12
+	VADDPS       Z3, Z13, Z3
+	VPSLLD       $0x17, Z5, Z5
+	VPSLLD       $0x17, Z7, Z7
+	VPSLLD       $0x17, Z12, Z12
+	VPSLLD       $0x17, Z3, Z13
+	VBROADCASTSD constants<>+88(SB), Z3
+	VSUBPS       Z5, Z3, Z5
+	VSUBPS       Z7, Z3, Z7
+	VSUBPS       Z12, Z3, Z12
+	VSUBPS       Z13, Z3, Z3
+	VADDPS       Z5, Z11, Z5
+	VADDPS       Z7, Z17, Z7
+	VADDPS       Z12, Z18, Z11
+	VADDPS       Z3, Z19, Z3
+	VSCALEFPS    Z2, Z5, Z2
+	VSCALEFPS    Z9, Z7, Z5
+	VSCALEFPS    Z10, Z11, Z7
+	VSCALEFPS    Z1, Z3, Z3
+	VBROADCASTSD constants<>+216(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VANDPS       Z1, Z4, Z4
+	VANDPS       Z1, Z6, Z6
+	VANDPS       Z1, Z8, Z1
+	VORPS        Z0, Z2, Z0
+	VORPS        Z4, Z5, Z2
+	VORPS        Z6, Z7, Z4
+	VORPS        Z1, Z3, Z1
 	VMOVUPS      Z0, (AX)(BX*4)
-	ADDQ         $0x00000010, BX
+	VMOVUPS      Z2, 64(AX)(BX*4)
+	VMOVUPS      Z4, 128(AX)(BX*4)
+	VMOVUPS      Z1, 192(AX)(BX*4)
+	ADDQ         $0x00000040, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VBROADCASTSD constants<>+168(SB), Z2
+	VMAXPS       Z0, Z2, Z2
+	VMINPS       Z2, Z1, Z1
+	VBROADCASTSD constants<>+16(SB), Z2
+	VBROADCASTSD constants<>+24(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PS  Z3, Z2, Z4
+	VBROADCASTSD constants<>+24(SB), Z2
+	VSUBPS       Z2, Z4, Z2
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+32(SB), Z3
+	VFNMADD231PS Z3, Z2, Z1
+	VBROADCASTSD constants<>+40(SB), Z3
+	VFNMADD231PS Z3, Z2, Z1
+	VBROADCASTSD constants<>+176(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+184(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+192(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+200(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+208(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+80(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VMULPS       Z1, Z1, Z4
+	VMOVAPS      Z4, Z4
+	VFMADD213PS  Z1, Z3, Z4
+	VBROADCASTSD constants<>+216(SB), Z1
+	VXORPS       Z1, Z2, Z1
+	VBROADCASTSD constants<>+224(SB), Z3
+	VMAXPS       Z3, Z1, Z1
+	VBROADCASTSD constants<>+96(SB), Z3
+	VADDPS       Z3, Z1, Z1
+	VPSLLD       $0x17, Z1, Z1
+	VBROADCASTSD constants<>+88(SB), Z3
+	VSUBPS       Z1, Z3, Z1
+	VADDPS       Z1, Z4, Z1
+	VSCALEFPS    Z2, Z1, Z1
+	VBROADCASTSD constants<>+216(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VMOVUPS      Z0, (AX)(BX*4)
+	ADDQ         $0x00000010, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
+	VBROADCASTSD constants<>+0(SB), Z1
+	VBROADCASTSD constants<>+168(SB), Z2
 	VMAXPS       Z0, Z2, Z2
 	VMINPS       Z2, Z1, Z1
-	VMOVAPS      Z1, Z2
-	VFMADD213PS  Z5, Z4, Z2
-	VSUBPS       Z5, Z2, Z2
+	VBROADCASTSD constants<>+16(SB), Z2
+	VBROADCASTSD constants<>+24(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PS  Z3, Z2, Z4
+	VBROADCASTSD constants<>+24(SB), Z2
+	VSUBPS       Z2, Z4, Z2
 	VMOVAPS      Z1, Z1
-	VFNMADD231PS Z6, Z2, Z1
-	VFNMADD231PS Z7, Z2, Z1
-	VMOVAPS      Z8, Z3
-	VFMADD213PS  Z9, Z1, Z3
-	VFMADD213PS  Z10, Z1, Z3
-	VFMADD213PS  Z11, Z1, Z3
-	VFMADD213PS  Z12, Z1, Z3
-	VFMADD213PS  Z13, Z1, Z3
+	VBROADCASTSD constants<>+32(SB), Z3
+	VFNMADD231PS Z3, Z2, Z1
+	VBROADCASTSD constants<>+40(SB), Z3
+	VFNMADD231PS Z3, Z2, Z1
+	VBROADCASTSD constants<>+176(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+184(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+192(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+200(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+208(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+80(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
 	VMULPS       Z1, Z1, Z4
 	VMOVAPS      Z4, Z4
 	VFMADD213PS  Z1, Z3, Z4
-	VXORPS       Z14, Z2, Z1
-	VMAXPS       Z15, Z1, Z1
-	VADDPS       Z16, Z1, Z1
+	VBROADCASTSD constants<>+216(SB), Z1
+	VXORPS       Z1, Z2, Z1
+	VBROADCASTSD constants<>+224(SB), Z3
+	VMAXPS       Z3, Z1, Z1
+	VBROADCASTSD constants<>+96(SB), Z3
+	VADDPS       Z3, Z1, Z1
 	VPSLLD       $0x17, Z1, Z1
-	VSUBPS       Z1, Z17, Z1
+	VBROADCASTSD constants<>+88(SB), Z3
+	VSUBPS       Z1, Z3, Z1
 	VADDPS       Z1, Z4, Z1
 	VSCALEFPS    Z2, Z1, Z1
-	VANDPS       Z14, Z0, Z0
+	VBROADCASTSD constants<>+216(SB), Z2
+	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VMOVDQU32    Z0, K1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func logFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2
 TEXT ·logFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+88(SB), Z2
-	VBROADCASTSD constants<>+304(SB), Z3
-	VBROADCASTSD constants<>+312(SB), Z4
-	VBROADCASTSD constants<>+320(SB), Z5
-	VBROADCASTSD constants<>+328(SB), Z6
-	VBROADCASTSD constants<>+336(SB), Z7
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -16(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -64(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
-	VMOVUPS     (DX)(BX*4), Z0
-	VGETMANTPS  $0x0f, Z0, Z1
-	VGETEXPPS   Z0, Z0
-	VGETEXPPS   Z1, Z8
-	VSUBPS      Z8, Z0, Z0
-	VSUBPS      Z2, Z1, Z8
-	VADDPS      Z2, Z1, Z1
-	VDIVPS      Z1, Z8, Z1
-	VMULPS      Z1, Z1, Z9
-	VMOVAPS     Z3, Z10
-	VFMADD213PS Z4, Z9, Z10
-	VFMADD213PS Z5, Z9, Z10
-	VFMSUB213PS Z8, Z9, Z10
-	VMOVAPS     Z10, Z9
-	VFMADD213PS Z8, Z1, Z9
-	VMOVAPS     Z0, Z1
-	VFMADD213PS Z9, Z7, Z1
-	VMOVAPS     Z0, Z0
-	VFMADD213PS Z1, Z6, Z0
-	VMOVUPS     Z0, (AX)(BX*4)
-	ADDQ        $0x00000010, BX
-	CMPQ        BX, SI
-	JLE         turn1
+	VMOVUPS      (DX)(BX*4), Z0
+	VMOVUPS      64(DX)(BX*4), Z2
+	VMOVUPS      128(DX)(BX*4), Z4
+	VMOVUPS      192(DX)(BX*4), Z6
+	VGETMANTPS   $0x0f, Z0, Z1
+	VGETMANTPS   $0x0f, Z2, Z3
+	VGETMANTPS   $0x0f, Z4, Z5
+	VGETMANTPS   $0x0f, Z6, Z7
+	VGETEXPPS    Z0, Z0
+	VGETEXPPS    Z2, Z2
+	VGETEXPPS    Z4, Z4
+	VGETEXPPS    Z6, Z10
+	VGETEXPPS    Z1, Z6
+	VGETEXPPS    Z3, Z8
+	VGETEXPPS    Z5, Z9
+	VGETEXPPS    Z7, Z11
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z8, Z2, Z2
+	VSUBPS       Z9, Z4, Z4
+	VSUBPS       Z11, Z10, Z11
+	VBROADCASTSD constants<>+88(SB), Z6
+	VSUBPS       Z6, Z1, Z8
+	VSUBPS       Z6, Z3, Z9
+	VSUBPS       Z6, Z5, Z10
+	VSUBPS       Z6, Z7, Z12
+	VBROADCASTSD constants<>+88(SB), Z6
+	VADDPS       Z6, Z1, Z1
+	VADDPS       Z6, Z3, Z3
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z6, Z7, Z6
+	VDIVPS       Z1, Z8, Z1
+	VDIVPS       Z3, Z9, Z3
+	VDIVPS       Z5, Z10, Z5
+	VDIVPS       Z6, Z12, Z18
+	VMULPS       Z1, Z1, Z6
+	VMULPS       Z3, Z3, Z14
+	VMULPS       Z5, Z5, Z16
+	VMULPS       Z18, Z18, Z19
+	VBROADCASTSD constants<>+304(SB), Z7
+	VMOVAPS      Z7, Z13
+	VMOVAPS      Z7, Z15
+	VMOVAPS      Z7, Z17
+	VMOVAPS      Z7, Z20
+	VBROADCASTSD constants<>+312(SB), Z7
+	VFMADD213PS  Z7, Z6, Z13
+	VFMADD213PS  Z7, Z14, Z15
+	VFMADD213PS  Z7, Z16, Z17
+	VFMADD213PS  Z7, Z19, Z20
+	VBROADCASTSD constants<>+320(SB), Z7
+	VFMADD213PS  Z7, Z6, Z13
+	VFMADD213PS  Z7, Z14, Z15
+	VFMADD213PS  Z7, Z16, Z17
+	VFMADD213PS  Z7, Z19, Z20
+	VFMSUB213PS  Z8, Z6, Z13
+	VFMSUB213PS  Z9, Z14, Z15
+	VFMSUB213PS  Z10, Z16, Z17
+	VFMSUB213PS  Z12, Z19, Z20
+	VMOVAPS      Z13, Z6
+	VMOVAPS      Z15, Z7
+	VMOVAPS      Z17, Z13
+	VMOVAPS      Z20, Z14
+	VFMADD213PS  Z8, Z1, Z6
+	VFMADD213PS  Z9, Z3, Z7
+	VFMADD213PS  Z10, Z5, Z13
+	VFMADD213PS  Z12, Z18, Z14
+	VBROADCASTSD constants<>+328(SB), Z1
+	VBROADCASTSD constants<>+336(SB), Z3
+	VMOVAPS      Z0, Z5
+	VMOVAPS      Z2, Z8
+	VMOVAPS      Z4, Z9
+	VMOVAPS      Z11, Z10
+	VFMADD213PS  Z6, Z3, Z5
+	VFMADD213PS  Z7, Z3, Z8
+	VFMADD213PS  Z13, Z3, Z9
+	VFMADD213PS  Z14, Z3, Z10
+	VMOVAPS      Z0, Z0
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z4, Z3
+	VMOVAPS      Z11, Z4
+	VFMADD213PS  Z5, Z1, Z0
+	VFMADD213PS  Z8, Z1, Z2
+	VFMADD213PS  Z9, Z1, Z3
+	VFMADD213PS  Z10, Z1, Z4
+	VMOVUPS      Z0, (AX)(BX*4)
+	VMOVUPS      Z2, 64(AX)(BX*4)
+	VMOVUPS      Z3, 128(AX)(BX*4)
+	VMOVUPS      Z4, 192(AX)(BX*4)
+	ADDQ         $0x00000040, BX
+	CMPQ         BX, SI
+	JLE          turn1
 
 rest2:
-	SUBQ        BX, CX
-	JZ          done3
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX)(BX*4), K1, Z0
-	VGETMANTPS  $0x0f, Z0, Z1
-	VGETEXPPS   Z0, Z0
-	VGETEXPPS   Z1, Z8
-	VSUBPS      Z8, Z0, Z0
-	VSUBPS      Z2, Z1, Z8
-	VADDPS      Z2, Z1, Z1
-	VDIVPS      Z1, Z8, Z1
-	VMULPS      Z1, Z1, Z2
-	VMOVAPS     Z3, Z3
-	VFMADD213PS Z4, Z2, Z3
-	VFMADD213PS Z5, Z2, Z3
-	VFMSUB213PS Z8, Z2, Z3
-	VMOVAPS     Z3, Z2
-	VFMADD213PS Z8, Z1, Z2
-	VMOVAPS     Z0, Z1
-	VFMADD213PS Z2, Z7, Z1
-	VMOVAPS     Z0, Z0
-	VFMADD213PS Z1, Z6, Z0
-	VMOVDQU32   Z0, K1, (AX)(BX*4)
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
 
-done3:
+turn3:
+	VMOVUPS      (DX)(BX*4), Z0
+	VGETMANTPS   $0x0f, Z0, Z1
+	VGETEXPPS    Z0, Z0
+	VGETEXPPS    Z1, Z2
+	VSUBPS       Z2, Z0, Z0
+	VBROADCASTSD constants<>+88(SB), Z2
+	VSUBPS       Z2, Z1, Z2
+	VBROADCASTSD constants<>+88(SB), Z3
+	VADDPS       Z3, Z1, Z1
+	VDIVPS       Z1, Z2, Z1
+	VMULPS       Z1, Z1, Z3
+	VBROADCASTSD constants<>+304(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+312(SB), Z5
+	VFMADD213PS  Z5, Z3, Z4
+	VBROADCASTSD constants<>+320(SB), Z5
+	VFMADD213PS  Z5, Z3, Z4
+	VFMSUB213PS  Z2, Z3, Z4
+	VMOVAPS      Z4, Z3
+	VFMADD213PS  Z2, Z1, Z3
+	VBROADCASTSD constants<>+328(SB), Z1
+	VBROADCASTSD constants<>+336(SB), Z2
+	VMOVAPS      Z0, Z4
+	VFMADD213PS  Z3, Z2, Z4
+	VMOVAPS      Z0, Z0
+	VFMADD213PS  Z4, Z1, Z0
+	VMOVUPS      Z0, (AX)(BX*4)
+	ADDQ         $0x00000010, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
+	VGETMANTPS   $0x0f, Z0, Z1
+	VGETEXPPS    Z0, Z0
+	VGETEXPPS    Z1, Z2
+	VSUBPS       Z2, Z0, Z0
+	VBROADCASTSD constants<>+88(SB), Z2
+	VSUBPS       Z2, Z1, Z2
+	VBROADCASTSD constants<>+88(SB), Z3
+	VADDPS       Z3, Z1, Z1
+	VDIVPS       Z1, Z2, Z1
+	VMULPS       Z1, Z1, Z3
+	VBROADCASTSD constants<>+304(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+312(SB), Z5
+	VFMADD213PS  Z5, Z3, Z4
+	VBROADCASTSD constants<>+320(SB), Z5
+	VFMADD213PS  Z5, Z3, Z4
+	VFMSUB213PS  Z2, Z3, Z4
+	VMOVAPS      Z4, Z3
+	VFMADD213PS  Z2, Z1, Z3
+	VBROADCASTSD constants<>+328(SB), Z1
+	VBROADCASTSD constants<>+336(SB), Z2
+	VMOVAPS      Z0, Z4
+	VFMADD213PS  Z3, Z2, Z4
+	VMOVAPS      Z0, Z0
+	VFMADD213PS  Z4, Z1, Z0
+	VMOVDQU32    Z0, K1, (AX)(BX*4)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func log2Float32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2
 TEXT ·log2Float32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+88(SB), Z2
-	VBROADCASTSD constants<>+304(SB), Z3
-	VBROADCASTSD constants<>+312(SB), Z4
-	VBROADCASTSD constants<>+320(SB), Z5
-	VBROADCASTSD constants<>+16(SB), Z6
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -16(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -64(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
-	VMOVUPS     (DX)(BX*4), Z0
-	VGETMANTPS  $0x0f, Z0, Z1
-	VGETEXPPS   Z0, Z0
-	VGETEXPPS   Z1, Z7
-	VSUBPS      Z7, Z0, Z0
-	VSUBPS      Z2, Z1, Z7
-	VADDPS      Z2, Z1, Z1
-	VDIVPS      Z1, Z7, Z1
-	VMULPS      Z1, Z1, Z8
-	VMOVAPS     Z3, Z9
-	VFMADD213PS Z4, Z8, Z9
-	VFMADD213PS Z5, Z8, Z9
-	VFMSUB213PS Z7, Z8, Z9
-	VMOVAPS     Z9, Z8
-	VFMADD213PS Z7, Z1, Z8
-	VMOVAPS     Z8, Z1
-	VFMADD213PS Z0, Z6, Z1
-	VMOVUPS     Z1, (AX)(BX*4)
-	ADDQ        $0x00000010, BX
-	CMPQ        BX, SI
-	JLE         turn1
+	VMOVUPS      (DX)(BX*4), Z0
+	VMOVUPS      64(DX)(BX*4), Z2
+	VMOVUPS      128(DX)(BX*4), Z4
+	VMOVUPS      192(DX)(BX*4), Z6
+	VGETMANTPS   $0x0f, Z0, Z1
+	VGETMANTPS   $0x0f, Z2, Z3
+	VGETMANTPS   $0x0f, Z4, Z5
+	VGETMANTPS   $0x0f, Z6, Z7
+	VGETEXPPS    Z0, Z0
+	VGETEXPPS    Z2, Z2
+	VGETEXPPS    Z4, Z4
+	VGETEXPPS    Z6, Z10
+	VGETEXPPS    Z1, Z6
+	VGETEXPPS    Z3, Z8
+	VGETEXPPS    Z5, Z9
+	VGETEXPPS    Z7, Z11
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z8, Z2, Z2
+	VSUBPS       Z9, Z4, Z4
+	VSUBPS       Z11, Z10, Z11
+	VBROADCASTSD constants<>+88(SB), Z6
+	VSUBPS       Z6, Z1, Z8
+	VSUBPS       Z6, Z3, Z9
+	VSUBPS       Z6, Z5, Z10
+	VSUBPS       Z6, Z7, Z12
+	VBROADCASTSD constants<>+88(SB), Z6
+	VADDPS       Z6, Z1, Z1
+	VADDPS       Z6, Z3, Z3
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z6, Z7, Z6
+	VDIVPS       Z1, Z8, Z1
+	VDIVPS       Z3, Z9, Z3
+	VDIVPS       Z5, Z10, Z5
+	VDIVPS       Z6, Z12, Z18
+	VMULPS       Z1, Z1, Z6
+	VMULPS       Z3, Z3, Z14
+	VMULPS       Z5, Z5, Z16
+	VMULPS       Z18, Z18, Z19
+	VBROADCASTSD constants<>+304(SB), Z7
+	VMOVAPS      Z7, Z13
+	VMOVAPS      Z7, Z15
+	VMOVAPS      Z7, Z17
+	VMOVAPS      Z7, Z20
+	VBROADCASTSD constants<>+312(SB), Z7
+	VFMADD213PS  Z7, Z6, Z13
+	VFMADD213PS  Z7, Z14, Z15
+	VFMADD213PS  Z7, Z16, Z17
+	VFMADD213PS  Z7, Z19, Z20
+	VBROADCASTSD constants<>+320(SB), Z7
+	VFMADD213PS  Z7, Z6, Z13
+	VFMADD213PS  Z7, Z14, Z15
+	VFMADD213PS  Z7, Z16, Z17
+	VFMADD213PS  Z7, Z19, Z20
+	VFMSUB213PS  Z8, Z6, Z13
+	VFMSUB213PS  Z9, Z14, Z15
+	VFMSUB213PS  Z10, Z16, Z17
+	VFMSUB213PS  Z12, Z19, Z20
+	VMOVAPS      Z13, Z6
+	VMOVAPS      Z15, Z7
+	VMOVAPS      Z17, Z13
+	VMOVAPS      Z20, Z14
+	VFMADD213PS  Z8, Z1, Z6
+	VFMADD213PS  Z9, Z3, Z7
+	VFMADD213PS  Z10, Z5, Z13
+	VFMADD213PS  Z12, Z18, Z14
+	VBROADCASTSD constants<>+16(SB), Z1
+	VMOVAPS      Z6, Z3
+	VMOVAPS      Z7, Z5
+	VMOVAPS      Z13, Z6
+	VMOVAPS      Z14, Z7
+	VFMADD213PS  Z0, Z1, Z3
+	VFMADD213PS  Z2, Z1, Z5
+	VFMADD213PS  Z4, Z1, Z6
+	VFMADD213PS  Z11, Z1, Z7
+	VMOVUPS      Z3, (AX)(BX*4)
+	VMOVUPS      Z5, 64(AX)(BX*4)
+	VMOVUPS      Z6, 128(AX)(BX*4)
+	VMOVUPS      Z7, 192(AX)(BX*4)
+	ADDQ         $0x00000040, BX
+	CMPQ         BX, SI
+	JLE          turn1
 
 rest2:
-	SUBQ        BX, CX
-	JZ          done3
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX)(BX*4), K1, Z0
-	VGETMANTPS  $0x0f, Z0, Z1
-	VGETEXPPS   Z0, Z0
-	VGETEXPPS   Z1, Z7
-	VSUBPS      Z7, Z0, Z0
-	VSUBPS      Z2, Z1, Z7
-	VADDPS      Z2, Z1, Z1
-	VDIVPS      Z1, Z7, Z1
-	VMULPS      Z1, Z1, Z2
-	VMOVAPS     Z3, Z3
-	VFMADD213PS Z4, Z2, Z3
-	VFMADD213PS Z5, Z2, Z3
-	VFMSUB213PS Z7, Z2, Z3
-	VMOVAPS     Z3, Z2
-	VFMADD213PS Z7, Z1, Z2
-	VMOVAPS     Z2, Z1
-	VFMADD213PS Z0, Z6, Z1
-	VMOVDQU32   Z1, K1, (AX)(BX*4)
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
 
-done3:
+turn3:
+	VMOVUPS      (DX)(BX*4), Z0
+	VGETMANTPS   $0x0f, Z0, Z1
+	VGETEXPPS    Z0, Z0
+	VGETEXPPS    Z1, Z2
+	VSUBPS       Z2, Z0, Z0
+	VBROADCASTSD constants<>+88(SB), Z2
+	VSUBPS       Z2, Z1, Z2
+	VBROADCASTSD constants<>+88(SB), Z3
+	VADDPS       Z3, Z1, Z1
+	VDIVPS       Z1, Z2, Z1
+	VMULPS       Z1, Z1, Z3
+	VBROADCASTSD constants<>+304(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+312(SB), Z5
+	VFMADD213PS  Z5, Z3, Z4
+	VBROADCASTSD constants<>+320(SB), Z5
+	VFMADD213PS  Z5, Z3, Z4
+	VFMSUB213PS  Z2, Z3, Z4
+	VMOVAPS      Z4, Z3
+	VFMADD213PS  Z2, Z1, Z3
+	VBROADCASTSD constants<>+16(SB), Z1
+	VMOVAPS      Z3, Z2
+	VFMADD213PS  Z0, Z1, Z2
+	VMOVUPS      Z2, (AX)(BX*4)
+	ADDQ         $0x00000010, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
+	VGETMANTPS   $0x0f, Z0, Z1
+	VGETEXPPS    Z0, Z0
+	VGETEXPPS    Z1, Z2
+	VSUBPS       Z2, Z0, Z0
+	VBROADCASTSD constants<>+88(SB), Z2
+	VSUBPS       Z2, Z1, Z2
+	VBROADCASTSD constants<>+88(SB), Z3
+	VADDPS       Z3, Z1, Z1
+	VDIVPS       Z1, Z2, Z1
+	VMULPS       Z1, Z1, Z3
+	VBROADCASTSD constants<>+304(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+312(SB), Z5
+	VFMADD213PS  Z5, Z3, Z4
+	VBROADCASTSD constants<>+320(SB), Z5
+	VFMADD213PS  Z5, Z3, Z4
+	VFMSUB213PS  Z2, Z3, Z4
+	VMOVAPS      Z4, Z3
+	VFMADD213PS  Z2, Z1, Z3
+	VBROADCASTSD constants<>+16(SB), Z1
+	VMOVAPS      Z3, Z2
+	VFMADD213PS  Z0, Z1, Z2
+	VMOVDQU32    Z2, K1, (AX)(BX*4)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func log1pFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·log1pFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+88(SB), Z1
-	VBROADCASTSD constants<>+304(SB), Z6
-	VBROADCASTSD constants<>+312(SB), Z7
-	VBROADCASTSD constants<>+320(SB), Z8
-	VBROADCASTSD constants<>+328(SB), Z9
-	VBROADCASTSD constants<>+336(SB), Z10
-	VBROADCASTSD constants<>+216(SB), Z11
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -16(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -64(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
-	VMOVUPS     (DX)(BX*4), Z0
-	VADDPS      Z1, Z0, Z2
-	VGETMANTPS  $0x0f, Z2, Z3
-	VGETEXPPS   Z2, Z4
-	VGETEXPPS   Z3, Z5
-	VSUBPS      Z5, Z4, Z4
-	VSUBPS      Z1, Z3, Z5
-	VADDPS      Z1, Z3, Z3
-	VDIVPS      Z3, Z5, Z3
-	VMULPS      Z3, Z3, Z12
-	VMOVAPS     Z6, Z13
-	VFMADD213PS Z7, Z12, Z13
-	VFMADD213PS Z8, Z12, Z13
-	VFMSUB213PS Z5, Z12, Z13
-	VMOVAPS     Z13, Z12
-	VFMADD213PS Z5, Z3, Z12
-	VSUBPS      Z1, Z2, Z3
-	VSUBPS      Z3, Z0, Z3
-	VDIVPS      Z2, Z3, Z2
-	VCMPPS      $0x07, Z2, Z2, K1
-	VADDPS      Z2, Z12, Z2
-	VMOVAPS     Z12, Z3
-	VMOVDQU32   Z2, K1, Z3
-	VMOVAPS     Z4, Z2
-	VFMADD213PS Z3, Z10, Z2
-	VMOVAPS     Z4, Z3
-	VFMADD213PS Z2, Z9, Z3
-	VANDPS      Z11, Z0, Z0
-	VORPS       Z0, Z3, Z0
-	VMOVUPS     Z0, (AX)(BX*4)
-	ADDQ        $0x00000010, BX
-	CMPQ        BX, SI
-	JLE         turn1
+	VMOVUPS      (DX)(BX*4), Z0
+	VMOVUPS      64(DX)(BX*4), Z3
+	VMOVUPS      128(DX)(BX*4), Z5
+	VMOVUPS      192(DX)(BX*4), Z7
+	VBROADCASTSD constants<>+88(SB), Z1
+	VADDPS       Z1, Z0, Z2
+	VADDPS       Z1, Z3, Z4
+	VADDPS       Z1, Z5, Z6
+	VADDPS       Z1, Z7, Z16
+	VGETMANTPS   $0x0f, Z2, Z1
+	VGETMANTPS   $0x0f, Z4, Z10
+	VGETMANTPS   $0x0f, Z6, Z13
+	VGETMANTPS   $0x0f, Z16, Z17
+	VGETEXPPS    Z2, Z8
+	VGETEXPPS    Z4, Z11
+	VGETEXPPS    Z6, Z14
+	VGETEXPPS    Z16, Z18
+	VGETEXPPS    Z1, Z9
+	VGETEXPPS    Z10, Z12
+	VGETEXPPS    Z13, Z15
+	VGETEXPPS    Z17, Z19
+	VSUBPS       Z9, Z8, Z8
+	VSUBPS       Z12, Z11, Z9
+	VSUBPS       Z15, Z14, Z11
+	VSUBPS       Z19, Z18, Z19
+	VBROADCASTSD constants<>+88(SB), Z12
+	VSUBPS       Z12, Z1, Z14
+	VSUBPS       Z12, Z10, Z15
+	VSUBPS       Z12, Z13, Z18
+	VSUBPS       Z12, Z17, Z20
+	VBROADCASTSD constants<>+88(SB), Z12
+	VADDPS       Z12, Z1, Z1
+	VADDPS       Z12, Z10, Z10
+	VADDPS       Z12, Z13, Z13
+	VADDPS       Z12, Z17, Z12
+	VDIVPS       Z1, Z14, Z1
+	VDIVPS       Z10, Z15, Z10
+	VDIVPS       Z13, Z18, Z13
+	VDIVPS       Z12, Z20, Z26
+	VMULPS       Z1, Z1, Z12
+	VMULPS       Z10, Z10, Z22
+	VMULPS       Z13, Z13, Z24
+	VMULPS       Z26, Z26, Z27
+	VBROADCASTSD constants<>+304(SB), Z17
+	VMOVAPS      Z17, Z21
+	VMOVAPS      Z17, Z23
+	VMOVAPS      Z17, Z25
+	VMOVAPS      Z17, Z28
+	VBROADCASTSD constants<>+312(SB), Z17
+	VFMADD213PS  Z17, Z12, Z21
+	VFMADD213PS  Z17, Z22, Z23
+	VFMADD213PS  Z17, Z24, Z25
+	VFMADD213PS  Z17, Z27, Z28
+	VBROADCASTSD constants<>+320(SB), Z17
+	VFMADD213PS  Z17, Z12, Z21
+	VFMADD213PS  Z17, Z22, Z23
+	VFMADD213PS  Z17, Z24, Z25
+	VFMADD213PS  Z17, Z27, Z28
+	VFMSUB213PS  Z14, Z12, Z21
+	VFMSUB213PS  Z15, Z22, Z23
+	VFMSUB213PS  Z18, Z24, Z25
+	VFMSUB213PS  Z20, Z27, Z28
+	VMOVAPS      Z21, Z12
+	VMOVAPS      Z23, Z17
+	VMOVAPS      Z25, Z21
+	VMOVAPS      Z28, Z22
+	VFMADD213PS  Z14, Z1, Z12
+	VFMADD213PS  Z15, Z10, Z17
+	VFMADD213PS  Z18, Z13, Z21
+	VFMADD213PS  Z20, Z26, Z22
+	VBROADCASTSD constants<>+88(SB), Z1
+	VSUBPS       Z1, Z2, Z10
+	VSUBPS       Z1, Z4, Z13
+	VSUBPS       Z1, Z6, Z14
+	VSUBPS       Z1, Z16, Z1
+	VSUBPS       Z10, Z0, Z10
+	VSUBPS       Z13, Z3, Z13
+	VSUBPS       Z14, Z5, Z14
+	VSUBPS       Z1, Z7, Z1
+	VDIVPS       Z2, Z10, Z2
+	VDIVPS       Z4, Z13, Z4
+	VDIVPS       Z6, Z14, Z6
+	VDIVPS       Z16, Z1, Z1
+	VCMPPS       $0x07, Z2, Z2, K1
+	VCMPPS       $0x07, Z4, Z4, K2
+	VCMPPS       $0x07, Z6, Z6, K3
+	VCMPPS       $0x07, Z1, Z1, K4
+	VADDPS       Z2, Z12, Z2
+	VADDPS       Z4, Z17, Z4
+	VADDPS       Z6, Z21, Z6
+	VADDPS       Z1, Z22, Z1
+	VMOVAPS      Z12, Z10
+	VMOVAPS      Z17, Z12
+	VMOVAPS      Z21, Z13
+	VMOVAPS      Z22, Z14
+	VMOVDQU32    Z2, K1, Z10
+	VMOVDQU32    Z4, K2, Z12
+	VMOVDQU32    Z6, K3, Z13
+	VMOVDQU32    Z1, K4, Z14
+	VBROADCASTSD constants<>+328(SB), Z1
+	VBROADCASTSD constants<>+336(SB), Z2
+	VMOVAPS      Z8, Z4
+	VMOVAPS      Z9, Z6
+	VMOVAPS      Z11, Z15
+	VMOVAPS      Z19, Z16
+	VFMADD213PS  Z10, Z2, Z4
+	VFMADD213PS  Z12, Z2, Z6
+	VFMADD213PS  Z13, Z2, Z15
+	VFMADD213PS  Z14, Z2, Z16
+	VMOVAPS      Z8, Z2
+	VMOVAPS      Z9, Z8
+	VMOVAPS      Z11, Z9
+	VMOVAPS      Z19, Z10
+	VFMADD213PS  Z4, Z1, Z2
+	VFMADD213PS  Z6, Z1, Z8
+	VFMADD213PS  Z15, Z1, Z9
+	VFMADD213PS  Z16, Z1, Z10
+	VBROADCASTSD constants<>+216(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VANDPS       Z1, Z3, Z3
+	VANDPS       Z1, Z5, Z4
+	VANDPS       Z1, Z7, Z1
+	VORPS        Z0, Z2, Z0
+	VORPS        Z3, Z8, Z2
+	VORPS        Z4, Z9, Z3
+	VORPS        Z1, Z10, Z1
+	VMOVUPS      Z0, (AX)(BX*4)
+	VMOVUPS      Z2, 64(AX)(BX*4)
+	VMOVUPS      Z3, 128(AX)(BX*4)
+	VMOVUPS      Z1, 192(AX)(BX*4)
+	ADDQ         $0x00000040, BX
+	CMPQ         BX, SI
+	JLE          turn1
 
 rest2:
-	SUBQ        BX, CX
-	JZ          done3
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX)(BX*4), K1, Z0
-	VADDPS      Z1, Z0, Z2
-	VGETMANTPS  $0x0f, Z2, Z3
-	VGETEXPPS   Z2, Z4
-	VGETEXPPS   Z3, Z5
-	VSUBPS      Z5, Z4, Z4
-	VSUBPS      Z1, Z3, Z5
-	VADDPS      Z1, Z3, Z3
-	VDIVPS      Z3, Z5, Z3
-	VMULPS      Z3, Z3, Z12
-	VMOVAPS     Z6, Z6
-	VFMADD213PS Z7, Z12, Z6
-	VFMADD213PS Z8, Z12, Z6
-	VFMSUB213PS Z5, Z12, Z6
-	VMOVAPS     Z6, Z6
-	VFMADD213PS Z5, Z3, Z6
-	VSUBPS      Z1, Z2, Z1
-	VSUBPS      Z1, Z0, Z1
-	VDIVPS      Z2, Z1, Z1
-	VCMPPS      $0x07, Z1, Z1, K2
-	VADDPS      Z1, Z6, Z1
-	VMOVAPS     Z6, Z2
-	VMOVDQU32   Z1, K2, Z2
-	VMOVAPS     Z4, Z1
-	VFMADD213PS Z2, Z10, Z1
-	VMOVAPS     Z4, Z2
-	VFMADD213PS Z1, Z9, Z2
-	VANDPS      Z11, Z0, Z0
-	VORPS       Z0, Z2, Z0
-	VMOVDQU32   Z0, K1, (AX)(BX*4)
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
 
-done3:
+turn3:
+	VMOVUPS      (DX)(BX*4), Z0
+	VBROADCASTSD constants<>+88(SB), Z1
+	VADDPS       Z1, Z0, Z1
+	VGETMANTPS   $0x0f, Z1, Z2
+	VGETEXPPS    Z1, Z3
+	VGETEXPPS    Z2, Z4
+	VSUBPS       Z4, Z3, Z3
+	VBROADCASTSD constants<>+88(SB), Z4
+	VSUBPS       Z4, Z2, Z4
+	VBROADCASTSD constants<>+88(SB), Z5
+	VADDPS       Z5, Z2, Z2
+	VDIVPS       Z2, Z4, Z2
+	VMULPS       Z2, Z2, Z5
+	VBROADCASTSD constants<>+304(SB), Z6
+	VMOVAPS      Z6, Z6
+	VBROADCASTSD constants<>+312(SB), Z7
+	VFMADD213PS  Z7, Z5, Z6
+	VBROADCASTSD constants<>+320(SB), Z7
+	VFMADD213PS  Z7, Z5, Z6
+	VFMSUB213PS  Z4, Z5, Z6
+	VMOVAPS      Z6, Z5
+	VFMADD213PS  Z4, Z2, Z5
+	VBROADCASTSD constants<>+88(SB), Z2
+	VSUBPS       Z2, Z1, Z2
+	VSUBPS       Z2, Z0, Z2
+	VDIVPS       Z1, Z2, Z1
+	VCMPPS       $0x07, Z1, Z1, K1
+	VADDPS       Z1, Z5, Z1
+	VMOVAPS      Z5, Z2
+	VMOVDQU32    Z1, K1, Z2
+	VBROADCASTSD constants<>+328(SB), Z1
+	VBROADCASTSD constants<>+336(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFMADD213PS  Z2, Z4, Z5
+	VMOVAPS      Z3, Z2
+	VFMADD213PS  Z5, Z1, Z2
+	VBROADCASTSD constants<>+216(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VORPS        Z0, Z2, Z0
+	VMOVUPS      Z0, (AX)(BX*4)
+	ADDQ         $0x00000010, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
+	VBROADCASTSD constants<>+88(SB), Z1
+	VADDPS       Z1, Z0, Z1
+	VGETMANTPS   $0x0f, Z1, Z2
+	VGETEXPPS    Z1, Z3
+	VGETEXPPS    Z2, Z4
+	VSUBPS       Z4, Z3, Z3
+	VBROADCASTSD constants<>+88(SB), Z4
+	VSUBPS       Z4, Z2, Z4
+	VBROADCASTSD constants<>+88(SB), Z5
+	VADDPS       Z5, Z2, Z2
+	VDIVPS       Z2, Z4, Z2
+	VMULPS       Z2, Z2, Z5
+	VBROADCASTSD constants<>+304(SB), Z6
+	VMOVAPS      Z6, Z6
+	VBROADCASTSD constants<>+312(SB), Z7
+	VFMADD213PS  Z7, Z5, Z6
+	VBROADCASTSD constants<>+320(SB), Z7
+	VFMADD213PS  Z7, Z5, Z6
+	VFMSUB213PS  Z4, Z5, Z6
+	VMOVAPS      Z6, Z5
+	VFMADD213PS  Z4, Z2, Z5
+	VBROADCASTSD constants<>+88(SB), Z2
+	VSUBPS       Z2, Z1, Z2
+	VSUBPS       Z2, Z0, Z2
+	VDIVPS       Z1, Z2, Z1
+	VCMPPS       $0x07, Z1, Z1, K2
+	VADDPS       Z1, Z5, Z1
+	VMOVAPS      Z5, Z2
+	VMOVDQU32    Z1, K2, Z2
+	VBROADCASTSD constants<>+328(SB), Z1
+	VBROADCASTSD constants<>+336(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFMADD213PS  Z2, Z4, Z5
+	VMOVAPS      Z3, Z2
+	VFMADD213PS  Z5, Z1, Z2
+	VBROADCASTSD constants<>+216(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VORPS        Z0, Z2, Z0
+	VMOVDQU32    Z0, K1, (AX)(BX*4)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func tanhFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·tanhFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+344(SB), Z1
-	VBROADCASTSD constants<>+352(SB), Z2
-	VBROADCASTSD constants<>+16(SB), Z4
-	VBROADCASTSD constants<>+24(SB), Z5
-	VBROADCASTSD constants<>+32(SB), Z6
-	VBROADCASTSD constants<>+40(SB), Z7
-	VBROADCASTSD constants<>+176(SB), Z8
-	VBROADCASTSD constants<>+184(SB), Z9
-	VBROADCASTSD constants<>+192(SB), Z10
-	VBROADCASTSD constants<>+200(SB), Z11
-	VBROADCASTSD constants<>+208(SB), Z12
-	VBROADCASTSD constants<>+80(SB), Z13
-	VBROADCASTSD constants<>+96(SB), Z14
-	VBROADCASTSD constants<>+88(SB), Z15
-	VBROADCASTSD constants<>+360(SB), Z16
-	VBROADCASTSD constants<>+216(SB), Z17
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -16(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -64(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Z0
+	VMOVUPS      64(DX)(BX*4), Z4
+	VMOVUPS      128(DX)(BX*4), Z6
+	VMOVUPS      192(DX)(BX*4), Z8
+	VBROADCASTSD constants<>+344(SB), Z1
+	VBROADCASTSD constants<>+352(SB), Z2
 	VANDPS       Z2, Z0, Z3
+	VANDPS       Z2, Z4, Z5
+	VANDPS       Z2, Z6, Z7
+	VANDPS       Z2, Z8, Z2
 	VMINPS       Z3, Z1, Z3
-	VADDPS       Z3, Z3, Z3
-	VMOVAPS      Z3, Z18
-	VFMADD213PS  Z5, Z4, Z18
-	VSUBPS       Z5, Z18, Z18
+	VMINPS       Z5, Z1, Z5
+	VMINPS       Z7, Z1, Z7
+	VMINPS       Z2, Z1, Z1
+	VADDPS       Z3, Z3, Z2
+	VADDPS       Z5, Z5, Z3
+	VADDPS       Z7, Z7, Z5
+	VADDPS       Z1, Z1, Z12
+	VBROADCASTSD constants<>+16(SB), Z1
+	VBROADCASTSD constants<>+24(SB), Z7
+	VMOVAPS      Z2, Z9
+	VMOVAPS      Z3, Z10
+	VMOVAPS      Z5, Z11
+	VMOVAPS      Z12, Z13
+	VFMADD213PS  Z7, Z1, Z9
+	VFMADD213PS  Z7, Z1, Z10
+	VFMADD213PS  Z7, Z1, Z11
+	VFMADD213PS  Z7, Z1, Z13
+	VBROADCASTSD constants<>+24(SB), Z1
+	VSUBPS       Z1, Z9, Z7
+	VSUBPS       Z1, Z10, Z9
+	VSUBPS       Z1, Z11, Z10
+	VSUBPS       Z1, Z13, Z1
+	VMOVAPS      Z2, Z2
 	VMOVAPS      Z3, Z3
-	VFNMADD231PS Z6, Z18, Z3
-	VFNMADD231PS Z7, Z18, Z3
-	VMOVAPS      Z8, Z19
-	VFMADD213PS  Z9, Z3, Z19
-	VFMADD213PS  Z10, Z3, Z19
-	VFMADD213PS  Z11, Z3, Z19
-	VFMADD213PS  Z12, Z3, Z19
-	VFMADD213PS  Z13, Z3, Z19
-	VMULPS       Z3, Z3, Z20
-	VMOVAPS      Z20, Z20
-	VFMADD213PS  Z3, Z19, Z20
-	VADDPS       Z14, Z18, Z3
-	VPSLLD       $0x17, Z3, Z3
-	VSUBPS       Z15, Z3, Z18
-	VMOVAPS      Z20, Z19
-	VFMADD213PS  Z18, Z3, Z19
-	VADDPS       Z16, Z19, Z3
-	VDIVPS       Z3, Z19, Z3
-	VANDPS       Z17, Z0, Z0
-	VORPS        Z0, Z3, Z0
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z12, Z12
+	VBROADCASTSD constants<>+32(SB), Z11
+	VFNMADD231PS Z11, Z7, Z2
+	VFNMADD231PS Z11, Z9, Z3
+	VFNMADD231PS Z11, Z10, Z5
+	VFNMADD231PS Z11, Z1, Z12
+	VBROADCASTSD constants<>+40(SB), Z11
+	VFNMADD231PS Z11, Z7, Z2
+	VFNMADD231PS Z11, Z9, Z3
+	VFNMADD231PS Z11, Z10, Z5
+	VFNMADD231PS Z11, Z1, Z12
+	VBROADCASTSD constants<>+176(SB), Z11
+	VMOVAPS      Z11, Z13
+	VMOVAPS      Z11, Z14
+	VMOVAPS      Z11, Z15
+	VMOVAPS      Z11, Z16
+	VBROADCASTSD constants<>+184(SB), Z11
+	VFMADD213PS  Z11, Z2, Z13
+	VFMADD213PS  Z11, Z3, Z14
+	VFMADD213PS  Z11, Z5, Z15
+	VFMADD213PS  Z11, Z12, Z16
+	VBROADCASTSD constants<>+192(SB), Z11
+	VFMADD213PS  Z11, Z2, Z13
+	VFMADD213PS  Z11, Z3, Z14
+	VFMADD213PS  Z11, Z5, Z15
+	VFMADD213PS  Z11, Z12, Z16
+	VBROADCASTSD constants<>+200(SB), Z11
+	VFMADD213PS  Z11, Z2, Z13
+	VFMADD213PS  Z11, Z3, Z14
+	VFMADD213PS  Z11, Z5, Z15
+	VFMADD213PS  Z11, Z12, Z16
+	VBROADCASTSD constants<>+208(SB), Z11
+	VFMADD213PS  Z11, Z2, Z13
+	VFMADD213PS  Z11, Z3, Z14
+	VFMADD213PS  Z11, Z5, Z15
+	VFMADD213PS  Z11, Z12, Z16
+	VBROADCASTSD constants<>+80(SB), Z11
+	VFMADD213PS  Z11, Z2, Z13
+	VFMADD213PS  Z11, Z3, Z14
+	VFMADD213PS  Z11, Z5, Z15
+	VFMADD213PS  Z11, Z12, Z16
+	VMULPS       Z2, Z2, Z11
+	VMULPS       Z3, Z3, Z17
+	VMULPS       Z5, Z5, Z18
+	VMULPS       Z12, Z12, Z19
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z17, Z17
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z19, Z19
+	VFMADD213PS  Z2, Z13, Z11
+	VFMADD213PS  Z3, Z14, Z17
+	VFMADD213PS  Z5, Z15, Z18
+	VFMADD213PS  Z12, Z16, Z19
+	VBROADCASTSD constants<>+96(SB), Z2
+	VADDPS       Z2, Z7, Z3
+	VADDPS       Z2, Z9, Z5
+	VADDPS       Z2, Z10, Z7
+	VADDPS       Z2, Z1, Z1
+	VPSLLD       $0x17, Z3, Z2
+	VPSLLD       $0x17, Z5, Z3
+	VPSLLD       $0x17, Z7, Z5
+	VPSLLD       $0x17, Z1, Z12
+	VBROADCASTSD constants<>+88(SB), Z1
+	VSUBPS       Z1, Z2, Z7
+	VSUBPS       Z1, Z3, Z9
+	VSUBPS       Z1, Z5, Z10
+	VSUBPS       Z1, Z12, Z1
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z17, Z13
+	VMOVAPS      Z18, Z14
+	VMOVAPS      Z19, Z15
+	VFMADD213PS  Z7, Z2, Z11
+	VFMADD213PS  Z9, Z3, Z13
+	VFMADD213PS  Z10, Z5, Z14
+	VFMADD213PS  Z1, Z12, Z15
+	VBROADCASTSD constants<>+360(SB), Z1
+	VADDPS       Z1, Z11, Z2
+	VADDPS       Z1, Z13, Z3
+	VADDPS       Z1, Z14, Z5
+	VADDPS       Z1, Z15, Z1
+	VDIVPS       Z2, Z11, Z2
+	VDIVPS       Z3, Z13, Z3
+	VDIVPS       Z5, Z14, Z5
+	VDIVPS       Z1, Z15, Z7
+	VBROADCASTSD constants<>+216(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VANDPS       Z1, Z4, Z4
+	VANDPS       Z1, Z6, Z6
+	VANDPS       Z1, Z8, Z1
+	VORPS        Z0, Z2, Z0
+	VORPS        Z4, Z3, Z2
+	VORPS        Z6, Z5, Z3
+	VORPS        Z1, Z7, Z1
 	VMOVUPS      Z0, (AX)(BX*4)
-	ADDQ         $0x00000010, BX
+	VMOVUPS      Z2, 64(AX)(BX*4)
+	VMOVUPS      Z3, 128(AX)(BX*4)
+	VMOVUPS      Z1, 192(AX)(BX*4)
+	ADDQ         $0x00000040, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Z0
+	VBROADCASTSD constants<>+344(SB), Z1
+	VBROADCASTSD constants<>+352(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VMINPS       Z2, Z1, Z1
+	VADDPS       Z1, Z1, Z1
+	VBROADCASTSD constants<>+16(SB), Z2
+	VBROADCASTSD constants<>+24(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PS  Z3, Z2, Z4
+	VBROADCASTSD constants<>+24(SB), Z2
+	VSUBPS       Z2, Z4, Z2
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+32(SB), Z3
+	VFNMADD231PS Z3, Z2, Z1
+	VBROADCASTSD constants<>+40(SB), Z3
+	VFNMADD231PS Z3, Z2, Z1
+	VBROADCASTSD constants<>+176(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+184(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+192(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+200(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+208(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+80(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VMULPS       Z1, Z1, Z4
+	VMOVAPS      Z4, Z4
+	VFMADD213PS  Z1, Z3, Z4
+	VBROADCASTSD constants<>+96(SB), Z1
+	VADDPS       Z1, Z2, Z1
+	VPSLLD       $0x17, Z1, Z1
+	VBROADCASTSD constants<>+88(SB), Z2
+	VSUBPS       Z2, Z1, Z2
+	VMOVAPS      Z4, Z3
+	VFMADD213PS  Z2, Z1, Z3
+	VBROADCASTSD constants<>+360(SB), Z1
+	VADDPS       Z1, Z3, Z1
+	VDIVPS       Z1, Z3, Z1
+	VBROADCASTSD constants<>+216(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VMOVUPS      Z0, (AX)(BX*4)
+	ADDQ         $0x00000010, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
+	VBROADCASTSD constants<>+344(SB), Z1
+	VBROADCASTSD constants<>+352(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VMINPS       Z2, Z1, Z1
 	VADDPS       Z1, Z1, Z1
-	VMOVAPS      Z1, Z2
-	VFMADD213PS  Z5, Z4, Z2
-	VSUBPS       Z5, Z2, Z2
+	VBROADCASTSD constants<>+16(SB), Z2
+	VBROADCASTSD constants<>+24(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PS  Z3, Z2, Z4
+	VBROADCASTSD constants<>+24(SB), Z2
+	VSUBPS       Z2, Z4, Z2
 	VMOVAPS      Z1, Z1
-	VFNMADD231PS Z6, Z2, Z1
-	VFNMADD231PS Z7, Z2, Z1
-	VMOVAPS      Z8, Z3
-	VFMADD213PS  Z9, Z1, Z3
-	VFMADD213PS  Z10, Z1, Z3
-	VFMADD213PS  Z11, Z1, Z3
-	VFMADD213PS  Z12, Z1, Z3
-	VFMADD213PS  Z13, Z1, Z3
+	VBROADCASTSD constants<>+32(SB), Z3
+	VFNMADD231PS Z3, Z2, Z1
+	VBROADCASTSD constants<>+40(SB), Z3
+	VFNMADD231PS Z3, Z2, Z1
+	VBROADCASTSD constants<>+176(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+184(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+192(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+200(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+208(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+80(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
 	VMULPS       Z1, Z1, Z4
 	VMOVAPS      Z4, Z4
 	VFMADD213PS  Z1, Z3, Z4
-	VADDPS       Z14, Z2, Z1
+	VBROADCASTSD constants<>+96(SB), Z1
+	VADDPS       Z1, Z2, Z1
 	VPSLLD       $0x17, Z1, Z1
-	VSUBPS       Z15, Z1, Z2
+	VBROADCASTSD constants<>+88(SB), Z2
+	VSUBPS       Z2, Z1, Z2
 	VMOVAPS      Z4, Z3
 	VFMADD213PS  Z2, Z1, Z3
-	VADDPS       Z16, Z3, Z1
+	VBROADCASTSD constants<>+360(SB), Z1
+	VADDPS       Z1, Z3, Z1
 	VDIVPS       Z1, Z3, Z1
-	VANDPS       Z17, Z0, Z0
+	VBROADCASTSD constants<>+216(SB), Z2
+	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VMOVDQU32    Z0, K1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func sigmoidFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·sigmoidFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+8(SB), Z1
-	VBROADCASTSD constants<>+216(SB), Z2
-	VBROADCASTSD constants<>+16(SB), Z4
-	VBROADCASTSD constants<>+24(SB), Z5
-	VBROADCASTSD constants<>+32(SB), Z6
-	VBROADCASTSD constants<>+40(SB), Z7
-	VBROADCASTSD constants<>+48(SB), Z8
-	VBROADCASTSD constants<>+56(SB), Z9
-	VBROADCASTSD constants<>+64(SB), Z10
-	VBROADCASTSD constants<>+72(SB), Z11
-	VBROADCASTSD constants<>+80(SB), Z12
-	VBROADCASTSD constants<>+88(SB), Z13
-	VBROADCASTSD constants<>+288(SB), Z14
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -16(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -64(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Z0
+	VMOVUPS      64(DX)(BX*4), Z4
+	VMOVUPS      128(DX)(BX*4), Z6
+	VMOVUPS      192(DX)(BX*4), Z8
+	VBROADCASTSD constants<>+8(SB), Z1
+	VBROADCASTSD constants<>+216(SB), Z2
 	VORPS        Z2, Z0, Z3
+	VORPS        Z2, Z4, Z5
+	VORPS        Z2, Z6, Z7
+	VORPS        Z2, Z8, Z2
 	VMAXPS       Z3, Z1, Z3
-	VMOVAPS      Z3, Z15
-	VFMADD213PS  Z5, Z4, Z15
-	VSUBPS       Z5, Z15, Z15
+	VMAXPS       Z5, Z1, Z5
+	VMAXPS       Z7, Z1, Z7
+	VMAXPS       Z2, Z1, Z12
+	VBROADCASTSD constants<>+16(SB), Z1
+	VBROADCASTSD constants<>+24(SB), Z2
+	VMOVAPS      Z3, Z9
+	VMOVAPS      Z5, Z10
+	VMOVAPS      Z7, Z11
+	VMOVAPS      Z12, Z13
+	VFMADD213PS  Z2, Z1, Z9
+	VFMADD213PS  Z2, Z1, Z10
+	VFMADD213PS  Z2, Z1, Z11
+	VFMADD213PS  Z2, Z1, Z13
+	VBROADCASTSD constants<>+24(SB), Z1
+	VSUBPS       Z1, Z9, Z2
+	VSUBPS       Z1, Z10, Z9
+	VSUBPS       Z1, Z11, Z10
+	VSUBPS       Z1, Z13, Z1
 	VMOVAPS      Z3, Z3
-	VFNMADD231PS Z6, Z15, Z3
-	VFNMADD231PS Z7, Z15, Z3
-	VMOVAPS      Z8, Z16
-	VFMADD213PS  Z9, Z3, Z16
-	VFMADD213PS  Z10, Z3, Z16
-	VFMADD213PS  Z11, Z3, Z16
-	VFMADD213PS  Z12, Z3, Z16
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z7, Z7
+	VMOVAPS      Z12, Z12
+	VBROADCASTSD constants<>+32(SB), Z11
+	VFNMADD231PS Z11, Z2, Z3
+	VFNMADD231PS Z11, Z9, Z5
+	VFNMADD231PS Z11, Z10, Z7
+	VFNMADD231PS Z11, Z1, Z12
+	VBROADCASTSD constants<>+40(SB), Z11
+	VFNMADD231PS Z11, Z2, Z3
+	VFNMADD231PS Z11, Z9, Z5
+	VFNMADD231PS Z11, Z10, Z7
+	VFNMADD231PS Z11, Z1, Z12
+	VBROADCASTSD constants<>+48(SB), Z11
+	VMOVAPS      Z11, Z13
+	VMOVAPS      Z11, Z14
+	VMOVAPS      Z11, Z15
+	VMOVAPS      Z11, Z16
+	VBROADCASTSD constants<>+56(SB), Z11
+	VFMADD213PS  Z11, Z3, Z13
+	VFMADD213PS  Z11, Z5, Z14
+	VFMADD213PS  Z11, Z7, Z15
+	VFMADD213PS  Z11, Z12, Z16
+	VBROADCASTSD constants<>+64(SB), Z11
+	VFMADD213PS  Z11, Z3, Z13
+	VFMADD213PS  Z11, Z5, Z14
+	VFMADD213PS  Z11, Z7, Z15
+	VFMADD213PS  Z11, Z12, Z16
+	VBROADCASTSD constants<>+72(SB), Z11
+	VFMADD213PS  Z11, Z3, Z13
+	VFMADD213PS  Z11, Z5, Z14
+	VFMADD213PS  Z11, Z7, Z15
+	VFMADD213PS  Z11, Z12, Z16
+	VBROADCASTSD constants<>+80(SB), Z11
+	VFMADD213PS  Z11, Z3, Z13
+	VFMADD213PS  Z11, Z5, Z14
+	VFMADD213PS  Z11, Z7, Z15
+	VFMADD213PS  Z11, Z12, Z16
+	VBROADCASTSD constants<>+88(SB), Z11
+	VMOVAPS      Z13, Z13
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z15, Z15
 	VMOVAPS      Z16, Z16
-	VFMADD213PS  Z13, Z3, Z16
+	VFMADD213PS  Z11, Z3, Z13
+	VFMADD213PS  Z11, Z5, Z14
+	VFMADD213PS  Z11, Z7, Z15
+	VFMADD213PS  Z11, Z12, Z16
+	VBROADCASTSD constants<>+88(SB), Z11
+	VMOVAPS      Z13, Z13
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z15, Z15
 	VMOVAPS      Z16, Z16
-	VFMADD213PS  Z13, Z3, Z16
-	VSCALEFPS    Z15, Z16, Z3
-	VCMPPS       $0x01, Z14, Z0, K1
-	VMOVAPS      Z13, Z0
-	VMOVDQU32    Z3, K1, Z0
-	VADDPS       Z13, Z3, Z3
-	VDIVPS       Z3, Z0, Z0
-	VMOVUPS      Z0, (AX)(BX*4)
-	ADDQ         $0x00000010, BX
+	VFMADD213PS  Z11, Z3, Z13
+	VFMADD213PS  Z11, Z5, Z14
+	VFMADD213PS  Z11, Z7, Z15
+	VFMADD213PS  Z11, Z12, Z16
+	VSCALEFPS    Z2, Z13, Z2
+	VSCALEFPS    Z9, Z14, Z3
+	VSCALEFPS    Z10, Z15, Z5
+	VSCALEFPS    Z1, Z16, Z7
+	VBROADCASTSD constants<>+288(SB), Z1
+	VCMPPS       $0x01, Z1, Z0, K1
+	VCMPPS       $0x01, Z1, Z4, K2
+	VCMPPS       $0x01, Z1, Z6, K3
+	VCMPPS       $0x01, Z1, Z8, K4
+	VBROADCASTSD constants<>+88(SB), Z0
+	VMOVAPS      Z0, Z1
+	VMOVAPS      Z0, Z4
+	VMOVAPS      Z0, Z6
+	VMOVAPS      Z0, Z8
+	VMOVDQU32    Z2, K1, Z1
+	VMOVDQU32    Z3, K2, Z4
+	VMOVDQU32    Z5, K3, Z6
+	VMOVDQU32    Z7, K4, Z8
+	VBROADCASTSD constants<>+88(SB), Z0
+	VADDPS       Z0, Z2, Z2
+	VADDPS       Z0, Z3, Z3
+	VADDPS       Z0, Z5, Z5
+	VADDPS       Z0, Z7, Z0
+	VDIVPS       Z2, Z1, Z1
+	VDIVPS       Z3, Z4, Z2
+	VDIVPS       Z5, Z6, Z3
+	VDIVPS       Z0, Z8, Z0
+	VMOVUPS      Z1, (AX)(BX*4)
+	VMOVUPS      Z2, 64(AX)(BX*4)
+	VMOVUPS      Z3, 128(AX)(BX*4)
+	VMOVUPS      Z0, 192(AX)(BX*4)
+	ADDQ         $0x00000040, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Z0
+	VBROADCASTSD constants<>+8(SB), Z1
+	VBROADCASTSD constants<>+216(SB), Z2
+	VORPS        Z2, Z0, Z2
+	VMAXPS       Z2, Z1, Z1
+	VBROADCASTSD constants<>+16(SB), Z2
+	VBROADCASTSD constants<>+24(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PS  Z3, Z2, Z4
+	VBROADCASTSD constants<>+24(SB), Z2
+	VSUBPS       Z2, Z4, Z2
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+32(SB), Z3
+	VFNMADD231PS Z3, Z2, Z1
+	VBROADCASTSD constants<>+40(SB), Z3
+	VFNMADD231PS Z3, Z2, Z1
+	VBROADCASTSD constants<>+48(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+56(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+64(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+72(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+80(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+88(SB), Z4
+	VMOVAPS      Z3, Z3
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+88(SB), Z4
+	VMOVAPS      Z3, Z3
+	VFMADD213PS  Z4, Z1, Z3
+	VSCALEFPS    Z2, Z3, Z1
+	VBROADCASTSD constants<>+288(SB), Z2
+	VCMPPS       $0x01, Z2, Z0, K1
+	VBROADCASTSD constants<>+88(SB), Z0
+	VMOVAPS      Z0, Z0
+	VMOVDQU32    Z1, K1, Z0
+	VBROADCASTSD constants<>+88(SB), Z2
+	VADDPS       Z2, Z1, Z1
+	VDIVPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (AX)(BX*4)
+	ADDQ         $0x00000010, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
+	VBROADCASTSD constants<>+8(SB), Z1
+	VBROADCASTSD constants<>+216(SB), Z2
 	VORPS        Z2, Z0, Z2
 	VMAXPS       Z2, Z1, Z1
-	VMOVAPS      Z1, Z2
-	VFMADD213PS  Z5, Z4, Z2
-	VSUBPS       Z5, Z2, Z2
+	VBROADCASTSD constants<>+16(SB), Z2
+	VBROADCASTSD constants<>+24(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PS  Z3, Z2, Z4
+	VBROADCASTSD constants<>+24(SB), Z2
+	VSUBPS       Z2, Z4, Z2
 	VMOVAPS      Z1, Z1
-	VFNMADD231PS Z6, Z2, Z1
-	VFNMADD231PS Z7, Z2, Z1
-	VMOVAPS      Z8, Z3
-	VFMADD213PS  Z9, Z1, Z3
-	VFMADD213PS  Z10, Z1, Z3
-	VFMADD213PS  Z11, Z1, Z3
-	VFMADD213PS  Z12, Z1, Z3
+	VBROADCASTSD constants<>+32(SB), Z3
+	VFNMADD231PS Z3, Z2, Z1
+	VBROADCASTSD constants<>+40(SB), Z3
+	VFNMADD231PS Z3, Z2, Z1
+	VBROADCASTSD constants<>+48(SB), Z3
 	VMOVAPS      Z3, Z3
-	VFMADD213PS  Z13, Z1, Z3
+	VBROADCASTSD constants<>+56(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+64(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+72(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+80(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+88(SB), Z4
 	VMOVAPS      Z3, Z3
-	VFMADD213PS  Z13, Z1, Z3
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSD constants<>+88(SB), Z4
+	VMOVAPS      Z3, Z3
+	VFMADD213PS  Z4, Z1, Z3
 	VSCALEFPS    Z2, Z3, Z1
-	VCMPPS       $0x01, Z14, Z0, K2
-	VMOVAPS      Z13, Z0
+	VBROADCASTSD constants<>+288(SB), Z2
+	VCMPPS       $0x01, Z2, Z0, K2
+	VBROADCASTSD constants<>+88(SB), Z0
+	VMOVAPS      Z0, Z0
 	VMOVDQU32    Z1, K2, Z0
-	VADDPS       Z13, Z1, Z1
+	VBROADCASTSD constants<>+88(SB), Z2
+	VADDPS       Z2, Z1, Z1
 	VDIVPS       Z1, Z0, Z0
 	VMOVDQU32    Z0, K1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func softplusFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·softplusFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+288(SB), Z1
-	VBROADCASTSD constants<>+8(SB), Z3
-	VBROADCASTSD constants<>+216(SB), Z4
-	VBROADCASTSD constants<>+16(SB), Z5
-	VBROADCASTSD constants<>+24(SB), Z6
-	VBROADCASTSD constants<>+32(SB), Z7
-	VBROADCASTSD constants<>+40(SB), Z8
-	VBROADCASTSD constants<>+48(SB), Z9
-	VBROADCASTSD constants<>+56(SB), Z10
-	VBROADCASTSD constants<>+64(SB), Z11
-	VBROADCASTSD constants<>+72(SB), Z12
-	VBROADCASTSD constants<>+80(SB), Z13
-	VBROADCASTSD constants<>+88(SB), Z14
-	VBROADCASTSD constants<>+304(SB), Z15
-	VBROADCASTSD constants<>+312(SB), Z16
-	VBROADCASTSD constants<>+320(SB), Z17
-	VBROADCASTSD constants<>+328(SB), Z18
-	VBROADCASTSD constants<>+336(SB), Z19
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -16(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -48(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Z0
+	VMOVUPS      64(DX)(BX*4), Z3
+	VMOVUPS      128(DX)(BX*4), Z5
+	VBROADCASTSD constants<>+288(SB), Z1
 	VMAXPS       Z0, Z1, Z2
-	VORPS        Z4, Z0, Z0
-	VMAXPS       Z0, Z3, Z0
-	VMOVAPS      Z0, Z20
-	VFMADD213PS  Z6, Z5, Z20
-	VSUBPS       Z6, Z20, Z20
+	VMAXPS       Z3, Z1, Z4
+	VMAXPS       Z5, Z1, Z7
+	VBROADCASTSD constants<>+8(SB), Z1
+	VBROADCASTSD constants<>+216(SB), Z6
+	VORPS        Z6, Z0, Z0
+	VORPS        Z6, Z3, Z3
+	VORPS        Z6, Z5, Z5
+	VMAXPS       Z0, Z1, Z0
+	VMAXPS       Z3, Z1, Z3
+	VMAXPS       Z5, Z1, Z9
+	VBROADCASTSD constants<>+16(SB), Z1
+	VBROADCASTSD constants<>+24(SB), Z5
+	VMOVAPS      Z0, Z6
+	VMOVAPS      Z3, Z8
+	VMOVAPS      Z9, Z10
+	VFMADD213PS  Z5, Z1, Z6
+	VFMADD213PS  Z5, Z1, Z8
+	VFMADD213PS  Z5, Z1, Z10
+	VBROADCASTSD constants<>+24(SB), Z1
+	VSUBPS       Z1, Z6, Z5
+	VSUBPS       Z1, Z8, Z6
+	VSUBPS       Z1, Z10, Z1
 	VMOVAPS      Z0, Z0
-	VFNMADD231PS Z7, Z20, Z0
-	VFNMADD231PS Z8, Z20, Z0
-	VMOVAPS      Z9, Z21
-	VFMADD213PS  Z10, Z0, Z21
-	VFMADD213PS  Z11, Z0, Z21
-	VFMADD213PS  Z12, Z0, Z21
-	VFMADD213PS  Z13, Z0, Z21
-	VMOVAPS      Z21, Z21
-	VFMADD213PS  Z14, Z0, Z21
-	VMOVAPS      Z21, Z21
-	VFMADD213PS  Z14, Z0, Z21
-	VSCALEFPS    Z20, Z21, Z0
-	VADDPS       Z14, Z0, Z20
-	VGETMANTPS   $0x0f, Z20, Z21
-	VGETEXPPS    Z20, Z22
-	VGETEXPPS    Z21, Z23
-	VSUBPS       Z23, Z22, Z22
-	VSUBPS       Z14, Z21, Z23
-	VADDPS       Z14, Z21, Z21
-	VDIVPS       Z21, Z23, Z21
-	VMULPS       Z21, Z21, Z24
-	VMOVAPS      Z15, Z25
-	VFMADD213PS  Z16, Z24, Z25
-	VFMADD213PS  Z17, Z24, Z25
-	VFMSUB213PS  Z23, Z24, Z25
-	VMOVAPS      Z25, Z24
-	VFMADD213PS  Z23, Z21, Z24
-	VSUBPS       Z14, Z20, Z21
-	VSUBPS       Z21, Z0, Z21
-	VDIVPS       Z20, Z21, Z20
-	VCMPPS       $0x07, Z20, Z20, K1
-	VADDPS       Z20, Z24, Z20
-	VMOVAPS      Z24, Z21
-	VMOVDQU32    Z20, K1, Z21
-	VMOVAPS      Z22, Z20
-	VFMADD213PS  Z21, Z19, Z20
-	VMOVAPS      Z22, Z21
-	VFMADD213PS  Z20, Z18, Z21
-	VANDPS       Z4, Z0, Z0
-	VORPS        Z0, Z21, Z0
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z9, Z9
+	VBROADCASTSD constants<>+32(SB), Z8
+	VFNMADD231PS Z8, Z5, Z0
+	VFNMADD231PS Z8, Z6, Z3
+	VFNMADD231PS Z8, Z1, Z9
+	VBROADCASTSD constants<>+40(SB), Z8
+	VFNMADD231PS Z8, Z5, Z0
+	VFNMADD231PS Z8, Z6, Z3
+	VFNMADD231PS Z8, Z1, Z9
+	VBROADCASTSD constants<>+48(SB), Z8
+	VMOVAPS      Z8, Z10
+	VMOVAPS      Z8, Z11
+	VMOVAPS      Z8, Z12
+	VBROADCASTSD constants<>+56(SB), Z8
+	VFMADD213PS  Z8, Z0, Z10
+	VFMADD213PS  Z8, Z3, Z11
+	VFMADD213PS  Z8, Z9, Z12
+	VBROADCASTSD constants<>+64(SB), Z8
+	VFMADD213PS  Z8, Z0, Z10
+	VFMADD213PS  Z8, Z3, Z11
+	VFMADD213PS  Z8, Z9, Z12
+	VBROADCASTSD constants<>+72(SB), Z8
+	VFMADD213PS  Z8, Z0, Z10
+	VFMADD213PS  Z8, Z3, Z11
+	VFMADD213PS  Z8, Z9, Z12
+	VBROADCASTSD constants<>+80(SB), Z8
+	VFMADD213PS  Z8, Z0, Z10
+	VFMADD213PS  Z8, Z3, Z11
+	VFMADD213PS  Z8, Z9, Z12
+	VBROADCASTSD constants<>+88(SB), Z8
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z12, Z12
+	VFMADD213PS  Z8, Z0, Z10
+	VFMADD213PS  Z8, Z3, Z11
+	VFMADD213PS  Z8, Z9, Z12
+	VBROADCASTSD constants<>+88(SB), Z8
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z12, Z12
+	VFMADD213PS  Z8, Z0, Z10
+	VFMADD213PS  Z8, Z3, Z11
+	VFMADD213PS  Z8, Z9, Z12
+	VSCALEFPS    Z5, Z10, Z0
+	VSCALEFPS    Z6, Z11, Z3
+	VSCALEFPS    Z1, Z12, Z8
+	VBROADCASTSD constants<>+88(SB), Z1
+	VADDPS       Z1, Z0, Z5
+	VADDPS       Z1, Z3, Z6
+	VADDPS       Z1, Z8, Z14
+	VGETMANTPS   $0x0f, Z5, Z1
+	VGETMANTPS   $0x0f, Z6, Z11
+	VGETMANTPS   $0x0f, Z14, Z15
+	VGETEXPPS    Z5, Z9
+	VGETEXPPS    Z6, Z12
+	VGETEXPPS    Z14, Z16
+	VGETEXPPS    Z1, Z10
+	VGETEXPPS    Z11, Z13
+	VGETEXPPS    Z15, Z17
+	VSUBPS       Z10, Z9, Z9
+	VSUBPS       Z13, Z12, Z10
+	VSUBPS       Z17, Z16, Z17
+	VBROADCASTSD constants<>+88(SB), Z12
+	VSUBPS       Z12, Z1, Z13
+	VSUBPS       Z12, Z11, Z16
+	VSUBPS       Z12, Z15, Z18
+	VBROADCASTSD constants<>+88(SB), Z12
+	VADDPS       Z12, Z1, Z1
+	VADDPS       Z12, Z11, Z11
+	VADDPS       Z12, Z15, Z12
+	VDIVPS       Z1, Z13, Z1
+	VDIVPS       Z11, Z16, Z11
+	VDIVPS       Z12, Z18, Z22
+	VMULPS       Z1, Z1, Z12
+	VMULPS       Z11, Z11, Z20
+	VMULPS       Z22, Z22, Z23
+	VBROADCASTSD constants<>+304(SB), Z15
+	VMOVAPS      Z15, Z19
+	VMOVAPS      Z15, Z21
+	VMOVAPS      Z15, Z24
+	VBROADCASTSD constants<>+312(SB), Z15
+	VFMADD213PS  Z15, Z12, Z19
+	VFMADD213PS  Z15, Z20, Z21
+	VFMADD213PS  Z15, Z23, Z24
+	VBROADCASTSD constants<>+320(SB), Z15
+	VFMADD213PS  Z15, Z12, Z19
+	VFMADD213PS  Z15, Z20, Z21
+	VFMADD213PS  Z15, Z23, Z24
+	VFMSUB213PS  Z13, Z12, Z19
+	VFMSUB213PS  Z16, Z20, Z21
+	VFMSUB213PS  Z18, Z23, Z24
+	VMOVAPS      Z19, Z12
+	VMOVAPS      Z21, Z15
+	VMOVAPS      Z24, Z19
+	VFMADD213PS  Z13, Z1, Z12
+	VFMADD213PS  Z16, Z11, Z15
+	VFMADD213PS  Z18, Z22, Z19
+	VBROADCASTSD constants<>+88(SB), Z1
+	VSUBPS       Z1, Z5, Z11
+	VSUBPS       Z1, Z6, Z13
+	VSUBPS       Z1, Z14, Z1
+	VSUBPS       Z11, Z0, Z11
+	VSUBPS       Z13, Z3, Z13
+	VSUBPS       Z1, Z8, Z1
+	VDIVPS       Z5, Z11, Z5
+	VDIVPS       Z6, Z13, Z6
+	VDIVPS       Z14, Z1, Z1
+	VCMPPS       $0x07, Z5, Z5, K1
+	VCMPPS       $0x07, Z6, Z6, K2
+	VCMPPS       $0x07, Z1, Z1, K3
+	VADDPS       Z5, Z12, Z5
+	VADDPS       Z6, Z15, Z6
+	VADDPS       Z1, Z19, Z1
+	VMOVAPS      Z12, Z11
+	VMOVAPS      Z15, Z12
+	VMOVAPS      Z19, Z13
+	VMOVDQU32    Z5, K1, Z11
+	VMOVDQU32    Z6, K2, Z12
+	VMOVDQU32    Z1, K3, Z13
+	VBROADCASTSD constants<>+328(SB), Z1
+	VBROADCASTSD constants<>+336(SB), Z5
+	VMOVAPS      Z9, Z6
+	VMOVAPS      Z10, Z14
+	VMOVAPS      Z17, Z15
+	VFMADD213PS  Z11, Z5, Z6
+	VFMADD213PS  Z12, Z5, Z14
+	VFMADD213PS  Z13, Z5, Z15
+	VMOVAPS      Z9, Z5
+	VMOVAPS      Z10, Z9
+	VMOVAPS      Z17, Z10
+	VFMADD213PS  Z6, Z1, Z5
+	VFMADD213PS  Z14, Z1, Z9
+	VFMADD213PS  Z15, Z1, Z10
+	VBROADCASTSD constants<>+216(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VANDPS       Z1, Z3, Z3
+	VANDPS       Z1, Z8, Z1
+	VORPS        Z0, Z5, Z0
+	VORPS        Z3, Z9, Z3
+	VORPS        Z1, Z10, Z1
 	VADDPS       Z0, Z2, Z0
+	VADDPS       Z3, Z4, Z2
+	VADDPS       Z1, Z7, Z1
 	VMOVUPS      Z0, (AX)(BX*4)
-	ADDQ         $0x00000010, BX
+	VMOVUPS      Z2, 64(AX)(BX*4)
+	VMOVUPS      Z1, 128(AX)(BX*4)
+	ADDQ         $0x00000030, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Z0
+	VBROADCASTSD constants<>+288(SB), Z1
+	VMAXPS       Z0, Z1, Z1
+	VBROADCASTSD constants<>+8(SB), Z2
+	VBROADCASTSD constants<>+216(SB), Z3
+	VORPS        Z3, Z0, Z0
+	VMAXPS       Z0, Z2, Z0
+	VBROADCASTSD constants<>+16(SB), Z2
+	VBROADCASTSD constants<>+24(SB), Z3
+	VMOVAPS      Z0, Z4
+	VFMADD213PS  Z3, Z2, Z4
+	VBROADCASTSD constants<>+24(SB), Z2
+	VSUBPS       Z2, Z4, Z2
+	VMOVAPS      Z0, Z0
+	VBROADCASTSD constants<>+32(SB), Z3
+	VFNMADD231PS Z3, Z2, Z0
+	VBROADCASTSD constants<>+40(SB), Z3
+	VFNMADD231PS Z3, Z2, Z0
+	VBROADCASTSD constants<>+48(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+56(SB), Z4
+	VFMADD213PS  Z4, Z0, Z3
+	VBROADCASTSD constants<>+64(SB), Z4
+	VFMADD213PS  Z4, Z0, Z3
+	VBROADCASTSD constants<>+72(SB), Z4
+	VFMADD213PS  Z4, Z0, Z3
+	VBROADCASTSD constants<>+80(SB), Z4
+	VFMADD213PS  Z4, Z0, Z3
+	VBROADCASTSD constants<>+88(SB), Z4
+	VMOVAPS      Z3, Z3
+	VFMADD213PS  Z4, Z0, Z3
+	VBROADCASTSD constants<>+88(SB), Z4
+	VMOVAPS      Z3, Z3
+	VFMADD213PS  Z4, Z0, Z3
+	VSCALEFPS    Z2, Z3, Z0
+	VBROADCASTSD constants<>+88(SB), Z2
+	VADDPS       Z2, Z0, Z2
+	VGETMANTPS   $0x0f, Z2, Z3
+	VGETEXPPS    Z2, Z4
+	VGETEXPPS    Z3, Z5
+	VSUBPS       Z5, Z4, Z4
+	VBROADCASTSD constants<>+88(SB), Z5
+	VSUBPS       Z5, Z3, Z5
+	VBROADCASTSD constants<>+88(SB), Z6
+	VADDPS       Z6, Z3, Z3
+	VDIVPS       Z3, Z5, Z3
+	VMULPS       Z3, Z3, Z6
+	VBROADCASTSD constants<>+304(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+312(SB), Z8
+	VFMADD213PS  Z8, Z6, Z7
+	VBROADCASTSD constants<>+320(SB), Z8
+	VFMADD213PS  Z8, Z6, Z7
+	VFMSUB213PS  Z5, Z6, Z7
+	VMOVAPS      Z7, Z6
+	VFMADD213PS  Z5, Z3, Z6
+	VBROADCASTSD constants<>+88(SB), Z3
+	VSUBPS       Z3, Z2, Z3
+	VSUBPS       Z3, Z0, Z3
+	VDIVPS       Z2, Z3, Z2
+	VCMPPS       $0x07, Z2, Z2, K1
+	VADDPS       Z2, Z6, Z2
+	VMOVAPS      Z6, Z3
+	VMOVDQU32    Z2, K1, Z3
+	VBROADCASTSD constants<>+328(SB), Z2
+	VBROADCASTSD constants<>+336(SB), Z5
+	VMOVAPS      Z4, Z6
+	VFMADD213PS  Z3, Z5, Z6
+	VMOVAPS      Z4, Z3
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+216(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z3, Z0
+	VADDPS       Z0, Z1, Z0
+	VMOVUPS      Z0, (AX)(BX*4)
+	ADDQ         $0x00000010, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
+	VBROADCASTSD constants<>+288(SB), Z1
 	VMAXPS       Z0, Z1, Z1
-	VORPS        Z4, Z0, Z0
-	VMAXPS       Z0, Z3, Z0
-	VMOVAPS      Z0, Z2
-	VFMADD213PS  Z6, Z5, Z2
-	VSUBPS       Z6, Z2, Z2
+	VBROADCASTSD constants<>+8(SB), Z2
+	VBROADCASTSD constants<>+216(SB), Z3
+	VORPS        Z3, Z0, Z0
+	VMAXPS       Z0, Z2, Z0
+	VBROADCASTSD constants<>+16(SB), Z2
+	VBROADCASTSD constants<>+24(SB), Z3
+	VMOVAPS      Z0, Z4
+	VFMADD213PS  Z3, Z2, Z4
+	VBROADCASTSD constants<>+24(SB), Z2
+	VSUBPS       Z2, Z4, Z2
 	VMOVAPS      Z0, Z0
-	VFNMADD231PS Z7, Z2, Z0
-	VFNMADD231PS Z8, Z2, Z0
-	VMOVAPS      Z9, Z3
-	VFMADD213PS  Z10, Z0, Z3
-	VFMADD213PS  Z11, Z0, Z3
-	VFMADD213PS  Z12, Z0, Z3
-	VFMADD213PS  Z13, Z0, Z3
+	VBROADCASTSD constants<>+32(SB), Z3
+	VFNMADD231PS Z3, Z2, Z0
+	VBROADCASTSD constants<>+40(SB), Z3
+	VFNMADD231PS Z3, Z2, Z0
+	VBROADCASTSD constants<>+48(SB), Z3
 	VMOVAPS      Z3, Z3
-	VFMADD213PS  Z14, Z0, Z3
+	VBROADCASTSD constants<>+56(SB), Z4
+	VFMADD213PS  Z4, Z0, Z3
+	VBROADCASTSD constants<>+64(SB), Z4
+	VFMADD213PS  Z4, Z0, Z3
+	VBROADCASTSD constants<>+72(SB), Z4
+	VFMADD213PS  Z4, Z0, Z3
+	VBROADCASTSD constants<>+80(SB), Z4
+	VFMADD213PS  Z4, Z0, Z3
+	VBROADCASTSD constants<>+88(SB), Z4
 	VMOVAPS      Z3, Z3
-	VFMADD213PS  Z14, Z0, Z3
+	VFMADD213PS  Z4, Z0, Z3
+	VBROADCASTSD constants<>+88(SB), Z4
+	VMOVAPS      Z3, Z3
+	VFMADD213PS  Z4, Z0, Z3
 	VSCALEFPS    Z2, Z3, Z0
-	VADDPS       Z14, Z0, Z2
+	VBROADCASTSD constants<>+88(SB), Z2
+	VADDPS       Z2, Z0, Z2
 	VGETMANTPS   $0x0f, Z2, Z3
-	VGETEXPPS    Z2, Z5
-	VGETEXPPS    Z3, Z6
-	VSUBPS       Z6, Z5, Z5
-	VSUBPS       Z14, Z3, Z6
-	VADDPS       Z14, Z3, Z3
-	VDIVPS       Z3, Z6, Z3
-	VMULPS       Z3, Z3, Z7
-	VMOVAPS      Z15, Z8
-	VFMADD213PS  Z16, Z7, Z8
-	VFMADD213PS  Z17, Z7, Z8
-	VFMSUB213PS  Z6, Z7, Z8
-	VMOVAPS      Z8, Z7
-	VFMADD213PS  Z6, Z3, Z7
-	VSUBPS       Z14, Z2, Z3
+	VGETEXPPS    Z2, Z4
+	VGETEXPPS    Z3, Z5
+	VSUBPS       Z5, Z4, Z4
+	VBROADCASTSD constants<>+88(SB), Z5
+	VSUBPS       Z5, Z3, Z5
+	VBROADCASTSD constants<>+88(SB), Z6
+	VADDPS       Z6, Z3, Z3
+	VDIVPS       Z3, Z5, Z3
+	VMULPS       Z3, Z3, Z6
+	VBROADCASTSD constants<>+304(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+312(SB), Z8
+	VFMADD213PS  Z8, Z6, Z7
+	VBROADCASTSD constants<>+320(SB), Z8
+	VFMADD213PS  Z8, Z6, Z7
+	VFMSUB213PS  Z5, Z6, Z7
+	VMOVAPS      Z7, Z6
+	VFMADD213PS  Z5, Z3, Z6
+	VBROADCASTSD constants<>+88(SB), Z3
+	VSUBPS       Z3, Z2, Z3
 	VSUBPS       Z3, Z0, Z3
 	VDIVPS       Z2, Z3, Z2
 	VCMPPS       $0x07, Z2, Z2, K2
-	VADDPS       Z2, Z7, Z2
-	VMOVAPS      Z7, Z3
+	VADDPS       Z2, Z6, Z2
+	VMOVAPS      Z6, Z3
 	VMOVDQU32    Z2, K2, Z3
-	VMOVAPS      Z5, Z2
-	VFMADD213PS  Z3, Z19, Z2
-	VMOVAPS      Z5, Z3
-	VFMADD213PS  Z2, Z18, Z3
-	VANDPS       Z4, Z0, Z0
+	VBROADCASTSD constants<>+328(SB), Z2
+	VBROADCASTSD constants<>+336(SB), Z5
+	VMOVAPS      Z4, Z6
+	VFMADD213PS  Z3, Z5, Z6
+	VMOVAPS      Z4, Z3
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+216(SB), Z2
+	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z3, Z0
 	VADDPS       Z0, Z1, Z0
 	VMOVDQU32    Z0, K1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func erfFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·erfFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+368(SB), Z1
-	VBROADCASTSD constants<>+352(SB), Z2
-	VBROADCASTSD constants<>+376(SB), Z4
-	VBROADCASTSD constants<>+384(SB), Z5
-	VBROADCASTSD constants<>+392(SB), Z6
-	VBROADCASTSD constants<>+400(SB), Z7
-	VBROADCASTSD constants<>+408(SB), Z8
-	VBROADCASTSD constants<>+416(SB), Z9
-	VBROADCASTSD constants<>+424(SB), Z10
-	VBROADCASTSD constants<>+360(SB), Z11
-	VBROADCASTSD constants<>+432(SB), Z12
-	VBROADCASTSD constants<>+440(SB), Z13
-	VBROADCASTSD constants<>+448(SB), Z14
-	VBROADCASTSD constants<>+456(SB), Z15
-	VBROADCASTSD constants<>+464(SB), Z16
-	VBROADCASTSD constants<>+472(SB), Z17
-	VBROADCASTSD constants<>+480(SB), Z18
-	VBROADCASTSD constants<>+488(SB), Z19
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -16(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -64(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Z0
+	VMOVUPS      64(DX)(BX*4), Z4
+	VMOVUPS      128(DX)(BX*4), Z6
+	VMOVUPS      192(DX)(BX*4), Z8
+	VBROADCASTSD constants<>+368(SB), Z1
+	VBROADCASTSD constants<>+352(SB), Z2
 	VANDPS       Z2, Z0, Z3
+	VANDPS       Z2, Z4, Z5
+	VANDPS       Z2, Z6, Z7
+	VANDPS       Z2, Z8, Z2
 	VMINPS       Z3, Z1, Z3
-	VMULPS       Z3, Z3, Z20
-	VMOVAPS      Z4, Z21
-	VFMADD213PS  Z5, Z20, Z21
-	VFMADD213PS  Z6, Z20, Z21
-	VFMADD213PS  Z7, Z20, Z21
-	VFMADD213PS  Z8, Z20, Z21
-	VFMADD213PS  Z9, Z20, Z21
-	VFMADD213PS  Z10, Z20, Z21
-	VMOVAPS      Z21, Z21
-	VFMADD213PS  Z3, Z3, Z21
-	VSUBPS       Z3, Z11, Z22
-	VMOVAPS      Z3, Z23
-	VFMADD213PS  Z12, Z1, Z23
-	VDIVPS       Z23, Z22, Z22
-	VMOVAPS      Z13, Z23
-	VFMADD213PS  Z14, Z22, Z23
-	VFMADD213PS  Z15, Z22, Z23
-	VFMADD213PS  Z16, Z22, Z23
-	VFMADD213PS  Z17, Z22, Z23
-	VFMADD213PS  Z18, Z22, Z23
-	VFMADD213PS  Z19, Z22, Z23
-	VBROADCASTSD constants<>+216(SB), Z22
-	VXORPS       Z22, Z20, Z20
-	VBROADCASTSD constants<>+16(SB), Z22
-	VBROADCASTSD constants<>+24(SB), Z24
-	VMOVAPS      Z20, Z25
-	VFMADD213PS  Z24, Z22, Z25
-	VBROADCASTSD constants<>+24(SB), Z22
-	VSUBPS       Z22, Z25, Z22
+	VMINPS       Z5, Z1, Z5
+	VMINPS       Z7, Z1, Z7
+	VMINPS       Z2, Z1, Z14
+	VMULPS       Z3, Z3, Z1
+	VMULPS       Z5, Z5, Z10
+	VMULPS       Z7, Z7, Z12
+	VMULPS       Z14, Z14, Z15
+	VBROADCASTSD constants<>+216(SB), Z2
+	VXORPS       Z2, Z1, Z9
+	VXORPS       Z2, Z10, Z11
+	VXORPS       Z2, Z12, Z13
+	VXORPS       Z2, Z15, Z20
+	VBROADCASTSD constants<>+16(SB), Z2
+	VBROADCASTSD constants<>+24(SB), Z16
+	VMOVAPS      Z9, Z17
+	VMOVAPS      Z11, Z18
+	VMOVAPS      Z13, Z19
+	VMOVAPS      Z20, Z21
+	VFMADD213PS  Z16, Z2, Z17
+	VFMADD213PS  Z16, Z2, Z18
+	VFMADD213PS  Z16, Z2, Z19
+	VFMADD213PS  Z16, Z2, Z21
+	VBROADCASTSD constants<>+24(SB), Z2
+	VSUBPS       Z2, Z17, Z16
+	VSUBPS       Z2, Z18, Z17
+	VSUBPS       Z2, Z19, Z18
+	VSUBPS       Z2, Z21, Z2
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z13, Z13
 	VMOVAPS      Z20, Z20
-	VBROADCASTSD constants<>+32(SB), Z24
-	VFNMADD231PS Z24, Z22, Z20
-	VBROADCASTSD constants<>+40(SB), Z24
-	VFNMADD231PS Z24, Z22, Z20
-	VBROADCASTSD constants<>+48(SB), Z24
+	VBROADCASTSD constants<>+32(SB), Z19
+	VFNMADD231PS Z19, Z16, Z9
+	VFNMADD231PS Z19, Z17, Z11
+	VFNMADD231PS Z19, Z18, Z13
+	VFNMADD231PS Z19, Z2, Z20
+	VBROADCASTSD constants<>+40(SB), Z19
+	VFNMADD231PS Z19, Z16, Z9
+	VFNMADD231PS Z19, Z17, Z11
+	VFNMADD231PS Z19, Z18, Z13
+	VFNMADD231PS Z19, Z2, Z20
+	VBROADCASTSD constants<>+48(SB), Z19
+	VMOVAPS      Z19, Z21
+	VMOVAPS      Z19, Z22
+	VMOVAPS      Z19, Z23
+	VMOVAPS      Z19, Z24
+	VBROADCASTSD constants<>+56(SB), Z19
+	VFMADD213PS  Z19, Z9, Z21
+	VFMADD213PS  Z19, Z11, Z22
+	VFMADD213PS  Z19, Z13, Z23
+	VFMADD213PS  Z19, Z20, Z24
+	VBROADCASTSD constants<>+64(SB), Z19
+	VFMADD213PS  Z19, Z9, Z21
+	VFMADD213PS  Z19, Z11, Z22
+	VFMADD213PS  Z19, Z13, Z23
+	VFMADD213PS  Z19, Z20, Z24
+	VBROADCASTSD constants<>+72(SB), Z19
+	VFMADD213PS  Z19, Z9, Z21
+	VFMADD213PS  Z19, Z11, Z22
+	VFMADD213PS  Z19, Z13, Z23
+	VFMADD213PS  Z19, Z20, Z24
+	VBROADCASTSD constants<>+80(SB), Z19
+	VFMADD213PS  Z19, Z9, Z21
+	VFMADD213PS  Z19, Z11, Z22
+	VFMADD213PS  Z19, Z13, Z23
+	VFMADD213PS  Z19, Z20, Z24
+	VBROADCASTSD constants<>+88(SB), Z19
+	VMOVAPS      Z21, Z21
+	VMOVAPS      Z22, Z22
+	VMOVAPS      Z23, Z23
 	VMOVAPS      Z24, Z24
-	VBROADCASTSD constants<>+56(SB), Z25
-	VFMADD213PS  Z25, Z20, Z24
-	VBROADCASTSD constants<>+64(SB), Z25
-	VFMADD213PS  Z25, Z20, Z24
-	VBROADCASTSD constants<>+72(SB), Z25
-	VFMADD213PS  Z25, Z20, Z24
-	VBROADCASTSD constants<>+80(SB), Z25
-	VFMADD213PS  Z25, Z20, Z24
-	VBROADCASTSD constants<>+88(SB), Z25
+	VFMADD213PS  Z19, Z9, Z21
+	VFMADD213PS  Z19, Z11, Z22
+	VFMADD213PS  Z19, Z13, Z23
+	VFMADD213PS  Z19, Z20, Z24
+	VBROADCASTSD constants<>+88(SB), Z19
+	VMOVAPS      Z21, Z21
+	VMOVAPS      Z22, Z22
+	VMOVAPS      Z23, Z23
 	VMOVAPS      Z24, Z24
-	VFMADD213PS  Z25, Z20, Z24
-	VBROADCASTSD constants<>+88(SB), Z25
-	VMOVAPS      Z24, Z24
-	VFMADD213PS  Z25, Z20, Z24
-	VSCALEFPS    Z22, Z24, Z20
-	VBROADCASTSD constants<>+88(SB), Z22
-	VFNMADD213PS Z22, Z20, Z23
-	VBROADCASTSD constants<>+88(SB), Z20
-	VCMPPS       $0x01, Z20, Z3, K1
-	VMOVAPS      Z23, Z3
-	VMOVDQU32    Z21, K1, Z3
-	VBROADCASTSD constants<>+216(SB), Z20
-	VANDPS       Z20, Z0, Z0
+	VFMADD213PS  Z19, Z9, Z21
+	VFMADD213PS  Z19, Z11, Z22
+	VFMADD213PS  Z19, Z13, Z23
+	VFMADD213PS  Z19, Z20, Z24
+	VSCALEFPS    Z16, Z21, Z9
+	VSCALEFPS    Z17, Z22, Z11
+	VSCALEFPS    Z18, Z23, Z13
+	VSCALEFPS    Z2, Z24, Z19
+	VBROADCASTSD constants<>+360(SB), Z2
+	VSUBPS       Z3, Z2, Z16
+	VSUBPS       Z5, Z2, Z17
+	VSUBPS       Z7, Z2, Z18
+	VSUBPS       Z14, Z2, Z24
+	VBROADCASTSD constants<>+368(SB), Z2
+	VBROADCASTSD constants<>+376(SB), Z20
+	VMOVAPS      Z3, Z21
+	VMOVAPS      Z5, Z22
+	VMOVAPS      Z7, Z23
+	VMOVAPS      Z14, Z25
+	VFMADD213PS  Z20, Z2, Z21
+	VFMADD213PS  Z20, Z2, Z22
+	VFMADD213PS  Z20, Z2, Z23
+	VFMADD213PS  Z20, Z2, Z25
+	VDIVPS       Z21, Z16, Z2
+	VDIVPS       Z22, Z17, Z16
+	VDIVPS       Z23, Z18, Z17
+	VDIVPS       Z25, Z24, Z23
+	VBROADCASTSD constants<>+384(SB), Z18
+	VMOVAPS      Z18, Z20
+	VMOVAPS      Z18, Z21
+	VMOVAPS      Z18, Z22
+	VMOVAPS      Z18, Z24
+	VBROADCASTSD constants<>+392(SB), Z18
+	VFMADD213PS  Z18, Z2, Z20
+	VFMADD213PS  Z18, Z16, Z21
+	VFMADD213PS  Z18, Z17, Z22
+	VFMADD213PS  Z18, Z23, Z24
+	VBROADCASTSD constants<>+400(SB), Z18
+	VFMADD213PS  Z18, Z2, Z20
+	VFMADD213PS  Z18, Z16, Z21
+	VFMADD213PS  Z18, Z17, Z22
+	VFMADD213PS  Z18, Z23, Z24
+	VBROADCASTSD constants<>+408(SB), Z18
+	VFMADD213PS  Z18, Z2, Z20
+	VFMADD213PS  Z18, Z16, Z21
+	VFMADD213PS  Z18, Z17, Z22
+	VFMADD213PS  Z18, Z23, Z24
+	VBROADCASTSD constants<>+416(SB), Z18
+	VFMADD213PS  Z18, Z2, Z20
+	VFMADD213PS  Z18, Z16, Z21
+	VFMADD213PS  Z18, Z17, Z22
+	VFMADD213PS  Z18, Z23, Z24
+	VBROADCASTSD constants<>+424(SB), Z18
+	VFMADD213PS  Z18, Z2, Z20
+	VFMADD213PS  Z18, Z16, Z21
+	VFMADD213PS  Z18, Z17, Z22
+	VFMADD213PS  Z18, Z23, Z24
+	VBROADCASTSD constants<>+432(SB), Z18
+	VFMADD213PS  Z18, Z2, Z20
+	VFMADD213PS  Z18, Z16, Z21
+	VFMADD213PS  Z18, Z17, Z22
+	VFMADD213PS  Z18, Z23, Z24
+	VBROADCASTSD constants<>+88(SB), Z2
+	VFNMADD213PS Z2, Z9, Z20
+	VFNMADD213PS Z2, Z11, Z21
+	VFNMADD213PS Z2, Z13, Z22
+	VFNMADD213PS Z2, Z19, Z24
+	VBROADCASTSD constants<>+440(SB), Z2
+	VMOVAPS      Z2, Z9
+	VMOVAPS      Z2, Z11
+	VMOVAPS      Z2, Z13
+	VMOVAPS      Z2, Z16
+	VBROADCASTSD constants<>+448(SB), Z2
+	VFMADD213PS  Z2, Z1, Z9
+	VFMADD213PS  Z2, Z10, Z11
+	VFMADD213PS  Z2, Z12, Z13
+	VFMADD213PS  Z2, Z15, Z16
+	VBROADCASTSD constants<>+456(SB), Z2
+	VFMADD213PS  Z2, Z1, Z9
+	VFMADD213PS  Z2, Z10, Z11
+	VFMADD213PS  Z2, Z12, Z13
+	VFMADD213PS  Z2, Z15, Z16
+	VBROADCASTSD constants<>+464(SB), Z2
+	VFMADD213PS  Z2, Z1, Z9
+	VFMADD213PS  Z2, Z10, Z11
+	VFMADD213PS  Z2, Z12, Z13
+	VFMADD213PS  Z2, Z15, Z16
+	VBROADCASTSD constants<>+472(SB), Z2
+	VFMADD213PS  Z2, Z1, Z9
+	VFMADD213PS  Z2, Z10, Z11
+	VFMADD213PS  Z2, Z12, Z13
+	VFMADD213PS  Z2, Z15, Z16
+	VBROADCASTSD constants<>+480(SB), Z2
+	VFMADD213PS  Z2, Z1, Z9
+	VFMADD213PS  Z2, Z10, Z11
+	VFMADD213PS  Z2, Z12, Z13
+	VFMADD213PS  Z2, Z15, Z16
+	VBROADCASTSD constants<>+488(SB), Z2
+	VFMADD213PS  Z2, Z1, Z9
+	VFMADD213PS  Z2, Z10, Z11
+	VFMADD213PS  Z2, Z12, Z13
+	VFMADD213PS  Z2, Z15, Z16
+	VMOVAPS      Z9, Z1
+	VMOVAPS      Z11, Z2
+	VMOVAPS      Z13, Z9
+	VMOVAPS      Z16, Z11
+	VFMADD213PS  Z3, Z3, Z1
+	VFMADD213PS  Z5, Z5, Z2
+	VFMADD213PS  Z7, Z7, Z9
+	VFMADD213PS  Z14, Z14, Z11
+	VBROADCASTSD constants<>+88(SB), Z10
+	VCMPPS       $0x01, Z10, Z3, K1
+	VCMPPS       $0x01, Z10, Z5, K2
+	VCMPPS       $0x01, Z10, Z7, K3
+	VCMPPS       $0x01, Z10, Z14, K4
+	VMOVAPS      Z20, Z3
+	VMOVAPS      Z21, Z5
+	VMOVAPS      Z22, Z7
+	VMOVAPS      Z24, Z10
+	VMOVDQU32    Z1, K1, Z3
+	VMOVDQU32    Z2, K2, Z5
+	VMOVDQU32    Z9, K3, Z7
+	VMOVDQU32    Z11, K4, Z10
+	VBROADCASTSD constants<>+216(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VANDPS       Z1, Z4, Z2
+	VANDPS       Z1, Z6, Z4
+	VANDPS       Z1, Z8, Z1
 	VORPS        Z0, Z3, Z0
+	VORPS        Z2, Z5, Z2
+	VORPS        Z4, Z7, Z3
+	VORPS        Z1, Z10, Z1
 	VMOVUPS      Z0, (AX)(BX*4)
-	ADDQ         $0x00000010, BX
+	VMOVUPS      Z2, 64(AX)(BX*4)
+	VMOVUPS      Z3, 128(AX)(BX*4)
+	VMOVUPS      Z1, 192(AX)(BX*4)
+	ADDQ         $0x00000040, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Z0
+	VBROADCASTSD constants<>+368(SB), Z1
+	VBROADCASTSD constants<>+352(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VMINPS       Z2, Z1, Z1
+	VMULPS       Z1, Z1, Z2
+	VBROADCASTSD constants<>+216(SB), Z3
+	VXORPS       Z3, Z2, Z3
+	VBROADCASTSD constants<>+16(SB), Z4
+	VBROADCASTSD constants<>+24(SB), Z5
+	VMOVAPS      Z3, Z6
+	VFMADD213PS  Z5, Z4, Z6
+	VBROADCASTSD constants<>+24(SB), Z4
+	VSUBPS       Z4, Z6, Z4
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+32(SB), Z5
+	VFNMADD231PS Z5, Z4, Z3
+	VBROADCASTSD constants<>+40(SB), Z5
+	VFNMADD231PS Z5, Z4, Z3
+	VBROADCASTSD constants<>+48(SB), Z5
+	VMOVAPS      Z5, Z5
+	VBROADCASTSD constants<>+56(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSD constants<>+64(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSD constants<>+72(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSD constants<>+80(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSD constants<>+88(SB), Z6
+	VMOVAPS      Z5, Z5
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSD constants<>+88(SB), Z6
+	VMOVAPS      Z5, Z5
+	VFMADD213PS  Z6, Z3, Z5
+	VSCALEFPS    Z4, Z5, Z3
+	VBROADCASTSD constants<>+360(SB), Z4
+	VSUBPS       Z1, Z4, Z4
+	VBROADCASTSD constants<>+368(SB), Z5
+	VBROADCASTSD constants<>+376(SB), Z6
+	VMOVAPS      Z1, Z7
+	VFMADD213PS  Z6, Z5, Z7
+	VDIVPS       Z7, Z4, Z4
+	VBROADCASTSD constants<>+384(SB), Z5
+	VMOVAPS      Z5, Z5
+	VBROADCASTSD constants<>+392(SB), Z6
+	VFMADD213PS  Z6, Z4, Z5
+	VBROADCASTSD constants<>+400(SB), Z6
+	VFMADD213PS  Z6, Z4, Z5
+	VBROADCASTSD constants<>+408(SB), Z6
+	VFMADD213PS  Z6, Z4, Z5
+	VBROADCASTSD constants<>+416(SB), Z6
+	VFMADD213PS  Z6, Z4, Z5
+	VBROADCASTSD constants<>+424(SB), Z6
+	VFMADD213PS  Z6, Z4, Z5
+	VBROADCASTSD constants<>+432(SB), Z6
+	VFMADD213PS  Z6, Z4, Z5
+	VBROADCASTSD constants<>+88(SB), Z4
+	VFNMADD213PS Z4, Z3, Z5
+	VBROADCASTSD constants<>+440(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+448(SB), Z4
+	VFMADD213PS  Z4, Z2, Z3
+	VBROADCASTSD constants<>+456(SB), Z4
+	VFMADD213PS  Z4, Z2, Z3
+	VBROADCASTSD constants<>+464(SB), Z4
+	VFMADD213PS  Z4, Z2, Z3
+	VBROADCASTSD constants<>+472(SB), Z4
+	VFMADD213PS  Z4, Z2, Z3
+	VBROADCASTSD constants<>+480(SB), Z4
+	VFMADD213PS  Z4, Z2, Z3
+	VBROADCASTSD constants<>+488(SB), Z4
+	VFMADD213PS  Z4, Z2, Z3
+	VMOVAPS      Z3, Z2
+	VFMADD213PS  Z1, Z1, Z2
+	VBROADCASTSD constants<>+88(SB), Z3
+	VCMPPS       $0x01, Z3, Z1, K1
+	VMOVAPS      Z5, Z1
+	VMOVDQU32    Z2, K1, Z1
+	VBROADCASTSD constants<>+216(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VMOVUPS      Z0, (AX)(BX*4)
+	ADDQ         $0x00000010, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
+	VBROADCASTSD constants<>+368(SB), Z1
+	VBROADCASTSD constants<>+352(SB), Z2
 	VANDPS       Z2, Z0, Z2
-	VMINPS       Z2, Z1, Z2
-	VMULPS       Z2, Z2, Z3
-	VMOVAPS      Z4, Z4
-	VFMADD213PS  Z5, Z3, Z4
-	VFMADD213PS  Z6, Z3, Z4
-	VFMADD213PS  Z7, Z3, Z4
-	VFMADD213PS  Z8, Z3, Z4
-	VFMADD213PS  Z9, Z3, Z4
-	VFMADD213PS  Z10, Z3, Z4
-	VMOVAPS      Z4, Z4
-	VFMADD213PS  Z2, Z2, Z4
-	VSUBPS       Z2, Z11, Z5
-	VMOVAPS      Z2, Z6
-	VFMADD213PS  Z12, Z1, Z6
-	VDIVPS       Z6, Z5, Z1
-	VMOVAPS      Z13, Z5
-	VFMADD213PS  Z14, Z1, Z5
-	VFMADD213PS  Z15, Z1, Z5
-	VFMADD213PS  Z16, Z1, Z5
-	VFMADD213PS  Z17, Z1, Z5
-	VFMADD213PS  Z18, Z1, Z5
-	VFMADD213PS  Z19, Z1, Z5
-	VBROADCASTSD constants<>+216(SB), Z1
-	VXORPS       Z1, Z3, Z1
-	VBROADCASTSD constants<>+16(SB), Z3
-	VBROADCASTSD constants<>+24(SB), Z6
+	VMINPS       Z2, Z1, Z1
+	VMULPS       Z1, Z1, Z2
+	VBROADCASTSD constants<>+216(SB), Z3
+	VXORPS       Z3, Z2, Z3
+	VBROADCASTSD constants<>+16(SB), Z4
+	VBROADCASTSD constants<>+24(SB), Z5
+	VMOVAPS      Z3, Z6
+	VFMADD213PS  Z5, Z4, Z6
+	VBROADCASTSD constants<>+24(SB), Z4
+	VSUBPS       Z4, Z6, Z4
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+32(SB), Z5
+	VFNMADD231PS Z5, Z4, Z3
+	VBROADCASTSD constants<>+40(SB), Z5
+	VFNMADD231PS Z5, Z4, Z3
+	VBROADCASTSD constants<>+48(SB), Z5
+	VMOVAPS      Z5, Z5
+	VBROADCASTSD constants<>+56(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSD constants<>+64(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSD constants<>+72(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSD constants<>+80(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSD constants<>+88(SB), Z6
+	VMOVAPS      Z5, Z5
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSD constants<>+88(SB), Z6
+	VMOVAPS      Z5, Z5
+	VFMADD213PS  Z6, Z3, Z5
+	VSCALEFPS    Z4, Z5, Z3
+	VBROADCASTSD constants<>+360(SB), Z4
+	VSUBPS       Z1, Z4, Z4
+	VBROADCASTSD constants<>+368(SB), Z5
+	VBROADCASTSD constants<>+376(SB), Z6
 	VMOVAPS      Z1, Z7
-	VFMADD213PS  Z6, Z3, Z7
-	VBROADCASTSD constants<>+24(SB), Z3
-	VSUBPS       Z3, Z7, Z3
-	VMOVAPS      Z1, Z1
-	VBROADCASTSD constants<>+32(SB), Z6
-	VFNMADD231PS Z6, Z3, Z1
-	VBROADCASTSD constants<>+40(SB), Z6
-	VFNMADD231PS Z6, Z3, Z1
-	VBROADCASTSD constants<>+48(SB), Z6
-	VMOVAPS      Z6, Z6
-	VBROADCASTSD constants<>+56(SB), Z7
-	VFMADD213PS  Z7, Z1, Z6
-	VBROADCASTSD constants<>+64(SB), Z7
-	VFMADD213PS  Z7, Z1, Z6
-	VBROADCASTSD constants<>+72(SB), Z7
-	VFMADD213PS  Z7, Z1, Z6
-	VBROADCASTSD constants<>+80(SB), Z7
-	VFMADD213PS  Z7, Z1, Z6
-	VBROADCASTSD constants<>+88(SB), Z7
-	VMOVAPS      Z6, Z6
-	VFMADD213PS  Z7, Z1, Z6
-	VBROADCASTSD constants<>+88(SB), Z7
-	VMOVAPS      Z6, Z6
-	VFMADD213PS  Z7, Z1, Z6
-	VSCALEFPS    Z3, Z6, Z1
+	VFMADD213PS  Z6, Z5, Z7
+	VDIVPS       Z7, Z4, Z4
+	VBROADCASTSD constants<>+384(SB), Z5
+	VMOVAPS      Z5, Z5
+	VBROADCASTSD constants<>+392(SB), Z6
+	VFMADD213PS  Z6, Z4, Z5
+	VBROADCASTSD constants<>+400(SB), Z6
+	VFMADD213PS  Z6, Z4, Z5
+	VBROADCASTSD constants<>+408(SB), Z6
+	VFMADD213PS  Z6, Z4, Z5
+	VBROADCASTSD constants<>+416(SB), Z6
+	VFMADD213PS  Z6, Z4, Z5
+	VBROADCASTSD constants<>+424(SB), Z6
+	VFMADD213PS  Z6, Z4, Z5
+	VBROADCASTSD constants<>+432(SB), Z6
+	VFMADD213PS  Z6, Z4, Z5
+	VBROADCASTSD constants<>+88(SB), Z4
+	VFNMADD213PS Z4, Z3, Z5
+	VBROADCASTSD constants<>+440(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+448(SB), Z4
+	VFMADD213PS  Z4, Z2, Z3
+	VBROADCASTSD constants<>+456(SB), Z4
+	VFMADD213PS  Z4, Z2, Z3
+	VBROADCASTSD constants<>+464(SB), Z4
+	VFMADD213PS  Z4, Z2, Z3
+	VBROADCASTSD constants<>+472(SB), Z4
+	VFMADD213PS  Z4, Z2, Z3
+	VBROADCASTSD constants<>+480(SB), Z4
+	VFMADD213PS  Z4, Z2, Z3
+	VBROADCASTSD constants<>+488(SB), Z4
+	VFMADD213PS  Z4, Z2, Z3
+	VMOVAPS      Z3, Z2
+	VFMADD213PS  Z1, Z1, Z2
 	VBROADCASTSD constants<>+88(SB), Z3
-	VFNMADD213PS Z3, Z1, Z5
-	VBROADCASTSD constants<>+88(SB), Z1
-	VCMPPS       $0x01, Z1, Z2, K2
+	VCMPPS       $0x01, Z3, Z1, K2
 	VMOVAPS      Z5, Z1
-	VMOVDQU32    Z4, K2, Z1
+	VMOVDQU32    Z2, K2, Z1
 	VBROADCASTSD constants<>+216(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VMOVDQU32    Z0, K1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func sinFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·sinFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+352(SB), Z1
-	VBROADCASTSD constants<>+496(SB), Z3
-	VBROADCASTSD constants<>+24(SB), Z4
-	VBROADCASTSD constants<>+504(SB), Z8
-	VBROADCASTSD constants<>+512(SB), Z9
-	VBROADCASTSD constants<>+520(SB), Z10
-	VBROADCASTSD constants<>+528(SB), Z11
-	VBROADCASTSD constants<>+536(SB), Z12
-	VBROADCASTSD constants<>+544(SB), Z13
-	VBROADCASTSD constants<>+552(SB), Z14
-	VBROADCASTSD constants<>+560(SB), Z15
-	VBROADCASTSD constants<>+568(SB), Z16
-	VBROADCASTSD constants<>+576(SB), Z17
-	VBROADCASTSD constants<>+584(SB), Z18
-	VBROADCASTSD constants<>+88(SB), Z19
-	VBROADCASTSD constants<>+288(SB), Z20
-	VBROADCASTSD constants<>+216(SB), Z21
-	VBROADCASTSD constants<>+592(SB), Z22
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -16(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -64(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Z0
+	VMOVUPS      64(DX)(BX*4), Z3
+	VMOVUPS      128(DX)(BX*4), Z5
+	VMOVUPS      192(DX)(BX*4), Z7
+	VBROADCASTSD constants<>+352(SB), Z1
 	VANDPS       Z1, Z0, Z2
-	VMOVAPS      Z2, Z5
-	VFMADD213PS  Z4, Z3, Z5
-	VSUBPS       Z4, Z5, Z6
-	VMOVAPS      Z2, Z7
-	VFNMADD231PS Z8, Z6, Z7
-	VFNMADD231PS Z9, Z6, Z7
-	VFNMADD231PS Z10, Z6, Z7
-	VMULPS       Z7, Z7, Z6
-	VMOVAPS      Z11, Z23
-	VFMADD213PS  Z12, Z6, Z23
-	VFMADD213PS  Z13, Z6, Z23
-	VFMADD213PS  Z14, Z6, Z23
-	VMULPS       Z7, Z6, Z24
-	VMOVAPS      Z23, Z23
-	VFMADD213PS  Z7, Z24, Z23
-	VMOVAPS      Z15, Z7
-	VFMADD213PS  Z16, Z6, Z7
-	VFMADD213PS  Z17, Z6, Z7
-	VFMADD213PS  Z18, Z6, Z7
-	VMOVAPS      Z7, Z7
-	VFMADD213PS  Z19, Z6, Z7
-	VPSLLD       $0x1e, Z5, Z6
-	VXORPS       Z0, Z6, Z6
-	VPSLLD       $0x1f, Z5, Z5
-	VPCMPD       $0x00, Z20, Z5, K1
-	VMOVAPS      Z7, Z5
-	VMOVDQU32    Z23, K1, Z5
-	VANDPS       Z21, Z6, Z6
-	VXORPS       Z6, Z5, Z5
-	VCMPPS       $0x02, Z22, Z2, K1
+	VANDPS       Z1, Z3, Z4
+	VANDPS       Z1, Z5, Z6
+	VANDPS       Z1, Z7, Z12
+	VBROADCASTSD constants<>+496(SB), Z1
+	VBROADCASTSD constants<>+24(SB), Z8
+	VMOVAPS      Z2, Z9
+	VMOVAPS      Z4, Z10
+	VMOVAPS      Z6, Z11
+	VMOVAPS      Z12, Z13
+	VFMADD213PS  Z8, Z1, Z9
+	VFMADD213PS  Z8, Z1, Z10
+	VFMADD213PS  Z8, Z1, Z11
+	VFMADD213PS  Z8, Z1, Z13
+	VBROADCASTSD constants<>+24(SB), Z1
+	VSUBPS       Z1, Z9, Z8
+	VSUBPS       Z1, Z10, Z14
+	VSUBPS       Z1, Z11, Z15
+	VSUBPS       Z1, Z13, Z19
+	VMOVAPS      Z2, Z1
+	VMOVAPS      Z4, Z17
+	VMOVAPS      Z6, Z18
+	VMOVAPS      Z12, Z20
+	VBROADCASTSD constants<>+504(SB), Z16
+	VFNMADD231PS Z16, Z8, Z1
+	VFNMADD231PS Z16, Z14, Z17
+	VFNMADD231PS Z16, Z15, Z18
+	VFNMADD231PS Z16, Z19, Z20
+	VBROADCASTSD constants<>+512(SB), Z16
+	VFNMADD231PS Z16, Z8, Z1
+	VFNMADD231PS Z16, Z14, Z17
+	VFNMADD231PS Z16, Z15, Z18
+	VFNMADD231PS Z16, Z19, Z20
+	VBROADCASTSD constants<>+520(SB), Z16
+	VFNMADD231PS Z16, Z8, Z1
+	VFNMADD231PS Z16, Z14, Z17
+	VFNMADD231PS Z16, Z15, Z18
+	VFNMADD231PS Z16, Z19, Z20
+	VMULPS       Z1, Z1, Z8
+	VMULPS       Z17, Z17, Z16
+	VMULPS       Z18, Z18, Z21
+	VMULPS       Z20, Z20, Z23
+	VBROADCASTSD constants<>+528(SB), Z14
+	VMOVAPS      Z14, Z15
+	VMOVAPS      Z14, Z19
+	VMOVAPS      Z14, Z22
+	VMOVAPS      Z14, Z24
+	VBROADCASTSD constants<>+536(SB), Z14
+	VFMADD213PS  Z14, Z8, Z15
+	VFMADD213PS  Z14, Z16, Z19
+	VFMADD213PS  Z14, Z21, Z22
+	VFMADD213PS  Z14, Z23, Z24
+	VBROADCASTSD constants<>+544(SB), Z14
+	VFMADD213PS  Z14, Z8, Z15
+	VFMADD213PS  Z14, Z16, Z19
+	VFMADD213PS  Z14, Z21, Z22
+	VFMADD213PS  Z14, Z23, Z24
+	VBROADCASTSD constants<>+552(SB), Z14
+	VFMADD213PS  Z14, Z8, Z15
+	VFMADD213PS  Z14, Z16, Z19
+	VFMADD213PS  Z14, Z21, Z22
+	VFMADD213PS  Z14, Z23, Z24
+	VMULPS       Z1, Z8, Z14
+	VMULPS       Z17, Z16, Z25
+	VMULPS       Z18, Z21, Z26
+	VMULPS       Z20, Z23, Z27
+	VMOVAPS      Z15, Z15
+	VMOVAPS      Z19, Z19
+	VMOVAPS      Z22, Z22
+	VMOVAPS      Z24, Z24
+	VFMADD213PS  Z1, Z14, Z15
+	VFMADD213PS  Z17, Z25, Z19
+	VFMADD213PS  Z18, Z26, Z22
+	VFMADD213PS  Z20, Z27, Z24
+	VBROADCASTSD constants<>+560(SB), Z1
+	VMOVAPS      Z1, Z14
+	VMOVAPS      Z1, Z17
+	VMOVAPS      Z1, Z18
+	VMOVAPS      Z1, Z20
+	VBROADCASTSD constants<>+568(SB), Z1
+	VFMADD213PS  Z1, Z8, Z14
+	VFMADD213PS  Z1, Z16, Z17
+	VFMADD213PS  Z1, Z21, Z18
+	VFMADD213PS  Z1, Z23, Z20
+	VBROADCASTSD constants<>+576(SB), Z1
+	VFMADD213PS  Z1, Z8, Z14
+	VFMADD213PS  Z1, Z16, Z17
+	VFMADD213PS  Z1, Z21, Z18
+	VFMADD213PS  Z1, Z23, Z20
+	VBROADCASTSD constants<>+584(SB), Z1
+	VFMADD213PS  Z1, Z8, Z14
+	VFMADD213PS  Z1, Z16, Z17
+	VFMADD213PS  Z1, Z21, Z18
+	VFMADD213PS  Z1, Z23, Z20
+	VBROADCASTSD constants<>+88(SB), Z1
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z17, Z17
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z20, Z20
+	VFMADD213PS  Z1, Z8, Z14
+	VFMADD213PS  Z1, Z16, Z17
+	VFMADD213PS  Z1, Z21, Z18
+	VFMADD213PS  Z1, Z23, Z20
+	VPSLLD       $0x1e, Z9, Z1
+	VPSLLD       $0x1e, Z10, Z8
+	VPSLLD       $0x1e, Z11, Z16
+	VPSLLD       $0x1e, Z13, Z21
+	VXORPS       Z0, Z1, Z1
+	VXORPS       Z3, Z8, Z8
+	VXORPS       Z5, Z16, Z16
+	VXORPS       Z7, Z21, Z21
+	VPSLLD       $0x1f, Z9, Z9
+	VPSLLD       $0x1f, Z10, Z10
+	VPSLLD       $0x1f, Z11, Z11
+	VPSLLD       $0x1f, Z13, Z23
+	VBROADCASTSD constants<>+288(SB), Z13
+	VPCMPD       $0x00, Z13, Z9, K1
+	VPCMPD       $0x00, Z13, Z10, K2
+	VPCMPD       $0x00, Z13, Z11, K3
+	VPCMPD       $0x00, Z13, Z23, K4
+	VMOVAPS      Z14, Z9
+	VMOVAPS      Z17, Z10
+	VMOVAPS      Z18, Z11
+	VMOVAPS      Z20, Z13
+	VMOVDQU32    Z15, K1, Z9
+	VMOVDQU32    Z19, K2, Z10
+	VMOVDQU32    Z22, K3, Z11
+	VMOVDQU32    Z24, K4, Z13
+	VBROADCASTSD constants<>+216(SB), Z14
+	VANDPS       Z14, Z1, Z1
+	VANDPS       Z14, Z8, Z8
+	VANDPS       Z14, Z16, Z15
+	VANDPS       Z14, Z21, Z14
+	VXORPS       Z1, Z9, Z1
+	VXORPS       Z8, Z10, Z8
+	VXORPS       Z15, Z11, Z9
+	VXORPS       Z14, Z13, Z11
+	VBROADCASTSD constants<>+592(SB), Z10
+	VCMPPS       $0x02, Z10, Z2, K1
+	VCMPPS       $0x02, Z10, Z4, K2
+	VCMPPS       $0x02, Z10, Z6, K3
+	VCMPPS       $0x02, Z10, Z12, K4
 	VMOVAPS      Z0, Z0
-	VMOVDQU32    Z5, K1, Z0
+	VMOVAPS      Z3, Z2
+	VMOVAPS      Z5, Z3
+	VMOVAPS      Z7, Z4
+	VMOVDQU32    Z1, K1, Z0
+	VMOVDQU32    Z8, K2, Z2
+	VMOVDQU32    Z9, K3, Z3
+	VMOVDQU32    Z11, K4, Z4
 	VMOVUPS      Z0, (AX)(BX*4)
-	ADDQ         $0x00000010, BX
+	VMOVUPS      Z2, 64(AX)(BX*4)
+	VMOVUPS      Z3, 128(AX)(BX*4)
+	VMOVUPS      Z4, 192(AX)(BX*4)
+	ADDQ         $0x00000040, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Z0
+	VBROADCASTSD constants<>+352(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+496(SB), Z2
+	VBROADCASTSD constants<>+24(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PS  Z3, Z2, Z4
+	VBROADCASTSD constants<>+24(SB), Z2
+	VSUBPS       Z2, Z4, Z2
+	VMOVAPS      Z1, Z3
+	VBROADCASTSD constants<>+504(SB), Z5
+	VFNMADD231PS Z5, Z2, Z3
+	VBROADCASTSD constants<>+512(SB), Z5
+	VFNMADD231PS Z5, Z2, Z3
+	VBROADCASTSD constants<>+520(SB), Z5
+	VFNMADD231PS Z5, Z2, Z3
+	VMULPS       Z3, Z3, Z2
+	VBROADCASTSD constants<>+528(SB), Z5
+	VMOVAPS      Z5, Z5
+	VBROADCASTSD constants<>+536(SB), Z6
+	VFMADD213PS  Z6, Z2, Z5
+	VBROADCASTSD constants<>+544(SB), Z6
+	VFMADD213PS  Z6, Z2, Z5
+	VBROADCASTSD constants<>+552(SB), Z6
+	VFMADD213PS  Z6, Z2, Z5
+	VMULPS       Z3, Z2, Z6
+	VMOVAPS      Z5, Z5
+	VFMADD213PS  Z3, Z6, Z5
+	VBROADCASTSD constants<>+560(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+568(SB), Z6
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+576(SB), Z6
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+584(SB), Z6
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+88(SB), Z6
+	VMOVAPS      Z3, Z3
+	VFMADD213PS  Z6, Z2, Z3
+	VPSLLD       $0x1e, Z4, Z2
+	VXORPS       Z0, Z2, Z2
+	VPSLLD       $0x1f, Z4, Z4
+	VBROADCASTSD constants<>+288(SB), Z6
+	VPCMPD       $0x00, Z6, Z4, K1
+	VMOVAPS      Z3, Z3
+	VMOVDQU32    Z5, K1, Z3
+	VBROADCASTSD constants<>+216(SB), Z4
+	VANDPS       Z4, Z2, Z2
+	VXORPS       Z2, Z3, Z2
+	VBROADCASTSD constants<>+592(SB), Z3
+	VCMPPS       $0x02, Z3, Z1, K1
+	VMOVAPS      Z0, Z0
+	VMOVDQU32    Z2, K1, Z0
+	VMOVUPS      Z0, (AX)(BX*4)
+	ADDQ         $0x00000010, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
+	VBROADCASTSD constants<>+352(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VMOVAPS      Z1, Z2
-	VFMADD213PS  Z4, Z3, Z2
-	VSUBPS       Z4, Z2, Z3
+	VBROADCASTSD constants<>+496(SB), Z2
+	VBROADCASTSD constants<>+24(SB), Z3
 	VMOVAPS      Z1, Z4
-	VFNMADD231PS Z8, Z3, Z4
-	VFNMADD231PS Z9, Z3, Z4
-	VFNMADD231PS Z10, Z3, Z4
-	VMULPS       Z4, Z4, Z3
-	VMOVAPS      Z11, Z5
-	VFMADD213PS  Z12, Z3, Z5
-	VFMADD213PS  Z13, Z3, Z5
-	VFMADD213PS  Z14, Z3, Z5
-	VMULPS       Z4, Z3, Z6
+	VFMADD213PS  Z3, Z2, Z4
+	VBROADCASTSD constants<>+24(SB), Z2
+	VSUBPS       Z2, Z4, Z2
+	VMOVAPS      Z1, Z3
+	VBROADCASTSD constants<>+504(SB), Z5
+	VFNMADD231PS Z5, Z2, Z3
+	VBROADCASTSD constants<>+512(SB), Z5
+	VFNMADD231PS Z5, Z2, Z3
+	VBROADCASTSD constants<>+520(SB), Z5
+	VFNMADD231PS Z5, Z2, Z3
+	VMULPS       Z3, Z3, Z2
+	VBROADCASTSD constants<>+528(SB), Z5
 	VMOVAPS      Z5, Z5
-	VFMADD213PS  Z4, Z6, Z5
-	VMOVAPS      Z15, Z4
-	VFMADD213PS  Z16, Z3, Z4
-	VFMADD213PS  Z17, Z3, Z4
-	VFMADD213PS  Z18, Z3, Z4
-	VMOVAPS      Z4, Z4
-	VFMADD213PS  Z19, Z3, Z4
-	VPSLLD       $0x1e, Z2, Z3
-	VXORPS       Z0, Z3, Z3
-	VPSLLD       $0x1f, Z2, Z2
-	VPCMPD       $0x00, Z20, Z2, K2
-	VMOVAPS      Z4, Z2
-	VMOVDQU32    Z5, K2, Z2
-	VANDPS       Z21, Z3, Z3
-	VXORPS       Z3, Z2, Z2
-	VCMPPS       $0x02, Z22, Z1, K2
+	VBROADCASTSD constants<>+536(SB), Z6
+	VFMADD213PS  Z6, Z2, Z5
+	VBROADCASTSD constants<>+544(SB), Z6
+	VFMADD213PS  Z6, Z2, Z5
+	VBROADCASTSD constants<>+552(SB), Z6
+	VFMADD213PS  Z6, Z2, Z5
+	VMULPS       Z3, Z2, Z6
+	VMOVAPS      Z5, Z5
+	VFMADD213PS  Z3, Z6, Z5
+	VBROADCASTSD constants<>+560(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+568(SB), Z6
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+576(SB), Z6
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+584(SB), Z6
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+88(SB), Z6
+	VMOVAPS      Z3, Z3
+	VFMADD213PS  Z6, Z2, Z3
+	VPSLLD       $0x1e, Z4, Z2
+	VXORPS       Z0, Z2, Z2
+	VPSLLD       $0x1f, Z4, Z4
+	VBROADCASTSD constants<>+288(SB), Z6
+	VPCMPD       $0x00, Z6, Z4, K2
+	VMOVAPS      Z3, Z3
+	VMOVDQU32    Z5, K2, Z3
+	VBROADCASTSD constants<>+216(SB), Z4
+	VANDPS       Z4, Z2, Z2
+	VXORPS       Z2, Z3, Z2
+	VBROADCASTSD constants<>+592(SB), Z3
+	VCMPPS       $0x02, Z3, Z1, K2
 	VMOVAPS      Z0, Z0
 	VMOVDQU32    Z2, K2, Z0
 	VMOVDQU32    Z0, K1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func cosFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·cosFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+352(SB), Z1
-	VBROADCASTSD constants<>+496(SB), Z3
-	VBROADCASTSD constants<>+24(SB), Z4
-	VBROADCASTSD constants<>+504(SB), Z8
-	VBROADCASTSD constants<>+512(SB), Z9
-	VBROADCASTSD constants<>+520(SB), Z10
-	VBROADCASTSD constants<>+528(SB), Z11
-	VBROADCASTSD constants<>+536(SB), Z12
-	VBROADCASTSD constants<>+544(SB), Z13
-	VBROADCASTSD constants<>+552(SB), Z14
-	VBROADCASTSD constants<>+560(SB), Z15
-	VBROADCASTSD constants<>+568(SB), Z16
-	VBROADCASTSD constants<>+576(SB), Z17
-	VBROADCASTSD constants<>+584(SB), Z18
-	VBROADCASTSD constants<>+88(SB), Z19
-	VBROADCASTSD constants<>+600(SB), Z20
-	VBROADCASTSD constants<>+288(SB), Z21
-	VBROADCASTSD constants<>+216(SB), Z22
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -16(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -64(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Z0
+	VMOVUPS      64(DX)(BX*4), Z3
+	VMOVUPS      128(DX)(BX*4), Z5
+	VMOVUPS      192(DX)(BX*4), Z7
+	VBROADCASTSD constants<>+352(SB), Z1
 	VANDPS       Z1, Z0, Z2
-	VMOVAPS      Z2, Z5
-	VFMADD213PS  Z4, Z3, Z5
-	VSUBPS       Z4, Z5, Z6
-	VMOVAPS      Z2, Z7
-	VFNMADD231PS Z8, Z6, Z7
-	VFNMADD231PS Z9, Z6, Z7
-	VFNMADD231PS Z10, Z6, Z7
-	VMULPS       Z7, Z7, Z6
-	VMOVAPS      Z11, Z23
-	VFMADD213PS  Z12, Z6, Z23
-	VFMADD213PS  Z13, Z6, Z23
-	VFMADD213PS  Z14, Z6, Z23
-	VMULPS       Z7, Z6, Z24
-	VMOVAPS      Z23, Z23
-	VFMADD213PS  Z7, Z24, Z23
-	VMOVAPS      Z15, Z7
-	VFMADD213PS  Z16, Z6, Z7
-	VFMADD213PS  Z17, Z6, Z7
-	VFMADD213PS  Z18, Z6, Z7
-	VMOVAPS      Z7, Z7
-	VFMADD213PS  Z19, Z6, Z7
-	VPADDD       Z20, Z5, Z5
-	VPSLLD       $0x1e, Z5, Z6
-	VPSLLD       $0x1f, Z5, Z5
-	VPCMPD       $0x00, Z21, Z5, K1
-	VMOVAPS      Z7, Z5
-	VMOVDQU32    Z23, K1, Z5
-	VANDPS       Z22, Z6, Z6
-	VXORPS       Z6, Z5, Z5
-	VBROADCASTSD constants<>+592(SB), Z6
-	VCMPPS       $0x02, Z6, Z2, K1
+	VANDPS       Z1, Z3, Z4
+	VANDPS       Z1, Z5, Z6
+	VANDPS       Z1, Z7, Z12
+	VBROADCASTSD constants<>+496(SB), Z1
+	VBROADCASTSD constants<>+24(SB), Z8
+	VMOVAPS      Z2, Z9
+	VMOVAPS      Z4, Z10
+	VMOVAPS      Z6, Z11
+	VMOVAPS      Z12, Z13
+	VFMADD213PS  Z8, Z1, Z9
+	VFMADD213PS  Z8, Z1, Z10
+	VFMADD213PS  Z8, Z1, Z11
+	VFMADD213PS  Z8, Z1, Z13
+	VBROADCASTSD constants<>+24(SB), Z1
+	VSUBPS       Z1, Z9, Z8
+	VSUBPS       Z1, Z10, Z14
+	VSUBPS       Z1, Z11, Z15
+	VSUBPS       Z1, Z13, Z19
+	VMOVAPS      Z2, Z1
+	VMOVAPS      Z4, Z17
+	VMOVAPS      Z6, Z18
+	VMOVAPS      Z12, Z20
+	VBROADCASTSD constants<>+504(SB), Z16
+	VFNMADD231PS Z16, Z8, Z1
+	VFNMADD231PS Z16, Z14, Z17
+	VFNMADD231PS Z16, Z15, Z18
+	VFNMADD231PS Z16, Z19, Z20
+	VBROADCASTSD constants<>+512(SB), Z16
+	VFNMADD231PS Z16, Z8, Z1
+	VFNMADD231PS Z16, Z14, Z17
+	VFNMADD231PS Z16, Z15, Z18
+	VFNMADD231PS Z16, Z19, Z20
+	VBROADCASTSD constants<>+520(SB), Z16
+	VFNMADD231PS Z16, Z8, Z1
+	VFNMADD231PS Z16, Z14, Z17
+	VFNMADD231PS Z16, Z15, Z18
+	VFNMADD231PS Z16, Z19, Z20
+	VMULPS       Z1, Z1, Z8
+	VMULPS       Z17, Z17, Z16
+	VMULPS       Z18, Z18, Z21
+	VMULPS       Z20, Z20, Z23
+	VBROADCASTSD constants<>+528(SB), Z14
+	VMOVAPS      Z14, Z15
+	VMOVAPS      Z14, Z19
+	VMOVAPS      Z14, Z22
+	VMOVAPS      Z14, Z24
+	VBROADCASTSD constants<>+536(SB), Z14
+	VFMADD213PS  Z14, Z8, Z15
+	VFMADD213PS  Z14, Z16, Z19
+	VFMADD213PS  Z14, Z21, Z22
+	VFMADD213PS  Z14, Z23, Z24
+	VBROADCASTSD constants<>+544(SB), Z14
+	VFMADD213PS  Z14, Z8, Z15
+	VFMADD213PS  Z14, Z16, Z19
+	VFMADD213PS  Z14, Z21, Z22
+	VFMADD213PS  Z14, Z23, Z24
+	VBROADCASTSD constants<>+552(SB), Z14
+	VFMADD213PS  Z14, Z8, Z15
+	VFMADD213PS  Z14, Z16, Z19
+	VFMADD213PS  Z14, Z21, Z22
+	VFMADD213PS  Z14, Z23, Z24
+	VMULPS       Z1, Z8, Z14
+	VMULPS       Z17, Z16, Z25
+	VMULPS       Z18, Z21, Z26
+	VMULPS       Z20, Z23, Z27
+	VMOVAPS      Z15, Z15
+	VMOVAPS      Z19, Z19
+	VMOVAPS      Z22, Z22
+	VMOVAPS      Z24, Z24
+	VFMADD213PS  Z1, Z14, Z15
+	VFMADD213PS  Z17, Z25, Z19
+	VFMADD213PS  Z18, Z26, Z22
+	VFMADD213PS  Z20, Z27, Z24
+	VBROADCASTSD constants<>+560(SB), Z1
+	VMOVAPS      Z1, Z14
+	VMOVAPS      Z1, Z17
+	VMOVAPS      Z1, Z18
+	VMOVAPS      Z1, Z20
+	VBROADCASTSD constants<>+568(SB), Z1
+	VFMADD213PS  Z1, Z8, Z14
+	VFMADD213PS  Z1, Z16, Z17
+	VFMADD213PS  Z1, Z21, Z18
+	VFMADD213PS  Z1, Z23, Z20
+	VBROADCASTSD constants<>+576(SB), Z1
+	VFMADD213PS  Z1, Z8, Z14
+	VFMADD213PS  Z1, Z16, Z17
+	VFMADD213PS  Z1, Z21, Z18
+	VFMADD213PS  Z1, Z23, Z20
+	VBROADCASTSD constants<>+584(SB), Z1
+	VFMADD213PS  Z1, Z8, Z14
+	VFMADD213PS  Z1, Z16, Z17
+	VFMADD213PS  Z1, Z21, Z18
+	VFMADD213PS  Z1, Z23, Z20
+	VBROADCASTSD constants<>+88(SB), Z1
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z17, Z17
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z20, Z20
+	VFMADD213PS  Z1, Z8, Z14
+	VFMADD213PS  Z1, Z16, Z17
+	VFMADD213PS  Z1, Z21, Z18
+	VFMADD213PS  Z1, Z23, Z20
+	VBROADCASTSD constants<>+600(SB), Z1
+	VPADDD       Z1, Z9, Z8
+	VPADDD       Z1, Z10, Z9
+	VPADDD       Z1, Z11, Z10
+	VPADDD       Z1, Z13, Z16
+	VPSLLD       $0x1e, Z8, Z1
+	VPSLLD       $0x1e, Z9, Z11
+	VPSLLD       $0x1e, Z10, Z13
+	VPSLLD       $0x1e, Z16, Z21
+	VPSLLD       $0x1f, Z8, Z8
+	VPSLLD       $0x1f, Z9, Z9
+	VPSLLD       $0x1f, Z10, Z10
+	VPSLLD       $0x1f, Z16, Z23
+	VBROADCASTSD constants<>+288(SB), Z16
+	VPCMPD       $0x00, Z16, Z8, K1
+	VPCMPD       $0x00, Z16, Z9, K2
+	VPCMPD       $0x00, Z16, Z10, K3
+	VPCMPD       $0x00, Z16, Z23, K4
+	VMOVAPS      Z14, Z8
+	VMOVAPS      Z17, Z9
+	VMOVAPS      Z18, Z10
+	VMOVAPS      Z20, Z14
+	VMOVDQU32    Z15, K1, Z8
+	VMOVDQU32    Z19, K2, Z9
+	VMOVDQU32    Z22, K3, Z10
+	VMOVDQU32    Z24, K4, Z14
+	VBROADCASTSD constants<>+216(SB), Z15
+	VANDPS       Z15, Z1, Z1
+	VANDPS       Z15, Z11, Z11
+	VANDPS       Z15, Z13, Z13
+	VANDPS       Z15, Z21, Z15
+	VXORPS       Z1, Z8, Z1
+	VXORPS       Z11, Z9, Z8
+	VXORPS       Z13, Z10, Z9
+	VXORPS       Z15, Z14, Z11
+	VBROADCASTSD constants<>+592(SB), Z10
+	VCMPPS       $0x02, Z10, Z2, K1
+	VCMPPS       $0x02, Z10, Z4, K2
+	VCMPPS       $0x02, Z10, Z6, K3
+	VCMPPS       $0x02, Z10, Z12, K4
 	VMOVAPS      Z0, Z0
-	VMOVDQU32    Z5, K1, Z0
+	VMOVAPS      Z3, Z2
+	VMOVAPS      Z5, Z3
+	VMOVAPS      Z7, Z4
+	VMOVDQU32    Z1, K1, Z0
+	VMOVDQU32    Z8, K2, Z2
+	VMOVDQU32    Z9, K3, Z3
+	VMOVDQU32    Z11, K4, Z4
 	VMOVUPS      Z0, (AX)(BX*4)
-	ADDQ         $0x00000010, BX
+	VMOVUPS      Z2, 64(AX)(BX*4)
+	VMOVUPS      Z3, 128(AX)(BX*4)
+	VMOVUPS      Z4, 192(AX)(BX*4)
+	ADDQ         $0x00000040, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Z0
+	VBROADCASTSD constants<>+352(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+496(SB), Z2
+	VBROADCASTSD constants<>+24(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PS  Z3, Z2, Z4
+	VBROADCASTSD constants<>+24(SB), Z2
+	VSUBPS       Z2, Z4, Z2
+	VMOVAPS      Z1, Z3
+	VBROADCASTSD constants<>+504(SB), Z5
+	VFNMADD231PS Z5, Z2, Z3
+	VBROADCASTSD constants<>+512(SB), Z5
+	VFNMADD231PS Z5, Z2, Z3
+	VBROADCASTSD constants<>+520(SB), Z5
+	VFNMADD231PS Z5, Z2, Z3
+	VMULPS       Z3, Z3, Z2
+	VBROADCASTSD constants<>+528(SB), Z5
+	VMOVAPS      Z5, Z5
+	VBROADCASTSD constants<>+536(SB), Z6
+	VFMADD213PS  Z6, Z2, Z5
+	VBROADCASTSD constants<>+544(SB), Z6
+	VFMADD213PS  Z6, Z2, Z5
+	VBROADCASTSD constants<>+552(SB), Z6
+	VFMADD213PS  Z6, Z2, Z5
+	VMULPS       Z3, Z2, Z6
+	VMOVAPS      Z5, Z5
+	VFMADD213PS  Z3, Z6, Z5
+	VBROADCASTSD constants<>+560(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+568(SB), Z6
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+576(SB), Z6
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+584(SB), Z6
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+88(SB), Z6
+	VMOVAPS      Z3, Z3
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+600(SB), Z2
+	VPADDD       Z2, Z4, Z2
+	VPSLLD       $0x1e, Z2, Z4
+	VPSLLD       $0x1f, Z2, Z2
+	VBROADCASTSD constants<>+288(SB), Z6
+	VPCMPD       $0x00, Z6, Z2, K1
+	VMOVAPS      Z3, Z2
+	VMOVDQU32    Z5, K1, Z2
+	VBROADCASTSD constants<>+216(SB), Z3
+	VANDPS       Z3, Z4, Z3
+	VXORPS       Z3, Z2, Z2
+	VBROADCASTSD constants<>+592(SB), Z3
+	VCMPPS       $0x02, Z3, Z1, K1
+	VMOVAPS      Z0, Z0
+	VMOVDQU32    Z2, K1, Z0
+	VMOVUPS      Z0, (AX)(BX*4)
+	ADDQ         $0x00000010, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
+	VBROADCASTSD constants<>+352(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VMOVAPS      Z1, Z2
-	VFMADD213PS  Z4, Z3, Z2
-	VSUBPS       Z4, Z2, Z3
+	VBROADCASTSD constants<>+496(SB), Z2
+	VBROADCASTSD constants<>+24(SB), Z3
 	VMOVAPS      Z1, Z4
-	VFNMADD231PS Z8, Z3, Z4
-	VFNMADD231PS Z9, Z3, Z4
-	VFNMADD231PS Z10, Z3, Z4
-	VMULPS       Z4, Z4, Z3
-	VMOVAPS      Z11, Z5
-	VFMADD213PS  Z12, Z3, Z5
-	VFMADD213PS  Z13, Z3, Z5
-	VFMADD213PS  Z14, Z3, Z5
-	VMULPS       Z4, Z3, Z6
+	VFMADD213PS  Z3, Z2, Z4
+	VBROADCASTSD constants<>+24(SB), Z2
+	VSUBPS       Z2, Z4, Z2
+	VMOVAPS      Z1, Z3
+	VBROADCASTSD constants<>+504(SB), Z5
+	VFNMADD231PS Z5, Z2, Z3
+	VBROADCASTSD constants<>+512(SB), Z5
+	VFNMADD231PS Z5, Z2, Z3
+	VBROADCASTSD constants<>+520(SB), Z5
+	VFNMADD231PS Z5, Z2, Z3
+	VMULPS       Z3, Z3, Z2
+	VBROADCASTSD constants<>+528(SB), Z5
 	VMOVAPS      Z5, Z5
-	VFMADD213PS  Z4, Z6, Z5
-	VMOVAPS      Z15, Z4
-	VFMADD213PS  Z16, Z3, Z4
-	VFMADD213PS  Z17, Z3, Z4
-	VFMADD213PS  Z18, Z3, Z4
-	VMOVAPS      Z4, Z4
-	VFMADD213PS  Z19, Z3, Z4
-	VPADDD       Z20, Z2, Z2
-	VPSLLD       $0x1e, Z2, Z3
+	VBROADCASTSD constants<>+536(SB), Z6
+	VFMADD213PS  Z6, Z2, Z5
+	VBROADCASTSD constants<>+544(SB), Z6
+	VFMADD213PS  Z6, Z2, Z5
+	VBROADCASTSD constants<>+552(SB), Z6
+	VFMADD213PS  Z6, Z2, Z5
+	VMULPS       Z3, Z2, Z6
+	VMOVAPS      Z5, Z5
+	VFMADD213PS  Z3, Z6, Z5
+	VBROADCASTSD constants<>+560(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+568(SB), Z6
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+576(SB), Z6
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+584(SB), Z6
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+88(SB), Z6
+	VMOVAPS      Z3, Z3
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+600(SB), Z2
+	VPADDD       Z2, Z4, Z2
+	VPSLLD       $0x1e, Z2, Z4
 	VPSLLD       $0x1f, Z2, Z2
-	VPCMPD       $0x00, Z21, Z2, K2
-	VMOVAPS      Z4, Z2
+	VBROADCASTSD constants<>+288(SB), Z6
+	VPCMPD       $0x00, Z6, Z2, K2
+	VMOVAPS      Z3, Z2
 	VMOVDQU32    Z5, K2, Z2
-	VANDPS       Z22, Z3, Z3
+	VBROADCASTSD constants<>+216(SB), Z3
+	VANDPS       Z3, Z4, Z3
 	VXORPS       Z3, Z2, Z2
 	VBROADCASTSD constants<>+592(SB), Z3
 	VCMPPS       $0x02, Z3, Z1, K2
@@ -5169,204 +10015,474 @@ rest2:
 	VMOVDQU32    Z2, K2, Z0
 	VMOVDQU32    Z0, K1, (AX)(BX*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func expFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2
 TEXT ·expFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+608(SB), Z1
-	VBROADCASTSD constants<>+616(SB), Z2
-	VBROADCASTSD constants<>+624(SB), Z3
-	VBROADCASTSD constants<>+632(SB), Z4
-	VBROADCASTSD constants<>+640(SB), Z5
-	VBROADCASTSD constants<>+648(SB), Z6
-	VBROADCASTSD constants<>+656(SB), Z7
-	VBROADCASTSD constants<>+664(SB), Z8
-	VBROADCASTSD constants<>+672(SB), Z9
-	VBROADCASTSD constants<>+680(SB), Z10
-	VBROADCASTSD constants<>+688(SB), Z11
-	VBROADCASTSD constants<>+696(SB), Z12
-	VBROADCASTSD constants<>+704(SB), Z13
-	VBROADCASTSD constants<>+712(SB), Z14
-	VBROADCASTSD constants<>+720(SB), Z15
-	VBROADCASTSD constants<>+728(SB), Z16
-	VBROADCASTSD constants<>+736(SB), Z17
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z3
+	VMOVUPS      128(DX)(BX*8), Z4
+	VMOVUPS      192(DX)(BX*8), Z5
+	VBROADCASTSD constants<>+608(SB), Z1
+	VBROADCASTSD constants<>+616(SB), Z2
 	VMAXPD       Z0, Z2, Z0
+	VMAXPD       Z3, Z2, Z3
+	VMAXPD       Z4, Z2, Z4
+	VMAXPD       Z5, Z2, Z2
 	VMINPD       Z0, Z1, Z0
-	VMOVAPS      Z0, Z18
-	VFMADD213PD  Z4, Z3, Z18
-	VSUBPD       Z4, Z18, Z18
+	VMINPD       Z3, Z1, Z3
+	VMINPD       Z4, Z1, Z4
+	VMINPD       Z2, Z1, Z8
+	VBROADCASTSD constants<>+624(SB), Z1
+	VBROADCASTSD constants<>+632(SB), Z2
+	VMOVAPS      Z0, Z5
+	VMOVAPS      Z3, Z6
+	VMOVAPS      Z4, Z7
+	VMOVAPS      Z8, Z9
+	VFMADD213PD  Z2, Z1, Z5
+	VFMADD213PD  Z2, Z1, Z6
+	VFMADD213PD  Z2, Z1, Z7
+	VFMADD213PD  Z2, Z1, Z9
+	VBROADCASTSD constants<>+632(SB), Z1
+	VSUBPD       Z1, Z5, Z2
+	VSUBPD       Z1, Z6, Z5
+	VSUBPD       Z1, Z7, Z6
+	VSUBPD       Z1, Z9, Z1
 	VMOVAPS      Z0, Z0
-	VFNMADD231PD Z5, Z18, Z0
-	VFNMADD231PD Z6, Z18, Z0
-	VMOVAPS      Z7, Z19
-	VFMADD213PD  Z8, Z0, Z19
-	VFMADD213PD  Z9, Z0, Z19
-	VFMADD213PD  Z10, Z0, Z19
-	VFMADD213PD  Z11, Z0, Z19
-	VFMADD213PD  Z12, Z0, Z19
-	VFMADD213PD  Z13, Z0, Z19
-	VFMADD213PD  Z14, Z0, Z19
-	VFMADD213PD  Z15, Z0, Z19
-	VFMADD213PD  Z16, Z0, Z19
-	VMOVAPS      Z19, Z19
-	VFMADD213PD  Z17, Z0, Z19
-	VMOVAPS      Z19, Z19
-	VFMADD213PD  Z17, Z0, Z19
-	VSCALEFPD    Z18, Z19, Z0
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z4, Z4
+	VMOVAPS      Z8, Z8
+	VBROADCASTSD constants<>+640(SB), Z7
+	VFNMADD231PD Z7, Z2, Z0
+	VFNMADD231PD Z7, Z5, Z3
+	VFNMADD231PD Z7, Z6, Z4
+	VFNMADD231PD Z7, Z1, Z8
+	VBROADCASTSD constants<>+648(SB), Z7
+	VFNMADD231PD Z7, Z2, Z0
+	VFNMADD231PD Z7, Z5, Z3
+	VFNMADD231PD Z7, Z6, Z4
+	VFNMADD231PD Z7, Z1, Z8
+	VBROADCASTSD constants<>+656(SB), Z7
+	VMOVAPS      Z7, Z9
+	VMOVAPS      Z7, Z10
+	VMOVAPS      Z7, Z11
+	VMOVAPS      Z7, Z12
+	VBROADCASTSD constants<>+664(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+672(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+680(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+688(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+696(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+704(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+712(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+720(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+728(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+736(SB), Z7
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z12, Z12
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+736(SB), Z7
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z12, Z12
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VSCALEFPD    Z2, Z9, Z0
+	VSCALEFPD    Z5, Z10, Z2
+	VSCALEFPD    Z6, Z11, Z3
+	VSCALEFPD    Z1, Z12, Z1
 	VMOVUPS      Z0, (AX)(BX*8)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z3, 128(AX)(BX*8)
+	VMOVUPS      Z1, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+608(SB), Z1
+	VBROADCASTSD constants<>+616(SB), Z2
+	VMAXPD       Z0, Z2, Z0
+	VMINPD       Z0, Z1, Z0
+	VBROADCASTSD constants<>+624(SB), Z1
+	VBROADCASTSD constants<>+632(SB), Z2
+	VMOVAPS      Z0, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VBROADCASTSD constants<>+632(SB), Z1
+	VSUBPD       Z1, Z3, Z1
+	VMOVAPS      Z0, Z0
+	VBROADCASTSD constants<>+640(SB), Z2
+	VFNMADD231PD Z2, Z1, Z0
+	VBROADCASTSD constants<>+648(SB), Z2
+	VFNMADD231PD Z2, Z1, Z0
+	VBROADCASTSD constants<>+656(SB), Z2
+	VMOVAPS      Z2, Z2
+	VBROADCASTSD constants<>+664(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+672(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+680(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+688(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+696(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+704(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+712(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+720(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+728(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+736(SB), Z3
+	VMOVAPS      Z2, Z2
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+736(SB), Z3
+	VMOVAPS      Z2, Z2
+	VFMADD213PD  Z3, Z0, Z2
+	VSCALEFPD    Z1, Z2, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+608(SB), Z1
+	VBROADCASTSD constants<>+616(SB), Z2
 	VMAXPD       Z0, Z2, Z0
 	VMINPD       Z0, Z1, Z0
-	VMOVAPS      Z0, Z1
-	VFMADD213PD  Z4, Z3, Z1
-	VSUBPD       Z4, Z1, Z1
+	VBROADCASTSD constants<>+624(SB), Z1
+	VBROADCASTSD constants<>+632(SB), Z2
+	VMOVAPS      Z0, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VBROADCASTSD constants<>+632(SB), Z1
+	VSUBPD       Z1, Z3, Z1
 	VMOVAPS      Z0, Z0
-	VFNMADD231PD Z5, Z1, Z0
-	VFNMADD231PD Z6, Z1, Z0
-	VMOVAPS      Z7, Z2
-	VFMADD213PD  Z8, Z0, Z2
-	VFMADD213PD  Z9, Z0, Z2
-	VFMADD213PD  Z10, Z0, Z2
-	VFMADD213PD  Z11, Z0, Z2
-	VFMADD213PD  Z12, Z0, Z2
-	VFMADD213PD  Z13, Z0, Z2
-	VFMADD213PD  Z14, Z0, Z2
-	VFMADD213PD  Z15, Z0, Z2
-	VFMADD213PD  Z16, Z0, Z2
+	VBROADCASTSD constants<>+640(SB), Z2
+	VFNMADD231PD Z2, Z1, Z0
+	VBROADCASTSD constants<>+648(SB), Z2
+	VFNMADD231PD Z2, Z1, Z0
+	VBROADCASTSD constants<>+656(SB), Z2
 	VMOVAPS      Z2, Z2
-	VFMADD213PD  Z17, Z0, Z2
+	VBROADCASTSD constants<>+664(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+672(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+680(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+688(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+696(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+704(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+712(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+720(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+728(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+736(SB), Z3
 	VMOVAPS      Z2, Z2
-	VFMADD213PD  Z17, Z0, Z2
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+736(SB), Z3
+	VMOVAPS      Z2, Z2
+	VFMADD213PD  Z3, Z0, Z2
 	VSCALEFPD    Z1, Z2, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func expm1Float64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·expm1Float64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+608(SB), Z1
-	VBROADCASTSD constants<>+760(SB), Z2
-	VBROADCASTSD constants<>+624(SB), Z4
-	VBROADCASTSD constants<>+632(SB), Z5
-	VBROADCASTSD constants<>+640(SB), Z6
-	VBROADCASTSD constants<>+648(SB), Z7
-	VBROADCASTSD constants<>+768(SB), Z8
-	VBROADCASTSD constants<>+776(SB), Z9
-	VBROADCASTSD constants<>+784(SB), Z10
-	VBROADCASTSD constants<>+792(SB), Z11
-	VBROADCASTSD constants<>+800(SB), Z12
-	VBROADCASTSD constants<>+808(SB), Z13
-	VBROADCASTSD constants<>+816(SB), Z14
-	VBROADCASTSD constants<>+824(SB), Z15
-	VBROADCASTSD constants<>+832(SB), Z16
-	VBROADCASTSD constants<>+840(SB), Z17
-	VBROADCASTSD constants<>+744(SB), Z18
-	VBROADCASTSD constants<>+848(SB), Z19
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z4
+	VMOVUPS      128(DX)(BX*8), Z6
+	VMOVUPS      192(DX)(BX*8), Z8
+	VBROADCASTSD constants<>+608(SB), Z1
+	VBROADCASTSD constants<>+760(SB), Z2
 	VMAXPD       Z0, Z2, Z3
+	VMAXPD       Z4, Z2, Z5
+	VMAXPD       Z6, Z2, Z7
+	VMAXPD       Z8, Z2, Z2
 	VMINPD       Z3, Z1, Z3
-	VMOVAPS      Z3, Z20
-	VFMADD213PD  Z5, Z4, Z20
-	VSUBPD       Z5, Z20, Z20
+	VMINPD       Z5, Z1, Z5
+	VMINPD       Z7, Z1, Z7
+	VMINPD       Z2, Z1, Z12
+	VBROADCASTSD constants<>+624(SB), Z1
+	VBROADCASTSD constants<>+632(SB), Z2
+	VMOVAPS      Z3, Z9
+	VMOVAPS      Z5, Z10
+	VMOVAPS      Z7, Z11
+	VMOVAPS      Z12, Z13
+	VFMADD213PD  Z2, Z1, Z9
+	VFMADD213PD  Z2, Z1, Z10
+	VFMADD213PD  Z2, Z1, Z11
+	VFMADD213PD  Z2, Z1, Z13
+	VBROADCASTSD constants<>+632(SB), Z1
+	VSUBPD       Z1, Z9, Z2
+	VSUBPD       Z1, Z10, Z9
+	VSUBPD       Z1, Z11, Z10
+	VSUBPD       Z1, Z13, Z1
 	VMOVAPS      Z3, Z3
-	VFNMADD231PD Z6, Z20, Z3
-	VFNMADD231PD Z7, Z20, Z3
-	VMOVAPS      Z8, Z21
-	VFMADD213PD  Z9, Z3, Z21
-	VFMADD213PD  Z10, Z3, Z21
-	VFMADD213PD  Z11, Z3, Z21
-	VFMADD213PD  Z12, Z3, Z21
-	VFMADD213PD  Z13, Z3, Z21
-	VFMADD213PD  Z14, Z3, Z21
-	VFMADD213PD  Z15, Z3, Z21
-	VFMADD213PD  Z16, Z3, Z21
-	VFMADD213PD  Z17, Z3, Z21
-	VFMADD213PD  Z18, Z3, Z21
-	VMULPD       Z3, Z3, Z22
-	VMOVAPS      Z22, Z22
-	VFMADD213PD  Z3, Z21, Z22
-	VXORPS       Z19, Z20, Z3
-	VBROADCASTSD constants<>+856(SB), Z21
-	VMAXPD       Z21, Z3, Z3
-	VBROADCASTSD constants<>+752(SB), Z21
-	VADDPD       Z21, Z3, Z3
-	VPSLLQ       $0x34, Z3, Z3
-	VBROADCASTSD constants<>+736(SB), Z21
-	VSUBPD       Z3, Z21, Z3
-	VADDPD       Z3, Z22, Z3
-	VSCALEFPD    Z20, Z3, Z3
-	VANDPS       Z19, Z0, Z0
-	VORPS        Z0, Z3, Z0
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z7, Z7
+	VMOVAPS      Z12, Z12
+	VBROADCASTSD constants<>+640(SB), Z11
+	VFNMADD231PD Z11, Z2, Z3
+	VFNMADD231PD Z11, Z9, Z5
+	VFNMADD231PD Z11, Z10, Z7
+	VFNMADD231PD Z11, Z1, Z12
+	VBROADCASTSD constants<>+648(SB), Z11
+	VFNMADD231PD Z11, Z2, Z3
+	VFNMADD231PD Z11, Z9, Z5
+	VFNMADD231PD Z11, Z10, Z7
+	VFNMADD231PD Z11, Z1, Z12
+	VBROADCASTSD constants<>+768(SB), Z11
+	VMOVAPS      Z11, Z13
+	VMOVAPS      Z11, Z14
+	VMOVAPS      Z11, Z15
+	VMOVAPS      Z11, Z16
+	VBROADCASTSD constants<>+776(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+784(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+792(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+800(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+808(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+816(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+824(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+832(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+840(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+744(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VMULPD       Z3, Z3, Z11
+	VMULPD       Z5, Z5, Z17
+	VMULPD       Z7, Z7, Z18
+	VMULPD       Z12, Z12, Z19
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z17, Z17
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z19, Z19
+	VFMADD213PD  Z3, Z13, Z11
+	VFMADD213PD  Z5, Z14, Z17
+	VFMADD213PD  Z7, Z15, Z18
+	VFMADD213PD  Z12, Z16, Z19
+	VBROADCASTSD constants<>+848(SB), Z3
+	VXORPS       Z3, Z2, Z5
+	VXORPS       Z3, Z9, Z7
+	VXORPS       Z3, Z10, Z12
+	VXORPS       Z3, Z1, Z13
+	VBROADCASTSD constants<>+856(SB), Z3
+	VMAXPD       Z3, Z5, Z5
+	VMAXPD       Z3, Z7, Z7
+	VMAXPD       Z3, Z12, Z12
+	VMAXPD       Z3, Z13, Z13
+	VBROADCASTSD constants<>+752(SB), Z3
+	VADDPD       Z3, Z5, Z5
+	VADDPD       Z3, Z7, Z7
+	VADDPD       Z3, Z12, Z12
+	VADDPD       Z3, Z13, Z3
+	VPSLLQ       $0x34, Z5, Z5
+	VPSLLQ       $0x34, Z7, Z7
+	VPSLLQ       $0x34, Z12, Z12
+	VPSLLQ       $0x34, Z3, Z13
+	VBROADCASTSD constants<>+736(SB), Z3
+	VSUBPD       Z5, Z3, Z5
+	VSUBPD       Z7, Z3, Z7
+	VSUBPD       Z12, Z3, Z12
+	VSUBPD       Z13, Z3, Z3
+	VADDPD       Z5, Z11, Z5
+	VADDPD       Z7, Z17, Z7
+	VADDPD       Z12, Z18, Z11
+	VADDPD       Z3, Z19, Z3
+	VSCALEFPD    Z2, Z5, Z2
+	VSCALEFPD    Z9, Z7, Z5
+	VSCALEFPD    Z10, Z11, Z7
+	VSCALEFPD    Z1, Z3, Z3
+	VBROADCASTSD constants<>+848(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VANDPS       Z1, Z4, Z4
+	VANDPS       Z1, Z6, Z6
+	VANDPS       Z1, Z8, Z1
+	VORPS        Z0, Z2, Z0
+	VORPS        Z4, Z5, Z2
+	VORPS        Z6, Z7, Z4
+	VORPS        Z1, Z3, Z1
 	VMOVUPS      Z0, (AX)(BX*8)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z4, 128(AX)(BX*8)
+	VMOVUPS      Z1, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
-	SUBQ         BX, CX
-	JZ           done3
-	MOVQ         $-1, SI
-	BZHIQ        CX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+608(SB), Z1
+	VBROADCASTSD constants<>+760(SB), Z2
 	VMAXPD       Z0, Z2, Z2
 	VMINPD       Z2, Z1, Z1
-	VMOVAPS      Z1, Z2
-	VFMADD213PD  Z5, Z4, Z2
-	VSUBPD       Z5, Z2, Z2
+	VBROADCASTSD constants<>+624(SB), Z2
+	VBROADCASTSD constants<>+632(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+632(SB), Z2
+	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z1, Z1
-	VFNMADD231PD Z6, Z2, Z1
-	VFNMADD231PD Z7, Z2, Z1
-	VMOVAPS      Z8, Z3
-	VFMADD213PD  Z9, Z1, Z3
-	VFMADD213PD  Z10, Z1, Z3
-	VFMADD213PD  Z11, Z1, Z3
-	VFMADD213PD  Z12, Z1, Z3
-	VFMADD213PD  Z13, Z1, Z3
-	VFMADD213PD  Z14, Z1, Z3
-	VFMADD213PD  Z15, Z1, Z3
-	VFMADD213PD  Z16, Z1, Z3
-	VFMADD213PD  Z17, Z1, Z3
-	VFMADD213PD  Z18, Z1, Z3
+	VBROADCASTSD constants<>+640(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+648(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+768(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+776(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+784(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+792(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+800(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+808(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+816(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+824(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+832(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+840(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+744(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
 	VMULPD       Z1, Z1, Z4
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z1, Z3, Z4
-	VXORPS       Z19, Z2, Z1
+	VBROADCASTSD constants<>+848(SB), Z1
+	VXORPS       Z1, Z2, Z1
 	VBROADCASTSD constants<>+856(SB), Z3
 	VMAXPD       Z3, Z1, Z1
 	VBROADCASTSD constants<>+752(SB), Z3
@@ -5376,396 +10492,1094 @@ rest2:
 	VSUBPD       Z1, Z3, Z1
 	VADDPD       Z1, Z4, Z1
 	VSCALEFPD    Z2, Z1, Z1
-	VANDPS       Z19, Z0, Z0
+	VBROADCASTSD constants<>+848(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+608(SB), Z1
+	VBROADCASTSD constants<>+760(SB), Z2
+	VMAXPD       Z0, Z2, Z2
+	VMINPD       Z2, Z1, Z1
+	VBROADCASTSD constants<>+624(SB), Z2
+	VBROADCASTSD constants<>+632(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+632(SB), Z2
+	VSUBPD       Z2, Z4, Z2
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+640(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+648(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+768(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+776(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+784(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+792(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+800(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+808(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+816(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+824(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+832(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+840(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+744(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VMULPD       Z1, Z1, Z4
+	VMOVAPS      Z4, Z4
+	VFMADD213PD  Z1, Z3, Z4
+	VBROADCASTSD constants<>+848(SB), Z1
+	VXORPS       Z1, Z2, Z1
+	VBROADCASTSD constants<>+856(SB), Z3
+	VMAXPD       Z3, Z1, Z1
+	VBROADCASTSD constants<>+752(SB), Z3
+	VADDPD       Z3, Z1, Z1
+	VPSLLQ       $0x34, Z1, Z1
+	VBROADCASTSD constants<>+736(SB), Z3
+	VSUBPD       Z1, Z3, Z1
+	VADDPD       Z1, Z4, Z1
+	VSCALEFPD    Z2, Z1, Z1
+	VBROADCASTSD constants<>+848(SB), Z2
+	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func logFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2
 TEXT ·logFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+736(SB), Z2
-	VBROADCASTSD constants<>+928(SB), Z3
-	VBROADCASTSD constants<>+936(SB), Z4
-	VBROADCASTSD constants<>+944(SB), Z5
-	VBROADCASTSD constants<>+952(SB), Z6
-	VBROADCASTSD constants<>+960(SB), Z7
-	VBROADCASTSD constants<>+968(SB), Z8
-	VBROADCASTSD constants<>+976(SB), Z9
-	VBROADCASTSD constants<>+984(SB), Z10
-	VBROADCASTSD constants<>+992(SB), Z11
-	VBROADCASTSD constants<>+1000(SB), Z12
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
-	VMOVUPS     (DX)(BX*8), Z0
-	VGETMANTPD  $0x0f, Z0, Z1
-	VGETEXPPD   Z0, Z0
-	VGETEXPPD   Z1, Z13
-	VSUBPD      Z13, Z0, Z0
-	VSUBPD      Z2, Z1, Z13
-	VADDPD      Z2, Z1, Z1
-	VDIVPD      Z1, Z13, Z1
-	VMULPD      Z1, Z1, Z14
-	VMOVAPS     Z3, Z15
-	VFMADD213PD Z4, Z14, Z15
-	VFMADD213PD Z5, Z14, Z15
-	VFMADD213PD Z6, Z14, Z15
-	VFMADD213PD Z7, Z14, Z15
-	VFMADD213PD Z8, Z14, Z15
-	VFMADD213PD Z9, Z14, Z15
-	VFMADD213PD Z10, Z14, Z15
-	VFMSUB213PD Z13, Z14, Z15
-	VMOVAPS     Z15, Z14
-	VFMADD213PD Z13, Z1, Z14
-	VMOVAPS     Z0, Z1
-	VFMADD213PD Z14, Z12, Z1
-	VMOVAPS     Z0, Z0
-	VFMADD213PD Z1, Z11, Z0
-	VMOVUPS     Z0, (AX)(BX*8)
-	ADDQ        $0x00000008, BX
-	CMPQ        BX, SI
-	JLE         turn1
+	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z2
+	VMOVUPS      128(DX)(BX*8), Z4
+	VMOVUPS      192(DX)(BX*8), Z6
+	VGETMANTPD   $0x0f, Z0, Z1
+	VGETMANTPD   $0x0f, Z2, Z3
+	VGETMANTPD   $0x0f, Z4, Z5
+	VGETMANTPD   $0x0f, Z6, Z7
+	VGETEXPPD    Z0, Z0
+	VGETEXPPD    Z2, Z2
+	VGETEXPPD    Z4, Z4
+	VGETEXPPD    Z6, Z10
+	VGETEXPPD    Z1, Z6
+	VGETEXPPD    Z3, Z8
+	VGETEXPPD    Z5, Z9
+	VGETEXPPD    Z7, Z11
+	VSUBPD       Z6, Z0, Z0
+	VSUBPD       Z8, Z2, Z2
+	VSUBPD       Z9, Z4, Z4
+	VSUBPD       Z11, Z10, Z11
+	VBROADCASTSD constants<>+736(SB), Z6
+	VSUBPD       Z6, Z1, Z8
+	VSUBPD       Z6, Z3, Z9
+	VSUBPD       Z6, Z5, Z10
+	VSUBPD       Z6, Z7, Z12
+	VBROADCASTSD constants<>+736(SB), Z6
+	VADDPD       Z6, Z1, Z1
+	VADDPD       Z6, Z3, Z3
+	VADDPD       Z6, Z5, Z5
+	VADDPD       Z6, Z7, Z6
+	VDIVPD       Z1, Z8, Z1
+	VDIVPD       Z3, Z9, Z3
+	VDIVPD       Z5, Z10, Z5
+	VDIVPD       Z6, Z12, Z18
+	VMULPD       Z1, Z1, Z6
+	VMULPD       Z3, Z3, Z14
+	VMULPD       Z5, Z5, Z16
+	VMULPD       Z18, Z18, Z19
+	VBROADCASTSD constants<>+928(SB), Z7
+	VMOVAPS      Z7, Z13
+	VMOVAPS      Z7, Z15
+	VMOVAPS      Z7, Z17
+	VMOVAPS      Z7, Z20
+	VBROADCASTSD constants<>+936(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+944(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+952(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+960(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+968(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+976(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+984(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VFMSUB213PD  Z8, Z6, Z13
+	VFMSUB213PD  Z9, Z14, Z15
+	VFMSUB213PD  Z10, Z16, Z17
+	VFMSUB213PD  Z12, Z19, Z20
+	VMOVAPS      Z13, Z6
+	VMOVAPS      Z15, Z7
+	VMOVAPS      Z17, Z13
+	VMOVAPS      Z20, Z14
+	VFMADD213PD  Z8, Z1, Z6
+	VFMADD213PD  Z9, Z3, Z7
+	VFMADD213PD  Z10, Z5, Z13
+	VFMADD213PD  Z12, Z18, Z14
+	VBROADCASTSD constants<>+992(SB), Z1
+	VBROADCASTSD constants<>+1000(SB), Z3
+	VMOVAPS      Z0, Z5
+	VMOVAPS      Z2, Z8
+	VMOVAPS      Z4, Z9
+	VMOVAPS      Z11, Z10
+	VFMADD213PD  Z6, Z3, Z5
+	VFMADD213PD  Z7, Z3, Z8
+	VFMADD213PD  Z13, Z3, Z9
+	VFMADD213PD  Z14, Z3, Z10
+	VMOVAPS      Z0, Z0
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z4, Z3
+	VMOVAPS      Z11, Z4
+	VFMADD213PD  Z5, Z1, Z0
+	VFMADD213PD  Z8, Z1, Z2
+	VFMADD213PD  Z9, Z1, Z3
+	VFMADD213PD  Z10, Z1, Z4
+	VMOVUPS      Z0, (AX)(BX*8)
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z3, 128(AX)(BX*8)
+	VMOVUPS      Z4, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
+	CMPQ         BX, SI
+	JLE          turn1
 
 rest2:
-	SUBQ        BX, CX
-	JZ          done3
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX)(BX*8), K1, Z0
-	VGETMANTPD  $0x0f, Z0, Z1
-	VGETEXPPD   Z0, Z0
-	VGETEXPPD   Z1, Z13
-	VSUBPD      Z13, Z0, Z0
-	VSUBPD      Z2, Z1, Z13
-	VADDPD      Z2, Z1, Z1
-	VDIVPD      Z1, Z13, Z1
-	VMULPD      Z1, Z1, Z2
-	VMOVAPS     Z3, Z3
-	VFMADD213PD Z4, Z2, Z3
-	VFMADD213PD Z5, Z2, Z3
-	VFMADD213PD Z6, Z2, Z3
-	VFMADD213PD Z7, Z2, Z3
-	VFMADD213PD Z8, Z2, Z3
-	VFMADD213PD Z9, Z2, Z3
-	VFMADD213PD Z10, Z2, Z3
-	VFMSUB213PD Z13, Z2, Z3
-	VMOVAPS     Z3, Z2
-	VFMADD213PD Z13, Z1, Z2
-	VMOVAPS     Z0, Z1
-	VFMADD213PD Z2, Z12, Z1
-	VMOVAPS     Z0, Z0
-	VFMADD213PD Z1, Z11, Z0
-	VMOVDQU64   Z0, K1, (AX)(BX*8)
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
 
-done3:
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VGETMANTPD   $0x0f, Z0, Z1
+	VGETEXPPD    Z0, Z0
+	VGETEXPPD    Z1, Z2
+	VSUBPD       Z2, Z0, Z0
+	VBROADCASTSD constants<>+736(SB), Z2
+	VSUBPD       Z2, Z1, Z2
+	VBROADCASTSD constants<>+736(SB), Z3
+	VADDPD       Z3, Z1, Z1
+	VDIVPD       Z1, Z2, Z1
+	VMULPD       Z1, Z1, Z3
+	VBROADCASTSD constants<>+928(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+936(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+944(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+952(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+960(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+968(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+976(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+984(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VFMSUB213PD  Z2, Z3, Z4
+	VMOVAPS      Z4, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VBROADCASTSD constants<>+992(SB), Z1
+	VBROADCASTSD constants<>+1000(SB), Z2
+	VMOVAPS      Z0, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VMOVAPS      Z0, Z0
+	VFMADD213PD  Z4, Z1, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VGETMANTPD   $0x0f, Z0, Z1
+	VGETEXPPD    Z0, Z0
+	VGETEXPPD    Z1, Z2
+	VSUBPD       Z2, Z0, Z0
+	VBROADCASTSD constants<>+736(SB), Z2
+	VSUBPD       Z2, Z1, Z2
+	VBROADCASTSD constants<>+736(SB), Z3
+	VADDPD       Z3, Z1, Z1
+	VDIVPD       Z1, Z2, Z1
+	VMULPD       Z1, Z1, Z3
+	VBROADCASTSD constants<>+928(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+936(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+944(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+952(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+960(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+968(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+976(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+984(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VFMSUB213PD  Z2, Z3, Z4
+	VMOVAPS      Z4, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VBROADCASTSD constants<>+992(SB), Z1
+	VBROADCASTSD constants<>+1000(SB), Z2
+	VMOVAPS      Z0, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VMOVAPS      Z0, Z0
+	VFMADD213PD  Z4, Z1, Z0
+	VMOVDQU64    Z0, K1, (AX)(BX*8)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func log2Float64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2
 TEXT ·log2Float64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+736(SB), Z2
-	VBROADCASTSD constants<>+928(SB), Z3
-	VBROADCASTSD constants<>+936(SB), Z4
-	VBROADCASTSD constants<>+944(SB), Z5
-	VBROADCASTSD constants<>+952(SB), Z6
-	VBROADCASTSD constants<>+960(SB), Z7
-	VBROADCASTSD constants<>+968(SB), Z8
-	VBROADCASTSD constants<>+976(SB), Z9
-	VBROADCASTSD constants<>+984(SB), Z10
-	VBROADCASTSD constants<>+624(SB), Z11
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
-	VMOVUPS     (DX)(BX*8), Z0
-	VGETMANTPD  $0x0f, Z0, Z1
-	VGETEXPPD   Z0, Z0
-	VGETEXPPD   Z1, Z12
-	VSUBPD      Z12, Z0, Z0
-	VSUBPD      Z2, Z1, Z12
-	VADDPD      Z2, Z1, Z1
-	VDIVPD      Z1, Z12, Z1
-	VMULPD      Z1, Z1, Z13
-	VMOVAPS     Z3, Z14
-	VFMADD213PD Z4, Z13, Z14
-	VFMADD213PD Z5, Z13, Z14
-	VFMADD213PD Z6, Z13, Z14
-	VFMADD213PD Z7, Z13, Z14
-	VFMADD213PD Z8, Z13, Z14
-	VFMADD213PD Z9, Z13, Z14
-	VFMADD213PD Z10, Z13, Z14
-	VFMSUB213PD Z12, Z13, Z14
-	VMOVAPS     Z14, Z13
-	VFMADD213PD Z12, Z1, Z13
-	VMOVAPS     Z13, Z1
-	VFMADD213PD Z0, Z11, Z1
-	VMOVUPS     Z1, (AX)(BX*8)
-	ADDQ        $0x00000008, BX
-	CMPQ        BX, SI
-	JLE         turn1
+	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z2
+	VMOVUPS      128(DX)(BX*8), Z4
+	VMOVUPS      192(DX)(BX*8), Z6
+	VGETMANTPD   $0x0f, Z0, Z1
+	VGETMANTPD   $0x0f, Z2, Z3
+	VGETMANTPD   $0x0f, Z4, Z5
+	VGETMANTPD   $0x0f, Z6, Z7
+	VGETEXPPD    Z0, Z0
+	VGETEXPPD    Z2, Z2
+	VGETEXPPD    Z4, Z4
+	VGETEXPPD    Z6, Z10
+	VGETEXPPD    Z1, Z6
+	VGETEXPPD    Z3, Z8
+	VGETEXPPD    Z5, Z9
+	VGETEXPPD    Z7, Z11
+	VSUBPD       Z6, Z0, Z0
+	VSUBPD       Z8, Z2, Z2
+	VSUBPD       Z9, Z4, Z4
+	VSUBPD       Z11, Z10, Z11
+	VBROADCASTSD constants<>+736(SB), Z6
+	VSUBPD       Z6, Z1, Z8
+	VSUBPD       Z6, Z3, Z9
+	VSUBPD       Z6, Z5, Z10
+	VSUBPD       Z6, Z7, Z12
+	VBROADCASTSD constants<>+736(SB), Z6
+	VADDPD       Z6, Z1, Z1
+	VADDPD       Z6, Z3, Z3
+	VADDPD       Z6, Z5, Z5
+	VADDPD       Z6, Z7, Z6
+	VDIVPD       Z1, Z8, Z1
+	VDIVPD       Z3, Z9, Z3
+	VDIVPD       Z5, Z10, Z5
+	VDIVPD       Z6, Z12, Z18
+	VMULPD       Z1, Z1, Z6
+	VMULPD       Z3, Z3, Z14
+	VMULPD       Z5, Z5, Z16
+	VMULPD       Z18, Z18, Z19
+	VBROADCASTSD constants<>+928(SB), Z7
+	VMOVAPS      Z7, Z13
+	VMOVAPS      Z7, Z15
+	VMOVAPS      Z7, Z17
+	VMOVAPS      Z7, Z20
+	VBROADCASTSD constants<>+936(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+944(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+952(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+960(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+968(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+976(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+984(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VFMSUB213PD  Z8, Z6, Z13
+	VFMSUB213PD  Z9, Z14, Z15
+	VFMSUB213PD  Z10, Z16, Z17
+	VFMSUB213PD  Z12, Z19, Z20
+	VMOVAPS      Z13, Z6
+	VMOVAPS      Z15, Z7
+	VMOVAPS      Z17, Z13
+	VMOVAPS      Z20, Z14
+	VFMADD213PD  Z8, Z1, Z6
+	VFMADD213PD  Z9, Z3, Z7
+	VFMADD213PD  Z10, Z5, Z13
+	VFMADD213PD  Z12, Z18, Z14
+	VBROADCASTSD constants<>+624(SB), Z1
+	VMOVAPS      Z6, Z3
+	VMOVAPS      Z7, Z5
+	VMOVAPS      Z13, Z6
+	VMOVAPS      Z14, Z7
+	VFMADD213PD  Z0, Z1, Z3
+	VFMADD213PD  Z2, Z1, Z5
+	VFMADD213PD  Z4, Z1, Z6
+	VFMADD213PD  Z11, Z1, Z7
+	VMOVUPS      Z3, (AX)(BX*8)
+	VMOVUPS      Z5, 64(AX)(BX*8)
+	VMOVUPS      Z6, 128(AX)(BX*8)
+	VMOVUPS      Z7, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
+	CMPQ         BX, SI
+	JLE          turn1
 
 rest2:
-	SUBQ        BX, CX
-	JZ          done3
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX)(BX*8), K1, Z0
-	VGETMANTPD  $0x0f, Z0, Z1
-	VGETEXPPD   Z0, Z0
-	VGETEXPPD   Z1, Z12
-	VSUBPD      Z12, Z0, Z0
-	VSUBPD      Z2, Z1, Z12
-	VADDPD      Z2, Z1, Z1
-	VDIVPD      Z1, Z12, Z1
-	VMULPD      Z1, Z1, Z2
-	VMOVAPS     Z3, Z3
-	VFMADD213PD Z4, Z2, Z3
-	VFMADD213PD Z5, Z2, Z3
-	VFMADD213PD Z6, Z2, Z3
-	VFMADD213PD Z7, Z2, Z3
-	VFMADD213PD Z8, Z2, Z3
-	VFMADD213PD Z9, Z2, Z3
-	VFMADD213PD Z10, Z2, Z3
-	VFMSUB213PD Z12, Z2, Z3
-	VMOVAPS     Z3, Z2
-	VFMADD213PD Z12, Z1, Z2
-	VMOVAPS     Z2, Z1
-	VFMADD213PD Z0, Z11, Z1
-	VMOVDQU64   Z1, K1, (AX)(BX*8)
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
 
-done3:
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VGETMANTPD   $0x0f, Z0, Z1
+	VGETEXPPD    Z0, Z0
+	VGETEXPPD    Z1, Z2
+	VSUBPD       Z2, Z0, Z0
+	VBROADCASTSD constants<>+736(SB), Z2
+	VSUBPD       Z2, Z1, Z2
+	VBROADCASTSD constants<>+736(SB), Z3
+	VADDPD       Z3, Z1, Z1
+	VDIVPD       Z1, Z2, Z1
+	VMULPD       Z1, Z1, Z3
+	VBROADCASTSD constants<>+928(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+936(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+944(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+952(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+960(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+968(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+976(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+984(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VFMSUB213PD  Z2, Z3, Z4
+	VMOVAPS      Z4, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VBROADCASTSD constants<>+624(SB), Z1
+	VMOVAPS      Z3, Z2
+	VFMADD213PD  Z0, Z1, Z2
+	VMOVUPS      Z2, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VGETMANTPD   $0x0f, Z0, Z1
+	VGETEXPPD    Z0, Z0
+	VGETEXPPD    Z1, Z2
+	VSUBPD       Z2, Z0, Z0
+	VBROADCASTSD constants<>+736(SB), Z2
+	VSUBPD       Z2, Z1, Z2
+	VBROADCASTSD constants<>+736(SB), Z3
+	VADDPD       Z3, Z1, Z1
+	VDIVPD       Z1, Z2, Z1
+	VMULPD       Z1, Z1, Z3
+	VBROADCASTSD constants<>+928(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+936(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+944(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+952(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+960(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+968(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+976(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+984(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VFMSUB213PD  Z2, Z3, Z4
+	VMOVAPS      Z4, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VBROADCASTSD constants<>+624(SB), Z1
+	VMOVAPS      Z3, Z2
+	VFMADD213PD  Z0, Z1, Z2
+	VMOVDQU64    Z2, K1, (AX)(BX*8)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func log1pFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·log1pFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+736(SB), Z1
-	VBROADCASTSD constants<>+928(SB), Z6
-	VBROADCASTSD constants<>+936(SB), Z7
-	VBROADCASTSD constants<>+944(SB), Z8
-	VBROADCASTSD constants<>+952(SB), Z9
-	VBROADCASTSD constants<>+960(SB), Z10
-	VBROADCASTSD constants<>+968(SB), Z11
-	VBROADCASTSD constants<>+976(SB), Z12
-	VBROADCASTSD constants<>+984(SB), Z13
-	VBROADCASTSD constants<>+992(SB), Z14
-	VBROADCASTSD constants<>+1000(SB), Z15
-	VBROADCASTSD constants<>+848(SB), Z16
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
-	VMOVUPS     (DX)(BX*8), Z0
-	VADDPD      Z1, Z0, Z2
-	VGETMANTPD  $0x0f, Z2, Z3
-	VGETEXPPD   Z2, Z4
-	VGETEXPPD   Z3, Z5
-	VSUBPD      Z5, Z4, Z4
-	VSUBPD      Z1, Z3, Z5
-	VADDPD      Z1, Z3, Z3
-	VDIVPD      Z3, Z5, Z3
-	VMULPD      Z3, Z3, Z17
-	VMOVAPS     Z6, Z18
-	VFMADD213PD Z7, Z17, Z18
-	VFMADD213PD Z8, Z17, Z18
-	VFMADD213PD Z9, Z17, Z18
-	VFMADD213PD Z10, Z17, Z18
-	VFMADD213PD Z11, Z17, Z18
-	VFMADD213PD Z12, Z17, Z18
-	VFMADD213PD Z13, Z17, Z18
-	VFMSUB213PD Z5, Z17, Z18
-	VMOVAPS     Z18, Z17
-	VFMADD213PD Z5, Z3, Z17
-	VSUBPD      Z1, Z2, Z3
-	VSUBPD      Z3, Z0, Z3
-	VDIVPD      Z2, Z3, Z2
-	VCMPPD      $0x07, Z2, Z2, K1
-	VADDPD      Z2, Z17, Z2
-	VMOVAPS     Z17, Z3
-	VMOVDQU64   Z2, K1, Z3
-	VMOVAPS     Z4, Z2
-	VFMADD213PD Z3, Z15, Z2
-	VMOVAPS     Z4, Z3
-	VFMADD213PD Z2, Z14, Z3
-	VANDPS      Z16, Z0, Z0
-	VORPS       Z0, Z3, Z0
-	VMOVUPS     Z0, (AX)(BX*8)
-	ADDQ        $0x00000008, BX
-	CMPQ        BX, SI
-	JLE         turn1
+	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z3
+	VMOVUPS      128(DX)(BX*8), Z5
+	VMOVUPS      192(DX)(BX*8), Z7
+	VBROADCASTSD constants<>+736(SB), Z1
+	VADDPD       Z1, Z0, Z2
+	VADDPD       Z1, Z3, Z4
+	VADDPD       Z1, Z5, Z6
+	VADDPD       Z1, Z7, Z16
+	VGETMANTPD   $0x0f, Z2, Z1
+	VGETMANTPD   $0x0f, Z4, Z10
+	VGETMANTPD   $0x0f, Z6, Z13
+	VGETMANTPD   $0x0f, Z16, Z17
+	VGETEXPPD    Z2, Z8
+	VGETEXPPD    Z4, Z11
+	VGETEXPPD    Z6, Z14
+	VGETEXPPD    Z16, Z18
+	VGETEXPPD    Z1, Z9
+	VGETEXPPD    Z10, Z12
+	VGETEXPPD    Z13, Z15
+	VGETEXPPD    Z17, Z19
+	VSUBPD       Z9, Z8, Z8
+	VSUBPD       Z12, Z11, Z9
+	VSUBPD       Z15, Z14, Z11
+	VSUBPD       Z19, Z18, Z19
+	VBROADCASTSD constants<>+736(SB), Z12
+	VSUBPD       Z12, Z1, Z14
+	VSUBPD       Z12, Z10, Z15
+	VSUBPD       Z12, Z13, Z18
+	VSUBPD       Z12, Z17, Z20
+	VBROADCASTSD constants<>+736(SB), Z12
+	VADDPD       Z12, Z1, Z1
+	VADDPD       Z12, Z10, Z10
+	VADDPD       Z12, Z13, Z13
+	VADDPD       Z12, Z17, Z12
+	VDIVPD       Z1, Z14, Z1
+	VDIVPD       Z10, Z15, Z10
+	VDIVPD       Z13, Z18, Z13
+	VDIVPD       Z12, Z20, Z26
+	VMULPD       Z1, Z1, Z12
+	VMULPD       Z10, Z10, Z22
+	VMULPD       Z13, Z13, Z24
+	VMULPD       Z26, Z26, Z27
+	VBROADCASTSD constants<>+928(SB), Z17
+	VMOVAPS      Z17, Z21
+	VMOVAPS      Z17, Z23
+	VMOVAPS      Z17, Z25
+	VMOVAPS      Z17, Z28
+	VBROADCASTSD constants<>+936(SB), Z17
+	VFMADD213PD  Z17, Z12, Z21
+	VFMADD213PD  Z17, Z22, Z23
+	VFMADD213PD  Z17, Z24, Z25
+	VFMADD213PD  Z17, Z27, Z28
+	VBROADCASTSD constants<>+944(SB), Z17
+	VFMADD213PD  Z17, Z12, Z21
+	VFMADD213PD  Z17, Z22, Z23
+	VFMADD213PD  Z17, Z24, Z25
+	VFMADD213PD  Z17, Z27, Z28
+	VBROADCASTSD constants<>+952(SB), Z17
+	VFMADD213PD  Z17, Z12, Z21
+	VFMADD213PD  Z17, Z22, Z23
+	VFMADD213PD  Z17, Z24, Z25
+	VFMADD213PD  Z17, Z27, Z28
+	VBROADCASTSD constants<>+960(SB), Z17
+	VFMADD213PD  Z17, Z12, Z21
+	VFMADD213PD  Z17, Z22, Z23
+	VFMADD213PD  Z17, Z24, Z25
+	VFMADD213PD  Z17, Z27, Z28
+	VBROADCASTSD constants<>+968(SB), Z17
+	VFMADD213PD  Z17, Z12, Z21
+	VFMADD213PD  Z17, Z22, Z23
+	VFMADD213PD  Z17, Z24, Z25
+	VFMADD213PD  Z17, Z27, Z28
+	VBROADCASTSD constants<>+976(SB), Z17
+	VFMADD213PD  Z17, Z12, Z21
+	VFMADD213PD  Z17, Z22, Z23
+	VFMADD213PD  Z17, Z24, Z25
+	VFMADD213PD  Z17, Z27, Z28
+	VBROADCASTSD constants<>+984(SB), Z17
+	VFMADD213PD  Z17, Z12, Z21
+	VFMADD213PD  Z17, Z22, Z23
+	VFMADD213PD  Z17, Z24, Z25
+	VFMADD213PD  Z17, Z27, Z28
+	VFMSUB213PD  Z14, Z12, Z21
+	VFMSUB213PD  Z15, Z22, Z23
+	VFMSUB213PD  Z18, Z24, Z25
+	VFMSUB213PD  Z20, Z27, Z28
+	VMOVAPS      Z21, Z12
+	VMOVAPS      Z23, Z17
+	VMOVAPS      Z25, Z21
+	VMOVAPS      Z28, Z22
+	VFMADD213PD  Z14, Z1, Z12
+	VFMADD213PD  Z15, Z10, Z17
+	VFMADD213PD  Z18, Z13, Z21
+	VFMADD213PD  Z20, Z26, Z22
+	VBROADCASTSD constants<>+736(SB), Z1
+	VSUBPD       Z1, Z2, Z10
+	VSUBPD       Z1, Z4, Z13
+	VSUBPD       Z1, Z6, Z14
+	VSUBPD       Z1, Z16, Z1
+	VSUBPD       Z10, Z0, Z10
+	VSUBPD       Z13, Z3, Z13
+	VSUBPD       Z14, Z5, Z14
+	VSUBPD       Z1, Z7, Z1
+	VDIVPD       Z2, Z10, Z2
+	VDIVPD       Z4, Z13, Z4
+	VDIVPD       Z6, Z14, Z6
+	VDIVPD       Z16, Z1, Z1
+	VCMPPD       $0x07, Z2, Z2, K1
+	VCMPPD       $0x07, Z4, Z4, K2
+	VCMPPD       $0x07, Z6, Z6, K3
+	VCMPPD       $0x07, Z1, Z1, K4
+	VADDPD       Z2, Z12, Z2
+	VADDPD       Z4, Z17, Z4
+	VADDPD       Z6, Z21, Z6
+	VADDPD       Z1, Z22, Z1
+	VMOVAPS      Z12, Z10
+	VMOVAPS      Z17, Z12
+	VMOVAPS      Z21, Z13
+	VMOVAPS      Z22, Z14
+	VMOVDQU64    Z2, K1, Z10
+	VMOVDQU64    Z4, K2, Z12
+	VMOVDQU64    Z6, K3, Z13
+	VMOVDQU64    Z1, K4, Z14
+	VBROADCASTSD constants<>+992(SB), Z1
+	VBROADCASTSD constants<>+1000(SB), Z2
+	VMOVAPS      Z8, Z4
+	VMOVAPS      Z9, Z6
+	VMOVAPS      Z11, Z15
+	VMOVAPS      Z19, Z16
+	VFMADD213PD  Z10, Z2, Z4
+	VFMADD213PD  Z12, Z2, Z6
+	VFMADD213PD  Z13, Z2, Z15
+	VFMADD213PD  Z14, Z2, Z16
+	VMOVAPS      Z8, Z2
+	VMOVAPS      Z9, Z8
+	VMOVAPS      Z11, Z9
+	VMOVAPS      Z19, Z10
+	VFMADD213PD  Z4, Z1, Z2
+	VFMADD213PD  Z6, Z1, Z8
+	VFMADD213PD  Z15, Z1, Z9
+	VFMADD213PD  Z16, Z1, Z10
+	VBROADCASTSD constants<>+848(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VANDPS       Z1, Z3, Z3
+	VANDPS       Z1, Z5, Z4
+	VANDPS       Z1, Z7, Z1
+	VORPS        Z0, Z2, Z0
+	VORPS        Z3, Z8, Z2
+	VORPS        Z4, Z9, Z3
+	VORPS        Z1, Z10, Z1
+	VMOVUPS      Z0, (AX)(BX*8)
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z3, 128(AX)(BX*8)
+	VMOVUPS      Z1, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
+	CMPQ         BX, SI
+	JLE          turn1
 
 rest2:
-	SUBQ        BX, CX
-	JZ          done3
-	MOVQ        $-1, SI
-	BZHIQ       CX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX)(BX*8), K1, Z0
-	VADDPD      Z1, Z0, Z2
-	VGETMANTPD  $0x0f, Z2, Z3
-	VGETEXPPD   Z2, Z4
-	VGETEXPPD   Z3, Z5
-	VSUBPD      Z5, Z4, Z4
-	VSUBPD      Z1, Z3, Z5
-	VADDPD      Z1, Z3, Z3
-	VDIVPD      Z3, Z5, Z3
-	VMULPD      Z3, Z3, Z17
-	VMOVAPS     Z6, Z6
-	VFMADD213PD Z7, Z17, Z6
-	VFMADD213PD Z8, Z17, Z6
-	VFMADD213PD Z9, Z17, Z6
-	VFMADD213PD Z10, Z17, Z6
-	VFMADD213PD Z11, Z17, Z6
-	VFMADD213PD Z12, Z17, Z6
-	VFMADD213PD Z13, Z17, Z6
-	VFMSUB213PD Z5, Z17, Z6
-	VMOVAPS     Z6, Z6
-	VFMADD213PD Z5, Z3, Z6
-	VSUBPD      Z1, Z2, Z1
-	VSUBPD      Z1, Z0, Z1
-	VDIVPD      Z2, Z1, Z1
-	VCMPPD      $0x07, Z1, Z1, K2
-	VADDPD      Z1, Z6, Z1
-	VMOVAPS     Z6, Z2
-	VMOVDQU64   Z1, K2, Z2
-	VMOVAPS     Z4, Z1
-	VFMADD213PD Z2, Z15, Z1
-	VMOVAPS     Z4, Z2
-	VFMADD213PD Z1, Z14, Z2
-	VANDPS      Z16, Z0, Z0
-	VORPS       Z0, Z2, Z0
-	VMOVDQU64   Z0, K1, (AX)(BX*8)
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
 
-done3:
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+736(SB), Z1
+	VADDPD       Z1, Z0, Z1
+	VGETMANTPD   $0x0f, Z1, Z2
+	VGETEXPPD    Z1, Z3
+	VGETEXPPD    Z2, Z4
+	VSUBPD       Z4, Z3, Z3
+	VBROADCASTSD constants<>+736(SB), Z4
+	VSUBPD       Z4, Z2, Z4
+	VBROADCASTSD constants<>+736(SB), Z5
+	VADDPD       Z5, Z2, Z2
+	VDIVPD       Z2, Z4, Z2
+	VMULPD       Z2, Z2, Z5
+	VBROADCASTSD constants<>+928(SB), Z6
+	VMOVAPS      Z6, Z6
+	VBROADCASTSD constants<>+936(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+944(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+952(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+960(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+968(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+976(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+984(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VFMSUB213PD  Z4, Z5, Z6
+	VMOVAPS      Z6, Z5
+	VFMADD213PD  Z4, Z2, Z5
+	VBROADCASTSD constants<>+736(SB), Z2
+	VSUBPD       Z2, Z1, Z2
+	VSUBPD       Z2, Z0, Z2
+	VDIVPD       Z1, Z2, Z1
+	VCMPPD       $0x07, Z1, Z1, K1
+	VADDPD       Z1, Z5, Z1
+	VMOVAPS      Z5, Z2
+	VMOVDQU64    Z1, K1, Z2
+	VBROADCASTSD constants<>+992(SB), Z1
+	VBROADCASTSD constants<>+1000(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFMADD213PD  Z2, Z4, Z5
+	VMOVAPS      Z3, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+848(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VORPS        Z0, Z2, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+736(SB), Z1
+	VADDPD       Z1, Z0, Z1
+	VGETMANTPD   $0x0f, Z1, Z2
+	VGETEXPPD    Z1, Z3
+	VGETEXPPD    Z2, Z4
+	VSUBPD       Z4, Z3, Z3
+	VBROADCASTSD constants<>+736(SB), Z4
+	VSUBPD       Z4, Z2, Z4
+	VBROADCASTSD constants<>+736(SB), Z5
+	VADDPD       Z5, Z2, Z2
+	VDIVPD       Z2, Z4, Z2
+	VMULPD       Z2, Z2, Z5
+	VBROADCASTSD constants<>+928(SB), Z6
+	VMOVAPS      Z6, Z6
+	VBROADCASTSD constants<>+936(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+944(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+952(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+960(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+968(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+976(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+984(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VFMSUB213PD  Z4, Z5, Z6
+	VMOVAPS      Z6, Z5
+	VFMADD213PD  Z4, Z2, Z5
+	VBROADCASTSD constants<>+736(SB), Z2
+	VSUBPD       Z2, Z1, Z2
+	VSUBPD       Z2, Z0, Z2
+	VDIVPD       Z1, Z2, Z1
+	VCMPPD       $0x07, Z1, Z1, K2
+	VADDPD       Z1, Z5, Z1
+	VMOVAPS      Z5, Z2
+	VMOVDQU64    Z1, K2, Z2
+	VBROADCASTSD constants<>+992(SB), Z1
+	VBROADCASTSD constants<>+1000(SB), Z4
+	VMOVAPS      Z3, Z5
+	VFMADD213PD  Z2, Z4, Z5
+	VMOVAPS      Z3, Z2
+	VFMADD213PD  Z5, Z1, Z2
+	VBROADCASTSD constants<>+848(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VORPS        Z0, Z2, Z0
+	VMOVDQU64    Z0, K1, (AX)(BX*8)
+
+done5:
 	VZEROUPPER
 	RET
 
 // func tanhFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·tanhFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1008(SB), Z1
-	VBROADCASTSD constants<>+1016(SB), Z2
-	VBROADCASTSD constants<>+624(SB), Z4
-	VBROADCASTSD constants<>+632(SB), Z5
-	VBROADCASTSD constants<>+640(SB), Z6
-	VBROADCASTSD constants<>+648(SB), Z7
-	VBROADCASTSD constants<>+768(SB), Z8
-	VBROADCASTSD constants<>+776(SB), Z9
-	VBROADCASTSD constants<>+784(SB), Z10
-	VBROADCASTSD constants<>+792(SB), Z11
-	VBROADCASTSD constants<>+800(SB), Z12
-	VBROADCASTSD constants<>+808(SB), Z13
-	VBROADCASTSD constants<>+816(SB), Z14
-	VBROADCASTSD constants<>+824(SB), Z15
-	VBROADCASTSD constants<>+832(SB), Z16
-	VBROADCASTSD constants<>+840(SB), Z17
-	VBROADCASTSD constants<>+744(SB), Z18
-	VBROADCASTSD constants<>+752(SB), Z19
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z4
+	VMOVUPS      128(DX)(BX*8), Z6
+	VMOVUPS      192(DX)(BX*8), Z8
+	VBROADCASTSD constants<>+1008(SB), Z1
+	VBROADCASTSD constants<>+1016(SB), Z2
 	VANDPS       Z2, Z0, Z3
+	VANDPS       Z2, Z4, Z5
+	VANDPS       Z2, Z6, Z7
+	VANDPS       Z2, Z8, Z2
 	VMINPD       Z3, Z1, Z3
-	VADDPD       Z3, Z3, Z3
-	VMOVAPS      Z3, Z20
-	VFMADD213PD  Z5, Z4, Z20
-	VSUBPD       Z5, Z20, Z20
+	VMINPD       Z5, Z1, Z5
+	VMINPD       Z7, Z1, Z7
+	VMINPD       Z2, Z1, Z1
+	VADDPD       Z3, Z3, Z2
+	VADDPD       Z5, Z5, Z3
+	VADDPD       Z7, Z7, Z5
+	VADDPD       Z1, Z1, Z12
+	VBROADCASTSD constants<>+624(SB), Z1
+	VBROADCASTSD constants<>+632(SB), Z7
+	VMOVAPS      Z2, Z9
+	VMOVAPS      Z3, Z10
+	VMOVAPS      Z5, Z11
+	VMOVAPS      Z12, Z13
+	VFMADD213PD  Z7, Z1, Z9
+	VFMADD213PD  Z7, Z1, Z10
+	VFMADD213PD  Z7, Z1, Z11
+	VFMADD213PD  Z7, Z1, Z13
+	VBROADCASTSD constants<>+632(SB), Z1
+	VSUBPD       Z1, Z9, Z7
+	VSUBPD       Z1, Z10, Z9
+	VSUBPD       Z1, Z11, Z10
+	VSUBPD       Z1, Z13, Z1
+	VMOVAPS      Z2, Z2
 	VMOVAPS      Z3, Z3
-	VFNMADD231PD Z6, Z20, Z3
-	VFNMADD231PD Z7, Z20, Z3
-	VMOVAPS      Z8, Z21
-	VFMADD213PD  Z9, Z3, Z21
-	VFMADD213PD  Z10, Z3, Z21
-	VFMADD213PD  Z11, Z3, Z21
-	VFMADD213PD  Z12, Z3, Z21
-	VFMADD213PD  Z13, Z3, Z21
-	VFMADD213PD  Z14, Z3, Z21
-	VFMADD213PD  Z15, Z3, Z21
-	VFMADD213PD  Z16, Z3, Z21
-	VFMADD213PD  Z17, Z3, Z21
-	VFMADD213PD  Z18, Z3, Z21
-	VMULPD       Z3, Z3, Z22
-	VMOVAPS      Z22, Z22
-	VFMADD213PD  Z3, Z21, Z22
-	VADDPD       Z19, Z20, Z3
-	VPSLLQ       $0x34, Z3, Z3
-	VBROADCASTSD constants<>+736(SB), Z20
-	VSUBPD       Z20, Z3, Z20
-	VMOVAPS      Z22, Z21
-	VFMADD213PD  Z20, Z3, Z21
-	VBROADCASTSD constants<>+1024(SB), Z3
-	VADDPD       Z3, Z21, Z3
-	VDIVPD       Z3, Z21, Z3
-	VBROADCASTSD constants<>+848(SB), Z20
-	VANDPS       Z20, Z0, Z0
-	VORPS        Z0, Z3, Z0
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z12, Z12
+	VBROADCASTSD constants<>+640(SB), Z11
+	VFNMADD231PD Z11, Z7, Z2
+	VFNMADD231PD Z11, Z9, Z3
+	VFNMADD231PD Z11, Z10, Z5
+	VFNMADD231PD Z11, Z1, Z12
+	VBROADCASTSD constants<>+648(SB), Z11
+	VFNMADD231PD Z11, Z7, Z2
+	VFNMADD231PD Z11, Z9, Z3
+	VFNMADD231PD Z11, Z10, Z5
+	VFNMADD231PD Z11, Z1, Z12
+	VBROADCASTSD constants<>+768(SB), Z11
+	VMOVAPS      Z11, Z13
+	VMOVAPS      Z11, Z14
+	VMOVAPS      Z11, Z15
+	VMOVAPS      Z11, Z16
+	VBROADCASTSD constants<>+776(SB), Z11
+	VFMADD213PD  Z11, Z2, Z13
+	VFMADD213PD  Z11, Z3, Z14
+	VFMADD213PD  Z11, Z5, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+784(SB), Z11
+	VFMADD213PD  Z11, Z2, Z13
+	VFMADD213PD  Z11, Z3, Z14
+	VFMADD213PD  Z11, Z5, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+792(SB), Z11
+	VFMADD213PD  Z11, Z2, Z13
+	VFMADD213PD  Z11, Z3, Z14
+	VFMADD213PD  Z11, Z5, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+800(SB), Z11
+	VFMADD213PD  Z11, Z2, Z13
+	VFMADD213PD  Z11, Z3, Z14
+	VFMADD213PD  Z11, Z5, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+808(SB), Z11
+	VFMADD213PD  Z11, Z2, Z13
+	VFMADD213PD  Z11, Z3, Z14
+	VFMADD213PD  Z11, Z5, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+816(SB), Z11
+	VFMADD213PD  Z11, Z2, Z13
+	VFMADD213PD  Z11, Z3, Z14
+	VFMADD213PD  Z11, Z5, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+824(SB), Z11
+	VFMADD213PD  Z11, Z2, Z13
+	VFMADD213PD  Z11, Z3, Z14
+	VFMADD213PD  Z11, Z5, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+832(SB), Z11
+	VFMADD213PD  Z11, Z2, Z13
+	VFMADD213PD  Z11, Z3, Z14
+	VFMADD213PD  Z11, Z5, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+840(SB), Z11
+	VFMADD213PD  Z11, Z2, Z13
+	VFMADD213PD  Z11, Z3, Z14
+	VFMADD213PD  Z11, Z5, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+744(SB), Z11
+	VFMADD213PD  Z11, Z2, Z13
+	VFMADD213PD  Z11, Z3, Z14
+	VFMADD213PD  Z11, Z5, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VMULPD       Z2, Z2, Z11
+	VMULPD       Z3, Z3, Z17
+	VMULPD       Z5, Z5, Z18
+	VMULPD       Z12, Z12, Z19
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z17, Z17
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z19, Z19
+	VFMADD213PD  Z2, Z13, Z11
+	VFMADD213PD  Z3, Z14, Z17
+	VFMADD213PD  Z5, Z15, Z18
+	VFMADD213PD  Z12, Z16, Z19
+	VBROADCASTSD constants<>+752(SB), Z2
+	VADDPD       Z2, Z7, Z3
+	VADDPD       Z2, Z9, Z5
+	VADDPD       Z2, Z10, Z7
+	VADDPD       Z2, Z1, Z1
+	VPSLLQ       $0x34, Z3, Z2
+	VPSLLQ       $0x34, Z5, Z3
+	VPSLLQ       $0x34, Z7, Z5
+	VPSLLQ       $0x34, Z1, Z12
+	VBROADCASTSD constants<>+736(SB), Z1
+	VSUBPD       Z1, Z2, Z7
+	VSUBPD       Z1, Z3, Z9
+	VSUBPD       Z1, Z5, Z10
+	VSUBPD       Z1, Z12, Z1
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z17, Z13
+	VMOVAPS      Z18, Z14
+	VMOVAPS      Z19, Z15
+	VFMADD213PD  Z7, Z2, Z11
+	VFMADD213PD  Z9, Z3, Z13
+	VFMADD213PD  Z10, Z5, Z14
+	VFMADD213PD  Z1, Z12, Z15
+	VBROADCASTSD constants<>+1024(SB), Z1
+	VADDPD       Z1, Z11, Z2
+	VADDPD       Z1, Z13, Z3
+	VADDPD       Z1, Z14, Z5
+	VADDPD       Z1, Z15, Z1
+	VDIVPD       Z2, Z11, Z2
+	VDIVPD       Z3, Z13, Z3
+	VDIVPD       Z5, Z14, Z5
+	VDIVPD       Z1, Z15, Z7
+	VBROADCASTSD constants<>+848(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VANDPS       Z1, Z4, Z4
+	VANDPS       Z1, Z6, Z6
+	VANDPS       Z1, Z8, Z1
+	VORPS        Z0, Z2, Z0
+	VORPS        Z4, Z3, Z2
+	VORPS        Z6, Z5, Z3
+	VORPS        Z1, Z7, Z1
 	VMOVUPS      Z0, (AX)(BX*8)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z3, 128(AX)(BX*8)
+	VMOVUPS      Z1, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+1008(SB), Z1
+	VBROADCASTSD constants<>+1016(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VMINPD       Z2, Z1, Z1
+	VADDPD       Z1, Z1, Z1
+	VBROADCASTSD constants<>+624(SB), Z2
+	VBROADCASTSD constants<>+632(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+632(SB), Z2
+	VSUBPD       Z2, Z4, Z2
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+640(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+648(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+768(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+776(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+784(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+792(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+800(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+808(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+816(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+824(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+832(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+840(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+744(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VMULPD       Z1, Z1, Z4
+	VMOVAPS      Z4, Z4
+	VFMADD213PD  Z1, Z3, Z4
+	VBROADCASTSD constants<>+752(SB), Z1
+	VADDPD       Z1, Z2, Z1
+	VPSLLQ       $0x34, Z1, Z1
+	VBROADCASTSD constants<>+736(SB), Z2
+	VSUBPD       Z2, Z1, Z2
+	VMOVAPS      Z4, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VBROADCASTSD constants<>+1024(SB), Z1
+	VADDPD       Z1, Z3, Z1
+	VDIVPD       Z1, Z3, Z1
+	VBROADCASTSD constants<>+848(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+1008(SB), Z1
+	VBROADCASTSD constants<>+1016(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VMINPD       Z2, Z1, Z1
 	VADDPD       Z1, Z1, Z1
-	VMOVAPS      Z1, Z2
-	VFMADD213PD  Z5, Z4, Z2
-	VSUBPD       Z5, Z2, Z2
+	VBROADCASTSD constants<>+624(SB), Z2
+	VBROADCASTSD constants<>+632(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+632(SB), Z2
+	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z1, Z1
-	VFNMADD231PD Z6, Z2, Z1
-	VFNMADD231PD Z7, Z2, Z1
-	VMOVAPS      Z8, Z3
-	VFMADD213PD  Z9, Z1, Z3
-	VFMADD213PD  Z10, Z1, Z3
-	VFMADD213PD  Z11, Z1, Z3
-	VFMADD213PD  Z12, Z1, Z3
-	VFMADD213PD  Z13, Z1, Z3
-	VFMADD213PD  Z14, Z1, Z3
-	VFMADD213PD  Z15, Z1, Z3
-	VFMADD213PD  Z16, Z1, Z3
-	VFMADD213PD  Z17, Z1, Z3
-	VFMADD213PD  Z18, Z1, Z3
+	VBROADCASTSD constants<>+640(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+648(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+768(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+776(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+784(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+792(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+800(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+808(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+816(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+824(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+832(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+840(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+744(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
 	VMULPD       Z1, Z1, Z4
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z1, Z3, Z4
-	VADDPD       Z19, Z2, Z1
+	VBROADCASTSD constants<>+752(SB), Z1
+	VADDPD       Z1, Z2, Z1
 	VPSLLQ       $0x34, Z1, Z1
 	VBROADCASTSD constants<>+736(SB), Z2
 	VSUBPD       Z2, Z1, Z2
@@ -5779,824 +11593,2053 @@ rest2:
 	VORPS        Z0, Z1, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func sigmoidFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·sigmoidFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+616(SB), Z1
-	VBROADCASTSD constants<>+848(SB), Z2
-	VBROADCASTSD constants<>+624(SB), Z4
-	VBROADCASTSD constants<>+632(SB), Z5
-	VBROADCASTSD constants<>+640(SB), Z6
-	VBROADCASTSD constants<>+648(SB), Z7
-	VBROADCASTSD constants<>+656(SB), Z8
-	VBROADCASTSD constants<>+664(SB), Z9
-	VBROADCASTSD constants<>+672(SB), Z10
-	VBROADCASTSD constants<>+680(SB), Z11
-	VBROADCASTSD constants<>+688(SB), Z12
-	VBROADCASTSD constants<>+696(SB), Z13
-	VBROADCASTSD constants<>+704(SB), Z14
-	VBROADCASTSD constants<>+712(SB), Z15
-	VBROADCASTSD constants<>+720(SB), Z16
-	VBROADCASTSD constants<>+728(SB), Z17
-	VBROADCASTSD constants<>+736(SB), Z18
-	VBROADCASTSD constants<>+288(SB), Z19
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z4
+	VMOVUPS      128(DX)(BX*8), Z6
+	VMOVUPS      192(DX)(BX*8), Z8
+	VBROADCASTSD constants<>+616(SB), Z1
+	VBROADCASTSD constants<>+848(SB), Z2
 	VORPS        Z2, Z0, Z3
+	VORPS        Z2, Z4, Z5
+	VORPS        Z2, Z6, Z7
+	VORPS        Z2, Z8, Z2
 	VMAXPD       Z3, Z1, Z3
-	VMOVAPS      Z3, Z20
-	VFMADD213PD  Z5, Z4, Z20
-	VSUBPD       Z5, Z20, Z20
+	VMAXPD       Z5, Z1, Z5
+	VMAXPD       Z7, Z1, Z7
+	VMAXPD       Z2, Z1, Z12
+	VBROADCASTSD constants<>+624(SB), Z1
+	VBROADCASTSD constants<>+632(SB), Z2
+	VMOVAPS      Z3, Z9
+	VMOVAPS      Z5, Z10
+	VMOVAPS      Z7, Z11
+	VMOVAPS      Z12, Z13
+	VFMADD213PD  Z2, Z1, Z9
+	VFMADD213PD  Z2, Z1, Z10
+	VFMADD213PD  Z2, Z1, Z11
+	VFMADD213PD  Z2, Z1, Z13
+	VBROADCASTSD constants<>+632(SB), Z1
+	VSUBPD       Z1, Z9, Z2
+	VSUBPD       Z1, Z10, Z9
+	VSUBPD       Z1, Z11, Z10
+	VSUBPD       Z1, Z13, Z1
 	VMOVAPS      Z3, Z3
-	VFNMADD231PD Z6, Z20, Z3
-	VFNMADD231PD Z7, Z20, Z3
-	VMOVAPS      Z8, Z21
-	VFMADD213PD  Z9, Z3, Z21
-	VFMADD213PD  Z10, Z3, Z21
-	VFMADD213PD  Z11, Z3, Z21
-	VFMADD213PD  Z12, Z3, Z21
-	VFMADD213PD  Z13, Z3, Z21
-	VFMADD213PD  Z14, Z3, Z21
-	VFMADD213PD  Z15, Z3, Z21
-	VFMADD213PD  Z16, Z3, Z21
-	VFMADD213PD  Z17, Z3, Z21
-	VMOVAPS      Z21, Z21
-	VFMADD213PD  Z18, Z3, Z21
-	VMOVAPS      Z21, Z21
-	VFMADD213PD  Z18, Z3, Z21
-	VSCALEFPD    Z20, Z21, Z3
-	VCMPPD       $0x01, Z19, Z0, K1
-	VMOVAPS      Z18, Z0
-	VMOVDQU64    Z3, K1, Z0
-	VADDPD       Z18, Z3, Z3
-	VDIVPD       Z3, Z0, Z0
-	VMOVUPS      Z0, (AX)(BX*8)
-	ADDQ         $0x00000008, BX
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z7, Z7
+	VMOVAPS      Z12, Z12
+	VBROADCASTSD constants<>+640(SB), Z11
+	VFNMADD231PD Z11, Z2, Z3
+	VFNMADD231PD Z11, Z9, Z5
+	VFNMADD231PD Z11, Z10, Z7
+	VFNMADD231PD Z11, Z1, Z12
+	VBROADCASTSD constants<>+648(SB), Z11
+	VFNMADD231PD Z11, Z2, Z3
+	VFNMADD231PD Z11, Z9, Z5
+	VFNMADD231PD Z11, Z10, Z7
+	VFNMADD231PD Z11, Z1, Z12
+	VBROADCASTSD constants<>+656(SB), Z11
+	VMOVAPS      Z11, Z13
+	VMOVAPS      Z11, Z14
+	VMOVAPS      Z11, Z15
+	VMOVAPS      Z11, Z16
+	VBROADCASTSD constants<>+664(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+672(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+680(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+688(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+696(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+704(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+712(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+720(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+728(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+736(SB), Z11
+	VMOVAPS      Z13, Z13
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z15, Z15
+	VMOVAPS      Z16, Z16
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+736(SB), Z11
+	VMOVAPS      Z13, Z13
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z15, Z15
+	VMOVAPS      Z16, Z16
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VSCALEFPD    Z2, Z13, Z2
+	VSCALEFPD    Z9, Z14, Z3
+	VSCALEFPD    Z10, Z15, Z5
+	VSCALEFPD    Z1, Z16, Z7
+	VBROADCASTSD constants<>+288(SB), Z1
+	VCMPPD       $0x01, Z1, Z0, K1
+	VCMPPD       $0x01, Z1, Z4, K2
+	VCMPPD       $0x01, Z1, Z6, K3
+	VCMPPD       $0x01, Z1, Z8, K4
+	VBROADCASTSD constants<>+736(SB), Z0
+	VMOVAPS      Z0, Z1
+	VMOVAPS      Z0, Z4
+	VMOVAPS      Z0, Z6
+	VMOVAPS      Z0, Z8
+	VMOVDQU64    Z2, K1, Z1
+	VMOVDQU64    Z3, K2, Z4
+	VMOVDQU64    Z5, K3, Z6
+	VMOVDQU64    Z7, K4, Z8
+	VBROADCASTSD constants<>+736(SB), Z0
+	VADDPD       Z0, Z2, Z2
+	VADDPD       Z0, Z3, Z3
+	VADDPD       Z0, Z5, Z5
+	VADDPD       Z0, Z7, Z0
+	VDIVPD       Z2, Z1, Z1
+	VDIVPD       Z3, Z4, Z2
+	VDIVPD       Z5, Z6, Z3
+	VDIVPD       Z0, Z8, Z0
+	VMOVUPS      Z1, (AX)(BX*8)
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z3, 128(AX)(BX*8)
+	VMOVUPS      Z0, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+616(SB), Z1
+	VBROADCASTSD constants<>+848(SB), Z2
+	VORPS        Z2, Z0, Z2
+	VMAXPD       Z2, Z1, Z1
+	VBROADCASTSD constants<>+624(SB), Z2
+	VBROADCASTSD constants<>+632(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+632(SB), Z2
+	VSUBPD       Z2, Z4, Z2
+	VMOVAPS      Z1, Z1
+	VBROADCASTSD constants<>+640(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+648(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+656(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+664(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+672(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+680(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+688(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+696(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+704(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+712(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+720(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+728(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+736(SB), Z4
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+736(SB), Z4
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z4, Z1, Z3
+	VSCALEFPD    Z2, Z3, Z1
+	VBROADCASTSD constants<>+288(SB), Z2
+	VCMPPD       $0x01, Z2, Z0, K1
+	VBROADCASTSD constants<>+736(SB), Z0
+	VMOVAPS      Z0, Z0
+	VMOVDQU64    Z1, K1, Z0
+	VBROADCASTSD constants<>+736(SB), Z2
+	VADDPD       Z2, Z1, Z1
+	VDIVPD       Z1, Z0, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+616(SB), Z1
+	VBROADCASTSD constants<>+848(SB), Z2
 	VORPS        Z2, Z0, Z2
 	VMAXPD       Z2, Z1, Z1
-	VMOVAPS      Z1, Z2
-	VFMADD213PD  Z5, Z4, Z2
-	VSUBPD       Z5, Z2, Z2
+	VBROADCASTSD constants<>+624(SB), Z2
+	VBROADCASTSD constants<>+632(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+632(SB), Z2
+	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z1, Z1
-	VFNMADD231PD Z6, Z2, Z1
-	VFNMADD231PD Z7, Z2, Z1
-	VMOVAPS      Z8, Z3
-	VFMADD213PD  Z9, Z1, Z3
-	VFMADD213PD  Z10, Z1, Z3
-	VFMADD213PD  Z11, Z1, Z3
-	VFMADD213PD  Z12, Z1, Z3
-	VFMADD213PD  Z13, Z1, Z3
-	VFMADD213PD  Z14, Z1, Z3
-	VFMADD213PD  Z15, Z1, Z3
-	VFMADD213PD  Z16, Z1, Z3
-	VFMADD213PD  Z17, Z1, Z3
+	VBROADCASTSD constants<>+640(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+648(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+656(SB), Z3
 	VMOVAPS      Z3, Z3
-	VFMADD213PD  Z18, Z1, Z3
+	VBROADCASTSD constants<>+664(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+672(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+680(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+688(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+696(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+704(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+712(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+720(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+728(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+736(SB), Z4
 	VMOVAPS      Z3, Z3
-	VFMADD213PD  Z18, Z1, Z3
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+736(SB), Z4
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z4, Z1, Z3
 	VSCALEFPD    Z2, Z3, Z1
-	VCMPPD       $0x01, Z19, Z0, K2
-	VMOVAPS      Z18, Z0
+	VBROADCASTSD constants<>+288(SB), Z2
+	VCMPPD       $0x01, Z2, Z0, K2
+	VBROADCASTSD constants<>+736(SB), Z0
+	VMOVAPS      Z0, Z0
 	VMOVDQU64    Z1, K2, Z0
-	VADDPD       Z18, Z1, Z1
+	VBROADCASTSD constants<>+736(SB), Z2
+	VADDPD       Z2, Z1, Z1
 	VDIVPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func softplusFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·softplusFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+288(SB), Z1
-	VBROADCASTSD constants<>+616(SB), Z3
-	VBROADCASTSD constants<>+848(SB), Z4
-	VBROADCASTSD constants<>+624(SB), Z5
-	VBROADCASTSD constants<>+632(SB), Z6
-	VBROADCASTSD constants<>+640(SB), Z7
-	VBROADCASTSD constants<>+648(SB), Z8
-	VBROADCASTSD constants<>+656(SB), Z9
-	VBROADCASTSD constants<>+664(SB), Z10
-	VBROADCASTSD constants<>+672(SB), Z11
-	VBROADCASTSD constants<>+680(SB), Z12
-	VBROADCASTSD constants<>+688(SB), Z13
-	VBROADCASTSD constants<>+696(SB), Z14
-	VBROADCASTSD constants<>+704(SB), Z15
-	VBROADCASTSD constants<>+712(SB), Z16
-	VBROADCASTSD constants<>+720(SB), Z17
-	VBROADCASTSD constants<>+728(SB), Z18
-	VBROADCASTSD constants<>+736(SB), Z19
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -24(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z3
+	VMOVUPS      128(DX)(BX*8), Z5
+	VBROADCASTSD constants<>+288(SB), Z1
 	VMAXPD       Z0, Z1, Z2
-	VORPS        Z4, Z0, Z0
-	VMAXPD       Z0, Z3, Z0
-	VMOVAPS      Z0, Z20
-	VFMADD213PD  Z6, Z5, Z20
-	VSUBPD       Z6, Z20, Z20
+	VMAXPD       Z3, Z1, Z4
+	VMAXPD       Z5, Z1, Z7
+	VBROADCASTSD constants<>+616(SB), Z1
+	VBROADCASTSD constants<>+848(SB), Z6
+	VORPS        Z6, Z0, Z0
+	VORPS        Z6, Z3, Z3
+	VORPS        Z6, Z5, Z5
+	VMAXPD       Z0, Z1, Z0
+	VMAXPD       Z3, Z1, Z3
+	VMAXPD       Z5, Z1, Z9
+	VBROADCASTSD constants<>+624(SB), Z1
+	VBROADCASTSD constants<>+632(SB), Z5
+	VMOVAPS      Z0, Z6
+	VMOVAPS      Z3, Z8
+	VMOVAPS      Z9, Z10
+	VFMADD213PD  Z5, Z1, Z6
+	VFMADD213PD  Z5, Z1, Z8
+	VFMADD213PD  Z5, Z1, Z10
+	VBROADCASTSD constants<>+632(SB), Z1
+	VSUBPD       Z1, Z6, Z5
+	VSUBPD       Z1, Z8, Z6
+	VSUBPD       Z1, Z10, Z1
 	VMOVAPS      Z0, Z0
-	VFNMADD231PD Z7, Z20, Z0
-	VFNMADD231PD Z8, Z20, Z0
-	VMOVAPS      Z9, Z21
-	VFMADD213PD  Z10, Z0, Z21
-	VFMADD213PD  Z11, Z0, Z21
-	VFMADD213PD  Z12, Z0, Z21
-	VFMADD213PD  Z13, Z0, Z21
-	VFMADD213PD  Z14, Z0, Z21
-	VFMADD213PD  Z15, Z0, Z21
-	VFMADD213PD  Z16, Z0, Z21
-	VFMADD213PD  Z17, Z0, Z21
-	VFMADD213PD  Z18, Z0, Z21
-	VMOVAPS      Z21, Z21
-	VFMADD213PD  Z19, Z0, Z21
-	VMOVAPS      Z21, Z21
-	VFMADD213PD  Z19, Z0, Z21
-	VSCALEFPD    Z20, Z21, Z0
-	VADDPD       Z19, Z0, Z20
-	VGETMANTPD   $0x0f, Z20, Z21
-	VGETEXPPD    Z20, Z22
-	VGETEXPPD    Z21, Z23
-	VSUBPD       Z23, Z22, Z22
-	VSUBPD       Z19, Z21, Z23
-	VADDPD       Z19, Z21, Z21
-	VDIVPD       Z21, Z23, Z21
-	VMULPD       Z21, Z21, Z24
-	VBROADCASTSD constants<>+928(SB), Z25
-	VMOVAPS      Z25, Z25
-	VBROADCASTSD constants<>+936(SB), Z26
-	VFMADD213PD  Z26, Z24, Z25
-	VBROADCASTSD constants<>+944(SB), Z26
-	VFMADD213PD  Z26, Z24, Z25
-	VBROADCASTSD constants<>+952(SB), Z26
-	VFMADD213PD  Z26, Z24, Z25
-	VBROADCASTSD constants<>+960(SB), Z26
-	VFMADD213PD  Z26, Z24, Z25
-	VBROADCASTSD constants<>+968(SB), Z26
-	VFMADD213PD  Z26, Z24, Z25
-	VBROADCASTSD constants<>+976(SB), Z26
-	VFMADD213PD  Z26, Z24, Z25
-	VBROADCASTSD constants<>+984(SB), Z26
-	VFMADD213PD  Z26, Z24, Z25
-	VFMSUB213PD  Z23, Z24, Z25
-	VMOVAPS      Z25, Z24
-	VFMADD213PD  Z23, Z21, Z24
-	VSUBPD       Z19, Z20, Z21
-	VSUBPD       Z21, Z0, Z21
-	VDIVPD       Z20, Z21, Z20
-	VCMPPD       $0x07, Z20, Z20, K1
-	VADDPD       Z20, Z24, Z20
-	VMOVAPS      Z24, Z21
-	VMOVDQU64    Z20, K1, Z21
-	VBROADCASTSD constants<>+992(SB), Z20
-	VBROADCASTSD constants<>+1000(SB), Z23
-	VMOVAPS      Z22, Z24
-	VFMADD213PD  Z21, Z23, Z24
-	VMOVAPS      Z22, Z21
-	VFMADD213PD  Z24, Z20, Z21
-	VANDPS       Z4, Z0, Z0
-	VORPS        Z0, Z21, Z0
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z9, Z9
+	VBROADCASTSD constants<>+640(SB), Z8
+	VFNMADD231PD Z8, Z5, Z0
+	VFNMADD231PD Z8, Z6, Z3
+	VFNMADD231PD Z8, Z1, Z9
+	VBROADCASTSD constants<>+648(SB), Z8
+	VFNMADD231PD Z8, Z5, Z0
+	VFNMADD231PD Z8, Z6, Z3
+	VFNMADD231PD Z8, Z1, Z9
+	VBROADCASTSD constants<>+656(SB), Z8
+	VMOVAPS      Z8, Z10
+	VMOVAPS      Z8, Z11
+	VMOVAPS      Z8, Z12
+	VBROADCASTSD constants<>+664(SB), Z8
+	VFMADD213PD  Z8, Z0, Z10
+	VFMADD213PD  Z8, Z3, Z11
+	VFMADD213PD  Z8, Z9, Z12
+	VBROADCASTSD constants<>+672(SB), Z8
+	VFMADD213PD  Z8, Z0, Z10
+	VFMADD213PD  Z8, Z3, Z11
+	VFMADD213PD  Z8, Z9, Z12
+	VBROADCASTSD constants<>+680(SB), Z8
+	VFMADD213PD  Z8, Z0, Z10
+	VFMADD213PD  Z8, Z3, Z11
+	VFMADD213PD  Z8, Z9, Z12
+	VBROADCASTSD constants<>+688(SB), Z8
+	VFMADD213PD  Z8, Z0, Z10
+	VFMADD213PD  Z8, Z3, Z11
+	VFMADD213PD  Z8, Z9, Z12
+	VBROADCASTSD constants<>+696(SB), Z8
+	VFMADD213PD  Z8, Z0, Z10
+	VFMADD213PD  Z8, Z3, Z11
+	VFMADD213PD  Z8, Z9, Z12
+	VBROADCASTSD constants<>+704(SB), Z8
+	VFMADD213PD  Z8, Z0, Z10
+	VFMADD213PD  Z8, Z3, Z11
+	VFMADD213PD  Z8, Z9, Z12
+	VBROADCASTSD constants<>+712(SB), Z8
+	VFMADD213PD  Z8, Z0, Z10
+	VFMADD213PD  Z8, Z3, Z11
+	VFMADD213PD  Z8, Z9, Z12
+	VBROADCASTSD constants<>+720(SB), Z8
+	VFMADD213PD  Z8, Z0, Z10
+	VFMADD213PD  Z8, Z3, Z11
+	VFMADD213PD  Z8, Z9, Z12
+	VBROADCASTSD constants<>+728(SB), Z8
+	VFMADD213PD  Z8, Z0, Z10
+	VFMADD213PD  Z8, Z3, Z11
+	VFMADD213PD  Z8, Z9, Z12
+	VBROADCASTSD constants<>+736(SB), Z8
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z12, Z12
+	VFMADD213PD  Z8, Z0, Z10
+	VFMADD213PD  Z8, Z3, Z11
+	VFMADD213PD  Z8, Z9, Z12
+	VBROADCASTSD constants<>+736(SB), Z8
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z12, Z12
+	VFMADD213PD  Z8, Z0, Z10
+	VFMADD213PD  Z8, Z3, Z11
+	VFMADD213PD  Z8, Z9, Z12
+	VSCALEFPD    Z5, Z10, Z0
+	VSCALEFPD    Z6, Z11, Z3
+	VSCALEFPD    Z1, Z12, Z8
+	VBROADCASTSD constants<>+736(SB), Z1
+	VADDPD       Z1, Z0, Z5
+	VADDPD       Z1, Z3, Z6
+	VADDPD       Z1, Z8, Z14
+	VGETMANTPD   $0x0f, Z5, Z1
+	VGETMANTPD   $0x0f, Z6, Z11
+	VGETMANTPD   $0x0f, Z14, Z15
+	VGETEXPPD    Z5, Z9
+	VGETEXPPD    Z6, Z12
+	VGETEXPPD    Z14, Z16
+	VGETEXPPD    Z1, Z10
+	VGETEXPPD    Z11, Z13
+	VGETEXPPD    Z15, Z17
+	VSUBPD       Z10, Z9, Z9
+	VSUBPD       Z13, Z12, Z10
+	VSUBPD       Z17, Z16, Z17
+	VBROADCASTSD constants<>+736(SB), Z12
+	VSUBPD       Z12, Z1, Z13
+	VSUBPD       Z12, Z11, Z16
+	VSUBPD       Z12, Z15, Z18
+	VBROADCASTSD constants<>+736(SB), Z12
+	VADDPD       Z12, Z1, Z1
+	VADDPD       Z12, Z11, Z11
+	VADDPD       Z12, Z15, Z12
+	VDIVPD       Z1, Z13, Z1
+	VDIVPD       Z11, Z16, Z11
+	VDIVPD       Z12, Z18, Z22
+	VMULPD       Z1, Z1, Z12
+	VMULPD       Z11, Z11, Z20
+	VMULPD       Z22, Z22, Z23
+	VBROADCASTSD constants<>+928(SB), Z15
+	VMOVAPS      Z15, Z19
+	VMOVAPS      Z15, Z21
+	VMOVAPS      Z15, Z24
+	VBROADCASTSD constants<>+936(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+944(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+952(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+960(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+968(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+976(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+984(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VFMSUB213PD  Z13, Z12, Z19
+	VFMSUB213PD  Z16, Z20, Z21
+	VFMSUB213PD  Z18, Z23, Z24
+	VMOVAPS      Z19, Z12
+	VMOVAPS      Z21, Z15
+	VMOVAPS      Z24, Z19
+	VFMADD213PD  Z13, Z1, Z12
+	VFMADD213PD  Z16, Z11, Z15
+	VFMADD213PD  Z18, Z22, Z19
+	VBROADCASTSD constants<>+736(SB), Z1
+	VSUBPD       Z1, Z5, Z11
+	VSUBPD       Z1, Z6, Z13
+	VSUBPD       Z1, Z14, Z1
+	VSUBPD       Z11, Z0, Z11
+	VSUBPD       Z13, Z3, Z13
+	VSUBPD       Z1, Z8, Z1
+	VDIVPD       Z5, Z11, Z5
+	VDIVPD       Z6, Z13, Z6
+	VDIVPD       Z14, Z1, Z1
+	VCMPPD       $0x07, Z5, Z5, K1
+	VCMPPD       $0x07, Z6, Z6, K2
+	VCMPPD       $0x07, Z1, Z1, K3
+	VADDPD       Z5, Z12, Z5
+	VADDPD       Z6, Z15, Z6
+	VADDPD       Z1, Z19, Z1
+	VMOVAPS      Z12, Z11
+	VMOVAPS      Z15, Z12
+	VMOVAPS      Z19, Z13
+	VMOVDQU64    Z5, K1, Z11
+	VMOVDQU64    Z6, K2, Z12
+	VMOVDQU64    Z1, K3, Z13
+	VBROADCASTSD constants<>+992(SB), Z1
+	VBROADCASTSD constants<>+1000(SB), Z5
+	VMOVAPS      Z9, Z6
+	VMOVAPS      Z10, Z14
+	VMOVAPS      Z17, Z15
+	VFMADD213PD  Z11, Z5, Z6
+	VFMADD213PD  Z12, Z5, Z14
+	VFMADD213PD  Z13, Z5, Z15
+	VMOVAPS      Z9, Z5
+	VMOVAPS      Z10, Z9
+	VMOVAPS      Z17, Z10
+	VFMADD213PD  Z6, Z1, Z5
+	VFMADD213PD  Z14, Z1, Z9
+	VFMADD213PD  Z15, Z1, Z10
+	VBROADCASTSD constants<>+848(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VANDPS       Z1, Z3, Z3
+	VANDPS       Z1, Z8, Z1
+	VORPS        Z0, Z5, Z0
+	VORPS        Z3, Z9, Z3
+	VORPS        Z1, Z10, Z1
 	VADDPD       Z0, Z2, Z0
+	VADDPD       Z3, Z4, Z2
+	VADDPD       Z1, Z7, Z1
 	VMOVUPS      Z0, (AX)(BX*8)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z1, 128(AX)(BX*8)
+	ADDQ         $0x00000018, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+288(SB), Z1
+	VMAXPD       Z0, Z1, Z1
+	VBROADCASTSD constants<>+616(SB), Z2
+	VBROADCASTSD constants<>+848(SB), Z3
+	VORPS        Z3, Z0, Z0
+	VMAXPD       Z0, Z2, Z0
+	VBROADCASTSD constants<>+624(SB), Z2
+	VBROADCASTSD constants<>+632(SB), Z3
+	VMOVAPS      Z0, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+632(SB), Z2
+	VSUBPD       Z2, Z4, Z2
+	VMOVAPS      Z0, Z0
+	VBROADCASTSD constants<>+640(SB), Z3
+	VFNMADD231PD Z3, Z2, Z0
+	VBROADCASTSD constants<>+648(SB), Z3
+	VFNMADD231PD Z3, Z2, Z0
+	VBROADCASTSD constants<>+656(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+664(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+672(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+680(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+688(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+696(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+704(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+712(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+720(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+728(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+736(SB), Z4
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+736(SB), Z4
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z4, Z0, Z3
+	VSCALEFPD    Z2, Z3, Z0
+	VBROADCASTSD constants<>+736(SB), Z2
+	VADDPD       Z2, Z0, Z2
+	VGETMANTPD   $0x0f, Z2, Z3
+	VGETEXPPD    Z2, Z4
+	VGETEXPPD    Z3, Z5
+	VSUBPD       Z5, Z4, Z4
+	VBROADCASTSD constants<>+736(SB), Z5
+	VSUBPD       Z5, Z3, Z5
+	VBROADCASTSD constants<>+736(SB), Z6
+	VADDPD       Z6, Z3, Z3
+	VDIVPD       Z3, Z5, Z3
+	VMULPD       Z3, Z3, Z6
+	VBROADCASTSD constants<>+928(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+936(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+944(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+952(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+960(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+968(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+976(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+984(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VFMSUB213PD  Z5, Z6, Z7
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z5, Z3, Z6
+	VBROADCASTSD constants<>+736(SB), Z3
+	VSUBPD       Z3, Z2, Z3
+	VSUBPD       Z3, Z0, Z3
+	VDIVPD       Z2, Z3, Z2
+	VCMPPD       $0x07, Z2, Z2, K1
+	VADDPD       Z2, Z6, Z2
+	VMOVAPS      Z6, Z3
+	VMOVDQU64    Z2, K1, Z3
+	VBROADCASTSD constants<>+992(SB), Z2
+	VBROADCASTSD constants<>+1000(SB), Z5
+	VMOVAPS      Z4, Z6
+	VFMADD213PD  Z3, Z5, Z6
+	VMOVAPS      Z4, Z3
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+848(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z3, Z0
+	VADDPD       Z0, Z1, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+288(SB), Z1
 	VMAXPD       Z0, Z1, Z1
-	VORPS        Z4, Z0, Z0
-	VMAXPD       Z0, Z3, Z0
-	VMOVAPS      Z0, Z2
-	VFMADD213PD  Z6, Z5, Z2
-	VSUBPD       Z6, Z2, Z2
+	VBROADCASTSD constants<>+616(SB), Z2
+	VBROADCASTSD constants<>+848(SB), Z3
+	VORPS        Z3, Z0, Z0
+	VMAXPD       Z0, Z2, Z0
+	VBROADCASTSD constants<>+624(SB), Z2
+	VBROADCASTSD constants<>+632(SB), Z3
+	VMOVAPS      Z0, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+632(SB), Z2
+	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z0, Z0
-	VFNMADD231PD Z7, Z2, Z0
-	VFNMADD231PD Z8, Z2, Z0
-	VMOVAPS      Z9, Z3
-	VFMADD213PD  Z10, Z0, Z3
-	VFMADD213PD  Z11, Z0, Z3
-	VFMADD213PD  Z12, Z0, Z3
-	VFMADD213PD  Z13, Z0, Z3
-	VFMADD213PD  Z14, Z0, Z3
-	VFMADD213PD  Z15, Z0, Z3
-	VFMADD213PD  Z16, Z0, Z3
-	VFMADD213PD  Z17, Z0, Z3
-	VFMADD213PD  Z18, Z0, Z3
+	VBROADCASTSD constants<>+640(SB), Z3
+	VFNMADD231PD Z3, Z2, Z0
+	VBROADCASTSD constants<>+648(SB), Z3
+	VFNMADD231PD Z3, Z2, Z0
+	VBROADCASTSD constants<>+656(SB), Z3
 	VMOVAPS      Z3, Z3
-	VFMADD213PD  Z19, Z0, Z3
+	VBROADCASTSD constants<>+664(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+672(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+680(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+688(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+696(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+704(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+712(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+720(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+728(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+736(SB), Z4
 	VMOVAPS      Z3, Z3
-	VFMADD213PD  Z19, Z0, Z3
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+736(SB), Z4
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z4, Z0, Z3
 	VSCALEFPD    Z2, Z3, Z0
-	VADDPD       Z19, Z0, Z2
+	VBROADCASTSD constants<>+736(SB), Z2
+	VADDPD       Z2, Z0, Z2
 	VGETMANTPD   $0x0f, Z2, Z3
-	VGETEXPPD    Z2, Z5
-	VGETEXPPD    Z3, Z6
-	VSUBPD       Z6, Z5, Z5
-	VSUBPD       Z19, Z3, Z6
-	VADDPD       Z19, Z3, Z3
-	VDIVPD       Z3, Z6, Z3
-	VMULPD       Z3, Z3, Z7
-	VBROADCASTSD constants<>+928(SB), Z8
-	VMOVAPS      Z8, Z8
-	VBROADCASTSD constants<>+936(SB), Z9
-	VFMADD213PD  Z9, Z7, Z8
-	VBROADCASTSD constants<>+944(SB), Z9
-	VFMADD213PD  Z9, Z7, Z8
-	VBROADCASTSD constants<>+952(SB), Z9
-	VFMADD213PD  Z9, Z7, Z8
-	VBROADCASTSD constants<>+960(SB), Z9
-	VFMADD213PD  Z9, Z7, Z8
-	VBROADCASTSD constants<>+968(SB), Z9
-	VFMADD213PD  Z9, Z7, Z8
-	VBROADCASTSD constants<>+976(SB), Z9
-	VFMADD213PD  Z9, Z7, Z8
-	VBROADCASTSD constants<>+984(SB), Z9
-	VFMADD213PD  Z9, Z7, Z8
-	VFMSUB213PD  Z6, Z7, Z8
-	VMOVAPS      Z8, Z7
-	VFMADD213PD  Z6, Z3, Z7
-	VSUBPD       Z19, Z2, Z3
+	VGETEXPPD    Z2, Z4
+	VGETEXPPD    Z3, Z5
+	VSUBPD       Z5, Z4, Z4
+	VBROADCASTSD constants<>+736(SB), Z5
+	VSUBPD       Z5, Z3, Z5
+	VBROADCASTSD constants<>+736(SB), Z6
+	VADDPD       Z6, Z3, Z3
+	VDIVPD       Z3, Z5, Z3
+	VMULPD       Z3, Z3, Z6
+	VBROADCASTSD constants<>+928(SB), Z7
+	VMOVAPS      Z7, Z7
+	VBROADCASTSD constants<>+936(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+944(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+952(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+960(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+968(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+976(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+984(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VFMSUB213PD  Z5, Z6, Z7
+	VMOVAPS      Z7, Z6
+	VFMADD213PD  Z5, Z3, Z6
+	VBROADCASTSD constants<>+736(SB), Z3
+	VSUBPD       Z3, Z2, Z3
 	VSUBPD       Z3, Z0, Z3
 	VDIVPD       Z2, Z3, Z2
 	VCMPPD       $0x07, Z2, Z2, K2
-	VADDPD       Z2, Z7, Z2
-	VMOVAPS      Z7, Z3
+	VADDPD       Z2, Z6, Z2
+	VMOVAPS      Z6, Z3
 	VMOVDQU64    Z2, K2, Z3
 	VBROADCASTSD constants<>+992(SB), Z2
-	VBROADCASTSD constants<>+1000(SB), Z6
-	VMOVAPS      Z5, Z7
-	VFMADD213PD  Z3, Z6, Z7
-	VMOVAPS      Z5, Z3
-	VFMADD213PD  Z7, Z2, Z3
-	VANDPS       Z4, Z0, Z0
+	VBROADCASTSD constants<>+1000(SB), Z5
+	VMOVAPS      Z4, Z6
+	VFMADD213PD  Z3, Z5, Z6
+	VMOVAPS      Z4, Z3
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+848(SB), Z2
+	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z3, Z0
 	VADDPD       Z0, Z1, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func erfFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·erfFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1032(SB), Z1
-	VBROADCASTSD constants<>+1016(SB), Z2
-	VBROADCASTSD constants<>+1040(SB), Z4
-	VBROADCASTSD constants<>+1048(SB), Z5
-	VBROADCASTSD constants<>+1056(SB), Z6
-	VBROADCASTSD constants<>+1064(SB), Z7
-	VBROADCASTSD constants<>+1072(SB), Z8
-	VBROADCASTSD constants<>+1080(SB), Z9
-	VBROADCASTSD constants<>+1088(SB), Z10
-	VBROADCASTSD constants<>+1096(SB), Z11
-	VBROADCASTSD constants<>+1104(SB), Z12
-	VBROADCASTSD constants<>+1112(SB), Z13
-	VBROADCASTSD constants<>+1120(SB), Z14
-	VBROADCASTSD constants<>+1128(SB), Z15
-	VBROADCASTSD constants<>+1136(SB), Z16
-	VBROADCASTSD constants<>+1024(SB), Z17
-	VBROADCASTSD constants<>+1144(SB), Z18
-	VBROADCASTSD constants<>+1152(SB), Z19
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z4
+	VMOVUPS      128(DX)(BX*8), Z6
+	VMOVUPS      192(DX)(BX*8), Z8
+	VBROADCASTSD constants<>+1032(SB), Z1
+	VBROADCASTSD constants<>+1016(SB), Z2
 	VANDPS       Z2, Z0, Z3
+	VANDPS       Z2, Z4, Z5
+	VANDPS       Z2, Z6, Z7
+	VANDPS       Z2, Z8, Z2
 	VMINPD       Z3, Z1, Z3
-	VMULPD       Z3, Z3, Z20
-	VMOVAPS      Z4, Z21
-	VFMADD213PD  Z5, Z20, Z21
-	VFMADD213PD  Z6, Z20, Z21
-	VFMADD213PD  Z7, Z20, Z21
-	VFMADD213PD  Z8, Z20, Z21
-	VFMADD213PD  Z9, Z20, Z21
-	VFMADD213PD  Z10, Z20, Z21
-	VFMADD213PD  Z11, Z20, Z21
-	VFMADD213PD  Z12, Z20, Z21
-	VFMADD213PD  Z13, Z20, Z21
-	VFMADD213PD  Z14, Z20, Z21
-	VFMADD213PD  Z15, Z20, Z21
-	VFMADD213PD  Z16, Z20, Z21
-	VMOVAPS      Z21, Z21
-	VFMADD213PD  Z3, Z3, Z21
-	VSUBPD       Z3, Z17, Z22
-	VMOVAPS      Z3, Z23
-	VFMADD213PD  Z19, Z18, Z23
-	VDIVPD       Z23, Z22, Z22
-	VBROADCASTSD constants<>+1160(SB), Z23
-	VMOVAPS      Z23, Z23
-	VBROADCASTSD constants<>+1168(SB), Z24
-	VFMADD213PD  Z24, Z22, Z23
-	VBROADCASTSD constants<>+1176(SB), Z24
-	VFMADD213PD  Z24, Z22, Z23
-	VBROADCASTSD constants<>+1184(SB), Z24
-	VFMADD213PD  Z24, Z22, Z23
-	VBROADCASTSD constants<>+1192(SB), Z24
-	VFMADD213PD  Z24, Z22, Z23
-	VBROADCASTSD constants<>+1200(SB), Z24
-	VFMADD213PD  Z24, Z22, Z23
-	VBROADCASTSD constants<>+1208(SB), Z24
-	VFMADD213PD  Z24, Z22, Z23
-	VBROADCASTSD constants<>+1216(SB), Z24
-	VFMADD213PD  Z24, Z22, Z23
-	VBROADCASTSD constants<>+1224(SB), Z24
-	VFMADD213PD  Z24, Z22, Z23
-	VBROADCASTSD constants<>+1232(SB), Z24
-	VFMADD213PD  Z24, Z22, Z23
-	VBROADCASTSD constants<>+1240(SB), Z24
-	VFMADD213PD  Z24, Z22, Z23
-	VBROADCASTSD constants<>+1248(SB), Z24
-	VFMADD213PD  Z24, Z22, Z23
-	VBROADCASTSD constants<>+1256(SB), Z24
-	VFMADD213PD  Z24, Z22, Z23
-	VBROADCASTSD constants<>+1264(SB), Z24
-	VFMADD213PD  Z24, Z22, Z23
-	VBROADCASTSD constants<>+1272(SB), Z24
-	VFMADD213PD  Z24, Z22, Z23
-	VBROADCASTSD constants<>+1280(SB), Z24
-	VFMADD213PD  Z24, Z22, Z23
-	VBROADCASTSD constants<>+848(SB), Z22
-	VXORPS       Z22, Z20, Z20
-	VBROADCASTSD constants<>+624(SB), Z22
-	VBROADCASTSD constants<>+632(SB), Z24
-	VMOVAPS      Z20, Z25
-	VFMADD213PD  Z24, Z22, Z25
-	VBROADCASTSD constants<>+632(SB), Z22
-	VSUBPD       Z22, Z25, Z22
+	VMINPD       Z5, Z1, Z5
+	VMINPD       Z7, Z1, Z7
+	VMINPD       Z2, Z1, Z14
+	VMULPD       Z3, Z3, Z1
+	VMULPD       Z5, Z5, Z10
+	VMULPD       Z7, Z7, Z12
+	VMULPD       Z14, Z14, Z15
+	VBROADCASTSD constants<>+848(SB), Z2
+	VXORPS       Z2, Z1, Z9
+	VXORPS       Z2, Z10, Z11
+	VXORPS       Z2, Z12, Z13
+	VXORPS       Z2, Z15, Z20
+	VBROADCASTSD constants<>+624(SB), Z2
+	VBROADCASTSD constants<>+632(SB), Z16
+	VMOVAPS      Z9, Z17
+	VMOVAPS      Z11, Z18
+	VMOVAPS      Z13, Z19
+	VMOVAPS      Z20, Z21
+	VFMADD213PD  Z16, Z2, Z17
+	VFMADD213PD  Z16, Z2, Z18
+	VFMADD213PD  Z16, Z2, Z19
+	VFMADD213PD  Z16, Z2, Z21
+	VBROADCASTSD constants<>+632(SB), Z2
+	VSUBPD       Z2, Z17, Z16
+	VSUBPD       Z2, Z18, Z17
+	VSUBPD       Z2, Z19, Z18
+	VSUBPD       Z2, Z21, Z2
+	VMOVAPS      Z9, Z9
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z13, Z13
 	VMOVAPS      Z20, Z20
-	VBROADCASTSD constants<>+640(SB), Z24
-	VFNMADD231PD Z24, Z22, Z20
-	VBROADCASTSD constants<>+648(SB), Z24
-	VFNMADD231PD Z24, Z22, Z20
-	VBROADCASTSD constants<>+656(SB), Z24
+	VBROADCASTSD constants<>+640(SB), Z19
+	VFNMADD231PD Z19, Z16, Z9
+	VFNMADD231PD Z19, Z17, Z11
+	VFNMADD231PD Z19, Z18, Z13
+	VFNMADD231PD Z19, Z2, Z20
+	VBROADCASTSD constants<>+648(SB), Z19
+	VFNMADD231PD Z19, Z16, Z9
+	VFNMADD231PD Z19, Z17, Z11
+	VFNMADD231PD Z19, Z18, Z13
+	VFNMADD231PD Z19, Z2, Z20
+	VBROADCASTSD constants<>+656(SB), Z19
+	VMOVAPS      Z19, Z21
+	VMOVAPS      Z19, Z22
+	VMOVAPS      Z19, Z23
+	VMOVAPS      Z19, Z24
+	VBROADCASTSD constants<>+664(SB), Z19
+	VFMADD213PD  Z19, Z9, Z21
+	VFMADD213PD  Z19, Z11, Z22
+	VFMADD213PD  Z19, Z13, Z23
+	VFMADD213PD  Z19, Z20, Z24
+	VBROADCASTSD constants<>+672(SB), Z19
+	VFMADD213PD  Z19, Z9, Z21
+	VFMADD213PD  Z19, Z11, Z22
+	VFMADD213PD  Z19, Z13, Z23
+	VFMADD213PD  Z19, Z20, Z24
+	VBROADCASTSD constants<>+680(SB), Z19
+	VFMADD213PD  Z19, Z9, Z21
+	VFMADD213PD  Z19, Z11, Z22
+	VFMADD213PD  Z19, Z13, Z23
+	VFMADD213PD  Z19, Z20, Z24
+	VBROADCASTSD constants<>+688(SB), Z19
+	VFMADD213PD  Z19, Z9, Z21
+	VFMADD213PD  Z19, Z11, Z22
+	VFMADD213PD  Z19, Z13, Z23
+	VFMADD213PD  Z19, Z20, Z24
+	VBROADCASTSD constants<>+696(SB), Z19
+	VFMADD213PD  Z19, Z9, Z21
+	VFMADD213PD  Z19, Z11, Z22
+	VFMADD213PD  Z19, Z13, Z23
+	VFMADD213PD  Z19, Z20, Z24
+	VBROADCASTSD constants<>+704(SB), Z19
+	VFMADD213PD  Z19, Z9, Z21
+	VFMADD213PD  Z19, Z11, Z22
+	VFMADD213PD  Z19, Z13, Z23
+	VFMADD213PD  Z19, Z20, Z24
+	VBROADCASTSD constants<>+712(SB), Z19
+	VFMADD213PD  Z19, Z9, Z21
+	VFMADD213PD  Z19, Z11, Z22
+	VFMADD213PD  Z19, Z13, Z23
+	VFMADD213PD  Z19, Z20, Z24
+	VBROADCASTSD constants<>+720(SB), Z19
+	VFMADD213PD  Z19, Z9, Z21
+	VFMADD213PD  Z19, Z11, Z22
+	VFMADD213PD  Z19, Z13, Z23
+	VFMADD213PD  Z19, Z20, Z24
+	VBROADCASTSD constants<>+728(SB), Z19
+	VFMADD213PD  Z19, Z9, Z21
+	VFMADD213PD  Z19, Z11, Z22
+	VFMADD213PD  Z19, Z13, Z23
+	VFMADD213PD  Z19, Z20, Z24
+	VBROADCASTSD constants<>+736(SB), Z19
+	VMOVAPS      Z21, Z21
+	VMOVAPS      Z22, Z22
+	VMOVAPS      Z23, Z23
 	VMOVAPS      Z24, Z24
-	VBROADCASTSD constants<>+664(SB), Z25
-	VFMADD213PD  Z25, Z20, Z24
-	VBROADCASTSD constants<>+672(SB), Z25
-	VFMADD213PD  Z25, Z20, Z24
-	VBROADCASTSD constants<>+680(SB), Z25
-	VFMADD213PD  Z25, Z20, Z24
-	VBROADCASTSD constants<>+688(SB), Z25
-	VFMADD213PD  Z25, Z20, Z24
-	VBROADCASTSD constants<>+696(SB), Z25
-	VFMADD213PD  Z25, Z20, Z24
-	VBROADCASTSD constants<>+704(SB), Z25
-	VFMADD213PD  Z25, Z20, Z24
-	VBROADCASTSD constants<>+712(SB), Z25
-	VFMADD213PD  Z25, Z20, Z24
-	VBROADCASTSD constants<>+720(SB), Z25
-	VFMADD213PD  Z25, Z20, Z24
-	VBROADCASTSD constants<>+728(SB), Z25
-	VFMADD213PD  Z25, Z20, Z24
-	VBROADCASTSD constants<>+736(SB), Z25
+	VFMADD213PD  Z19, Z9, Z21
+	VFMADD213PD  Z19, Z11, Z22
+	VFMADD213PD  Z19, Z13, Z23
+	VFMADD213PD  Z19, Z20, Z24
+	VBROADCASTSD constants<>+736(SB), Z19
+	VMOVAPS      Z21, Z21
+	VMOVAPS      Z22, Z22
+	VMOVAPS      Z23, Z23
 	VMOVAPS      Z24, Z24
-	VFMADD213PD  Z25, Z20, Z24
-	VBROADCASTSD constants<>+736(SB), Z25
-	VMOVAPS      Z24, Z24
-	VFMADD213PD  Z25, Z20, Z24
-	VSCALEFPD    Z22, Z24, Z20
-	VBROADCASTSD constants<>+736(SB), Z22
-	VFNMADD213PD Z22, Z20, Z23
-	VBROADCASTSD constants<>+736(SB), Z20
-	VCMPPD       $0x01, Z20, Z3, K1
-	VMOVAPS      Z23, Z3
-	VMOVDQU64    Z21, K1, Z3
-	VBROADCASTSD constants<>+848(SB), Z20
-	VANDPS       Z20, Z0, Z0
+	VFMADD213PD  Z19, Z9, Z21
+	VFMADD213PD  Z19, Z11, Z22
+	VFMADD213PD  Z19, Z13, Z23
+	VFMADD213PD  Z19, Z20, Z24
+	VSCALEFPD    Z16, Z21, Z9
+	VSCALEFPD    Z17, Z22, Z11
+	VSCALEFPD    Z18, Z23, Z13
+	VSCALEFPD    Z2, Z24, Z19
+	VBROADCASTSD constants<>+1024(SB), Z2
+	VSUBPD       Z3, Z2, Z16
+	VSUBPD       Z5, Z2, Z17
+	VSUBPD       Z7, Z2, Z18
+	VSUBPD       Z14, Z2, Z24
+	VBROADCASTSD constants<>+1040(SB), Z2
+	VBROADCASTSD constants<>+1048(SB), Z20
+	VMOVAPS      Z3, Z21
+	VMOVAPS      Z5, Z22
+	VMOVAPS      Z7, Z23
+	VMOVAPS      Z14, Z25
+	VFMADD213PD  Z20, Z2, Z21
+	VFMADD213PD  Z20, Z2, Z22
+	VFMADD213PD  Z20, Z2, Z23
+	VFMADD213PD  Z20, Z2, Z25
+	VDIVPD       Z21, Z16, Z2
+	VDIVPD       Z22, Z17, Z16
+	VDIVPD       Z23, Z18, Z17
+	VDIVPD       Z25, Z24, Z23
+	VBROADCASTSD constants<>+1056(SB), Z18
+	VMOVAPS      Z18, Z20
+	VMOVAPS      Z18, Z21
+	VMOVAPS      Z18, Z22
+	VMOVAPS      Z18, Z24
+	VBROADCASTSD constants<>+1064(SB), Z18
+	VFMADD213PD  Z18, Z2, Z20
+	VFMADD213PD  Z18, Z16, Z21
+	VFMADD213PD  Z18, Z17, Z22
+	VFMADD213PD  Z18, Z23, Z24
+	VBROADCASTSD constants<>+1072(SB), Z18
+	VFMADD213PD  Z18, Z2, Z20
+	VFMADD213PD  Z18, Z16, Z21
+	VFMADD213PD  Z18, Z17, Z22
+	VFMADD213PD  Z18, Z23, Z24
+	VBROADCASTSD constants<>+1080(SB), Z18
+	VFMADD213PD  Z18, Z2, Z20
+	VFMADD213PD  Z18, Z16, Z21
+	VFMADD213PD  Z18, Z17, Z22
+	VFMADD213PD  Z18, Z23, Z24
+	VBROADCASTSD constants<>+1088(SB), Z18
+	VFMADD213PD  Z18, Z2, Z20
+	VFMADD213PD  Z18, Z16, Z21
+	VFMADD213PD  Z18, Z17, Z22
+	VFMADD213PD  Z18, Z23, Z24
+	VBROADCASTSD constants<>+1096(SB), Z18
+	VFMADD213PD  Z18, Z2, Z20
+	VFMADD213PD  Z18, Z16, Z21
+	VFMADD213PD  Z18, Z17, Z22
+	VFMADD213PD  Z18, Z23, Z24
+	VBROADCASTSD constants<>+1104(SB), Z18
+	VFMADD213PD  Z18, Z2, Z20
+	VFMADD213PD  Z18, Z16, Z21
+	VFMADD213PD  Z18, Z17, Z22
+	VFMADD213PD  Z18, Z23, Z24
+	VBROADCASTSD constants<>+1112(SB), Z18
+	VFMADD213PD  Z18, Z2, Z20
+	VFMADD213PD  Z18, Z16, Z21
+	VFMADD213PD  Z18, Z17, Z22
+	VFMADD213PD  Z18, Z23, Z24
+	VBROADCASTSD constants<>+1120(SB), Z18
+	VFMADD213PD  Z18, Z2, Z20
+	VFMADD213PD  Z18, Z16, Z21
+	VFMADD213PD  Z18, Z17, Z22
+	VFMADD213PD  Z18, Z23, Z24
+	VBROADCASTSD constants<>+1128(SB), Z18
+	VFMADD213PD  Z18, Z2, Z20
+	VFMADD213PD  Z18, Z16, Z21
+	VFMADD213PD  Z18, Z17, Z22
+	VFMADD213PD  Z18, Z23, Z24
+	VBROADCASTSD constants<>+1136(SB), Z18
+	VFMADD213PD  Z18, Z2, Z20
+	VFMADD213PD  Z18, Z16, Z21
+	VFMADD213PD  Z18, Z17, Z22
+	VFMADD213PD  Z18, Z23, Z24
+	VBROADCASTSD constants<>+1144(SB), Z18
+	VFMADD213PD  Z18, Z2, Z20
+	VFMADD213PD  Z18, Z16, Z21
+	VFMADD213PD  Z18, Z17, Z22
+	VFMADD213PD  Z18, Z23, Z24
+	VBROADCASTSD constants<>+1152(SB), Z18
+	VFMADD213PD  Z18, Z2, Z20
+	VFMADD213PD  Z18, Z16, Z21
+	VFMADD213PD  Z18, Z17, Z22
+	VFMADD213PD  Z18, Z23, Z24
+	VBROADCASTSD constants<>+1160(SB), Z18
+	VFMADD213PD  Z18, Z2, Z20
+	VFMADD213PD  Z18, Z16, Z21
+	VFMADD213PD  Z18, Z17, Z22
+	VFMADD213PD  Z18, Z23, Z24
+	VBROADCASTSD constants<>+1168(SB), Z18
+	VFMADD213PD  Z18, Z2, Z20
+	VFMADD213PD  Z18, Z16, Z21
+	VFMADD213PD  Z18, Z17, Z22
+	VFMADD213PD  Z18, Z23, Z24
+	VBROADCASTSD constants<>+1176(SB), Z18
+	VFMADD213PD  Z18, Z2, Z20
+	VFMADD213PD  Z18, Z16, Z21
+	VFMADD213PD  Z18, Z17, Z22
+	VFMADD213PD  Z18, Z23, Z24
+	VBROADCASTSD constants<>+736(SB), Z2
+	VFNMADD213PD Z2, Z9, Z20
+	VFNMADD213PD Z2, Z11, Z21
+	VFNMADD213PD Z2, Z13, Z22
+	VFNMADD213PD Z2, Z19, Z24
+	VBROADCASTSD constants<>+1184(SB), Z2
+	VMOVAPS      Z2, Z9
+	VMOVAPS      Z2, Z11
+	VMOVAPS      Z2, Z13
+	VMOVAPS      Z2, Z16
+	VBROADCASTSD constants<>+1192(SB), Z2
+	VFMADD213PD  Z2, Z1, Z9
+	VFMADD213PD  Z2, Z10, Z11
+	VFMADD213PD  Z2, Z12, Z13
+	VFMADD213PD  Z2, Z15, Z16
+	VBROADCASTSD constants<>+1200(SB), Z2
+	VFMADD213PD  Z2, Z1, Z9
+	VFMADD213PD  Z2, Z10, Z11
+	VFMADD213PD  Z2, Z12, Z13
+	VFMADD213PD  Z2, Z15, Z16
+	VBROADCASTSD constants<>+1208(SB), Z2
+	VFMADD213PD  Z2, Z1, Z9
+	VFMADD213PD  Z2, Z10, Z11
+	VFMADD213PD  Z2, Z12, Z13
+	VFMADD213PD  Z2, Z15, Z16
+	VBROADCASTSD constants<>+1216(SB), Z2
+	VFMADD213PD  Z2, Z1, Z9
+	VFMADD213PD  Z2, Z10, Z11
+	VFMADD213PD  Z2, Z12, Z13
+	VFMADD213PD  Z2, Z15, Z16
+	VBROADCASTSD constants<>+1224(SB), Z2
+	VFMADD213PD  Z2, Z1, Z9
+	VFMADD213PD  Z2, Z10, Z11
+	VFMADD213PD  Z2, Z12, Z13
+	VFMADD213PD  Z2, Z15, Z16
+	VBROADCASTSD constants<>+1232(SB), Z2
+	VFMADD213PD  Z2, Z1, Z9
+	VFMADD213PD  Z2, Z10, Z11
+	VFMADD213PD  Z2, Z12, Z13
+	VFMADD213PD  Z2, Z15, Z16
+	VBROADCASTSD constants<>+1240(SB), Z2
+	VFMADD213PD  Z2, Z1, Z9
+	VFMADD213PD  Z2, Z10, Z11
+	VFMADD213PD  Z2, Z12, Z13
+	VFMADD213PD  Z2, Z15, Z16
+	VBROADCASTSD constants<>+1248(SB), Z2
+	VFMADD213PD  Z2, Z1, Z9
+	VFMADD213PD  Z2, Z10, Z11
+	VFMADD213PD  Z2, Z12, Z13
+	VFMADD213PD  Z2, Z15, Z16
+	VBROADCASTSD constants<>+1256(SB), Z2
+	VFMADD213PD  Z2, Z1, Z9
+	VFMADD213PD  Z2, Z10, Z11
+	VFMADD213PD  Z2, Z12, Z13
+	VFMADD213PD  Z2, Z15, Z16
+	VBROADCASTSD constants<>+1264(SB), Z2
+	VFMADD213PD  Z2, Z1, Z9
+	VFMADD213PD  Z2, Z10, Z11
+	VFMADD213PD  Z2, Z12, Z13
+	VFMADD213PD  Z2, Z15, Z16
+	VBROADCASTSD constants<>+1272(SB), Z2
+	VFMADD213PD  Z2, Z1, Z9
+	VFMADD213PD  Z2, Z10, Z11
+	VFMADD213PD  Z2, Z12, Z13
+	VFMADD213PD  Z2, Z15, Z16
+	VBROADCASTSD constants<>+1280(SB), Z2
+	VFMADD213PD  Z2, Z1, Z9
+	VFMADD213PD  Z2, Z10, Z11
+	VFMADD213PD  Z2, Z12, Z13
+	VFMADD213PD  Z2, Z15, Z16
+	VMOVAPS      Z9, Z1
+	VMOVAPS      Z11, Z2
+	VMOVAPS      Z13, Z9
+	VMOVAPS      Z16, Z11
+	VFMADD213PD  Z3, Z3, Z1
+	VFMADD213PD  Z5, Z5, Z2
+	VFMADD213PD  Z7, Z7, Z9
+	VFMADD213PD  Z14, Z14, Z11
+	VBROADCASTSD constants<>+736(SB), Z10
+	VCMPPD       $0x01, Z10, Z3, K1
+	VCMPPD       $0x01, Z10, Z5, K2
+	VCMPPD       $0x01, Z10, Z7, K3
+	VCMPPD       $0x01, Z10, Z14, K4
+	VMOVAPS      Z20, Z3
+	VMOVAPS      Z21, Z5
+	VMOVAPS      Z22, Z7
+	VMOVAPS      Z24, Z10
+	VMOVDQU64    Z1, K1, Z3
+	VMOVDQU64    Z2, K2, Z5
+	VMOVDQU64    Z9, K3, Z7
+	VMOVDQU64    Z11, K4, Z10
+	VBROADCASTSD constants<>+848(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VANDPS       Z1, Z4, Z2
+	VANDPS       Z1, Z6, Z4
+	VANDPS       Z1, Z8, Z1
 	VORPS        Z0, Z3, Z0
+	VORPS        Z2, Z5, Z2
+	VORPS        Z4, Z7, Z3
+	VORPS        Z1, Z10, Z1
 	VMOVUPS      Z0, (AX)(BX*8)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z3, 128(AX)(BX*8)
+	VMOVUPS      Z1, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
-	SUBQ         BX, CX
-	JZ           done3
-	MOVQ         $-1, SI
-	BZHIQ        CX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+1032(SB), Z1
+	VBROADCASTSD constants<>+1016(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VMINPD       Z2, Z1, Z1
 	VMULPD       Z1, Z1, Z2
-	VMOVAPS      Z4, Z3
-	VFMADD213PD  Z5, Z2, Z3
-	VFMADD213PD  Z6, Z2, Z3
-	VFMADD213PD  Z7, Z2, Z3
-	VFMADD213PD  Z8, Z2, Z3
-	VFMADD213PD  Z9, Z2, Z3
-	VFMADD213PD  Z10, Z2, Z3
-	VFMADD213PD  Z11, Z2, Z3
-	VFMADD213PD  Z12, Z2, Z3
-	VFMADD213PD  Z13, Z2, Z3
-	VFMADD213PD  Z14, Z2, Z3
-	VFMADD213PD  Z15, Z2, Z3
-	VFMADD213PD  Z16, Z2, Z3
+	VBROADCASTSD constants<>+848(SB), Z3
+	VXORPS       Z3, Z2, Z3
+	VBROADCASTSD constants<>+624(SB), Z4
+	VBROADCASTSD constants<>+632(SB), Z5
+	VMOVAPS      Z3, Z6
+	VFMADD213PD  Z5, Z4, Z6
+	VBROADCASTSD constants<>+632(SB), Z4
+	VSUBPD       Z4, Z6, Z4
 	VMOVAPS      Z3, Z3
-	VFMADD213PD  Z1, Z1, Z3
-	VSUBPD       Z1, Z17, Z4
-	VMOVAPS      Z1, Z5
-	VFMADD213PD  Z19, Z18, Z5
-	VDIVPD       Z5, Z4, Z4
-	VBROADCASTSD constants<>+1160(SB), Z5
+	VBROADCASTSD constants<>+640(SB), Z5
+	VFNMADD231PD Z5, Z4, Z3
+	VBROADCASTSD constants<>+648(SB), Z5
+	VFNMADD231PD Z5, Z4, Z3
+	VBROADCASTSD constants<>+656(SB), Z5
 	VMOVAPS      Z5, Z5
+	VBROADCASTSD constants<>+664(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+672(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+680(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+688(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+696(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+704(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+712(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+720(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+728(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+736(SB), Z6
+	VMOVAPS      Z5, Z5
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+736(SB), Z6
+	VMOVAPS      Z5, Z5
+	VFMADD213PD  Z6, Z3, Z5
+	VSCALEFPD    Z4, Z5, Z3
+	VBROADCASTSD constants<>+1024(SB), Z4
+	VSUBPD       Z1, Z4, Z4
+	VBROADCASTSD constants<>+1040(SB), Z5
+	VBROADCASTSD constants<>+1048(SB), Z6
+	VMOVAPS      Z1, Z7
+	VFMADD213PD  Z6, Z5, Z7
+	VDIVPD       Z7, Z4, Z4
+	VBROADCASTSD constants<>+1056(SB), Z5
+	VMOVAPS      Z5, Z5
+	VBROADCASTSD constants<>+1064(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1072(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1080(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1088(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1096(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1104(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1112(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1120(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1128(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1136(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1144(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1152(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1160(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
 	VBROADCASTSD constants<>+1168(SB), Z6
 	VFMADD213PD  Z6, Z4, Z5
 	VBROADCASTSD constants<>+1176(SB), Z6
 	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+1184(SB), Z6
-	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+1192(SB), Z6
-	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+1200(SB), Z6
-	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+1208(SB), Z6
-	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+1216(SB), Z6
-	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+1224(SB), Z6
-	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+1232(SB), Z6
-	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+1240(SB), Z6
-	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+1248(SB), Z6
-	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+1256(SB), Z6
-	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+1264(SB), Z6
-	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+1272(SB), Z6
-	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+1280(SB), Z6
-	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+848(SB), Z4
-	VXORPS       Z4, Z2, Z2
-	VBROADCASTSD constants<>+624(SB), Z4
-	VBROADCASTSD constants<>+632(SB), Z6
-	VMOVAPS      Z2, Z7
-	VFMADD213PD  Z6, Z4, Z7
-	VBROADCASTSD constants<>+632(SB), Z4
-	VSUBPD       Z4, Z7, Z4
-	VMOVAPS      Z2, Z2
-	VBROADCASTSD constants<>+640(SB), Z6
-	VFNMADD231PD Z6, Z4, Z2
-	VBROADCASTSD constants<>+648(SB), Z6
-	VFNMADD231PD Z6, Z4, Z2
-	VBROADCASTSD constants<>+656(SB), Z6
-	VMOVAPS      Z6, Z6
-	VBROADCASTSD constants<>+664(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+672(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+680(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+688(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+696(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+704(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+712(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+720(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+728(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+736(SB), Z7
-	VMOVAPS      Z6, Z6
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+736(SB), Z7
-	VMOVAPS      Z6, Z6
-	VFMADD213PD  Z7, Z2, Z6
-	VSCALEFPD    Z4, Z6, Z2
 	VBROADCASTSD constants<>+736(SB), Z4
-	VFNMADD213PD Z4, Z2, Z5
-	VBROADCASTSD constants<>+736(SB), Z2
-	VCMPPD       $0x01, Z2, Z1, K2
+	VFNMADD213PD Z4, Z3, Z5
+	VBROADCASTSD constants<>+1184(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+1192(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1200(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1208(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1216(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1224(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1232(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1240(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1248(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1256(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1264(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1272(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1280(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VMOVAPS      Z3, Z2
+	VFMADD213PD  Z1, Z1, Z2
+	VBROADCASTSD constants<>+736(SB), Z3
+	VCMPPD       $0x01, Z3, Z1, K1
 	VMOVAPS      Z5, Z1
-	VMOVDQU64    Z3, K2, Z1
+	VMOVDQU64    Z2, K1, Z1
+	VBROADCASTSD constants<>+848(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z0, Z1, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         $-1, SI
+	BZHIQ        CX, SI, SI
+	KMOVQ        SI, K1
+	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+1032(SB), Z1
+	VBROADCASTSD constants<>+1016(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VMINPD       Z2, Z1, Z1
+	VMULPD       Z1, Z1, Z2
+	VBROADCASTSD constants<>+848(SB), Z3
+	VXORPS       Z3, Z2, Z3
+	VBROADCASTSD constants<>+624(SB), Z4
+	VBROADCASTSD constants<>+632(SB), Z5
+	VMOVAPS      Z3, Z6
+	VFMADD213PD  Z5, Z4, Z6
+	VBROADCASTSD constants<>+632(SB), Z4
+	VSUBPD       Z4, Z6, Z4
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+640(SB), Z5
+	VFNMADD231PD Z5, Z4, Z3
+	VBROADCASTSD constants<>+648(SB), Z5
+	VFNMADD231PD Z5, Z4, Z3
+	VBROADCASTSD constants<>+656(SB), Z5
+	VMOVAPS      Z5, Z5
+	VBROADCASTSD constants<>+664(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+672(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+680(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+688(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+696(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+704(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+712(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+720(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+728(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+736(SB), Z6
+	VMOVAPS      Z5, Z5
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+736(SB), Z6
+	VMOVAPS      Z5, Z5
+	VFMADD213PD  Z6, Z3, Z5
+	VSCALEFPD    Z4, Z5, Z3
+	VBROADCASTSD constants<>+1024(SB), Z4
+	VSUBPD       Z1, Z4, Z4
+	VBROADCASTSD constants<>+1040(SB), Z5
+	VBROADCASTSD constants<>+1048(SB), Z6
+	VMOVAPS      Z1, Z7
+	VFMADD213PD  Z6, Z5, Z7
+	VDIVPD       Z7, Z4, Z4
+	VBROADCASTSD constants<>+1056(SB), Z5
+	VMOVAPS      Z5, Z5
+	VBROADCASTSD constants<>+1064(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1072(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1080(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1088(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1096(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1104(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1112(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1120(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1128(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1136(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1144(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1152(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1160(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1168(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1176(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+736(SB), Z4
+	VFNMADD213PD Z4, Z3, Z5
+	VBROADCASTSD constants<>+1184(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+1192(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1200(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1208(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1216(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1224(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1232(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1240(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1248(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1256(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1264(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1272(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1280(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VMOVAPS      Z3, Z2
+	VFMADD213PD  Z1, Z1, Z2
+	VBROADCASTSD constants<>+736(SB), Z3
+	VCMPPD       $0x01, Z3, Z1, K2
+	VMOVAPS      Z5, Z1
+	VMOVDQU64    Z2, K2, Z1
 	VBROADCASTSD constants<>+848(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func sinFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·sinFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1016(SB), Z1
-	VBROADCASTSD constants<>+1288(SB), Z3
-	VBROADCASTSD constants<>+632(SB), Z4
-	VBROADCASTSD constants<>+1296(SB), Z8
-	VBROADCASTSD constants<>+1304(SB), Z9
-	VBROADCASTSD constants<>+1312(SB), Z10
-	VBROADCASTSD constants<>+1320(SB), Z11
-	VBROADCASTSD constants<>+1328(SB), Z12
-	VBROADCASTSD constants<>+1336(SB), Z13
-	VBROADCASTSD constants<>+1344(SB), Z14
-	VBROADCASTSD constants<>+1352(SB), Z15
-	VBROADCASTSD constants<>+1360(SB), Z16
-	VBROADCASTSD constants<>+1368(SB), Z17
-	VBROADCASTSD constants<>+1376(SB), Z18
-	VBROADCASTSD constants<>+1384(SB), Z19
-	VBROADCASTSD constants<>+1392(SB), Z20
-	VBROADCASTSD constants<>+1400(SB), Z21
-	VBROADCASTSD constants<>+1408(SB), Z22
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z3
+	VMOVUPS      128(DX)(BX*8), Z5
+	VMOVUPS      192(DX)(BX*8), Z7
+	VBROADCASTSD constants<>+1016(SB), Z1
 	VANDPS       Z1, Z0, Z2
-	VMOVAPS      Z2, Z5
-	VFMADD213PD  Z4, Z3, Z5
-	VSUBPD       Z4, Z5, Z6
-	VMOVAPS      Z2, Z7
-	VFNMADD231PD Z8, Z6, Z7
-	VFNMADD231PD Z9, Z6, Z7
-	VFNMADD231PD Z10, Z6, Z7
-	VMULPD       Z7, Z7, Z6
-	VMOVAPS      Z11, Z23
-	VFMADD213PD  Z12, Z6, Z23
-	VFMADD213PD  Z13, Z6, Z23
-	VFMADD213PD  Z14, Z6, Z23
-	VFMADD213PD  Z15, Z6, Z23
-	VFMADD213PD  Z16, Z6, Z23
-	VFMADD213PD  Z17, Z6, Z23
-	VMULPD       Z7, Z6, Z24
-	VMOVAPS      Z23, Z23
-	VFMADD213PD  Z7, Z24, Z23
-	VMOVAPS      Z18, Z7
-	VFMADD213PD  Z19, Z6, Z7
-	VFMADD213PD  Z20, Z6, Z7
-	VFMADD213PD  Z21, Z6, Z7
-	VFMADD213PD  Z22, Z6, Z7
-	VBROADCASTSD constants<>+1416(SB), Z24
-	VFMADD213PD  Z24, Z6, Z7
-	VBROADCASTSD constants<>+1424(SB), Z24
-	VFMADD213PD  Z24, Z6, Z7
-	VBROADCASTSD constants<>+736(SB), Z24
-	VMOVAPS      Z7, Z7
-	VFMADD213PD  Z24, Z6, Z7
-	VPSLLQ       $0x3e, Z5, Z6
-	VXORPS       Z0, Z6, Z6
-	VPSLLQ       $0x3f, Z5, Z5
-	VBROADCASTSD constants<>+288(SB), Z24
-	VPCMPQ       $0x00, Z24, Z5, K1
-	VMOVAPS      Z7, Z5
-	VMOVDQU64    Z23, K1, Z5
-	VBROADCASTSD constants<>+848(SB), Z7
-	VANDPS       Z7, Z6, Z6
-	VXORPS       Z6, Z5, Z5
-	VBROADCASTSD constants<>+1432(SB), Z6
-	VCMPPD       $0x02, Z6, Z2, K1
+	VANDPS       Z1, Z3, Z4
+	VANDPS       Z1, Z5, Z6
+	VANDPS       Z1, Z7, Z12
+	VBROADCASTSD constants<>+1288(SB), Z1
+	VBROADCASTSD constants<>+632(SB), Z8
+	VMOVAPS      Z2, Z9
+	VMOVAPS      Z4, Z10
+	VMOVAPS      Z6, Z11
+	VMOVAPS      Z12, Z13
+	VFMADD213PD  Z8, Z1, Z9
+	VFMADD213PD  Z8, Z1, Z10
+	VFMADD213PD  Z8, Z1, Z11
+	VFMADD213PD  Z8, Z1, Z13
+	VBROADCASTSD constants<>+632(SB), Z1
+	VSUBPD       Z1, Z9, Z8
+	VSUBPD       Z1, Z10, Z14
+	VSUBPD       Z1, Z11, Z15
+	VSUBPD       Z1, Z13, Z19
+	VMOVAPS      Z2, Z1
+	VMOVAPS      Z4, Z17
+	VMOVAPS      Z6, Z18
+	VMOVAPS      Z12, Z20
+	VBROADCASTSD constants<>+1296(SB), Z16
+	VFNMADD231PD Z16, Z8, Z1
+	VFNMADD231PD Z16, Z14, Z17
+	VFNMADD231PD Z16, Z15, Z18
+	VFNMADD231PD Z16, Z19, Z20
+	VBROADCASTSD constants<>+1304(SB), Z16
+	VFNMADD231PD Z16, Z8, Z1
+	VFNMADD231PD Z16, Z14, Z17
+	VFNMADD231PD Z16, Z15, Z18
+	VFNMADD231PD Z16, Z19, Z20
+	VBROADCASTSD constants<>+1312(SB), Z16
+	VFNMADD231PD Z16, Z8, Z1
+	VFNMADD231PD Z16, Z14, Z17
+	VFNMADD231PD Z16, Z15, Z18
+	VFNMADD231PD Z16, Z19, Z20
+	VMULPD       Z1, Z1, Z8
+	VMULPD       Z17, Z17, Z16
+	VMULPD       Z18, Z18, Z21
+	VMULPD       Z20, Z20, Z23
+	VBROADCASTSD constants<>+1320(SB), Z14
+	VMOVAPS      Z14, Z15
+	VMOVAPS      Z14, Z19
+	VMOVAPS      Z14, Z22
+	VMOVAPS      Z14, Z24
+	VBROADCASTSD constants<>+1328(SB), Z14
+	VFMADD213PD  Z14, Z8, Z15
+	VFMADD213PD  Z14, Z16, Z19
+	VFMADD213PD  Z14, Z21, Z22
+	VFMADD213PD  Z14, Z23, Z24
+	VBROADCASTSD constants<>+1336(SB), Z14
+	VFMADD213PD  Z14, Z8, Z15
+	VFMADD213PD  Z14, Z16, Z19
+	VFMADD213PD  Z14, Z21, Z22
+	VFMADD213PD  Z14, Z23, Z24
+	VBROADCASTSD constants<>+1344(SB), Z14
+	VFMADD213PD  Z14, Z8, Z15
+	VFMADD213PD  Z14, Z16, Z19
+	VFMADD213PD  Z14, Z21, Z22
+	VFMADD213PD  Z14, Z23, Z24
+	VBROADCASTSD constants<>+1352(SB), Z14
+	VFMADD213PD  Z14, Z8, Z15
+	VFMADD213PD  Z14, Z16, Z19
+	VFMADD213PD  Z14, Z21, Z22
+	VFMADD213PD  Z14, Z23, Z24
+	VBROADCASTSD constants<>+1360(SB), Z14
+	VFMADD213PD  Z14, Z8, Z15
+	VFMADD213PD  Z14, Z16, Z19
+	VFMADD213PD  Z14, Z21, Z22
+	VFMADD213PD  Z14, Z23, Z24
+	VBROADCASTSD constants<>+1368(SB), Z14
+	VFMADD213PD  Z14, Z8, Z15
+	VFMADD213PD  Z14, Z16, Z19
+	VFMADD213PD  Z14, Z21, Z22
+	VFMADD213PD  Z14, Z23, Z24
+	VMULPD       Z1, Z8, Z14
+	VMULPD       Z17, Z16, Z25
+	VMULPD       Z18, Z21, Z26
+	VMULPD       Z20, Z23, Z27
+	VMOVAPS      Z15, Z15
+	VMOVAPS      Z19, Z19
+	VMOVAPS      Z22, Z22
+	VMOVAPS      Z24, Z24
+	VFMADD213PD  Z1, Z14, Z15
+	VFMADD213PD  Z17, Z25, Z19
+	VFMADD213PD  Z18, Z26, Z22
+	VFMADD213PD  Z20, Z27, Z24
+	VBROADCASTSD constants<>+1376(SB), Z1
+	VMOVAPS      Z1, Z14
+	VMOVAPS      Z1, Z17
+	VMOVAPS      Z1, Z18
+	VMOVAPS      Z1, Z20
+	VBROADCASTSD constants<>+1384(SB), Z1
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VBROADCASTSD constants<>+1392(SB), Z1
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VBROADCASTSD constants<>+1400(SB), Z1
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VBROADCASTSD constants<>+1408(SB), Z1
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VBROADCASTSD constants<>+1416(SB), Z1
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VBROADCASTSD constants<>+1424(SB), Z1
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VBROADCASTSD constants<>+736(SB), Z1
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z17, Z17
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z20, Z20
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VPSLLQ       $0x3e, Z9, Z1
+	VPSLLQ       $0x3e, Z10, Z8
+	VPSLLQ       $0x3e, Z11, Z16
+	VPSLLQ       $0x3e, Z13, Z21
+	VXORPS       Z0, Z1, Z1
+	VXORPS       Z3, Z8, Z8
+	VXORPS       Z5, Z16, Z16
+	VXORPS       Z7, Z21, Z21
+	VPSLLQ       $0x3f, Z9, Z9
+	VPSLLQ       $0x3f, Z10, Z10
+	VPSLLQ       $0x3f, Z11, Z11
+	VPSLLQ       $0x3f, Z13, Z23
+	VBROADCASTSD constants<>+288(SB), Z13
+	VPCMPQ       $0x00, Z13, Z9, K1
+	VPCMPQ       $0x00, Z13, Z10, K2
+	VPCMPQ       $0x00, Z13, Z11, K3
+	VPCMPQ       $0x00, Z13, Z23, K4
+	VMOVAPS      Z14, Z9
+	VMOVAPS      Z17, Z10
+	VMOVAPS      Z18, Z11
+	VMOVAPS      Z20, Z13
+	VMOVDQU64    Z15, K1, Z9
+	VMOVDQU64    Z19, K2, Z10
+	VMOVDQU64    Z22, K3, Z11
+	VMOVDQU64    Z24, K4, Z13
+	VBROADCASTSD constants<>+848(SB), Z14
+	VANDPS       Z14, Z1, Z1
+	VANDPS       Z14, Z8, Z8
+	VANDPS       Z14, Z16, Z15
+	VANDPS       Z14, Z21, Z14
+	VXORPS       Z1, Z9, Z1
+	VXORPS       Z8, Z10, Z8
+	VXORPS       Z15, Z11, Z9
+	VXORPS       Z14, Z13, Z11
+	VBROADCASTSD constants<>+1432(SB), Z10
+	VCMPPD       $0x02, Z10, Z2, K1
+	VCMPPD       $0x02, Z10, Z4, K2
+	VCMPPD       $0x02, Z10, Z6, K3
+	VCMPPD       $0x02, Z10, Z12, K4
 	VMOVAPS      Z0, Z0
-	VMOVDQU64    Z5, K1, Z0
+	VMOVAPS      Z3, Z2
+	VMOVAPS      Z5, Z3
+	VMOVAPS      Z7, Z4
+	VMOVDQU64    Z1, K1, Z0
+	VMOVDQU64    Z8, K2, Z2
+	VMOVDQU64    Z9, K3, Z3
+	VMOVDQU64    Z11, K4, Z4
 	VMOVUPS      Z0, (AX)(BX*8)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z3, 128(AX)(BX*8)
+	VMOVUPS      Z4, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+1016(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+1288(SB), Z2
+	VBROADCASTSD constants<>+632(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+632(SB), Z2
+	VSUBPD       Z2, Z4, Z2
+	VMOVAPS      Z1, Z3
+	VBROADCASTSD constants<>+1296(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VBROADCASTSD constants<>+1304(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VBROADCASTSD constants<>+1312(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VMULPD       Z3, Z3, Z2
+	VBROADCASTSD constants<>+1320(SB), Z5
+	VMOVAPS      Z5, Z5
+	VBROADCASTSD constants<>+1328(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1336(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1344(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1352(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1360(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1368(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VMULPD       Z3, Z2, Z6
+	VMOVAPS      Z5, Z5
+	VFMADD213PD  Z3, Z6, Z5
+	VBROADCASTSD constants<>+1376(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+1384(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1392(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1400(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1408(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1416(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1424(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+736(SB), Z6
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z6, Z2, Z3
+	VPSLLQ       $0x3e, Z4, Z2
+	VXORPS       Z0, Z2, Z2
+	VPSLLQ       $0x3f, Z4, Z4
+	VBROADCASTSD constants<>+288(SB), Z6
+	VPCMPQ       $0x00, Z6, Z4, K1
+	VMOVAPS      Z3, Z3
+	VMOVDQU64    Z5, K1, Z3
+	VBROADCASTSD constants<>+848(SB), Z4
+	VANDPS       Z4, Z2, Z2
+	VXORPS       Z2, Z3, Z2
+	VBROADCASTSD constants<>+1432(SB), Z3
+	VCMPPD       $0x02, Z3, Z1, K1
+	VMOVAPS      Z0, Z0
+	VMOVDQU64    Z2, K1, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+1016(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VMOVAPS      Z1, Z2
-	VFMADD213PD  Z4, Z3, Z2
-	VSUBPD       Z4, Z2, Z3
+	VBROADCASTSD constants<>+1288(SB), Z2
+	VBROADCASTSD constants<>+632(SB), Z3
 	VMOVAPS      Z1, Z4
-	VFNMADD231PD Z8, Z3, Z4
-	VFNMADD231PD Z9, Z3, Z4
-	VFNMADD231PD Z10, Z3, Z4
-	VMULPD       Z4, Z4, Z3
-	VMOVAPS      Z11, Z5
-	VFMADD213PD  Z12, Z3, Z5
-	VFMADD213PD  Z13, Z3, Z5
-	VFMADD213PD  Z14, Z3, Z5
-	VFMADD213PD  Z15, Z3, Z5
-	VFMADD213PD  Z16, Z3, Z5
-	VFMADD213PD  Z17, Z3, Z5
-	VMULPD       Z4, Z3, Z6
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+632(SB), Z2
+	VSUBPD       Z2, Z4, Z2
+	VMOVAPS      Z1, Z3
+	VBROADCASTSD constants<>+1296(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VBROADCASTSD constants<>+1304(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VBROADCASTSD constants<>+1312(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VMULPD       Z3, Z3, Z2
+	VBROADCASTSD constants<>+1320(SB), Z5
 	VMOVAPS      Z5, Z5
-	VFMADD213PD  Z4, Z6, Z5
-	VMOVAPS      Z18, Z4
-	VFMADD213PD  Z19, Z3, Z4
-	VFMADD213PD  Z20, Z3, Z4
-	VFMADD213PD  Z21, Z3, Z4
-	VFMADD213PD  Z22, Z3, Z4
+	VBROADCASTSD constants<>+1328(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1336(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1344(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1352(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1360(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1368(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VMULPD       Z3, Z2, Z6
+	VMOVAPS      Z5, Z5
+	VFMADD213PD  Z3, Z6, Z5
+	VBROADCASTSD constants<>+1376(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+1384(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1392(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1400(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1408(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+1416(SB), Z6
-	VFMADD213PD  Z6, Z3, Z4
+	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+1424(SB), Z6
-	VFMADD213PD  Z6, Z3, Z4
+	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+736(SB), Z6
-	VMOVAPS      Z4, Z4
-	VFMADD213PD  Z6, Z3, Z4
-	VPSLLQ       $0x3e, Z2, Z3
-	VXORPS       Z0, Z3, Z3
-	VPSLLQ       $0x3f, Z2, Z2
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z6, Z2, Z3
+	VPSLLQ       $0x3e, Z4, Z2
+	VXORPS       Z0, Z2, Z2
+	VPSLLQ       $0x3f, Z4, Z4
 	VBROADCASTSD constants<>+288(SB), Z6
-	VPCMPQ       $0x00, Z6, Z2, K2
-	VMOVAPS      Z4, Z2
-	VMOVDQU64    Z5, K2, Z2
+	VPCMPQ       $0x00, Z6, Z4, K2
+	VMOVAPS      Z3, Z3
+	VMOVDQU64    Z5, K2, Z3
 	VBROADCASTSD constants<>+848(SB), Z4
-	VANDPS       Z4, Z3, Z3
-	VXORPS       Z3, Z2, Z2
+	VANDPS       Z4, Z2, Z2
+	VXORPS       Z2, Z3, Z2
 	VBROADCASTSD constants<>+1432(SB), Z3
 	VCMPPD       $0x02, Z3, Z1, K2
 	VMOVAPS      Z0, Z0
 	VMOVDQU64    Z2, K2, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func cosFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·cosFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1016(SB), Z1
-	VBROADCASTSD constants<>+1288(SB), Z3
-	VBROADCASTSD constants<>+632(SB), Z4
-	VBROADCASTSD constants<>+1296(SB), Z8
-	VBROADCASTSD constants<>+1304(SB), Z9
-	VBROADCASTSD constants<>+1312(SB), Z10
-	VBROADCASTSD constants<>+1320(SB), Z11
-	VBROADCASTSD constants<>+1328(SB), Z12
-	VBROADCASTSD constants<>+1336(SB), Z13
-	VBROADCASTSD constants<>+1344(SB), Z14
-	VBROADCASTSD constants<>+1352(SB), Z15
-	VBROADCASTSD constants<>+1360(SB), Z16
-	VBROADCASTSD constants<>+1368(SB), Z17
-	VBROADCASTSD constants<>+1376(SB), Z18
-	VBROADCASTSD constants<>+1384(SB), Z19
-	VBROADCASTSD constants<>+1392(SB), Z20
-	VBROADCASTSD constants<>+1400(SB), Z21
-	VBROADCASTSD constants<>+1408(SB), Z22
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	XORL         BX, BX
-	LEAQ         -8(CX), SI
-	CMPQ         BX, SI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	XORL BX, BX
+	LEAQ -32(CX), SI
+	CMPQ BX, SI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Z0
+	VMOVUPS      64(DX)(BX*8), Z3
+	VMOVUPS      128(DX)(BX*8), Z5
+	VMOVUPS      192(DX)(BX*8), Z7
+	VBROADCASTSD constants<>+1016(SB), Z1
 	VANDPS       Z1, Z0, Z2
-	VMOVAPS      Z2, Z5
-	VFMADD213PD  Z4, Z3, Z5
-	VSUBPD       Z4, Z5, Z6
-	VMOVAPS      Z2, Z7
-	VFNMADD231PD Z8, Z6, Z7
-	VFNMADD231PD Z9, Z6, Z7
-	VFNMADD231PD Z10, Z6, Z7
-	VMULPD       Z7, Z7, Z6
-	VMOVAPS      Z11, Z23
-	VFMADD213PD  Z12, Z6, Z23
-	VFMADD213PD  Z13, Z6, Z23
-	VFMADD213PD  Z14, Z6, Z23
-	VFMADD213PD  Z15, Z6, Z23
-	VFMADD213PD  Z16, Z6, Z23
-	VFMADD213PD  Z17, Z6, Z23
-	VMULPD       Z7, Z6, Z24
-	VMOVAPS      Z23, Z23
-	VFMADD213PD  Z7, Z24, Z23
-	VMOVAPS      Z18, Z7
-	VFMADD213PD  Z19, Z6, Z7
-	VFMADD213PD  Z20, Z6, Z7
-	VFMADD213PD  Z21, Z6, Z7
-	VFMADD213PD  Z22, Z6, Z7
-	VBROADCASTSD constants<>+1416(SB), Z24
-	VFMADD213PD  Z24, Z6, Z7
-	VBROADCASTSD constants<>+1424(SB), Z24
-	VFMADD213PD  Z24, Z6, Z7
-	VBROADCASTSD constants<>+736(SB), Z24
-	VMOVAPS      Z7, Z7
-	VFMADD213PD  Z24, Z6, Z7
-	VBROADCASTSD constants<>+1440(SB), Z6
-	VPADDQ       Z6, Z5, Z5
-	VPSLLQ       $0x3e, Z5, Z6
-	VPSLLQ       $0x3f, Z5, Z5
-	VBROADCASTSD constants<>+288(SB), Z24
-	VPCMPQ       $0x00, Z24, Z5, K1
-	VMOVAPS      Z7, Z5
-	VMOVDQU64    Z23, K1, Z5
-	VBROADCASTSD constants<>+848(SB), Z7
-	VANDPS       Z7, Z6, Z6
-	VXORPS       Z6, Z5, Z5
-	VBROADCASTSD constants<>+1432(SB), Z6
-	VCMPPD       $0x02, Z6, Z2, K1
+	VANDPS       Z1, Z3, Z4
+	VANDPS       Z1, Z5, Z6
+	VANDPS       Z1, Z7, Z12
+	VBROADCASTSD constants<>+1288(SB), Z1
+	VBROADCASTSD constants<>+632(SB), Z8
+	VMOVAPS      Z2, Z9
+	VMOVAPS      Z4, Z10
+	VMOVAPS      Z6, Z11
+	VMOVAPS      Z12, Z13
+	VFMADD213PD  Z8, Z1, Z9
+	VFMADD213PD  Z8, Z1, Z10
+	VFMADD213PD  Z8, Z1, Z11
+	VFMADD213PD  Z8, Z1, Z13
+	VBROADCASTSD constants<>+632(SB), Z1
+	VSUBPD       Z1, Z9, Z8
+	VSUBPD       Z1, Z10, Z14
+	VSUBPD       Z1, Z11, Z15
+	VSUBPD       Z1, Z13, Z19
+	VMOVAPS      Z2, Z1
+	VMOVAPS      Z4, Z17
+	VMOVAPS      Z6, Z18
+	VMOVAPS      Z12, Z20
+	VBROADCASTSD constants<>+1296(SB), Z16
+	VFNMADD231PD Z16, Z8, Z1
+	VFNMADD231PD Z16, Z14, Z17
+	VFNMADD231PD Z16, Z15, Z18
+	VFNMADD231PD Z16, Z19, Z20
+	VBROADCASTSD constants<>+1304(SB), Z16
+	VFNMADD231PD Z16, Z8, Z1
+	VFNMADD231PD Z16, Z14, Z17
+	VFNMADD231PD Z16, Z15, Z18
+	VFNMADD231PD Z16, Z19, Z20
+	VBROADCASTSD constants<>+1312(SB), Z16
+	VFNMADD231PD Z16, Z8, Z1
+	VFNMADD231PD Z16, Z14, Z17
+	VFNMADD231PD Z16, Z15, Z18
+	VFNMADD231PD Z16, Z19, Z20
+	VMULPD       Z1, Z1, Z8
+	VMULPD       Z17, Z17, Z16
+	VMULPD       Z18, Z18, Z21
+	VMULPD       Z20, Z20, Z23
+	VBROADCASTSD constants<>+1320(SB), Z14
+	VMOVAPS      Z14, Z15
+	VMOVAPS      Z14, Z19
+	VMOVAPS      Z14, Z22
+	VMOVAPS      Z14, Z24
+	VBROADCASTSD constants<>+1328(SB), Z14
+	VFMADD213PD  Z14, Z8, Z15
+	VFMADD213PD  Z14, Z16, Z19
+	VFMADD213PD  Z14, Z21, Z22
+	VFMADD213PD  Z14, Z23, Z24
+	VBROADCASTSD constants<>+1336(SB), Z14
+	VFMADD213PD  Z14, Z8, Z15
+	VFMADD213PD  Z14, Z16, Z19
+	VFMADD213PD  Z14, Z21, Z22
+	VFMADD213PD  Z14, Z23, Z24
+	VBROADCASTSD constants<>+1344(SB), Z14
+	VFMADD213PD  Z14, Z8, Z15
+	VFMADD213PD  Z14, Z16, Z19
+	VFMADD213PD  Z14, Z21, Z22
+	VFMADD213PD  Z14, Z23, Z24
+	VBROADCASTSD constants<>+1352(SB), Z14
+	VFMADD213PD  Z14, Z8, Z15
+	VFMADD213PD  Z14, Z16, Z19
+	VFMADD213PD  Z14, Z21, Z22
+	VFMADD213PD  Z14, Z23, Z24
+	VBROADCASTSD constants<>+1360(SB), Z14
+	VFMADD213PD  Z14, Z8, Z15
+	VFMADD213PD  Z14, Z16, Z19
+	VFMADD213PD  Z14, Z21, Z22
+	VFMADD213PD  Z14, Z23, Z24
+	VBROADCASTSD constants<>+1368(SB), Z14
+	VFMADD213PD  Z14, Z8, Z15
+	VFMADD213PD  Z14, Z16, Z19
+	VFMADD213PD  Z14, Z21, Z22
+	VFMADD213PD  Z14, Z23, Z24
+	VMULPD       Z1, Z8, Z14
+	VMULPD       Z17, Z16, Z25
+	VMULPD       Z18, Z21, Z26
+	VMULPD       Z20, Z23, Z27
+	VMOVAPS      Z15, Z15
+	VMOVAPS      Z19, Z19
+	VMOVAPS      Z22, Z22
+	VMOVAPS      Z24, Z24
+	VFMADD213PD  Z1, Z14, Z15
+	VFMADD213PD  Z17, Z25, Z19
+	VFMADD213PD  Z18, Z26, Z22
+	VFMADD213PD  Z20, Z27, Z24
+	VBROADCASTSD constants<>+1376(SB), Z1
+	VMOVAPS      Z1, Z14
+	VMOVAPS      Z1, Z17
+	VMOVAPS      Z1, Z18
+	VMOVAPS      Z1, Z20
+	VBROADCASTSD constants<>+1384(SB), Z1
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VBROADCASTSD constants<>+1392(SB), Z1
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VBROADCASTSD constants<>+1400(SB), Z1
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VBROADCASTSD constants<>+1408(SB), Z1
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VBROADCASTSD constants<>+1416(SB), Z1
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VBROADCASTSD constants<>+1424(SB), Z1
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VBROADCASTSD constants<>+736(SB), Z1
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z17, Z17
+	VMOVAPS      Z18, Z18
+	VMOVAPS      Z20, Z20
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VBROADCASTSD constants<>+1440(SB), Z1
+	VPADDQ       Z1, Z9, Z8
+	VPADDQ       Z1, Z10, Z9
+	VPADDQ       Z1, Z11, Z10
+	VPADDQ       Z1, Z13, Z16
+	VPSLLQ       $0x3e, Z8, Z1
+	VPSLLQ       $0x3e, Z9, Z11
+	VPSLLQ       $0x3e, Z10, Z13
+	VPSLLQ       $0x3e, Z16, Z21
+	VPSLLQ       $0x3f, Z8, Z8
+	VPSLLQ       $0x3f, Z9, Z9
+	VPSLLQ       $0x3f, Z10, Z10
+	VPSLLQ       $0x3f, Z16, Z23
+	VBROADCASTSD constants<>+288(SB), Z16
+	VPCMPQ       $0x00, Z16, Z8, K1
+	VPCMPQ       $0x00, Z16, Z9, K2
+	VPCMPQ       $0x00, Z16, Z10, K3
+	VPCMPQ       $0x00, Z16, Z23, K4
+	VMOVAPS      Z14, Z8
+	VMOVAPS      Z17, Z9
+	VMOVAPS      Z18, Z10
+	VMOVAPS      Z20, Z14
+	VMOVDQU64    Z15, K1, Z8
+	VMOVDQU64    Z19, K2, Z9
+	VMOVDQU64    Z22, K3, Z10
+	VMOVDQU64    Z24, K4, Z14
+	VBROADCASTSD constants<>+848(SB), Z15
+	VANDPS       Z15, Z1, Z1
+	VANDPS       Z15, Z11, Z11
+	VANDPS       Z15, Z13, Z13
+	VANDPS       Z15, Z21, Z15
+	VXORPS       Z1, Z8, Z1
+	VXORPS       Z11, Z9, Z8
+	VXORPS       Z13, Z10, Z9
+	VXORPS       Z15, Z14, Z11
+	VBROADCASTSD constants<>+1432(SB), Z10
+	VCMPPD       $0x02, Z10, Z2, K1
+	VCMPPD       $0x02, Z10, Z4, K2
+	VCMPPD       $0x02, Z10, Z6, K3
+	VCMPPD       $0x02, Z10, Z12, K4
 	VMOVAPS      Z0, Z0
-	VMOVDQU64    Z5, K1, Z0
+	VMOVAPS      Z3, Z2
+	VMOVAPS      Z5, Z3
+	VMOVAPS      Z7, Z4
+	VMOVDQU64    Z1, K1, Z0
+	VMOVDQU64    Z8, K2, Z2
+	VMOVDQU64    Z9, K3, Z3
+	VMOVDQU64    Z11, K4, Z4
 	VMOVUPS      Z0, (AX)(BX*8)
-	ADDQ         $0x00000008, BX
+	VMOVUPS      Z2, 64(AX)(BX*8)
+	VMOVUPS      Z3, 128(AX)(BX*8)
+	VMOVUPS      Z4, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Z0
+	VBROADCASTSD constants<>+1016(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VBROADCASTSD constants<>+1288(SB), Z2
+	VBROADCASTSD constants<>+632(SB), Z3
+	VMOVAPS      Z1, Z4
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+632(SB), Z2
+	VSUBPD       Z2, Z4, Z2
+	VMOVAPS      Z1, Z3
+	VBROADCASTSD constants<>+1296(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VBROADCASTSD constants<>+1304(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VBROADCASTSD constants<>+1312(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VMULPD       Z3, Z3, Z2
+	VBROADCASTSD constants<>+1320(SB), Z5
+	VMOVAPS      Z5, Z5
+	VBROADCASTSD constants<>+1328(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1336(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1344(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1352(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1360(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1368(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VMULPD       Z3, Z2, Z6
+	VMOVAPS      Z5, Z5
+	VFMADD213PD  Z3, Z6, Z5
+	VBROADCASTSD constants<>+1376(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+1384(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1392(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1400(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1408(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1416(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1424(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+736(SB), Z6
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1440(SB), Z2
+	VPADDQ       Z2, Z4, Z2
+	VPSLLQ       $0x3e, Z2, Z4
+	VPSLLQ       $0x3f, Z2, Z2
+	VBROADCASTSD constants<>+288(SB), Z6
+	VPCMPQ       $0x00, Z6, Z2, K1
+	VMOVAPS      Z3, Z2
+	VMOVDQU64    Z5, K1, Z2
+	VBROADCASTSD constants<>+848(SB), Z3
+	VANDPS       Z3, Z4, Z3
+	VXORPS       Z3, Z2, Z2
+	VBROADCASTSD constants<>+1432(SB), Z3
+	VCMPPD       $0x02, Z3, Z1, K1
+	VMOVAPS      Z0, Z0
+	VMOVDQU64    Z2, K1, Z0
+	VMOVUPS      Z0, (AX)(BX*8)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
 	SUBQ         BX, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, SI
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
+	VBROADCASTSD constants<>+1016(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VMOVAPS      Z1, Z2
-	VFMADD213PD  Z4, Z3, Z2
-	VSUBPD       Z4, Z2, Z3
+	VBROADCASTSD constants<>+1288(SB), Z2
+	VBROADCASTSD constants<>+632(SB), Z3
 	VMOVAPS      Z1, Z4
-	VFNMADD231PD Z8, Z3, Z4
-	VFNMADD231PD Z9, Z3, Z4
-	VFNMADD231PD Z10, Z3, Z4
-	VMULPD       Z4, Z4, Z3
-	VMOVAPS      Z11, Z5
-	VFMADD213PD  Z12, Z3, Z5
-	VFMADD213PD  Z13, Z3, Z5
-	VFMADD213PD  Z14, Z3, Z5
-	VFMADD213PD  Z15, Z3, Z5
-	VFMADD213PD  Z16, Z3, Z5
-	VFMADD213PD  Z17, Z3, Z5
-	VMULPD       Z4, Z3, Z6
+	VFMADD213PD  Z3, Z2, Z4
+	VBROADCASTSD constants<>+632(SB), Z2
+	VSUBPD       Z2, Z4, Z2
+	VMOVAPS      Z1, Z3
+	VBROADCASTSD constants<>+1296(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VBROADCASTSD constants<>+1304(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VBROADCASTSD constants<>+1312(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VMULPD       Z3, Z3, Z2
+	VBROADCASTSD constants<>+1320(SB), Z5
 	VMOVAPS      Z5, Z5
-	VFMADD213PD  Z4, Z6, Z5
-	VMOVAPS      Z18, Z4
-	VFMADD213PD  Z19, Z3, Z4
-	VFMADD213PD  Z20, Z3, Z4
-	VFMADD213PD  Z21, Z3, Z4
-	VFMADD213PD  Z22, Z3, Z4
+	VBROADCASTSD constants<>+1328(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1336(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1344(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1352(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1360(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1368(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VMULPD       Z3, Z2, Z6
+	VMOVAPS      Z5, Z5
+	VFMADD213PD  Z3, Z6, Z5
+	VBROADCASTSD constants<>+1376(SB), Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSD constants<>+1384(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1392(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1400(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1408(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+1416(SB), Z6
-	VFMADD213PD  Z6, Z3, Z4
+	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+1424(SB), Z6
-	VFMADD213PD  Z6, Z3, Z4
+	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+736(SB), Z6
-	VMOVAPS      Z4, Z4
-	VFMADD213PD  Z6, Z3, Z4
-	VBROADCASTSD constants<>+1440(SB), Z3
-	VPADDQ       Z3, Z2, Z2
-	VPSLLQ       $0x3e, Z2, Z3
+	VMOVAPS      Z3, Z3
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1440(SB), Z2
+	VPADDQ       Z2, Z4, Z2
+	VPSLLQ       $0x3e, Z2, Z4
 	VPSLLQ       $0x3f, Z2, Z2
 	VBROADCASTSD constants<>+288(SB), Z6
 	VPCMPQ       $0x00, Z6, Z2, K2
-	VMOVAPS      Z4, Z2
+	VMOVAPS      Z3, Z2
 	VMOVDQU64    Z5, K2, Z2
-	VBROADCASTSD constants<>+848(SB), Z4
-	VANDPS       Z4, Z3, Z3
+	VBROADCASTSD constants<>+848(SB), Z3
+	VANDPS       Z3, Z4, Z3
 	VXORPS       Z3, Z2, Z2
 	VBROADCASTSD constants<>+1432(SB), Z3
 	VCMPPD       $0x02, Z3, Z1, K2
@@ -6604,150 +13647,458 @@ rest2:
 	VMOVDQU64    Z2, K2, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
 
-done3:
+done5:
 	VZEROUPPER
 	RET
 
 // func powerFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·powerFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+1448(SB), Z2
-	VBROADCASTSD constants<>+1456(SB), Z3
-	VBROADCASTSD constants<>+1016(SB), Z4
-	VBROADCASTSD constants<>+736(SB), Z5
-	VBROADCASTSD constants<>+928(SB), Z6
-	VBROADCASTSD constants<>+936(SB), Z7
-	VBROADCASTSD constants<>+944(SB), Z8
-	VBROADCASTSD constants<>+952(SB), Z9
-	VBROADCASTSD constants<>+960(SB), Z10
-	VBROADCASTSD constants<>+968(SB), Z11
-	VBROADCASTSD constants<>+976(SB), Z12
-	VBROADCASTSD constants<>+984(SB), Z13
-	VBROADCASTSD constants<>+992(SB), Z14
-	VBROADCASTSD constants<>+1000(SB), Z15
-	VBROADCASTSD constants<>+608(SB), Z16
-	VBROADCASTSD constants<>+616(SB), Z17
-	VBROADCASTSD constants<>+624(SB), Z18
-	VBROADCASTSD constants<>+632(SB), Z19
-	MOVQ         dst+0(FP), AX
-	MOVQ         n+32(FP), CX
-	MOVQ         a+8(FP), DX
-	MOVQ         b+16(FP), BX
-	XORL         SI, SI
-	LEAQ         -8(CX), DI
-	CMPQ         SI, DI
-	JGT          rest2
+	MOVQ dst+0(FP), AX
+	MOVQ n+32(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	XORL SI, SI
+	LEAQ -24(CX), DI
+	CMPQ SI, DI
+	JGT  rest2
 
 turn1:
 	VMOVUPS      (DX)(SI*4), Y0
+	VMOVUPS      32(DX)(SI*4), Y2
+	VMOVUPS      64(DX)(SI*4), Y4
 	VMOVUPS      (BX)(SI*4), Y1
+	VMOVUPS      32(BX)(SI*4), Y3
+	VMOVUPS      64(BX)(SI*4), Y5
 	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y2, Z2
+	VCVTPS2PD    Y4, Z4
 	VCVTPS2PD    Y1, Z1
-	VMAXPD       Z1, Z3, Z1
-	VMINPD       Z1, Z2, Z1
-	VANDPS       Z4, Z0, Z20
-	VGETMANTPD   $0x0f, Z20, Z21
-	VGETEXPPD    Z20, Z20
-	VGETEXPPD    Z21, Z22
-	VSUBPD       Z22, Z20, Z20
-	VSUBPD       Z5, Z21, Z22
-	VADDPD       Z5, Z21, Z21
-	VDIVPD       Z21, Z22, Z21
-	VMULPD       Z21, Z21, Z23
-	VMOVAPS      Z6, Z24
-	VFMADD213PD  Z7, Z23, Z24
-	VFMADD213PD  Z8, Z23, Z24
-	VFMADD213PD  Z9, Z23, Z24
-	VFMADD213PD  Z10, Z23, Z24
-	VFMADD213PD  Z11, Z23, Z24
-	VFMADD213PD  Z12, Z23, Z24
-	VFMADD213PD  Z13, Z23, Z24
-	VFMSUB213PD  Z22, Z23, Z24
-	VMOVAPS      Z24, Z23
-	VFMADD213PD  Z22, Z21, Z23
-	VMOVAPS      Z20, Z21
-	VFMADD213PD  Z23, Z15, Z21
-	VMOVAPS      Z20, Z20
-	VFMADD213PD  Z21, Z14, Z20
-	VMULPD       Z20, Z1, Z20
-	VMAXPD       Z20, Z17, Z20
-	VMINPD       Z20, Z16, Z20
-	VMOVAPS      Z20, Z21
-	VFMADD213PD  Z19, Z18, Z21
-	VSUBPD       Z19, Z21, Z21
-	VMOVAPS      Z20, Z20
-	VBROADCASTSD constants<>+640(SB), Z22
-	VFNMADD231PD Z22, Z21, Z20
-	VBROADCASTSD constants<>+648(SB), Z22
-	VFNMADD231PD Z22, Z21, Z20
-	VBROADCASTSD constants<>+656(SB), Z22
-	VMOVAPS      Z22, Z22
-	VBROADCASTSD constants<>+664(SB), Z23
-	VFMADD213PD  Z23, Z20, Z22
-	VBROADCASTSD constants<>+672(SB), Z23
-	VFMADD213PD  Z23, Z20, Z22
-	VBROADCASTSD constants<>+680(SB), Z23
-	VFMADD213PD  Z23, Z20, Z22
-	VBROADCASTSD constants<>+688(SB), Z23
-	VFMADD213PD  Z23, Z20, Z22
-	VBROADCASTSD constants<>+696(SB), Z23
-	VFMADD213PD  Z23, Z20, Z22
-	VBROADCASTSD constants<>+704(SB), Z23
-	VFMADD213PD  Z23, Z20, Z22
-	VBROADCASTSD constants<>+712(SB), Z23
-	VFMADD213PD  Z23, Z20, Z22
-	VBROADCASTSD constants<>+720(SB), Z23
-	VFMADD213PD  Z23, Z20, Z22
-	VBROADCASTSD constants<>+728(SB), Z23
-	VFMADD213PD  Z23, Z20, Z22
-	VMOVAPS      Z22, Z22
-	VFMADD213PD  Z5, Z20, Z22
-	VMOVAPS      Z22, Z22
-	VFMADD213PD  Z5, Z20, Z22
-	VSCALEFPD    Z21, Z22, Z20
-	VBROADCASTSD constants<>+744(SB), Z21
-	VMULPD       Z21, Z1, Z21
-	VRNDSCALEPD  $0x08, Z21, Z22
-	VSUBPD       Z22, Z21, Z21
-	VANDPS       Z4, Z21, Z21
-	VBROADCASTSD constants<>+744(SB), Z22
-	VCMPPD       $0x00, Z22, Z21, K1
-	VBROADCASTSD constants<>+848(SB), Z21
-	VANDPS       Z21, Z0, Z21
-	VORPS        Z21, Z20, Z21
-	VMOVAPS      Z20, Z20
-	VMOVDQU64    Z21, K1, Z20
-	VBROADCASTSD constants<>+288(SB), Z21
-	VCMPPD       $0x01, Z21, Z0, K1
-	VBROADCASTSD constants<>+920(SB), Z21
-	VCMPPD       $0x01, Z0, Z21, K2
+	VCVTPS2PD    Y3, Z3
+	VCVTPS2PD    Y5, Z7
+	VBROADCASTSD constants<>+1448(SB), Z5
+	VBROADCASTSD constants<>+1456(SB), Z6
+	VMAXPD       Z1, Z6, Z1
+	VMAXPD       Z3, Z6, Z3
+	VMAXPD       Z7, Z6, Z6
+	VMINPD       Z1, Z5, Z1
+	VMINPD       Z3, Z5, Z3
+	VMINPD       Z6, Z5, Z8
+	VBROADCASTSD constants<>+1016(SB), Z5
+	VANDPS       Z5, Z0, Z6
+	VANDPS       Z5, Z2, Z7
+	VANDPS       Z5, Z4, Z10
+	VGETMANTPD   $0x0f, Z6, Z5
+	VGETMANTPD   $0x0f, Z7, Z9
+	VGETMANTPD   $0x0f, Z10, Z11
+	VGETEXPPD    Z6, Z6
+	VGETEXPPD    Z7, Z7
+	VGETEXPPD    Z10, Z13
+	VGETEXPPD    Z5, Z10
+	VGETEXPPD    Z9, Z12
+	VGETEXPPD    Z11, Z14
+	VSUBPD       Z10, Z6, Z6
+	VSUBPD       Z12, Z7, Z7
+	VSUBPD       Z14, Z13, Z14
+	VBROADCASTSD constants<>+736(SB), Z10
+	VSUBPD       Z10, Z5, Z12
+	VSUBPD       Z10, Z9, Z13
+	VSUBPD       Z10, Z11, Z15
+	VBROADCASTSD constants<>+736(SB), Z10
+	VADDPD       Z10, Z5, Z5
+	VADDPD       Z10, Z9, Z9
+	VADDPD       Z10, Z11, Z10
+	VDIVPD       Z5, Z12, Z5
+	VDIVPD       Z9, Z13, Z9
+	VDIVPD       Z10, Z15, Z19
+	VMULPD       Z5, Z5, Z10
+	VMULPD       Z9, Z9, Z17
+	VMULPD       Z19, Z19, Z20
+	VBROADCASTSD constants<>+928(SB), Z11
+	VMOVAPS      Z11, Z16
+	VMOVAPS      Z11, Z18
+	VMOVAPS      Z11, Z21
+	VBROADCASTSD constants<>+936(SB), Z11
+	VFMADD213PD  Z11, Z10, Z16
+	VFMADD213PD  Z11, Z17, Z18
+	VFMADD213PD  Z11, Z20, Z21
+	VBROADCASTSD constants<>+944(SB), Z11
+	VFMADD213PD  Z11, Z10, Z16
+	VFMADD213PD  Z11, Z17, Z18
+	VFMADD213PD  Z11, Z20, Z21
+	VBROADCASTSD constants<>+952(SB), Z11
+	VFMADD213PD  Z11, Z10, Z16
+	VFMADD213PD  Z11, Z17, Z18
+	VFMADD213PD  Z11, Z20, Z21
+	VBROADCASTSD constants<>+960(SB), Z11
+	VFMADD213PD  Z11, Z10, Z16
+	VFMADD213PD  Z11, Z17, Z18
+	VFMADD213PD  Z11, Z20, Z21
+	VBROADCASTSD constants<>+968(SB), Z11
+	VFMADD213PD  Z11, Z10, Z16
+	VFMADD213PD  Z11, Z17, Z18
+	VFMADD213PD  Z11, Z20, Z21
+	VBROADCASTSD constants<>+976(SB), Z11
+	VFMADD213PD  Z11, Z10, Z16
+	VFMADD213PD  Z11, Z17, Z18
+	VFMADD213PD  Z11, Z20, Z21
+	VBROADCASTSD constants<>+984(SB), Z11
+	VFMADD213PD  Z11, Z10, Z16
+	VFMADD213PD  Z11, Z17, Z18
+	VFMADD213PD  Z11, Z20, Z21
+	VFMSUB213PD  Z12, Z10, Z16
+	VFMSUB213PD  Z13, Z17, Z18
+	VFMSUB213PD  Z15, Z20, Z21
+	VMOVAPS      Z16, Z10
+	VMOVAPS      Z18, Z11
+	VMOVAPS      Z21, Z16
+	VFMADD213PD  Z12, Z5, Z10
+	VFMADD213PD  Z13, Z9, Z11
+	VFMADD213PD  Z15, Z19, Z16
+	VBROADCASTSD constants<>+992(SB), Z5
+	VBROADCASTSD constants<>+1000(SB), Z9
+	VMOVAPS      Z6, Z12
+	VMOVAPS      Z7, Z13
+	VMOVAPS      Z14, Z15
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z11, Z9, Z13
+	VFMADD213PD  Z16, Z9, Z15
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z7, Z7
+	VMOVAPS      Z14, Z9
+	VFMADD213PD  Z12, Z5, Z6
+	VFMADD213PD  Z13, Z5, Z7
+	VFMADD213PD  Z15, Z5, Z9
+	VMULPD       Z6, Z1, Z5
+	VMULPD       Z7, Z3, Z6
+	VMULPD       Z9, Z8, Z10
+	VBROADCASTSD constants<>+608(SB), Z7
+	VBROADCASTSD constants<>+616(SB), Z9
+	VMAXPD       Z5, Z9, Z5
+	VMAXPD       Z6, Z9, Z6
+	VMAXPD       Z10, Z9, Z9
+	VMINPD       Z5, Z7, Z5
+	VMINPD       Z6, Z7, Z6
+	VMINPD       Z9, Z7, Z12
+	VBROADCASTSD constants<>+624(SB), Z7
+	VBROADCASTSD constants<>+632(SB), Z9
+	VMOVAPS      Z5, Z10
+	VMOVAPS      Z6, Z11
+	VMOVAPS      Z12, Z13
+	VFMADD213PD  Z9, Z7, Z10
+	VFMADD213PD  Z9, Z7, Z11
+	VFMADD213PD  Z9, Z7, Z13
+	VBROADCASTSD constants<>+632(SB), Z7
+	VSUBPD       Z7, Z10, Z9
+	VSUBPD       Z7, Z11, Z10
+	VSUBPD       Z7, Z13, Z7
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z12, Z12
+	VBROADCASTSD constants<>+640(SB), Z11
+	VFNMADD231PD Z11, Z9, Z5
+	VFNMADD231PD Z11, Z10, Z6
+	VFNMADD231PD Z11, Z7, Z12
+	VBROADCASTSD constants<>+648(SB), Z11
+	VFNMADD231PD Z11, Z9, Z5
+	VFNMADD231PD Z11, Z10, Z6
+	VFNMADD231PD Z11, Z7, Z12
+	VBROADCASTSD constants<>+656(SB), Z11
+	VMOVAPS      Z11, Z13
+	VMOVAPS      Z11, Z14
+	VMOVAPS      Z11, Z15
+	VBROADCASTSD constants<>+664(SB), Z11
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z12, Z15
+	VBROADCASTSD constants<>+672(SB), Z11
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z12, Z15
+	VBROADCASTSD constants<>+680(SB), Z11
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z12, Z15
+	VBROADCASTSD constants<>+688(SB), Z11
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z12, Z15
+	VBROADCASTSD constants<>+696(SB), Z11
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z12, Z15
+	VBROADCASTSD constants<>+704(SB), Z11
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z12, Z15
+	VBROADCASTSD constants<>+712(SB), Z11
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z12, Z15
+	VBROADCASTSD constants<>+720(SB), Z11
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z12, Z15
+	VBROADCASTSD constants<>+728(SB), Z11
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z12, Z15
+	VBROADCASTSD constants<>+736(SB), Z11
+	VMOVAPS      Z13, Z13
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z15, Z15
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z12, Z15
+	VBROADCASTSD constants<>+736(SB), Z11
+	VMOVAPS      Z13, Z13
+	VMOVAPS      Z14, Z14
+	VMOVAPS      Z15, Z15
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z12, Z15
+	VSCALEFPD    Z9, Z13, Z5
+	VSCALEFPD    Z10, Z14, Z6
+	VSCALEFPD    Z7, Z15, Z11
+	VBROADCASTSD constants<>+744(SB), Z7
+	VMULPD       Z7, Z1, Z9
+	VMULPD       Z7, Z3, Z10
+	VMULPD       Z7, Z8, Z13
+	VRNDSCALEPD  $0x08, Z9, Z7
+	VRNDSCALEPD  $0x08, Z10, Z12
+	VRNDSCALEPD  $0x08, Z13, Z14
+	VSUBPD       Z7, Z9, Z7
+	VSUBPD       Z12, Z10, Z9
+	VSUBPD       Z14, Z13, Z12
+	VBROADCASTSD constants<>+1016(SB), Z10
+	VANDPS       Z10, Z7, Z7
+	VANDPS       Z10, Z9, Z9
+	VANDPS       Z10, Z12, Z12
+	VBROADCASTSD constants<>+744(SB), Z10
+	VCMPPD       $0x00, Z10, Z7, K1
+	VCMPPD       $0x00, Z10, Z9, K2
+	VCMPPD       $0x00, Z10, Z12, K3
+	VBROADCASTSD constants<>+848(SB), Z7
+	VANDPS       Z7, Z0, Z9
+	VANDPS       Z7, Z2, Z10
+	VANDPS       Z7, Z4, Z7
+	VORPS        Z9, Z5, Z9
+	VORPS        Z10, Z6, Z10
+	VORPS        Z7, Z11, Z7
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z11, Z11
+	VMOVDQU64    Z9, K1, Z5
+	VMOVDQU64    Z10, K2, Z6
+	VMOVDQU64    Z7, K3, Z11
+	VBROADCASTSD constants<>+288(SB), Z7
+	VCMPPD       $0x01, Z7, Z0, K1
+	VCMPPD       $0x01, Z7, Z2, K3
+	VCMPPD       $0x01, Z7, Z4, K5
+	VBROADCASTSD constants<>+920(SB), Z7
+	VCMPPD       $0x01, Z0, Z7, K2
+	VCMPPD       $0x01, Z2, Z7, K4
+	VCMPPD       $0x01, Z4, Z7, K6
 	KANDQ        K2, K1, K1
-	VRNDSCALEPD  $0x08, Z1, Z21
-	VCMPPD       $0x04, Z21, Z1, K2
-	KANDQ        K2, K1, K1
-	VBROADCASTSD constants<>+1464(SB), Z21
-	VMOVAPS      Z20, Z20
-	VMOVDQU64    Z21, K1, Z20
-	VBROADCASTSD constants<>+1024(SB), Z21
-	VCMPPD       $0x00, Z21, Z1, K1
-	VMULPD       Z0, Z0, Z21
-	VMOVAPS      Z20, Z20
-	VMOVDQU64    Z21, K1, Z20
-	VBROADCASTSD constants<>+288(SB), Z21
-	VCMPPD       $0x00, Z21, Z1, K1
-	VCMPPD       $0x00, Z5, Z0, K2
+	KANDQ        K4, K3, K2
+	KANDQ        K6, K5, K5
+	VRNDSCALEPD  $0x08, Z1, Z7
+	VRNDSCALEPD  $0x08, Z3, Z9
+	VRNDSCALEPD  $0x08, Z8, Z10
+	VCMPPD       $0x04, Z7, Z1, K3
+	VCMPPD       $0x04, Z9, Z3, K4
+	VCMPPD       $0x04, Z10, Z8, K6
+	KANDQ        K3, K1, K1
+	KANDQ        K4, K2, K2
+	KANDQ        K6, K5, K3
+	VBROADCASTSD constants<>+1464(SB), Z7
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z11, Z9
+	VMOVDQU64    Z7, K1, Z5
+	VMOVDQU64    Z7, K2, Z6
+	VMOVDQU64    Z7, K3, Z9
+	VBROADCASTSD constants<>+1024(SB), Z7
+	VCMPPD       $0x00, Z7, Z1, K1
+	VCMPPD       $0x00, Z7, Z3, K2
+	VCMPPD       $0x00, Z7, Z8, K3
+	VMULPD       Z0, Z0, Z7
+	VMULPD       Z2, Z2, Z10
+	VMULPD       Z4, Z4, Z11
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z9, Z9
+	VMOVDQU64    Z7, K1, Z5
+	VMOVDQU64    Z10, K2, Z6
+	VMOVDQU64    Z11, K3, Z9
+	VBROADCASTSD constants<>+288(SB), Z7
+	VCMPPD       $0x00, Z7, Z1, K1
+	VCMPPD       $0x00, Z7, Z3, K3
+	VCMPPD       $0x00, Z7, Z8, K5
+	VBROADCASTSD constants<>+736(SB), Z1
+	VCMPPD       $0x00, Z1, Z0, K2
+	VCMPPD       $0x00, Z1, Z2, K4
+	VCMPPD       $0x00, Z1, Z4, K6
 	KORQ         K2, K1, K1
-	VMOVAPS      Z20, Z0
-	VMOVDQU64    Z5, K1, Z0
-	VCVTPD2PS    Z0, Y0
+	KORQ         K4, K3, K2
+	KORQ         K6, K5, K3
+	VBROADCASTSD constants<>+736(SB), Z0
+	VMOVAPS      Z5, Z1
+	VMOVAPS      Z6, Z2
+	VMOVAPS      Z9, Z3
+	VMOVDQU64    Z0, K1, Z1
+	VMOVDQU64    Z0, K2, Z2
+	VMOVDQU64    Z0, K3, Z3
+	VCVTPD2PS    Z1, Y0
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z3, Y2
 	VMOVUPS      Y0, (AX)(SI*4)
-	ADDQ         $0x00000008, SI
+	VMOVUPS      Y1, 32(AX)(SI*4)
+	VMOVUPS      Y2, 64(AX)(SI*4)
+	ADDQ         $0x00000018, SI
 	CMPQ         SI, DI
 	JLE          turn1
 
 rest2:
+	LEAQ -8(CX), DI
+	CMPQ SI, DI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(SI*4), Y0
+	VMOVUPS      (BX)(SI*4), Y1
+	VCVTPS2PD    Y0, Z0
+	VCVTPS2PD    Y1, Z1
+	VBROADCASTSD constants<>+1448(SB), Z2
+	VBROADCASTSD constants<>+1456(SB), Z3
+	VMAXPD       Z1, Z3, Z1
+	VMINPD       Z1, Z2, Z1
+	VBROADCASTSD constants<>+1016(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VGETMANTPD   $0x0f, Z2, Z3
+	VGETEXPPD    Z2, Z2
+	VGETEXPPD    Z3, Z4
+	VSUBPD       Z4, Z2, Z2
+	VBROADCASTSD constants<>+736(SB), Z4
+	VSUBPD       Z4, Z3, Z4
+	VBROADCASTSD constants<>+736(SB), Z5
+	VADDPD       Z5, Z3, Z3
+	VDIVPD       Z3, Z4, Z3
+	VMULPD       Z3, Z3, Z5
+	VBROADCASTSD constants<>+928(SB), Z6
+	VMOVAPS      Z6, Z6
+	VBROADCASTSD constants<>+936(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+944(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+952(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+960(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+968(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+976(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+984(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VFMSUB213PD  Z4, Z5, Z6
+	VMOVAPS      Z6, Z5
+	VFMADD213PD  Z4, Z3, Z5
+	VBROADCASTSD constants<>+992(SB), Z3
+	VBROADCASTSD constants<>+1000(SB), Z4
+	VMOVAPS      Z2, Z6
+	VFMADD213PD  Z5, Z4, Z6
+	VMOVAPS      Z2, Z2
+	VFMADD213PD  Z6, Z3, Z2
+	VMULPD       Z2, Z1, Z2
+	VBROADCASTSD constants<>+608(SB), Z3
+	VBROADCASTSD constants<>+616(SB), Z4
+	VMAXPD       Z2, Z4, Z2
+	VMINPD       Z2, Z3, Z2
+	VBROADCASTSD constants<>+624(SB), Z3
+	VBROADCASTSD constants<>+632(SB), Z4
+	VMOVAPS      Z2, Z5
+	VFMADD213PD  Z4, Z3, Z5
+	VBROADCASTSD constants<>+632(SB), Z3
+	VSUBPD       Z3, Z5, Z3
+	VMOVAPS      Z2, Z2
+	VBROADCASTSD constants<>+640(SB), Z4
+	VFNMADD231PD Z4, Z3, Z2
+	VBROADCASTSD constants<>+648(SB), Z4
+	VFNMADD231PD Z4, Z3, Z2
+	VBROADCASTSD constants<>+656(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+664(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+672(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+680(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+688(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+696(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+704(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+712(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+720(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+728(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+736(SB), Z5
+	VMOVAPS      Z4, Z4
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+736(SB), Z5
+	VMOVAPS      Z4, Z4
+	VFMADD213PD  Z5, Z2, Z4
+	VSCALEFPD    Z3, Z4, Z2
+	VBROADCASTSD constants<>+744(SB), Z3
+	VMULPD       Z3, Z1, Z3
+	VRNDSCALEPD  $0x08, Z3, Z4
+	VSUBPD       Z4, Z3, Z3
+	VBROADCASTSD constants<>+1016(SB), Z4
+	VANDPS       Z4, Z3, Z3
+	VBROADCASTSD constants<>+744(SB), Z4
+	VCMPPD       $0x00, Z4, Z3, K1
+	VBROADCASTSD constants<>+848(SB), Z3
+	VANDPS       Z3, Z0, Z3
+	VORPS        Z3, Z2, Z3
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z3, K1, Z2
+	VBROADCASTSD constants<>+288(SB), Z3
+	VCMPPD       $0x01, Z3, Z0, K1
+	VBROADCASTSD constants<>+920(SB), Z3
+	VCMPPD       $0x01, Z0, Z3, K2
+	KANDQ        K2, K1, K1
+	VRNDSCALEPD  $0x08, Z1, Z3
+	VCMPPD       $0x04, Z3, Z1, K2
+	KANDQ        K2, K1, K1
+	VBROADCASTSD constants<>+1464(SB), Z3
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z3, K1, Z2
+	VBROADCASTSD constants<>+1024(SB), Z3
+	VCMPPD       $0x00, Z3, Z1, K1
+	VMULPD       Z0, Z0, Z3
+	VMOVAPS      Z2, Z2
+	VMOVDQU64    Z3, K1, Z2
+	VBROADCASTSD constants<>+288(SB), Z3
+	VCMPPD       $0x00, Z3, Z1, K1
+	VBROADCASTSD constants<>+736(SB), Z1
+	VCMPPD       $0x00, Z1, Z0, K2
+	KORQ         K2, K1, K1
+	VBROADCASTSD constants<>+736(SB), Z0
+	VMOVAPS      Z2, Z1
+	VMOVDQU64    Z0, K1, Z1
+	VCVTPD2PS    Z1, Y0
+	VMOVUPS      Y0, (AX)(SI*4)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JLE          turn3
+
+rest4:
 	SUBQ         SI, CX
-	JZ           done3
+	JZ           done5
 	MOVQ         $-1, DI
 	BZHIQ        CX, DI, DI
 	KMOVQ        DI, K1
@@ -6755,72 +14106,95 @@ rest2:
 	VMOVDQU32.Z  (BX)(SI*4), K1, Y1
 	VCVTPS2PD    Y0, Z0
 	VCVTPS2PD    Y1, Z1
+	VBROADCASTSD constants<>+1448(SB), Z2
+	VBROADCASTSD constants<>+1456(SB), Z3
 	VMAXPD       Z1, Z3, Z1
 	VMINPD       Z1, Z2, Z1
-	VANDPS       Z4, Z0, Z2
+	VBROADCASTSD constants<>+1016(SB), Z2
+	VANDPS       Z2, Z0, Z2
 	VGETMANTPD   $0x0f, Z2, Z3
 	VGETEXPPD    Z2, Z2
-	VGETEXPPD    Z3, Z20
-	VSUBPD       Z20, Z2, Z2
-	VSUBPD       Z5, Z3, Z20
+	VGETEXPPD    Z3, Z4
+	VSUBPD       Z4, Z2, Z2
+	VBROADCASTSD constants<>+736(SB), Z4
+	VSUBPD       Z4, Z3, Z4
+	VBROADCASTSD constants<>+736(SB), Z5
 	VADDPD       Z5, Z3, Z3
-	VDIVPD       Z3, Z20, Z3
-	VMULPD       Z3, Z3, Z21
+	VDIVPD       Z3, Z4, Z3
+	VMULPD       Z3, Z3, Z5
+	VBROADCASTSD constants<>+928(SB), Z6
 	VMOVAPS      Z6, Z6
-	VFMADD213PD  Z7, Z21, Z6
-	VFMADD213PD  Z8, Z21, Z6
-	VFMADD213PD  Z9, Z21, Z6
-	VFMADD213PD  Z10, Z21, Z6
-	VFMADD213PD  Z11, Z21, Z6
-	VFMADD213PD  Z12, Z21, Z6
-	VFMADD213PD  Z13, Z21, Z6
-	VFMSUB213PD  Z20, Z21, Z6
-	VMOVAPS      Z6, Z6
-	VFMADD213PD  Z20, Z3, Z6
-	VMOVAPS      Z2, Z3
-	VFMADD213PD  Z6, Z15, Z3
+	VBROADCASTSD constants<>+936(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+944(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+952(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+960(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+968(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+976(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+984(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VFMSUB213PD  Z4, Z5, Z6
+	VMOVAPS      Z6, Z5
+	VFMADD213PD  Z4, Z3, Z5
+	VBROADCASTSD constants<>+992(SB), Z3
+	VBROADCASTSD constants<>+1000(SB), Z4
+	VMOVAPS      Z2, Z6
+	VFMADD213PD  Z5, Z4, Z6
 	VMOVAPS      Z2, Z2
-	VFMADD213PD  Z3, Z14, Z2
+	VFMADD213PD  Z6, Z3, Z2
 	VMULPD       Z2, Z1, Z2
-	VMAXPD       Z2, Z17, Z2
-	VMINPD       Z2, Z16, Z2
-	VMOVAPS      Z2, Z3
-	VFMADD213PD  Z19, Z18, Z3
-	VSUBPD       Z19, Z3, Z3
+	VBROADCASTSD constants<>+608(SB), Z3
+	VBROADCASTSD constants<>+616(SB), Z4
+	VMAXPD       Z2, Z4, Z2
+	VMINPD       Z2, Z3, Z2
+	VBROADCASTSD constants<>+624(SB), Z3
+	VBROADCASTSD constants<>+632(SB), Z4
+	VMOVAPS      Z2, Z5
+	VFMADD213PD  Z4, Z3, Z5
+	VBROADCASTSD constants<>+632(SB), Z3
+	VSUBPD       Z3, Z5, Z3
 	VMOVAPS      Z2, Z2
-	VBROADCASTSD constants<>+640(SB), Z6
-	VFNMADD231PD Z6, Z3, Z2
-	VBROADCASTSD constants<>+648(SB), Z6
-	VFNMADD231PD Z6, Z3, Z2
-	VBROADCASTSD constants<>+656(SB), Z6
-	VMOVAPS      Z6, Z6
-	VBROADCASTSD constants<>+664(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+672(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+680(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+688(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+696(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+704(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+712(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+720(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VBROADCASTSD constants<>+728(SB), Z7
-	VFMADD213PD  Z7, Z2, Z6
-	VMOVAPS      Z6, Z6
-	VFMADD213PD  Z5, Z2, Z6
-	VMOVAPS      Z6, Z6
-	VFMADD213PD  Z5, Z2, Z6
-	VSCALEFPD    Z3, Z6, Z2
+	VBROADCASTSD constants<>+640(SB), Z4
+	VFNMADD231PD Z4, Z3, Z2
+	VBROADCASTSD constants<>+648(SB), Z4
+	VFNMADD231PD Z4, Z3, Z2
+	VBROADCASTSD constants<>+656(SB), Z4
+	VMOVAPS      Z4, Z4
+	VBROADCASTSD constants<>+664(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+672(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+680(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+688(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+696(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+704(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+712(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+720(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+728(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+736(SB), Z5
+	VMOVAPS      Z4, Z4
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+736(SB), Z5
+	VMOVAPS      Z4, Z4
+	VFMADD213PD  Z5, Z2, Z4
+	VSCALEFPD    Z3, Z4, Z2
 	VBROADCASTSD constants<>+744(SB), Z3
 	VMULPD       Z3, Z1, Z3
-	VRNDSCALEPD  $0x08, Z3, Z6
-	VSUBPD       Z6, Z3, Z3
+	VRNDSCALEPD  $0x08, Z3, Z4
+	VSUBPD       Z4, Z3, Z3
+	VBROADCASTSD constants<>+1016(SB), Z4
 	VANDPS       Z4, Z3, Z3
 	VBROADCASTSD constants<>+744(SB), Z4
 	VCMPPD       $0x00, Z4, Z3, K2
@@ -6847,13 +14221,15 @@ rest2:
 	VMOVDQU64    Z3, K2, Z2
 	VBROADCASTSD constants<>+288(SB), Z3
 	VCMPPD       $0x00, Z3, Z1, K2
-	VCMPPD       $0x00, Z5, Z0, K3
+	VBROADCASTSD constants<>+736(SB), Z1
+	VCMPPD       $0x00, Z1, Z0, K3
 	KORQ         K3, K2, K2
-	VMOVAPS      Z2, Z0
-	VMOVDQU64    Z5, K2, Z0
-	VCVTPD2PS    Z0, Y0
+	VBROADCASTSD constants<>+736(SB), Z0
+	VMOVAPS      Z2, Z1
+	VMOVDQU64    Z0, K2, Z1
+	VCVTPD2PS    Z1, Y0
 	VMOVDQU32    Y0, K1, (AX)(SI*4)
 
-done3:
+done5:
 	VZEROUPPER
 	RET

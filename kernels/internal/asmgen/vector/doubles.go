@@ -24,23 +24,18 @@ func (m machine) doubleFunctions() []namedFunction {
 func emitDoubles(width int) {
 	m := machine{width, f64}
 	for _, f := range m.doubleFunctions() {
-		m.unary(f.code, longBody, f.of)
+		m.unary(f.code, woven, f.of)
 		m.widened(f.code, 1, func(x []value) value { return f.of(x[0]) })
 	}
-	pair := func(f func(x, y value) value) func([]value) value {
-		return func(x []value) value {
-			budget = max(budget-4, len(hoisted)) // These need the registers.
-			return f(x[0], x[1])
-		}
-	}
-	m.widened("Atan2", 2, pair(m.atan2))
-	m.listMap("Atan2", m.elementwise("Atan2Float64", longBody, 8, []int{8, 8}, pair(m.atan2)))
-	m.listMap("Power", m.elementwise("PowerFloat64", longBody, 8, []int{8, 8}, pair(func(x, y value) value { return m.power(x, y, m.precisePower) })))
+	atan2 := func(x []value) value { return m.atan2(x[0], x[1]) }
+	m.widened("Atan2", 2, atan2)
+	m.listMap("Atan2", m.elementwise("Atan2Float64", woven, 8, []int{8, 8}, atan2))
+	m.listMap("Power", m.elementwise("PowerFloat64", woven, 8, []int{8, 8}, func(x []value) value { return m.power(x[0], x[1], m.precisePower) }))
 }
 
 func (m machine) widened(code string, arity int, f func(x []value) value) {
 	forSingles = true
-	m.as(f32).listMap(code, m.elementwise(code+"Float32", longBody, 4, []int{4, 4}[:arity], func(x []value) value {
+	m.as(f32).listMap(code, m.elementwise(code+"Float32", woven, 4, []int{4, 4}[:arity], func(x []value) value {
 		return m.toSingles(f(tabulate(arity, func(i int) value { return m.fromSingles(x[i]) })))
 	}))
 	forSingles = false

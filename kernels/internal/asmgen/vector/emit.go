@@ -141,6 +141,9 @@ func hoist(bytes []byte, load func(memory) value) value {
 	if v, ok := hoisted[string(bytes)]; ok {
 		return v
 	}
+	if weaving != nil {
+		return weaving.share(func() value { return load(data(bytes)) })
+	}
 	v := load(data(bytes))
 	if len(hoisted) < budget {
 		last := len(current.Nodes) - 1

@@ -17,11 +17,11 @@ func emitFunctions(width int) {
 	for _, e := range []element{f32, f64} {
 		m := machine{width, e}
 		for _, f := range m.functions() {
-			m.unary(f.code, longBody, f.of)
+			m.unary(f.code, woven, f.of)
 		}
 	}
 	m := machine{width, f64}
-	m.as(f32).listMap("Power", m.elementwise("PowerFloat32", longBody, 4, []int{4, 4}, func(x []value) value {
+	m.as(f32).listMap("Power", m.elementwise("PowerFloat32", woven, 4, []int{4, 4}, func(x []value) value {
 		return m.toSingles(m.power(m.fromSingles(x[0]), m.fromSingles(x[1]), m.plainPower))
 	}))
 }
@@ -188,9 +188,7 @@ func (m machine) erf(x value) value {
 	saturated := choose(m, 4.0, 6)
 	a := m.smaller(m.number(saturated), m.abs(x))
 	square := m.mul(a, a)
-	overX := series(twoOverRootPi, func(k float64) (float64, float64) { return -(2*k + 1), (k + 1) * (2*k + 3) })
-	excess := func(square exact) exact { return overX(square).minus(exactly(1)) }
-	near := m.fma(m.polynomial(square, excess, 0, 1, choose(m, 6, 12)), a, a)
+	decay := m.clampedExp(m.negate(square)) // first, while few registers are taken
 
 	// From 1 on, erfc(a) exp(a²) is close to a polynomial in t = 1/(a+2) - 1/4.
 	scaledErfc := func(t exact) exact {
@@ -203,7 +201,11 @@ func (m machine) erf(x value) value {
 	}
 	t := m.div(m.sub(m.number(2), a), m.fma(a, m.number(4), m.number(8)))
 	tail := m.polynomial(t, scaledErfc, 1/(saturated+2)-0.25, 1.0/12, choose(m, 6, 15))
-	far := into(tail, "VFNMADD213"+m.ps(), m.clampedExp(m.negate(square)), m.number(1))
+	far := into(tail, "VFNMADD213"+m.ps(), decay, m.number(1))
+
+	overX := series(twoOverRootPi, func(k float64) (float64, float64) { return -(2*k + 1), (k + 1) * (2*k + 3) })
+	excess := func(square exact) exact { return overX(square).minus(exactly(1)) }
+	near := m.fma(m.polynomial(square, excess, 0, 1, choose(m, 6, 12)), a, a)
 	return m.or(m.pick(m.compare(a, less, m.number(1)), near, far), m.signOf(x))
 }
 

@@ -145,17 +145,22 @@ func (s slot) copyTail(dst, src memory, size int) {
 	emit("JNZ", again)
 }
 
-// How many vectors a turn takes. Long bodies overlap well enough without unrolling.
-const shortBody, longBody = 4, 1
+// How many vectors a turn takes. A woven body takes as many as the registers hold.
+const shortBody, longBody, woven = 4, 1, 0
 
 // elementwise writes a simd.Loop whose result and operands have the given sizes, and returns its name.
 func (m machine) elementwise(name string, unroll, result int, operands []int, f func(x []value) value) string {
 	name = m.begin(name, "(dst, a, b, c pointer, n int)")
 	dst, n := argument("dst"), argument("n")
 	bases := tabulate(len(operands), func(i int) integer { return argument("abc"[i : i+1]) })
-	m.eachSlot(n, unroll, func(s slot) {
+	body := func(s slot) {
 		s.store(dst, result, f(tabulate(len(operands), func(i int) value { return s.load(bases[i], operands[i]) })))
-	})
+	}
+	if unroll != woven {
+		m.eachSlot(n, unroll, body)
+	} else {
+		m.each(n, m.strands(body), func(slots []slot) { weave(slots, body) })
+	}
 	end()
 	return name
 }
