@@ -49,12 +49,13 @@ func (s *softmax) Run(first, end int) {
 		}
 		x, z := b.in.Load(src, rows, cols, s.from, s.work), b.out.Target(dst, rows, cols, s.work, s.to)
 		s.fold(b, op.Max, totals, x, rows, cols)
-		s.apply(b, op.Subtract, z, x, totals, rows, cols)
-		exps, finish, combine := z, op.Reciprocal, op.Multiply
+		// Where it can, the slow loop is the first to write the result, and so hides the wait for its memory.
+		shifted, exps, finish, combine := loops.Dense(b.c.Reserve(rows*cols*size), cols, size), z, op.Reciprocal, op.Multiply
 		if s.log {
-			exps, finish, combine = loops.Dense(b.c.Reserve(rows*cols*size), cols, size), op.Log, op.Subtract
+			shifted, exps, finish, combine = exps, shifted, op.Log, op.Subtract
 		}
-		loops.Map(op.Exp, s.work)(exps.First, z.First, nil, nil, rows*cols)
+		s.apply(b, op.Subtract, shifted, x, totals, rows, cols)
+		loops.Map(op.Exp, s.work)(exps.First, shifted.First, nil, nil, rows*cols)
 		s.fold(b, op.Sum, totals, exps, rows, cols)
 		loops.Map(finish, s.work)(totals, totals, nil, nil, count)
 		s.apply(b, combine, z, z, totals, rows, cols)
