@@ -68,14 +68,16 @@ func newWinograd(f *Filter[float32], g *geometry, e micro.Epilogue, tile micro.W
 	down, across := g.pieces()
 	w.src, w.dst = newSpectrum(g.src.channels, down*across, w.blockTiles), newSpectrum(g.dst.channels, 1, w.blockTiles)
 	w.spills = w.passing != nil || 4*(tile.Points()*(w.src.point+w.dst.point)+len(w.weights.Data)) > cacheBytes
-	for t := range w.blockTiles {
-		w.rows = append(w.rows, micro.Row{A: t * w.src.tile, C: t * w.dst.tile})
+	w.rows, w.steps = make([]micro.Row, w.blockTiles), make([]int, 0, down*across*g.inputs())
+	for t := range w.rows {
+		w.rows[t] = micro.Row{A: t * w.src.tile, C: t * w.dst.tile}
 	}
 	for piece := range down * across {
 		for c := range g.inputs() {
 			w.steps = append(w.steps, piece*w.src.piece+c)
 		}
 	}
+	w.panels = make([]micro.Panel, 0, tile.Points()*len(groupPanels(set, nil, &f.weight, 0, 0)))
 	for point := range tile.Points() {
 		w.panels = groupPanels(set, w.panels, &f.weight, point*w.src.point, point*w.dst.point)
 	}

@@ -34,7 +34,7 @@ func (t *weightTransform) depth() int { return len(t.matrices) * t.f.inputs }
 
 // whole returns all the panels.
 func (t *weightTransform) whole() gemm.Packed[float32] {
-	var panels []micro.Panel
+	panels := make([]micro.Panel, 0, t.points*len(t.panels))
 	for range t.points {
 		panels = groupPanels(t.set, panels, &t.f.weight, 0, 0)
 	}

@@ -136,7 +136,7 @@ func (j *job) chooseBlocks(maxColumns int) {
 		if rows >= j.blockRows && columns >= j.blockColumns {
 			break
 		}
-		if columns < j.blockColumns && (j.blockColumns > j.blockRows || rows == j.blockRows) {
+		if columns < j.blockColumns && (j.blockColumns > 2*j.blockRows || rows == j.blockRows) {
 			cut(j.blockRows, columns)
 		} else {
 			cut(rows, j.blockColumns)
