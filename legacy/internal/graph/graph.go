@@ -31,8 +31,9 @@ type Variable struct {
 // New returns the graph of heads.
 func New(heads []Entry) *Graph {
 	g := &Graph{Heads: heads, names: map[*Node]string{}, withLabels: true}
-	g.sort()
-	g.nameNodes()
+	if named := g.sort(); !named {
+		g.nameNodes()
+	}
 	g.listVariables()
 	return g
 }
@@ -49,9 +50,11 @@ func (g *Graph) WithoutLabels() *Graph {
 func (g *Graph) listVariables() {
 	g.variables = make(map[string]*Variable, len(g.Nodes)/2)
 	for _, n := range g.Nodes {
-		if n.IsVariable() && g.variables[g.names[n]] == nil {
-			v := &Variable{Name: g.names[n], Node: n}
-			g.variables[v.Name], g.Variables = v, append(g.Variables, v)
+		if n.IsVariable() {
+			if name := g.names[n]; g.variables[name] == nil {
+				v := &Variable{Name: name, Node: n}
+				g.variables[name], g.Variables = v, append(g.Variables, v)
+			}
 		}
 		for i, in := range n.Inputs {
 			if role := n.Role(i); role.IsStored() && in.Node.IsVariable() {
@@ -65,16 +68,18 @@ func (g *Graph) listVariables() {
 // Uses reports whether the graph includes input i of n.
 func (g *Graph) Uses(n *Node, i int) bool { return g.withLabels || n.Role(i) != operator.Label }
 
-// sort lists the nodes depth first. It keeps its own stack, since graphs can be very deep.
-func (g *Graph) sort() {
+// sort lists the nodes depth first, and reports whether all have names. It keeps its own stack, since graphs can be very deep.
+func (g *Graph) sort() (named bool) {
 	type visit struct {
 		node *Node
 		next int
 	}
 	var stack []visit
+	named = true
 	push := func(n *Node) {
 		if _, seen := g.names[n]; !seen {
-			g.names[n] = n.Name()
+			name := n.Name()
+			g.names[n], named = name, named && name != ""
 			stack = append(stack, visit{node: n})
 		}
 	}
@@ -89,6 +94,7 @@ func (g *Graph) sort() {
 			}
 		}
 	}
+	return named
 }
 
 // nameNodes names the nodes that have no name, as MXNet does, but within this graph alone: an

@@ -3,6 +3,7 @@ package symbolfile
 import (
 	"io"
 	"maps"
+	"slices"
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/file/sniff"
@@ -53,9 +54,13 @@ type parser struct {
 }
 
 func keep[T any](p *parser, list *[]T, item T) {
-	if p.keeps {
-		*list = append(*list, item)
+	if !p.keeps {
+		return
 	}
+	if len(*list) == cap(*list) {
+		*list = slices.Grow(*list, len(*list)) // Alone, append grows a long list by a quarter.
+	}
+	*list = append(*list, item)
 }
 
 func (p *parser) countNode() {
