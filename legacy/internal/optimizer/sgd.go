@@ -76,7 +76,8 @@ func (s *step) slope(rescale, clip float64, wd any) value {
 
 // coast takes a step with momentum.
 func (s *step) coast(momentum float64, lr any, slope value) value {
-	s.state[0] = s.Sub(s.Mul(momentum, s.state[0]), s.Mul(lr, slope))
+	descent := s.Mul(lr, slope) // while a fused loop still holds the slope
+	s.state[0] = s.Sub(s.Mul(momentum, s.state[0]), descent)
 	return s.Add(s.weight, s.state[0])
 }
 
