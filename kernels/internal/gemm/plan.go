@@ -43,7 +43,7 @@ func (j *job) plan() {
 	if j.m <= fewRows && !isNear {
 		// The packed b should stay in the second-level cache, and be read from long runs of memory.
 		if j.b.columnStride == 1 {
-			j.chunk = Even(j.k, min(2*bandBytes/size/min(j.n, columns)&^3, MaxChunk), 4)
+			j.chunk = Even(j.k, min(4*bandBytes/size/min(j.n, columns)&^3, MaxChunk), 4)
 			if j.chunk%8 == 0 && j.chunk < j.k {
 				j.chunk -= 4 // Or the panels would start in the same few cache sets.
 			}
