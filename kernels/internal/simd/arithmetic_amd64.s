@@ -25,21 +25,25 @@ DATA constants<>+152(SB)/8, $0x808080800c080400
 DATA constants<>+160(SB)/8, $0x8080808080808080
 DATA constants<>+168(SB)/8, $0x0c08040080808080
 DATA constants<>+176(SB)/8, $0x8080808080808080
-DATA constants<>+184(SB)/8, $0x8080808080800800
-DATA constants<>+192(SB)/8, $0x8080808080808080
-DATA constants<>+200(SB)/8, $0x8080808008008080
-DATA constants<>+208(SB)/8, $0x8080808080808080
-DATA constants<>+216(SB)/8, $0x8000000080000000
-DATA constants<>+224(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+232(SB)/8, $0x3f8000003f800000
-DATA constants<>+240(SB)/8, $0x7f8000007f800000
-DATA constants<>+248(SB)/8, $0x8000000000000000
-DATA constants<>+256(SB)/8, $0x7fffffffffffffff
-DATA constants<>+264(SB)/8, $0x3ff0000000000000
-DATA constants<>+272(SB)/8, $0x7ff0000000000000
-DATA constants<>+280(SB)/8, $0x8080808080808080
-DATA constants<>+288(SB)/8, $0x8000800080008000
-GLOBL constants<>(SB), RODATA|NOPTR, $296
+DATA constants<>+184(SB)/8, $0x0706030205040100
+DATA constants<>+192(SB)/8, $0x0f0e0b0a0d0c0908
+DATA constants<>+200(SB)/8, $0x0706030205040100
+DATA constants<>+208(SB)/8, $0x0f0e0b0a0d0c0908
+DATA constants<>+216(SB)/8, $0x8080808080800800
+DATA constants<>+224(SB)/8, $0x8080808080808080
+DATA constants<>+232(SB)/8, $0x8080808008008080
+DATA constants<>+240(SB)/8, $0x8080808080808080
+DATA constants<>+248(SB)/8, $0x8000000080000000
+DATA constants<>+256(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+264(SB)/8, $0x3f8000003f800000
+DATA constants<>+272(SB)/8, $0x7f8000007f800000
+DATA constants<>+280(SB)/8, $0x8000000000000000
+DATA constants<>+288(SB)/8, $0x7fffffffffffffff
+DATA constants<>+296(SB)/8, $0x3ff0000000000000
+DATA constants<>+304(SB)/8, $0x7ff0000000000000
+DATA constants<>+312(SB)/8, $0x8080808080808080
+DATA constants<>+320(SB)/8, $0x8000800080008000
+GLOBL constants<>(SB), RODATA|NOPTR, $328
 
 // func addInt8AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2
@@ -3430,43 +3434,57 @@ done5:
 // Requires: AVX, AVX2
 TEXT ·equalInt64AVX2(SB), NOSPLIT, $32-40
 	VMOVUPS      constants<>+120(SB), Y2
-	VBROADCASTSD constants<>+64(SB), Y3
-	VMOVUPS      constants<>+88(SB), Y4
-	VMOVUPS      constants<>+184(SB), Y5
+	VMOVUPS      constants<>+184(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	VMOVUPS      constants<>+216(SB), Y5
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
 	MOVQ         b+16(FP), BX
 	XORL         SI, SI
-	LEAQ         -16(CX), DI
+	LEAQ         -32(CX), DI
 	CMPQ         SI, DI
 	JGT          rest2
 
 turn1:
-	VMOVUPS      (DX)(SI*8), Y0
-	VMOVUPS      (BX)(SI*8), Y1
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVUPS      32(DX)(SI*8), Y1
-	VMOVUPS      32(BX)(SI*8), Y6
-	VPCMPEQQ     Y6, Y1, Y1
-	VPACKSSDW    Y1, Y0, Y0
-	VMOVUPS      64(DX)(SI*8), Y1
-	VMOVUPS      64(BX)(SI*8), Y6
-	VPCMPEQQ     Y6, Y1, Y1
-	VMOVUPS      96(DX)(SI*8), Y6
-	VMOVUPS      96(BX)(SI*8), Y7
-	VPCMPEQQ     Y7, Y6, Y6
-	VPACKSSDW    Y6, Y1, Y1
-	VPACKSSWB    Y1, Y0, Y0
-	VPERMD       Y0, Y2, Y0
-	VANDPS       Y3, Y0, Y0
-	VPSHUFB      Y4, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VORPS        X1, X0, X0
-	VMOVUPS      X0, (AX)(SI*1)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, DI
-	JLE          turn1
+	VMOVUPS   (DX)(SI*8), Y0
+	VMOVUPS   (BX)(SI*8), Y1
+	VPCMPEQQ  Y1, Y0, Y0
+	VMOVUPS   32(DX)(SI*8), Y1
+	VMOVUPS   32(BX)(SI*8), Y6
+	VPCMPEQQ  Y6, Y1, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y0
+	VMOVUPS   64(DX)(SI*8), Y1
+	VMOVUPS   64(BX)(SI*8), Y6
+	VPCMPEQQ  Y6, Y1, Y1
+	VMOVUPS   96(DX)(SI*8), Y6
+	VMOVUPS   96(BX)(SI*8), Y7
+	VPCMPEQQ  Y7, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VPACKSSDW Y1, Y0, Y0
+	VMOVUPS   128(DX)(SI*8), Y1
+	VMOVUPS   128(BX)(SI*8), Y6
+	VPCMPEQQ  Y6, Y1, Y1
+	VMOVUPS   160(DX)(SI*8), Y6
+	VMOVUPS   160(BX)(SI*8), Y7
+	VPCMPEQQ  Y7, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VMOVUPS   192(DX)(SI*8), Y6
+	VMOVUPS   192(BX)(SI*8), Y7
+	VPCMPEQQ  Y7, Y6, Y6
+	VMOVUPS   224(DX)(SI*8), Y7
+	VMOVUPS   224(BX)(SI*8), Y8
+	VPCMPEQQ  Y8, Y7, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y6, Y1, Y1
+	VPACKSSWB Y1, Y0, Y0
+	VPERMD    Y0, Y2, Y0
+	VPSHUFB   Y3, Y0, Y0
+	VANDPS    Y4, Y0, Y0
+	VMOVUPS   Y0, (AX)(SI*1)
+	ADDQ      $0x00000020, SI
+	CMPQ      SI, DI
+	JLE       turn1
 
 rest2:
 	LEAQ -4(CX), DI
@@ -3477,7 +3495,7 @@ turn3:
 	VMOVUPS      (DX)(SI*8), Y0
 	VMOVUPS      (BX)(SI*8), Y1
 	VPCMPEQQ     Y1, Y0, Y0
-	VANDPS       Y3, Y0, Y0
+	VANDPS       Y4, Y0, Y0
 	VPSHUFB      Y5, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPS        X1, X0, X0
@@ -3496,7 +3514,7 @@ rest4:
 	VMASKMOVPS   (DX)(SI*8), Y0, Y1
 	VMASKMOVPS   (BX)(SI*8), Y0, Y0
 	VPCMPEQQ     Y0, Y1, Y0
-	VANDPS       Y3, Y0, Y0
+	VANDPS       Y4, Y0, Y0
 	VPSHUFB      Y5, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPS        X1, X0, X0
@@ -3518,43 +3536,57 @@ done5:
 // Requires: AVX, AVX2
 TEXT ·lessInt64AVX2(SB), NOSPLIT, $32-40
 	VMOVUPS      constants<>+120(SB), Y2
-	VBROADCASTSD constants<>+64(SB), Y3
-	VMOVUPS      constants<>+88(SB), Y4
-	VMOVUPS      constants<>+184(SB), Y5
+	VMOVUPS      constants<>+184(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	VMOVUPS      constants<>+216(SB), Y5
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
 	MOVQ         b+16(FP), BX
 	XORL         SI, SI
-	LEAQ         -16(CX), DI
+	LEAQ         -32(CX), DI
 	CMPQ         SI, DI
 	JGT          rest2
 
 turn1:
-	VMOVUPS      (DX)(SI*8), Y0
-	VMOVUPS      (BX)(SI*8), Y1
-	VPCMPGTQ     Y0, Y1, Y0
-	VMOVUPS      32(DX)(SI*8), Y1
-	VMOVUPS      32(BX)(SI*8), Y6
-	VPCMPGTQ     Y1, Y6, Y1
-	VPACKSSDW    Y1, Y0, Y0
-	VMOVUPS      64(DX)(SI*8), Y1
-	VMOVUPS      64(BX)(SI*8), Y6
-	VPCMPGTQ     Y1, Y6, Y1
-	VMOVUPS      96(DX)(SI*8), Y6
-	VMOVUPS      96(BX)(SI*8), Y7
-	VPCMPGTQ     Y6, Y7, Y6
-	VPACKSSDW    Y6, Y1, Y1
-	VPACKSSWB    Y1, Y0, Y0
-	VPERMD       Y0, Y2, Y0
-	VANDPS       Y3, Y0, Y0
-	VPSHUFB      Y4, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VORPS        X1, X0, X0
-	VMOVUPS      X0, (AX)(SI*1)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, DI
-	JLE          turn1
+	VMOVUPS   (DX)(SI*8), Y0
+	VMOVUPS   (BX)(SI*8), Y1
+	VPCMPGTQ  Y0, Y1, Y0
+	VMOVUPS   32(DX)(SI*8), Y1
+	VMOVUPS   32(BX)(SI*8), Y6
+	VPCMPGTQ  Y1, Y6, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y0
+	VMOVUPS   64(DX)(SI*8), Y1
+	VMOVUPS   64(BX)(SI*8), Y6
+	VPCMPGTQ  Y1, Y6, Y1
+	VMOVUPS   96(DX)(SI*8), Y6
+	VMOVUPS   96(BX)(SI*8), Y7
+	VPCMPGTQ  Y6, Y7, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VPACKSSDW Y1, Y0, Y0
+	VMOVUPS   128(DX)(SI*8), Y1
+	VMOVUPS   128(BX)(SI*8), Y6
+	VPCMPGTQ  Y1, Y6, Y1
+	VMOVUPS   160(DX)(SI*8), Y6
+	VMOVUPS   160(BX)(SI*8), Y7
+	VPCMPGTQ  Y6, Y7, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VMOVUPS   192(DX)(SI*8), Y6
+	VMOVUPS   192(BX)(SI*8), Y7
+	VPCMPGTQ  Y6, Y7, Y6
+	VMOVUPS   224(DX)(SI*8), Y7
+	VMOVUPS   224(BX)(SI*8), Y8
+	VPCMPGTQ  Y7, Y8, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y6, Y1, Y1
+	VPACKSSWB Y1, Y0, Y0
+	VPERMD    Y0, Y2, Y0
+	VPSHUFB   Y3, Y0, Y0
+	VANDPS    Y4, Y0, Y0
+	VMOVUPS   Y0, (AX)(SI*1)
+	ADDQ      $0x00000020, SI
+	CMPQ      SI, DI
+	JLE       turn1
 
 rest2:
 	LEAQ -4(CX), DI
@@ -3565,7 +3597,7 @@ turn3:
 	VMOVUPS      (DX)(SI*8), Y0
 	VMOVUPS      (BX)(SI*8), Y1
 	VPCMPGTQ     Y0, Y1, Y0
-	VANDPS       Y3, Y0, Y0
+	VANDPS       Y4, Y0, Y0
 	VPSHUFB      Y5, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPS        X1, X0, X0
@@ -3584,7 +3616,7 @@ rest4:
 	VMASKMOVPS   (DX)(SI*8), Y0, Y1
 	VMASKMOVPS   (BX)(SI*8), Y0, Y0
 	VPCMPGTQ     Y1, Y0, Y0
-	VANDPS       Y3, Y0, Y0
+	VANDPS       Y4, Y0, Y0
 	VPSHUFB      Y5, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPS        X1, X0, X0
@@ -3607,46 +3639,64 @@ done5:
 TEXT ·lessEqualInt64AVX2(SB), NOSPLIT, $32-40
 	VBROADCASTSD constants<>+72(SB), Y2
 	VMOVUPS      constants<>+120(SB), Y3
-	VBROADCASTSD constants<>+64(SB), Y4
-	VMOVUPS      constants<>+88(SB), Y5
+	VMOVUPS      constants<>+184(SB), Y4
+	VBROADCASTSD constants<>+64(SB), Y5
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
 	MOVQ         b+16(FP), BX
 	XORL         SI, SI
-	LEAQ         -16(CX), DI
+	LEAQ         -32(CX), DI
 	CMPQ         SI, DI
 	JGT          rest2
 
 turn1:
-	VMOVUPS      (DX)(SI*8), Y0
-	VMOVUPS      (BX)(SI*8), Y1
-	VPCMPGTQ     Y1, Y0, Y0
-	VXORPS       Y2, Y0, Y0
-	VMOVUPS      32(DX)(SI*8), Y1
-	VMOVUPS      32(BX)(SI*8), Y6
-	VPCMPGTQ     Y6, Y1, Y1
-	VXORPS       Y2, Y1, Y1
-	VPACKSSDW    Y1, Y0, Y0
-	VMOVUPS      64(DX)(SI*8), Y1
-	VMOVUPS      64(BX)(SI*8), Y6
-	VPCMPGTQ     Y6, Y1, Y1
-	VXORPS       Y2, Y1, Y1
-	VMOVUPS      96(DX)(SI*8), Y6
-	VMOVUPS      96(BX)(SI*8), Y7
-	VPCMPGTQ     Y7, Y6, Y6
-	VXORPS       Y2, Y6, Y6
-	VPACKSSDW    Y6, Y1, Y1
-	VPACKSSWB    Y1, Y0, Y0
-	VPERMD       Y0, Y3, Y0
-	VANDPS       Y4, Y0, Y0
-	VPSHUFB      Y5, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VORPS        X1, X0, X0
-	VMOVUPS      X0, (AX)(SI*1)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, DI
-	JLE          turn1
+	VMOVUPS   (DX)(SI*8), Y0
+	VMOVUPS   (BX)(SI*8), Y1
+	VPCMPGTQ  Y1, Y0, Y0
+	VXORPS    Y2, Y0, Y0
+	VMOVUPS   32(DX)(SI*8), Y1
+	VMOVUPS   32(BX)(SI*8), Y6
+	VPCMPGTQ  Y6, Y1, Y1
+	VXORPS    Y2, Y1, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y0
+	VMOVUPS   64(DX)(SI*8), Y1
+	VMOVUPS   64(BX)(SI*8), Y6
+	VPCMPGTQ  Y6, Y1, Y1
+	VXORPS    Y2, Y1, Y1
+	VMOVUPS   96(DX)(SI*8), Y6
+	VMOVUPS   96(BX)(SI*8), Y7
+	VPCMPGTQ  Y7, Y6, Y6
+	VXORPS    Y2, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VPACKSSDW Y1, Y0, Y0
+	VMOVUPS   128(DX)(SI*8), Y1
+	VMOVUPS   128(BX)(SI*8), Y6
+	VPCMPGTQ  Y6, Y1, Y1
+	VXORPS    Y2, Y1, Y1
+	VMOVUPS   160(DX)(SI*8), Y6
+	VMOVUPS   160(BX)(SI*8), Y7
+	VPCMPGTQ  Y7, Y6, Y6
+	VXORPS    Y2, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VMOVUPS   192(DX)(SI*8), Y6
+	VMOVUPS   192(BX)(SI*8), Y7
+	VPCMPGTQ  Y7, Y6, Y6
+	VXORPS    Y2, Y6, Y6
+	VMOVUPS   224(DX)(SI*8), Y7
+	VMOVUPS   224(BX)(SI*8), Y8
+	VPCMPGTQ  Y8, Y7, Y7
+	VXORPS    Y2, Y7, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y6, Y1, Y1
+	VPACKSSWB Y1, Y0, Y0
+	VPERMD    Y0, Y3, Y0
+	VPSHUFB   Y4, Y0, Y0
+	VANDPS    Y5, Y0, Y0
+	VMOVUPS   Y0, (AX)(SI*1)
+	ADDQ      $0x00000020, SI
+	CMPQ      SI, DI
+	JLE       turn1
 
 rest2:
 	LEAQ -4(CX), DI
@@ -3658,8 +3708,8 @@ turn3:
 	VMOVUPS      (BX)(SI*8), Y1
 	VPCMPGTQ     Y1, Y0, Y0
 	VXORPS       Y2, Y0, Y0
-	VANDPS       Y4, Y0, Y0
-	VMOVUPS      constants<>+184(SB), Y1
+	VANDPS       Y5, Y0, Y0
+	VMOVUPS      constants<>+216(SB), Y1
 	VPSHUFB      Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPS        X1, X0, X0
@@ -3679,8 +3729,8 @@ rest4:
 	VMASKMOVPS   (BX)(SI*8), Y0, Y0
 	VPCMPGTQ     Y0, Y1, Y0
 	VXORPS       Y2, Y0, Y0
-	VANDPS       Y4, Y0, Y0
-	VMOVUPS      constants<>+184(SB), Y1
+	VANDPS       Y5, Y0, Y0
+	VMOVUPS      constants<>+216(SB), Y1
 	VPSHUFB      Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPS        X1, X0, X0
@@ -3703,46 +3753,64 @@ done5:
 TEXT ·notEqualInt64AVX2(SB), NOSPLIT, $32-40
 	VBROADCASTSD constants<>+72(SB), Y2
 	VMOVUPS      constants<>+120(SB), Y3
-	VBROADCASTSD constants<>+64(SB), Y4
-	VMOVUPS      constants<>+88(SB), Y5
+	VMOVUPS      constants<>+184(SB), Y4
+	VBROADCASTSD constants<>+64(SB), Y5
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
 	MOVQ         b+16(FP), BX
 	XORL         SI, SI
-	LEAQ         -16(CX), DI
+	LEAQ         -32(CX), DI
 	CMPQ         SI, DI
 	JGT          rest2
 
 turn1:
-	VMOVUPS      (DX)(SI*8), Y0
-	VMOVUPS      (BX)(SI*8), Y1
-	VPCMPEQQ     Y1, Y0, Y0
-	VXORPS       Y2, Y0, Y0
-	VMOVUPS      32(DX)(SI*8), Y1
-	VMOVUPS      32(BX)(SI*8), Y6
-	VPCMPEQQ     Y6, Y1, Y1
-	VXORPS       Y2, Y1, Y1
-	VPACKSSDW    Y1, Y0, Y0
-	VMOVUPS      64(DX)(SI*8), Y1
-	VMOVUPS      64(BX)(SI*8), Y6
-	VPCMPEQQ     Y6, Y1, Y1
-	VXORPS       Y2, Y1, Y1
-	VMOVUPS      96(DX)(SI*8), Y6
-	VMOVUPS      96(BX)(SI*8), Y7
-	VPCMPEQQ     Y7, Y6, Y6
-	VXORPS       Y2, Y6, Y6
-	VPACKSSDW    Y6, Y1, Y1
-	VPACKSSWB    Y1, Y0, Y0
-	VPERMD       Y0, Y3, Y0
-	VANDPS       Y4, Y0, Y0
-	VPSHUFB      Y5, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VORPS        X1, X0, X0
-	VMOVUPS      X0, (AX)(SI*1)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, DI
-	JLE          turn1
+	VMOVUPS   (DX)(SI*8), Y0
+	VMOVUPS   (BX)(SI*8), Y1
+	VPCMPEQQ  Y1, Y0, Y0
+	VXORPS    Y2, Y0, Y0
+	VMOVUPS   32(DX)(SI*8), Y1
+	VMOVUPS   32(BX)(SI*8), Y6
+	VPCMPEQQ  Y6, Y1, Y1
+	VXORPS    Y2, Y1, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y0
+	VMOVUPS   64(DX)(SI*8), Y1
+	VMOVUPS   64(BX)(SI*8), Y6
+	VPCMPEQQ  Y6, Y1, Y1
+	VXORPS    Y2, Y1, Y1
+	VMOVUPS   96(DX)(SI*8), Y6
+	VMOVUPS   96(BX)(SI*8), Y7
+	VPCMPEQQ  Y7, Y6, Y6
+	VXORPS    Y2, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VPACKSSDW Y1, Y0, Y0
+	VMOVUPS   128(DX)(SI*8), Y1
+	VMOVUPS   128(BX)(SI*8), Y6
+	VPCMPEQQ  Y6, Y1, Y1
+	VXORPS    Y2, Y1, Y1
+	VMOVUPS   160(DX)(SI*8), Y6
+	VMOVUPS   160(BX)(SI*8), Y7
+	VPCMPEQQ  Y7, Y6, Y6
+	VXORPS    Y2, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VMOVUPS   192(DX)(SI*8), Y6
+	VMOVUPS   192(BX)(SI*8), Y7
+	VPCMPEQQ  Y7, Y6, Y6
+	VXORPS    Y2, Y6, Y6
+	VMOVUPS   224(DX)(SI*8), Y7
+	VMOVUPS   224(BX)(SI*8), Y8
+	VPCMPEQQ  Y8, Y7, Y7
+	VXORPS    Y2, Y7, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y6, Y1, Y1
+	VPACKSSWB Y1, Y0, Y0
+	VPERMD    Y0, Y3, Y0
+	VPSHUFB   Y4, Y0, Y0
+	VANDPS    Y5, Y0, Y0
+	VMOVUPS   Y0, (AX)(SI*1)
+	ADDQ      $0x00000020, SI
+	CMPQ      SI, DI
+	JLE       turn1
 
 rest2:
 	LEAQ -4(CX), DI
@@ -3754,8 +3822,8 @@ turn3:
 	VMOVUPS      (BX)(SI*8), Y1
 	VPCMPEQQ     Y1, Y0, Y0
 	VXORPS       Y2, Y0, Y0
-	VANDPS       Y4, Y0, Y0
-	VMOVUPS      constants<>+184(SB), Y1
+	VANDPS       Y5, Y0, Y0
+	VMOVUPS      constants<>+216(SB), Y1
 	VPSHUFB      Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPS        X1, X0, X0
@@ -3775,8 +3843,8 @@ rest4:
 	VMASKMOVPS   (BX)(SI*8), Y0, Y0
 	VPCMPEQQ     Y0, Y1, Y0
 	VXORPS       Y2, Y0, Y0
-	VANDPS       Y4, Y0, Y0
-	VMOVUPS      constants<>+184(SB), Y1
+	VANDPS       Y5, Y0, Y0
+	VMOVUPS      constants<>+216(SB), Y1
 	VPSHUFB      Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPS        X1, X0, X0
@@ -4934,7 +5002,7 @@ done5:
 // func negativeFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX
 TEXT ·negativeFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+216(SB), Y1
+	VBROADCASTSD constants<>+248(SB), Y1
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
@@ -4991,7 +5059,7 @@ done5:
 // func absFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX
 TEXT ·absFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+224(SB), Y1
+	VBROADCASTSD constants<>+256(SB), Y1
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
@@ -5048,7 +5116,7 @@ done5:
 // func reciprocalFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX
 TEXT ·reciprocalFloat32AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+232(SB), Y1
+	VBROADCASTSD constants<>+264(SB), Y1
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
@@ -5118,8 +5186,8 @@ done3:
 // Requires: AVX
 TEXT ·signFloat32AVX2(SB), NOSPLIT, $0-40
 	VBROADCASTSD constants<>+80(SB), Y1
-	VBROADCASTSD constants<>+216(SB), Y3
-	VBROADCASTSD constants<>+232(SB), Y5
+	VBROADCASTSD constants<>+248(SB), Y3
+	VBROADCASTSD constants<>+264(SB), Y5
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
@@ -5388,8 +5456,8 @@ done5:
 // func isInfFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2
 TEXT ·isInfFloat32AVX2(SB), NOSPLIT, $32-40
-	VBROADCASTSD constants<>+224(SB), Y1
-	VBROADCASTSD constants<>+240(SB), Y2
+	VBROADCASTSD constants<>+256(SB), Y1
+	VBROADCASTSD constants<>+272(SB), Y2
 	VMOVUPS      constants<>+120(SB), Y3
 	VBROADCASTSD constants<>+64(SB), Y4
 	MOVQ         dst+0(FP), AX
@@ -5751,43 +5819,57 @@ done5:
 // Requires: AVX, AVX2
 TEXT ·equalFloat64AVX2(SB), NOSPLIT, $32-40
 	VMOVUPS      constants<>+120(SB), Y2
-	VBROADCASTSD constants<>+64(SB), Y3
-	VMOVUPS      constants<>+88(SB), Y4
-	VMOVUPS      constants<>+184(SB), Y5
+	VMOVUPS      constants<>+184(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	VMOVUPS      constants<>+216(SB), Y5
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
 	MOVQ         b+16(FP), BX
 	XORL         SI, SI
-	LEAQ         -16(CX), DI
+	LEAQ         -32(CX), DI
 	CMPQ         SI, DI
 	JGT          rest2
 
 turn1:
-	VMOVUPS      (DX)(SI*8), Y0
-	VMOVUPS      (BX)(SI*8), Y1
-	VCMPPD       $0x00, Y1, Y0, Y0
-	VMOVUPS      32(DX)(SI*8), Y1
-	VMOVUPS      32(BX)(SI*8), Y6
-	VCMPPD       $0x00, Y6, Y1, Y1
-	VPACKSSDW    Y1, Y0, Y0
-	VMOVUPS      64(DX)(SI*8), Y1
-	VMOVUPS      64(BX)(SI*8), Y6
-	VCMPPD       $0x00, Y6, Y1, Y1
-	VMOVUPS      96(DX)(SI*8), Y6
-	VMOVUPS      96(BX)(SI*8), Y7
-	VCMPPD       $0x00, Y7, Y6, Y6
-	VPACKSSDW    Y6, Y1, Y1
-	VPACKSSWB    Y1, Y0, Y0
-	VPERMD       Y0, Y2, Y0
-	VANDPS       Y3, Y0, Y0
-	VPSHUFB      Y4, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VORPS        X1, X0, X0
-	VMOVUPS      X0, (AX)(SI*1)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, DI
-	JLE          turn1
+	VMOVUPS   (DX)(SI*8), Y0
+	VMOVUPS   (BX)(SI*8), Y1
+	VCMPPD    $0x00, Y1, Y0, Y0
+	VMOVUPS   32(DX)(SI*8), Y1
+	VMOVUPS   32(BX)(SI*8), Y6
+	VCMPPD    $0x00, Y6, Y1, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y0
+	VMOVUPS   64(DX)(SI*8), Y1
+	VMOVUPS   64(BX)(SI*8), Y6
+	VCMPPD    $0x00, Y6, Y1, Y1
+	VMOVUPS   96(DX)(SI*8), Y6
+	VMOVUPS   96(BX)(SI*8), Y7
+	VCMPPD    $0x00, Y7, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VPACKSSDW Y1, Y0, Y0
+	VMOVUPS   128(DX)(SI*8), Y1
+	VMOVUPS   128(BX)(SI*8), Y6
+	VCMPPD    $0x00, Y6, Y1, Y1
+	VMOVUPS   160(DX)(SI*8), Y6
+	VMOVUPS   160(BX)(SI*8), Y7
+	VCMPPD    $0x00, Y7, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VMOVUPS   192(DX)(SI*8), Y6
+	VMOVUPS   192(BX)(SI*8), Y7
+	VCMPPD    $0x00, Y7, Y6, Y6
+	VMOVUPS   224(DX)(SI*8), Y7
+	VMOVUPS   224(BX)(SI*8), Y8
+	VCMPPD    $0x00, Y8, Y7, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y6, Y1, Y1
+	VPACKSSWB Y1, Y0, Y0
+	VPERMD    Y0, Y2, Y0
+	VPSHUFB   Y3, Y0, Y0
+	VANDPS    Y4, Y0, Y0
+	VMOVUPS   Y0, (AX)(SI*1)
+	ADDQ      $0x00000020, SI
+	CMPQ      SI, DI
+	JLE       turn1
 
 rest2:
 	LEAQ -4(CX), DI
@@ -5798,7 +5880,7 @@ turn3:
 	VMOVUPS      (DX)(SI*8), Y0
 	VMOVUPS      (BX)(SI*8), Y1
 	VCMPPD       $0x00, Y1, Y0, Y0
-	VANDPS       Y3, Y0, Y0
+	VANDPS       Y4, Y0, Y0
 	VPSHUFB      Y5, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPS        X1, X0, X0
@@ -5817,7 +5899,7 @@ rest4:
 	VMASKMOVPS   (DX)(SI*8), Y0, Y1
 	VMASKMOVPS   (BX)(SI*8), Y0, Y0
 	VCMPPD       $0x00, Y0, Y1, Y0
-	VANDPS       Y3, Y0, Y0
+	VANDPS       Y4, Y0, Y0
 	VPSHUFB      Y5, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPS        X1, X0, X0
@@ -5839,43 +5921,57 @@ done5:
 // Requires: AVX, AVX2
 TEXT ·lessFloat64AVX2(SB), NOSPLIT, $32-40
 	VMOVUPS      constants<>+120(SB), Y2
-	VBROADCASTSD constants<>+64(SB), Y3
-	VMOVUPS      constants<>+88(SB), Y4
-	VMOVUPS      constants<>+184(SB), Y5
+	VMOVUPS      constants<>+184(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	VMOVUPS      constants<>+216(SB), Y5
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
 	MOVQ         b+16(FP), BX
 	XORL         SI, SI
-	LEAQ         -16(CX), DI
+	LEAQ         -32(CX), DI
 	CMPQ         SI, DI
 	JGT          rest2
 
 turn1:
-	VMOVUPS      (DX)(SI*8), Y0
-	VMOVUPS      (BX)(SI*8), Y1
-	VCMPPD       $0x01, Y1, Y0, Y0
-	VMOVUPS      32(DX)(SI*8), Y1
-	VMOVUPS      32(BX)(SI*8), Y6
-	VCMPPD       $0x01, Y6, Y1, Y1
-	VPACKSSDW    Y1, Y0, Y0
-	VMOVUPS      64(DX)(SI*8), Y1
-	VMOVUPS      64(BX)(SI*8), Y6
-	VCMPPD       $0x01, Y6, Y1, Y1
-	VMOVUPS      96(DX)(SI*8), Y6
-	VMOVUPS      96(BX)(SI*8), Y7
-	VCMPPD       $0x01, Y7, Y6, Y6
-	VPACKSSDW    Y6, Y1, Y1
-	VPACKSSWB    Y1, Y0, Y0
-	VPERMD       Y0, Y2, Y0
-	VANDPS       Y3, Y0, Y0
-	VPSHUFB      Y4, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VORPS        X1, X0, X0
-	VMOVUPS      X0, (AX)(SI*1)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, DI
-	JLE          turn1
+	VMOVUPS   (DX)(SI*8), Y0
+	VMOVUPS   (BX)(SI*8), Y1
+	VCMPPD    $0x01, Y1, Y0, Y0
+	VMOVUPS   32(DX)(SI*8), Y1
+	VMOVUPS   32(BX)(SI*8), Y6
+	VCMPPD    $0x01, Y6, Y1, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y0
+	VMOVUPS   64(DX)(SI*8), Y1
+	VMOVUPS   64(BX)(SI*8), Y6
+	VCMPPD    $0x01, Y6, Y1, Y1
+	VMOVUPS   96(DX)(SI*8), Y6
+	VMOVUPS   96(BX)(SI*8), Y7
+	VCMPPD    $0x01, Y7, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VPACKSSDW Y1, Y0, Y0
+	VMOVUPS   128(DX)(SI*8), Y1
+	VMOVUPS   128(BX)(SI*8), Y6
+	VCMPPD    $0x01, Y6, Y1, Y1
+	VMOVUPS   160(DX)(SI*8), Y6
+	VMOVUPS   160(BX)(SI*8), Y7
+	VCMPPD    $0x01, Y7, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VMOVUPS   192(DX)(SI*8), Y6
+	VMOVUPS   192(BX)(SI*8), Y7
+	VCMPPD    $0x01, Y7, Y6, Y6
+	VMOVUPS   224(DX)(SI*8), Y7
+	VMOVUPS   224(BX)(SI*8), Y8
+	VCMPPD    $0x01, Y8, Y7, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y6, Y1, Y1
+	VPACKSSWB Y1, Y0, Y0
+	VPERMD    Y0, Y2, Y0
+	VPSHUFB   Y3, Y0, Y0
+	VANDPS    Y4, Y0, Y0
+	VMOVUPS   Y0, (AX)(SI*1)
+	ADDQ      $0x00000020, SI
+	CMPQ      SI, DI
+	JLE       turn1
 
 rest2:
 	LEAQ -4(CX), DI
@@ -5886,7 +5982,7 @@ turn3:
 	VMOVUPS      (DX)(SI*8), Y0
 	VMOVUPS      (BX)(SI*8), Y1
 	VCMPPD       $0x01, Y1, Y0, Y0
-	VANDPS       Y3, Y0, Y0
+	VANDPS       Y4, Y0, Y0
 	VPSHUFB      Y5, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPS        X1, X0, X0
@@ -5905,7 +6001,7 @@ rest4:
 	VMASKMOVPS   (DX)(SI*8), Y0, Y1
 	VMASKMOVPS   (BX)(SI*8), Y0, Y0
 	VCMPPD       $0x01, Y0, Y1, Y0
-	VANDPS       Y3, Y0, Y0
+	VANDPS       Y4, Y0, Y0
 	VPSHUFB      Y5, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPS        X1, X0, X0
@@ -5927,43 +6023,57 @@ done5:
 // Requires: AVX, AVX2
 TEXT ·lessEqualFloat64AVX2(SB), NOSPLIT, $32-40
 	VMOVUPS      constants<>+120(SB), Y2
-	VBROADCASTSD constants<>+64(SB), Y3
-	VMOVUPS      constants<>+88(SB), Y4
-	VMOVUPS      constants<>+184(SB), Y5
+	VMOVUPS      constants<>+184(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	VMOVUPS      constants<>+216(SB), Y5
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
 	MOVQ         b+16(FP), BX
 	XORL         SI, SI
-	LEAQ         -16(CX), DI
+	LEAQ         -32(CX), DI
 	CMPQ         SI, DI
 	JGT          rest2
 
 turn1:
-	VMOVUPS      (DX)(SI*8), Y0
-	VMOVUPS      (BX)(SI*8), Y1
-	VCMPPD       $0x02, Y1, Y0, Y0
-	VMOVUPS      32(DX)(SI*8), Y1
-	VMOVUPS      32(BX)(SI*8), Y6
-	VCMPPD       $0x02, Y6, Y1, Y1
-	VPACKSSDW    Y1, Y0, Y0
-	VMOVUPS      64(DX)(SI*8), Y1
-	VMOVUPS      64(BX)(SI*8), Y6
-	VCMPPD       $0x02, Y6, Y1, Y1
-	VMOVUPS      96(DX)(SI*8), Y6
-	VMOVUPS      96(BX)(SI*8), Y7
-	VCMPPD       $0x02, Y7, Y6, Y6
-	VPACKSSDW    Y6, Y1, Y1
-	VPACKSSWB    Y1, Y0, Y0
-	VPERMD       Y0, Y2, Y0
-	VANDPS       Y3, Y0, Y0
-	VPSHUFB      Y4, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VORPS        X1, X0, X0
-	VMOVUPS      X0, (AX)(SI*1)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, DI
-	JLE          turn1
+	VMOVUPS   (DX)(SI*8), Y0
+	VMOVUPS   (BX)(SI*8), Y1
+	VCMPPD    $0x02, Y1, Y0, Y0
+	VMOVUPS   32(DX)(SI*8), Y1
+	VMOVUPS   32(BX)(SI*8), Y6
+	VCMPPD    $0x02, Y6, Y1, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y0
+	VMOVUPS   64(DX)(SI*8), Y1
+	VMOVUPS   64(BX)(SI*8), Y6
+	VCMPPD    $0x02, Y6, Y1, Y1
+	VMOVUPS   96(DX)(SI*8), Y6
+	VMOVUPS   96(BX)(SI*8), Y7
+	VCMPPD    $0x02, Y7, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VPACKSSDW Y1, Y0, Y0
+	VMOVUPS   128(DX)(SI*8), Y1
+	VMOVUPS   128(BX)(SI*8), Y6
+	VCMPPD    $0x02, Y6, Y1, Y1
+	VMOVUPS   160(DX)(SI*8), Y6
+	VMOVUPS   160(BX)(SI*8), Y7
+	VCMPPD    $0x02, Y7, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VMOVUPS   192(DX)(SI*8), Y6
+	VMOVUPS   192(BX)(SI*8), Y7
+	VCMPPD    $0x02, Y7, Y6, Y6
+	VMOVUPS   224(DX)(SI*8), Y7
+	VMOVUPS   224(BX)(SI*8), Y8
+	VCMPPD    $0x02, Y8, Y7, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y6, Y1, Y1
+	VPACKSSWB Y1, Y0, Y0
+	VPERMD    Y0, Y2, Y0
+	VPSHUFB   Y3, Y0, Y0
+	VANDPS    Y4, Y0, Y0
+	VMOVUPS   Y0, (AX)(SI*1)
+	ADDQ      $0x00000020, SI
+	CMPQ      SI, DI
+	JLE       turn1
 
 rest2:
 	LEAQ -4(CX), DI
@@ -5974,7 +6084,7 @@ turn3:
 	VMOVUPS      (DX)(SI*8), Y0
 	VMOVUPS      (BX)(SI*8), Y1
 	VCMPPD       $0x02, Y1, Y0, Y0
-	VANDPS       Y3, Y0, Y0
+	VANDPS       Y4, Y0, Y0
 	VPSHUFB      Y5, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPS        X1, X0, X0
@@ -5993,7 +6103,7 @@ rest4:
 	VMASKMOVPS   (DX)(SI*8), Y0, Y1
 	VMASKMOVPS   (BX)(SI*8), Y0, Y0
 	VCMPPD       $0x02, Y0, Y1, Y0
-	VANDPS       Y3, Y0, Y0
+	VANDPS       Y4, Y0, Y0
 	VPSHUFB      Y5, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPS        X1, X0, X0
@@ -6015,43 +6125,57 @@ done5:
 // Requires: AVX, AVX2
 TEXT ·notEqualFloat64AVX2(SB), NOSPLIT, $32-40
 	VMOVUPS      constants<>+120(SB), Y2
-	VBROADCASTSD constants<>+64(SB), Y3
-	VMOVUPS      constants<>+88(SB), Y4
-	VMOVUPS      constants<>+184(SB), Y5
+	VMOVUPS      constants<>+184(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	VMOVUPS      constants<>+216(SB), Y5
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
 	MOVQ         b+16(FP), BX
 	XORL         SI, SI
-	LEAQ         -16(CX), DI
+	LEAQ         -32(CX), DI
 	CMPQ         SI, DI
 	JGT          rest2
 
 turn1:
-	VMOVUPS      (DX)(SI*8), Y0
-	VMOVUPS      (BX)(SI*8), Y1
-	VCMPPD       $0x04, Y1, Y0, Y0
-	VMOVUPS      32(DX)(SI*8), Y1
-	VMOVUPS      32(BX)(SI*8), Y6
-	VCMPPD       $0x04, Y6, Y1, Y1
-	VPACKSSDW    Y1, Y0, Y0
-	VMOVUPS      64(DX)(SI*8), Y1
-	VMOVUPS      64(BX)(SI*8), Y6
-	VCMPPD       $0x04, Y6, Y1, Y1
-	VMOVUPS      96(DX)(SI*8), Y6
-	VMOVUPS      96(BX)(SI*8), Y7
-	VCMPPD       $0x04, Y7, Y6, Y6
-	VPACKSSDW    Y6, Y1, Y1
-	VPACKSSWB    Y1, Y0, Y0
-	VPERMD       Y0, Y2, Y0
-	VANDPS       Y3, Y0, Y0
-	VPSHUFB      Y4, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VORPS        X1, X0, X0
-	VMOVUPS      X0, (AX)(SI*1)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, DI
-	JLE          turn1
+	VMOVUPS   (DX)(SI*8), Y0
+	VMOVUPS   (BX)(SI*8), Y1
+	VCMPPD    $0x04, Y1, Y0, Y0
+	VMOVUPS   32(DX)(SI*8), Y1
+	VMOVUPS   32(BX)(SI*8), Y6
+	VCMPPD    $0x04, Y6, Y1, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y0
+	VMOVUPS   64(DX)(SI*8), Y1
+	VMOVUPS   64(BX)(SI*8), Y6
+	VCMPPD    $0x04, Y6, Y1, Y1
+	VMOVUPS   96(DX)(SI*8), Y6
+	VMOVUPS   96(BX)(SI*8), Y7
+	VCMPPD    $0x04, Y7, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VPACKSSDW Y1, Y0, Y0
+	VMOVUPS   128(DX)(SI*8), Y1
+	VMOVUPS   128(BX)(SI*8), Y6
+	VCMPPD    $0x04, Y6, Y1, Y1
+	VMOVUPS   160(DX)(SI*8), Y6
+	VMOVUPS   160(BX)(SI*8), Y7
+	VCMPPD    $0x04, Y7, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VMOVUPS   192(DX)(SI*8), Y6
+	VMOVUPS   192(BX)(SI*8), Y7
+	VCMPPD    $0x04, Y7, Y6, Y6
+	VMOVUPS   224(DX)(SI*8), Y7
+	VMOVUPS   224(BX)(SI*8), Y8
+	VCMPPD    $0x04, Y8, Y7, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y6, Y1, Y1
+	VPACKSSWB Y1, Y0, Y0
+	VPERMD    Y0, Y2, Y0
+	VPSHUFB   Y3, Y0, Y0
+	VANDPS    Y4, Y0, Y0
+	VMOVUPS   Y0, (AX)(SI*1)
+	ADDQ      $0x00000020, SI
+	CMPQ      SI, DI
+	JLE       turn1
 
 rest2:
 	LEAQ -4(CX), DI
@@ -6062,7 +6186,7 @@ turn3:
 	VMOVUPS      (DX)(SI*8), Y0
 	VMOVUPS      (BX)(SI*8), Y1
 	VCMPPD       $0x04, Y1, Y0, Y0
-	VANDPS       Y3, Y0, Y0
+	VANDPS       Y4, Y0, Y0
 	VPSHUFB      Y5, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPS        X1, X0, X0
@@ -6081,7 +6205,7 @@ rest4:
 	VMASKMOVPS   (DX)(SI*8), Y0, Y1
 	VMASKMOVPS   (BX)(SI*8), Y0, Y0
 	VCMPPD       $0x04, Y0, Y1, Y0
-	VANDPS       Y3, Y0, Y0
+	VANDPS       Y4, Y0, Y0
 	VPSHUFB      Y5, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPS        X1, X0, X0
@@ -6304,7 +6428,7 @@ done5:
 // func negativeFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX
 TEXT ·negativeFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+248(SB), Y1
+	VBROADCASTSD constants<>+280(SB), Y1
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
@@ -6361,7 +6485,7 @@ done5:
 // func absFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX
 TEXT ·absFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+256(SB), Y1
+	VBROADCASTSD constants<>+288(SB), Y1
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
@@ -6418,7 +6542,7 @@ done5:
 // func reciprocalFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX
 TEXT ·reciprocalFloat64AVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+264(SB), Y1
+	VBROADCASTSD constants<>+296(SB), Y1
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
@@ -6488,8 +6612,8 @@ done3:
 // Requires: AVX
 TEXT ·signFloat64AVX2(SB), NOSPLIT, $0-40
 	VBROADCASTSD constants<>+80(SB), Y1
-	VBROADCASTSD constants<>+248(SB), Y3
-	VBROADCASTSD constants<>+264(SB), Y5
+	VBROADCASTSD constants<>+280(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y5
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
@@ -6758,15 +6882,15 @@ done5:
 // func isInfFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2
 TEXT ·isInfFloat64AVX2(SB), NOSPLIT, $32-40
-	VBROADCASTSD constants<>+256(SB), Y1
-	VBROADCASTSD constants<>+272(SB), Y2
+	VBROADCASTSD constants<>+288(SB), Y1
+	VBROADCASTSD constants<>+304(SB), Y2
 	VMOVUPS      constants<>+120(SB), Y3
-	VBROADCASTSD constants<>+64(SB), Y4
+	VMOVUPS      constants<>+184(SB), Y4
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
 	XORL         BX, BX
-	LEAQ         -16(CX), SI
+	LEAQ         -32(CX), SI
 	CMPQ         BX, SI
 	JGT          rest2
 
@@ -6777,23 +6901,37 @@ turn1:
 	VMOVUPS      32(DX)(BX*8), Y5
 	VANDPS       Y1, Y5, Y5
 	VCMPPD       $0x00, Y2, Y5, Y5
-	VPACKSSDW    Y5, Y0, Y0
+	VSHUFPS      $0x88, Y5, Y0, Y0
 	VMOVUPS      64(DX)(BX*8), Y5
 	VANDPS       Y1, Y5, Y5
 	VCMPPD       $0x00, Y2, Y5, Y5
 	VMOVUPS      96(DX)(BX*8), Y6
 	VANDPS       Y1, Y6, Y6
 	VCMPPD       $0x00, Y2, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y5
+	VPACKSSDW    Y5, Y0, Y0
+	VMOVUPS      128(DX)(BX*8), Y5
+	VANDPS       Y1, Y5, Y5
+	VCMPPD       $0x00, Y2, Y5, Y5
+	VMOVUPS      160(DX)(BX*8), Y6
+	VANDPS       Y1, Y6, Y6
+	VCMPPD       $0x00, Y2, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y5
+	VMOVUPS      192(DX)(BX*8), Y6
+	VANDPS       Y1, Y6, Y6
+	VCMPPD       $0x00, Y2, Y6, Y6
+	VMOVUPS      224(DX)(BX*8), Y7
+	VANDPS       Y1, Y7, Y7
+	VCMPPD       $0x00, Y2, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y6, Y6
 	VPACKSSDW    Y6, Y5, Y5
 	VPACKSSWB    Y5, Y0, Y0
 	VPERMD       Y0, Y3, Y0
-	VANDPS       Y4, Y0, Y0
-	VMOVUPS      constants<>+88(SB), Y5
-	VPSHUFB      Y5, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X5
-	VORPS        X5, X0, X0
-	VMOVUPS      X0, (AX)(BX*1)
-	ADDQ         $0x00000010, BX
+	VPSHUFB      Y4, Y0, Y0
+	VBROADCASTSD constants<>+64(SB), Y5
+	VANDPS       Y5, Y0, Y0
+	VMOVUPS      Y0, (AX)(BX*1)
+	ADDQ         $0x00000020, BX
 	CMPQ         BX, SI
 	JLE          turn1
 
@@ -6806,8 +6944,9 @@ turn3:
 	VMOVUPS      (DX)(BX*8), Y0
 	VANDPS       Y1, Y0, Y0
 	VCMPPD       $0x00, Y2, Y0, Y0
-	VANDPS       Y4, Y0, Y0
-	VMOVUPS      constants<>+184(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y3
+	VANDPS       Y3, Y0, Y0
+	VMOVUPS      constants<>+216(SB), Y3
 	VPSHUFB      Y3, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X3
 	VORPS        X3, X0, X0
@@ -6826,8 +6965,9 @@ rest4:
 	VMASKMOVPS   (DX)(BX*8), Y0, Y0
 	VANDPS       Y1, Y0, Y0
 	VCMPPD       $0x00, Y2, Y0, Y0
-	VANDPS       Y4, Y0, Y0
-	VMOVUPS      constants<>+184(SB), Y1
+	VBROADCASTSD constants<>+64(SB), Y1
+	VANDPS       Y1, Y0, Y0
+	VMOVUPS      constants<>+216(SB), Y1
 	VPSHUFB      Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPS        X1, X0, X0
@@ -6848,7 +6988,7 @@ done5:
 // func lessUint8AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2
 TEXT ·lessUint8AVX2(SB), NOSPLIT, $96-40
-	VBROADCASTSD constants<>+280(SB), Y2
+	VBROADCASTSD constants<>+312(SB), Y2
 	VBROADCASTSD constants<>+64(SB), Y3
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
@@ -6957,7 +7097,7 @@ done5:
 // func lessEqualUint8AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2
 TEXT ·lessEqualUint8AVX2(SB), NOSPLIT, $96-40
-	VBROADCASTSD constants<>+280(SB), Y2
+	VBROADCASTSD constants<>+312(SB), Y2
 	VBROADCASTSD constants<>+72(SB), Y3
 	VBROADCASTSD constants<>+64(SB), Y4
 	MOVQ         dst+0(FP), AX
@@ -7073,7 +7213,7 @@ done5:
 // func lessUint16AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2
 TEXT ·lessUint16AVX2(SB), NOSPLIT, $96-40
-	VBROADCASTSD constants<>+288(SB), Y2
+	VBROADCASTSD constants<>+320(SB), Y2
 	VBROADCASTSD constants<>+64(SB), Y3
 	VMOVUPS      constants<>+88(SB), Y4
 	MOVQ         dst+0(FP), AX
@@ -7201,7 +7341,7 @@ done5:
 // func lessEqualUint16AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2
 TEXT ·lessEqualUint16AVX2(SB), NOSPLIT, $96-40
-	VBROADCASTSD constants<>+288(SB), Y2
+	VBROADCASTSD constants<>+320(SB), Y2
 	VBROADCASTSD constants<>+72(SB), Y3
 	VBROADCASTSD constants<>+64(SB), Y4
 	VMOVUPS      constants<>+88(SB), Y5
@@ -7336,7 +7476,7 @@ done5:
 // func lessUint32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2
 TEXT ·lessUint32AVX2(SB), NOSPLIT, $32-40
-	VBROADCASTSD constants<>+216(SB), Y2
+	VBROADCASTSD constants<>+248(SB), Y2
 	VMOVUPS      constants<>+120(SB), Y3
 	VBROADCASTSD constants<>+64(SB), Y4
 	VMOVUPS      constants<>+152(SB), Y5
@@ -7433,7 +7573,7 @@ done5:
 // func lessEqualUint32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2
 TEXT ·lessEqualUint32AVX2(SB), NOSPLIT, $32-40
-	VBROADCASTSD constants<>+216(SB), Y2
+	VBROADCASTSD constants<>+248(SB), Y2
 	VBROADCASTSD constants<>+72(SB), Y3
 	VMOVUPS      constants<>+120(SB), Y4
 	VBROADCASTSD constants<>+64(SB), Y5
@@ -11649,7 +11789,7 @@ done5:
 // func negativeFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·negativeFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+216(SB), Z1
+	VBROADCASTSD constants<>+248(SB), Z1
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
@@ -11705,7 +11845,7 @@ done5:
 // func absFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·absFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+224(SB), Z1
+	VBROADCASTSD constants<>+256(SB), Z1
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
@@ -11761,7 +11901,7 @@ done5:
 // func reciprocalFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2
 TEXT ·reciprocalFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+232(SB), Z1
+	VBROADCASTSD constants<>+264(SB), Z1
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
@@ -11829,8 +11969,8 @@ done3:
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·signFloat32AVX512(SB), NOSPLIT, $0-40
 	VBROADCASTSD constants<>+80(SB), Z1
-	VBROADCASTSD constants<>+216(SB), Z2
-	VBROADCASTSD constants<>+232(SB), Z4
+	VBROADCASTSD constants<>+248(SB), Z2
+	VBROADCASTSD constants<>+264(SB), Z4
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
@@ -12098,8 +12238,8 @@ done5:
 // func isInfFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·isInfFloat32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+224(SB), Z1
-	VBROADCASTSD constants<>+240(SB), Z2
+	VBROADCASTSD constants<>+256(SB), Z1
+	VBROADCASTSD constants<>+272(SB), Z2
 	VBROADCASTSD constants<>+64(SB), Z3
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
@@ -12921,7 +13061,7 @@ done5:
 // func negativeFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·negativeFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+248(SB), Z1
+	VBROADCASTSD constants<>+280(SB), Z1
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
@@ -12977,7 +13117,7 @@ done5:
 // func absFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·absFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+256(SB), Z1
+	VBROADCASTSD constants<>+288(SB), Z1
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
@@ -13033,7 +13173,7 @@ done5:
 // func reciprocalFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2
 TEXT ·reciprocalFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+264(SB), Z1
+	VBROADCASTSD constants<>+296(SB), Z1
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
@@ -13101,8 +13241,8 @@ done3:
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·signFloat64AVX512(SB), NOSPLIT, $0-40
 	VBROADCASTSD constants<>+80(SB), Z1
-	VBROADCASTSD constants<>+248(SB), Z2
-	VBROADCASTSD constants<>+264(SB), Z4
+	VBROADCASTSD constants<>+280(SB), Z2
+	VBROADCASTSD constants<>+296(SB), Z4
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
@@ -13370,8 +13510,8 @@ done5:
 // func isInfFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·isInfFloat64AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+256(SB), Z1
-	VBROADCASTSD constants<>+272(SB), Z2
+	VBROADCASTSD constants<>+288(SB), Z1
+	VBROADCASTSD constants<>+304(SB), Z2
 	VBROADCASTSD constants<>+64(SB), Z3
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
@@ -13440,7 +13580,7 @@ done5:
 // func lessUint8AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·lessUint8AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+280(SB), Z2
+	VBROADCASTSD constants<>+312(SB), Z2
 	VBROADCASTSD constants<>+64(SB), Z3
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
@@ -13522,7 +13662,7 @@ done5:
 // func lessEqualUint8AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2
 TEXT ·lessEqualUint8AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+280(SB), Z2
+	VBROADCASTSD constants<>+312(SB), Z2
 	VBROADCASTSD constants<>+64(SB), Z3
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
@@ -13604,7 +13744,7 @@ done5:
 // func lessUint16AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·lessUint16AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+288(SB), Z2
+	VBROADCASTSD constants<>+320(SB), Z2
 	VBROADCASTSD constants<>+64(SB), Z3
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
@@ -13686,7 +13826,7 @@ done5:
 // func lessEqualUint16AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·lessEqualUint16AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+288(SB), Z2
+	VBROADCASTSD constants<>+320(SB), Z2
 	VBROADCASTSD constants<>+64(SB), Z3
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
@@ -13768,7 +13908,7 @@ done5:
 // func lessUint32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·lessUint32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+216(SB), Z2
+	VBROADCASTSD constants<>+248(SB), Z2
 	VBROADCASTSD constants<>+64(SB), Z3
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
@@ -13850,7 +13990,7 @@ done5:
 // func lessEqualUint32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·lessEqualUint32AVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSD constants<>+216(SB), Z2
+	VBROADCASTSD constants<>+248(SB), Z2
 	VBROADCASTSD constants<>+64(SB), Z3
 	MOVQ         dst+0(FP), AX
 	MOVQ         n+32(FP), CX
