@@ -22,6 +22,14 @@ type worker struct {
 	memory scratch.Buffer
 
 	laidRows, laidCols int
+
+	runs    uint64 // that it has led
+	laidFor runID  // Steady values last from one part of a run to the next.
+}
+
+type runID struct {
+	leader *worker
+	number uint64
 }
 
 var workers scratch.Pool[worker]
@@ -37,8 +45,8 @@ func (p *Plan) Run(dst []byte, srcs [][]byte) {
 	for i, src := range srcs {
 		w.firsts = append(w.firsts, unsafe.Pointer(&src[p.starts[i+1]]))
 	}
-	if w.split.Parts == 1 {
-		w.evaluate(w.firsts, 0, p.tiles)
+	if w.runs++; w.split.Parts == 1 {
+		w.evaluate(w, 0, p.tiles)
 	} else {
 		pool.Run(w.split.Parts, w)
 	}
@@ -50,7 +58,7 @@ func (w *worker) Do(part int) {
 	helper := workers.Get()
 	helper.plan = w.plan
 	first, end := w.split.Range(part)
-	helper.evaluate(w.firsts, first, end)
+	helper.evaluate(w, first, end)
 	helper.release()
 }
 
@@ -61,10 +69,12 @@ func (w *worker) release() {
 
 func resized(s []unsafe.Pointer, n int) []unsafe.Pointer { return slices.Grow(s[:0], n)[:n] }
 
-func (w *worker) evaluate(firsts []unsafe.Pointer, tile, end int) {
-	p := w.plan
+func (w *worker) evaluate(leader *worker, tile, end int) {
+	p, firsts := w.plan, leader.firsts
 	w.planes, w.laid, w.slots = resized(w.planes, len(firsts)), resized(w.laid, len(firsts)), resized(w.slots, len(p.values))
-	w.laidRows = 0
+	if run := (runID{leader, leader.runs}); w.laidFor != run {
+		w.laidFor, w.laidRows = run, 0
+	}
 	memory := w.memory.Reserve(p.memory)
 	for i := range p.values {
 		w.slots[i] = unsafe.Add(memory, p.values[i].buffer)
