@@ -71,7 +71,7 @@ func reads(code []instruction, v int) bool {
 // link appends the links of a chain, which the later instructions follow.
 func (p *Plan) link(code, later []instruction) {
 	add := func(action simd.Action, v int) {
-		p.links = append(p.links, simd.Link{Action: action, Slot: v, Wrap: p.wrap(v)})
+		p.links = append(p.links, simd.Link{Action: action, Slot: int32(v), Wrap: p.wrap(v)})
 	}
 	held := -1
 	for len(code) > 0 {
@@ -109,7 +109,7 @@ func (p *Plan) link(code, later []instruction) {
 }
 
 // wrap returns the mask that keeps a chain within the start of a buffer that only repeats itself.
-func (p *Plan) wrap(v int) int {
+func (p *Plan) wrap(v int) int16 {
 	const period = simd.ChainVectors * 16 // a multiple of what any chain holds
 	if v >= len(p.starts) || !p.values[v].steady {
 		return -1

@@ -13,15 +13,15 @@ type Chain struct {
 // ChainVectors is the most vectors that a [Chain] holds at a time.
 const ChainVectors = 8
 
-// A Link is an action on the running value, with an operand.
+// A Link is an action on the running value, with an operand. It is one word, since loads bound a chain.
 type Link struct {
+	Wrap   int16 // masks the index into the operand: -1, or one less than a multiple of the elements held
 	Action Action
-	Slot   int
-	Wrap   int // masks the index into the operand: -1, or one less than a multiple of the elements held
+	Slot   int32
 }
 
-// Action is what a [Link] does. The commonest come first, since they are tried in order.
-type Action int
+// Action is what a [Link] does.
+type Action uint16
 
 // The actions. Each Choose compares the running value with its operand, and replaces it with the next link's
 // operand where that holds, and with that of the link after elsewhere.

@@ -25,12 +25,13 @@ TEXT ·chainFloat32AVX2(SB), NOSPLIT, $0-24
 
 turn1:
 	MOVQ    AX, DI
-	MOVQ    BX, R9
-	MOVQ    8(DI), R8
+	MOVQ    (DI), R8
+	MOVWQSX R8, R9
+	SHRQ    $0x20, R8
 	MOVQ    (CX)(R8*8), R8
-	ANDQ    16(DI), R9
+	ANDQ    BX, R9
 	LEAQ    (R8)(R9*4), R8
-	ADDQ    $0x18, DI
+	ADDQ    $0x08, DI
 	VMOVUPS (R8), Y0
 	VMOVUPS 32(R8), Y1
 	VMOVUPS 64(R8), Y2
@@ -41,48 +42,42 @@ turn1:
 	VMOVUPS 224(R8), Y7
 
 link3:
-	MOVQ   (DI), R8
-	MOVQ   BX, R10
-	MOVQ   8(DI), R9
-	MOVQ   (CX)(R9*8), R9
-	ANDQ   16(DI), R10
-	LEAQ   (R9)(R10*4), R9
-	ADDQ   $0x18, DI
-	CMPQ   R8, $0x08
-	JGE    upper5
-	CMPQ   R8, $0x04
-	JGE    upper6
-	CMPQ   R8, $0x02
-	JGE    upper7
-	CMPQ   R8, $0x01
-	JGE    upper8
-	VMULPS (R9), Y0, Y0
-	VMULPS 32(R9), Y1, Y1
-	VMULPS 64(R9), Y2, Y2
-	VMULPS 96(R9), Y3, Y3
-	VMULPS 128(R9), Y4, Y4
-	VMULPS 160(R9), Y5, Y5
-	VMULPS 192(R9), Y6, Y6
-	VMULPS 224(R9), Y7, Y7
-	JMP    link3
+	MOVQ    (DI), R8
+	MOVWQSX R8, R10
+	MOVQ    R8, R9
+	SHRQ    $0x20, R9
+	MOVQ    (CX)(R9*8), R9
+	ANDQ    BX, R10
+	LEAQ    (R9)(R10*4), R9
+	ADDQ    $0x08, DI
+	SHRL    $0x10, R8
+	CMPQ    R8, $0x08
+	JGE     upper5
+	CMPQ    R8, $0x04
+	JGE     upper6
+	CMPQ    R8, $0x02
+	JGE     upper7
+	CMPQ    R8, $0x01
+	JGE     upper8
+	VMULPS  (R9), Y0, Y0
+	VMULPS  32(R9), Y1, Y1
+	VMULPS  64(R9), Y2, Y2
+	VMULPS  96(R9), Y3, Y3
+	VMULPS  128(R9), Y4, Y4
+	VMULPS  160(R9), Y5, Y5
+	VMULPS  192(R9), Y6, Y6
+	VMULPS  224(R9), Y7, Y7
+	JMP     link3
 
 upper8:
 	VMOVUPS (R9), Y0
-	VMOVAPS Y0, Y0
 	VMOVUPS 32(R9), Y1
-	VMOVAPS Y1, Y1
 	VMOVUPS 64(R9), Y2
-	VMOVAPS Y2, Y2
 	VMOVUPS 96(R9), Y3
-	VMOVAPS Y3, Y3
 	VMOVUPS 128(R9), Y4
-	VMOVAPS Y4, Y4
 	VMOVUPS 160(R9), Y5
-	VMOVAPS Y5, Y5
 	VMOVUPS 192(R9), Y6
-	VMOVAPS Y6, Y6
 	VMOVUPS 224(R9), Y7
-	VMOVAPS Y7, Y7
 	JMP     link3
 
 upper7:
@@ -295,64 +290,67 @@ upper13:
 	JMP     link3
 
 upper18:
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*4), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*4), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*4), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Y8
 	VCMPPS    $0x01, Y8, Y0, Y0
-	VMOVUPS   (R8), Y8
-	VMOVUPS   (R10), Y9
+	VMOVUPS   (R10), Y8
+	VMOVUPS   (R8), Y9
 	VBLENDVPS Y0, Y8, Y9, Y0
 	VMOVAPS   Y0, Y0
 	VMOVUPS   32(R9), Y8
 	VCMPPS    $0x01, Y8, Y1, Y1
-	VMOVUPS   32(R8), Y8
-	VMOVUPS   32(R10), Y9
+	VMOVUPS   32(R10), Y8
+	VMOVUPS   32(R8), Y9
 	VBLENDVPS Y1, Y8, Y9, Y1
 	VMOVAPS   Y1, Y1
 	VMOVUPS   64(R9), Y8
 	VCMPPS    $0x01, Y8, Y2, Y2
-	VMOVUPS   64(R8), Y8
-	VMOVUPS   64(R10), Y9
+	VMOVUPS   64(R10), Y8
+	VMOVUPS   64(R8), Y9
 	VBLENDVPS Y2, Y8, Y9, Y2
 	VMOVAPS   Y2, Y2
 	VMOVUPS   96(R9), Y8
 	VCMPPS    $0x01, Y8, Y3, Y3
-	VMOVUPS   96(R8), Y8
-	VMOVUPS   96(R10), Y9
+	VMOVUPS   96(R10), Y8
+	VMOVUPS   96(R8), Y9
 	VBLENDVPS Y3, Y8, Y9, Y3
 	VMOVAPS   Y3, Y3
 	VMOVUPS   128(R9), Y8
 	VCMPPS    $0x01, Y8, Y4, Y4
-	VMOVUPS   128(R8), Y8
-	VMOVUPS   128(R10), Y9
+	VMOVUPS   128(R10), Y8
+	VMOVUPS   128(R8), Y9
 	VBLENDVPS Y4, Y8, Y9, Y4
 	VMOVAPS   Y4, Y4
 	VMOVUPS   160(R9), Y8
 	VCMPPS    $0x01, Y8, Y5, Y5
-	VMOVUPS   160(R8), Y8
-	VMOVUPS   160(R10), Y9
+	VMOVUPS   160(R10), Y8
+	VMOVUPS   160(R8), Y9
 	VBLENDVPS Y5, Y8, Y9, Y5
 	VMOVAPS   Y5, Y5
 	VMOVUPS   192(R9), Y8
 	VCMPPS    $0x01, Y8, Y6, Y6
-	VMOVUPS   192(R8), Y8
-	VMOVUPS   192(R10), Y9
+	VMOVUPS   192(R10), Y8
+	VMOVUPS   192(R8), Y9
 	VBLENDVPS Y6, Y8, Y9, Y6
 	VMOVAPS   Y6, Y6
 	VMOVUPS   224(R9), Y8
 	VCMPPS    $0x01, Y8, Y7, Y7
-	VMOVUPS   224(R8), Y8
-	VMOVUPS   224(R10), Y9
+	VMOVUPS   224(R10), Y8
+	VMOVUPS   224(R8), Y9
 	VBLENDVPS Y7, Y8, Y9, Y7
 	VMOVAPS   Y7, Y7
 	JMP       link3
@@ -360,64 +358,67 @@ upper18:
 upper17:
 	CMPQ      R8, $0x0f
 	JGE       upper19
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*4), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*4), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*4), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Y8
 	VCMPPS    $0x02, Y8, Y0, Y0
-	VMOVUPS   (R8), Y8
-	VMOVUPS   (R10), Y9
+	VMOVUPS   (R10), Y8
+	VMOVUPS   (R8), Y9
 	VBLENDVPS Y0, Y8, Y9, Y0
 	VMOVAPS   Y0, Y0
 	VMOVUPS   32(R9), Y8
 	VCMPPS    $0x02, Y8, Y1, Y1
-	VMOVUPS   32(R8), Y8
-	VMOVUPS   32(R10), Y9
+	VMOVUPS   32(R10), Y8
+	VMOVUPS   32(R8), Y9
 	VBLENDVPS Y1, Y8, Y9, Y1
 	VMOVAPS   Y1, Y1
 	VMOVUPS   64(R9), Y8
 	VCMPPS    $0x02, Y8, Y2, Y2
-	VMOVUPS   64(R8), Y8
-	VMOVUPS   64(R10), Y9
+	VMOVUPS   64(R10), Y8
+	VMOVUPS   64(R8), Y9
 	VBLENDVPS Y2, Y8, Y9, Y2
 	VMOVAPS   Y2, Y2
 	VMOVUPS   96(R9), Y8
 	VCMPPS    $0x02, Y8, Y3, Y3
-	VMOVUPS   96(R8), Y8
-	VMOVUPS   96(R10), Y9
+	VMOVUPS   96(R10), Y8
+	VMOVUPS   96(R8), Y9
 	VBLENDVPS Y3, Y8, Y9, Y3
 	VMOVAPS   Y3, Y3
 	VMOVUPS   128(R9), Y8
 	VCMPPS    $0x02, Y8, Y4, Y4
-	VMOVUPS   128(R8), Y8
-	VMOVUPS   128(R10), Y9
+	VMOVUPS   128(R10), Y8
+	VMOVUPS   128(R8), Y9
 	VBLENDVPS Y4, Y8, Y9, Y4
 	VMOVAPS   Y4, Y4
 	VMOVUPS   160(R9), Y8
 	VCMPPS    $0x02, Y8, Y5, Y5
-	VMOVUPS   160(R8), Y8
-	VMOVUPS   160(R10), Y9
+	VMOVUPS   160(R10), Y8
+	VMOVUPS   160(R8), Y9
 	VBLENDVPS Y5, Y8, Y9, Y5
 	VMOVAPS   Y5, Y5
 	VMOVUPS   192(R9), Y8
 	VCMPPS    $0x02, Y8, Y6, Y6
-	VMOVUPS   192(R8), Y8
-	VMOVUPS   192(R10), Y9
+	VMOVUPS   192(R10), Y8
+	VMOVUPS   192(R8), Y9
 	VBLENDVPS Y6, Y8, Y9, Y6
 	VMOVAPS   Y6, Y6
 	VMOVUPS   224(R9), Y8
 	VCMPPS    $0x02, Y8, Y7, Y7
-	VMOVUPS   224(R8), Y8
-	VMOVUPS   224(R10), Y9
+	VMOVUPS   224(R10), Y8
+	VMOVUPS   224(R8), Y9
 	VBLENDVPS Y7, Y8, Y9, Y7
 	VMOVAPS   Y7, Y7
 	JMP       link3
@@ -425,127 +426,133 @@ upper17:
 upper19:
 	CMPQ      R8, $0x10
 	JGE       upper20
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*4), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*4), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*4), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Y8
 	VCMPPS    $0x00, Y8, Y0, Y0
-	VMOVUPS   (R8), Y8
-	VMOVUPS   (R10), Y9
+	VMOVUPS   (R10), Y8
+	VMOVUPS   (R8), Y9
 	VBLENDVPS Y0, Y8, Y9, Y0
 	VMOVAPS   Y0, Y0
 	VMOVUPS   32(R9), Y8
 	VCMPPS    $0x00, Y8, Y1, Y1
-	VMOVUPS   32(R8), Y8
-	VMOVUPS   32(R10), Y9
+	VMOVUPS   32(R10), Y8
+	VMOVUPS   32(R8), Y9
 	VBLENDVPS Y1, Y8, Y9, Y1
 	VMOVAPS   Y1, Y1
 	VMOVUPS   64(R9), Y8
 	VCMPPS    $0x00, Y8, Y2, Y2
-	VMOVUPS   64(R8), Y8
-	VMOVUPS   64(R10), Y9
+	VMOVUPS   64(R10), Y8
+	VMOVUPS   64(R8), Y9
 	VBLENDVPS Y2, Y8, Y9, Y2
 	VMOVAPS   Y2, Y2
 	VMOVUPS   96(R9), Y8
 	VCMPPS    $0x00, Y8, Y3, Y3
-	VMOVUPS   96(R8), Y8
-	VMOVUPS   96(R10), Y9
+	VMOVUPS   96(R10), Y8
+	VMOVUPS   96(R8), Y9
 	VBLENDVPS Y3, Y8, Y9, Y3
 	VMOVAPS   Y3, Y3
 	VMOVUPS   128(R9), Y8
 	VCMPPS    $0x00, Y8, Y4, Y4
-	VMOVUPS   128(R8), Y8
-	VMOVUPS   128(R10), Y9
+	VMOVUPS   128(R10), Y8
+	VMOVUPS   128(R8), Y9
 	VBLENDVPS Y4, Y8, Y9, Y4
 	VMOVAPS   Y4, Y4
 	VMOVUPS   160(R9), Y8
 	VCMPPS    $0x00, Y8, Y5, Y5
-	VMOVUPS   160(R8), Y8
-	VMOVUPS   160(R10), Y9
+	VMOVUPS   160(R10), Y8
+	VMOVUPS   160(R8), Y9
 	VBLENDVPS Y5, Y8, Y9, Y5
 	VMOVAPS   Y5, Y5
 	VMOVUPS   192(R9), Y8
 	VCMPPS    $0x00, Y8, Y6, Y6
-	VMOVUPS   192(R8), Y8
-	VMOVUPS   192(R10), Y9
+	VMOVUPS   192(R10), Y8
+	VMOVUPS   192(R8), Y9
 	VBLENDVPS Y6, Y8, Y9, Y6
 	VMOVAPS   Y6, Y6
 	VMOVUPS   224(R9), Y8
 	VCMPPS    $0x00, Y8, Y7, Y7
-	VMOVUPS   224(R8), Y8
-	VMOVUPS   224(R10), Y9
+	VMOVUPS   224(R10), Y8
+	VMOVUPS   224(R8), Y9
 	VBLENDVPS Y7, Y8, Y9, Y7
 	VMOVAPS   Y7, Y7
 	JMP       link3
 
 upper20:
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*4), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*4), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*4), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Y8
 	VCMPPS    $0x04, Y8, Y0, Y0
-	VMOVUPS   (R8), Y8
-	VMOVUPS   (R10), Y9
+	VMOVUPS   (R10), Y8
+	VMOVUPS   (R8), Y9
 	VBLENDVPS Y0, Y8, Y9, Y0
 	VMOVAPS   Y0, Y0
 	VMOVUPS   32(R9), Y8
 	VCMPPS    $0x04, Y8, Y1, Y1
-	VMOVUPS   32(R8), Y8
-	VMOVUPS   32(R10), Y9
+	VMOVUPS   32(R10), Y8
+	VMOVUPS   32(R8), Y9
 	VBLENDVPS Y1, Y8, Y9, Y1
 	VMOVAPS   Y1, Y1
 	VMOVUPS   64(R9), Y8
 	VCMPPS    $0x04, Y8, Y2, Y2
-	VMOVUPS   64(R8), Y8
-	VMOVUPS   64(R10), Y9
+	VMOVUPS   64(R10), Y8
+	VMOVUPS   64(R8), Y9
 	VBLENDVPS Y2, Y8, Y9, Y2
 	VMOVAPS   Y2, Y2
 	VMOVUPS   96(R9), Y8
 	VCMPPS    $0x04, Y8, Y3, Y3
-	VMOVUPS   96(R8), Y8
-	VMOVUPS   96(R10), Y9
+	VMOVUPS   96(R10), Y8
+	VMOVUPS   96(R8), Y9
 	VBLENDVPS Y3, Y8, Y9, Y3
 	VMOVAPS   Y3, Y3
 	VMOVUPS   128(R9), Y8
 	VCMPPS    $0x04, Y8, Y4, Y4
-	VMOVUPS   128(R8), Y8
-	VMOVUPS   128(R10), Y9
+	VMOVUPS   128(R10), Y8
+	VMOVUPS   128(R8), Y9
 	VBLENDVPS Y4, Y8, Y9, Y4
 	VMOVAPS   Y4, Y4
 	VMOVUPS   160(R9), Y8
 	VCMPPS    $0x04, Y8, Y5, Y5
-	VMOVUPS   160(R8), Y8
-	VMOVUPS   160(R10), Y9
+	VMOVUPS   160(R10), Y8
+	VMOVUPS   160(R8), Y9
 	VBLENDVPS Y5, Y8, Y9, Y5
 	VMOVAPS   Y5, Y5
 	VMOVUPS   192(R9), Y8
 	VCMPPS    $0x04, Y8, Y6, Y6
-	VMOVUPS   192(R8), Y8
-	VMOVUPS   192(R10), Y9
+	VMOVUPS   192(R10), Y8
+	VMOVUPS   192(R8), Y9
 	VBLENDVPS Y6, Y8, Y9, Y6
 	VMOVAPS   Y6, Y6
 	VMOVUPS   224(R9), Y8
 	VCMPPS    $0x04, Y8, Y7, Y7
-	VMOVUPS   224(R8), Y8
-	VMOVUPS   224(R10), Y9
+	VMOVUPS   224(R10), Y8
+	VMOVUPS   224(R8), Y9
 	VBLENDVPS Y7, Y8, Y9, Y7
 	VMOVAPS   Y7, Y7
 	JMP       link3
@@ -562,36 +569,38 @@ rest2:
 
 turn21:
 	MOVQ    AX, DI
-	MOVQ    BX, R9
-	MOVQ    8(DI), R8
+	MOVQ    (DI), R8
+	MOVWQSX R8, R9
+	SHRQ    $0x20, R8
 	MOVQ    (CX)(R8*8), R8
-	ANDQ    16(DI), R9
+	ANDQ    BX, R9
 	LEAQ    (R8)(R9*4), R8
-	ADDQ    $0x18, DI
+	ADDQ    $0x08, DI
 	VMOVUPS (R8), Y0
 
 link23:
-	MOVQ   (DI), R8
-	MOVQ   BX, R10
-	MOVQ   8(DI), R9
-	MOVQ   (CX)(R9*8), R9
-	ANDQ   16(DI), R10
-	LEAQ   (R9)(R10*4), R9
-	ADDQ   $0x18, DI
-	CMPQ   R8, $0x08
-	JGE    upper25
-	CMPQ   R8, $0x04
-	JGE    upper26
-	CMPQ   R8, $0x02
-	JGE    upper27
-	CMPQ   R8, $0x01
-	JGE    upper28
-	VMULPS (R9), Y0, Y0
-	JMP    link23
+	MOVQ    (DI), R8
+	MOVWQSX R8, R10
+	MOVQ    R8, R9
+	SHRQ    $0x20, R9
+	MOVQ    (CX)(R9*8), R9
+	ANDQ    BX, R10
+	LEAQ    (R9)(R10*4), R9
+	ADDQ    $0x08, DI
+	SHRL    $0x10, R8
+	CMPQ    R8, $0x08
+	JGE     upper25
+	CMPQ    R8, $0x04
+	JGE     upper26
+	CMPQ    R8, $0x02
+	JGE     upper27
+	CMPQ    R8, $0x01
+	JGE     upper28
+	VMULPS  (R9), Y0, Y0
+	JMP     link23
 
 upper28:
 	VMOVUPS (R9), Y0
-	VMOVAPS Y0, Y0
 	JMP     link23
 
 upper27:
@@ -668,22 +677,25 @@ upper33:
 	JMP     link23
 
 upper38:
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*4), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*4), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*4), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Y1
 	VCMPPS    $0x01, Y1, Y0, Y0
-	VMOVUPS   (R8), Y1
-	VMOVUPS   (R10), Y2
+	VMOVUPS   (R10), Y1
+	VMOVUPS   (R8), Y2
 	VBLENDVPS Y0, Y1, Y2, Y0
 	VMOVAPS   Y0, Y0
 	JMP       link23
@@ -691,22 +703,25 @@ upper38:
 upper37:
 	CMPQ      R8, $0x0f
 	JGE       upper39
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*4), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*4), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*4), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Y1
 	VCMPPS    $0x02, Y1, Y0, Y0
-	VMOVUPS   (R8), Y1
-	VMOVUPS   (R10), Y2
+	VMOVUPS   (R10), Y1
+	VMOVUPS   (R8), Y2
 	VBLENDVPS Y0, Y1, Y2, Y0
 	VMOVAPS   Y0, Y0
 	JMP       link23
@@ -714,43 +729,49 @@ upper37:
 upper39:
 	CMPQ      R8, $0x10
 	JGE       upper40
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*4), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*4), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*4), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Y1
 	VCMPPS    $0x00, Y1, Y0, Y0
-	VMOVUPS   (R8), Y1
-	VMOVUPS   (R10), Y2
+	VMOVUPS   (R10), Y1
+	VMOVUPS   (R8), Y2
 	VBLENDVPS Y0, Y1, Y2, Y0
 	VMOVAPS   Y0, Y0
 	JMP       link23
 
 upper40:
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*4), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*4), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*4), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Y1
 	VCMPPS    $0x04, Y1, Y0, Y0
-	VMOVUPS   (R8), Y1
-	VMOVUPS   (R10), Y2
+	VMOVUPS   (R10), Y1
+	VMOVUPS   (R8), Y2
 	VBLENDVPS Y0, Y1, Y2, Y0
 	VMOVAPS   Y0, Y0
 	JMP       link23
@@ -767,22 +788,25 @@ rest22:
 	NEGQ       SI
 	LEAQ       constants<>+0(SB), DX
 	VMOVUPS    32(DX)(SI*4), Y0
-	MOVQ       BX, SI
-	MOVQ       8(AX), DX
+	MOVQ       (AX), DX
+	MOVWQSX    DX, SI
+	SHRQ       $0x20, DX
 	MOVQ       (CX)(DX*8), DX
-	ANDQ       16(AX), SI
+	ANDQ       BX, SI
 	LEAQ       (DX)(SI*4), DX
-	ADDQ       $0x18, AX
+	ADDQ       $0x08, AX
 	VMASKMOVPS (DX), Y0, Y1
 
 link42:
 	MOVQ       (AX), DX
-	MOVQ       BX, DI
-	MOVQ       8(AX), SI
+	MOVWQSX    DX, DI
+	MOVQ       DX, SI
+	SHRQ       $0x20, SI
 	MOVQ       (CX)(SI*8), SI
-	ANDQ       16(AX), DI
+	ANDQ       BX, DI
 	LEAQ       (SI)(DI*4), SI
-	ADDQ       $0x18, AX
+	ADDQ       $0x08, AX
+	SHRL       $0x10, DX
 	CMPQ       DX, $0x08
 	JGE        upper44
 	CMPQ       DX, $0x04
@@ -877,22 +901,25 @@ upper52:
 	JMP     link42
 
 upper57:
-	MOVQ       BX, DI
-	MOVQ       8(AX), DX
-	MOVQ       (CX)(DX*8), DX
-	ANDQ       16(AX), DI
-	LEAQ       (DX)(DI*4), DX
-	ADDQ       $0x18, AX
-	MOVQ       BX, R8
-	MOVQ       8(AX), DI
+	MOVQ       (AX), DX
+	MOVWQSX    DX, R8
+	MOVQ       DX, DI
+	SHRQ       $0x20, DI
 	MOVQ       (CX)(DI*8), DI
-	ANDQ       16(AX), R8
+	ANDQ       BX, R8
 	LEAQ       (DI)(R8*4), DI
-	ADDQ       $0x18, AX
+	ADDQ       $0x08, AX
+	MOVQ       (AX), DX
+	MOVWQSX    DX, R8
+	SHRQ       $0x20, DX
+	MOVQ       (CX)(DX*8), DX
+	ANDQ       BX, R8
+	LEAQ       (DX)(R8*4), DX
+	ADDQ       $0x08, AX
 	VMASKMOVPS (SI), Y0, Y2
 	VCMPPS     $0x01, Y2, Y1, Y1
-	VMASKMOVPS (DX), Y0, Y2
-	VMASKMOVPS (DI), Y0, Y3
+	VMASKMOVPS (DI), Y0, Y2
+	VMASKMOVPS (DX), Y0, Y3
 	VBLENDVPS  Y1, Y2, Y3, Y1
 	VMOVAPS    Y1, Y1
 	JMP        link42
@@ -900,22 +927,25 @@ upper57:
 upper56:
 	CMPQ       DX, $0x0f
 	JGE        upper58
-	MOVQ       BX, DI
-	MOVQ       8(AX), DX
-	MOVQ       (CX)(DX*8), DX
-	ANDQ       16(AX), DI
-	LEAQ       (DX)(DI*4), DX
-	ADDQ       $0x18, AX
-	MOVQ       BX, R8
-	MOVQ       8(AX), DI
+	MOVQ       (AX), DX
+	MOVWQSX    DX, R8
+	MOVQ       DX, DI
+	SHRQ       $0x20, DI
 	MOVQ       (CX)(DI*8), DI
-	ANDQ       16(AX), R8
+	ANDQ       BX, R8
 	LEAQ       (DI)(R8*4), DI
-	ADDQ       $0x18, AX
+	ADDQ       $0x08, AX
+	MOVQ       (AX), DX
+	MOVWQSX    DX, R8
+	SHRQ       $0x20, DX
+	MOVQ       (CX)(DX*8), DX
+	ANDQ       BX, R8
+	LEAQ       (DX)(R8*4), DX
+	ADDQ       $0x08, AX
 	VMASKMOVPS (SI), Y0, Y2
 	VCMPPS     $0x02, Y2, Y1, Y1
-	VMASKMOVPS (DX), Y0, Y2
-	VMASKMOVPS (DI), Y0, Y3
+	VMASKMOVPS (DI), Y0, Y2
+	VMASKMOVPS (DX), Y0, Y3
 	VBLENDVPS  Y1, Y2, Y3, Y1
 	VMOVAPS    Y1, Y1
 	JMP        link42
@@ -923,43 +953,49 @@ upper56:
 upper58:
 	CMPQ       DX, $0x10
 	JGE        upper59
-	MOVQ       BX, DI
-	MOVQ       8(AX), DX
-	MOVQ       (CX)(DX*8), DX
-	ANDQ       16(AX), DI
-	LEAQ       (DX)(DI*4), DX
-	ADDQ       $0x18, AX
-	MOVQ       BX, R8
-	MOVQ       8(AX), DI
+	MOVQ       (AX), DX
+	MOVWQSX    DX, R8
+	MOVQ       DX, DI
+	SHRQ       $0x20, DI
 	MOVQ       (CX)(DI*8), DI
-	ANDQ       16(AX), R8
+	ANDQ       BX, R8
 	LEAQ       (DI)(R8*4), DI
-	ADDQ       $0x18, AX
+	ADDQ       $0x08, AX
+	MOVQ       (AX), DX
+	MOVWQSX    DX, R8
+	SHRQ       $0x20, DX
+	MOVQ       (CX)(DX*8), DX
+	ANDQ       BX, R8
+	LEAQ       (DX)(R8*4), DX
+	ADDQ       $0x08, AX
 	VMASKMOVPS (SI), Y0, Y2
 	VCMPPS     $0x00, Y2, Y1, Y1
-	VMASKMOVPS (DX), Y0, Y2
-	VMASKMOVPS (DI), Y0, Y3
+	VMASKMOVPS (DI), Y0, Y2
+	VMASKMOVPS (DX), Y0, Y3
 	VBLENDVPS  Y1, Y2, Y3, Y1
 	VMOVAPS    Y1, Y1
 	JMP        link42
 
 upper59:
-	MOVQ       BX, DI
-	MOVQ       8(AX), DX
-	MOVQ       (CX)(DX*8), DX
-	ANDQ       16(AX), DI
-	LEAQ       (DX)(DI*4), DX
-	ADDQ       $0x18, AX
-	MOVQ       BX, R8
-	MOVQ       8(AX), DI
+	MOVQ       (AX), DX
+	MOVWQSX    DX, R8
+	MOVQ       DX, DI
+	SHRQ       $0x20, DI
 	MOVQ       (CX)(DI*8), DI
-	ANDQ       16(AX), R8
+	ANDQ       BX, R8
 	LEAQ       (DI)(R8*4), DI
-	ADDQ       $0x18, AX
+	ADDQ       $0x08, AX
+	MOVQ       (AX), DX
+	MOVWQSX    DX, R8
+	SHRQ       $0x20, DX
+	MOVQ       (CX)(DX*8), DX
+	ANDQ       BX, R8
+	LEAQ       (DX)(R8*4), DX
+	ADDQ       $0x08, AX
 	VMASKMOVPS (SI), Y0, Y2
 	VCMPPS     $0x04, Y2, Y1, Y1
-	VMASKMOVPS (DX), Y0, Y2
-	VMASKMOVPS (DI), Y0, Y3
+	VMASKMOVPS (DI), Y0, Y2
+	VMASKMOVPS (DX), Y0, Y3
 	VBLENDVPS  Y1, Y2, Y3, Y1
 	VMOVAPS    Y1, Y1
 	JMP        link42
@@ -982,12 +1018,13 @@ TEXT ·chainFloat64AVX2(SB), NOSPLIT, $0-24
 
 turn1:
 	MOVQ    AX, DI
-	MOVQ    BX, R9
-	MOVQ    8(DI), R8
+	MOVQ    (DI), R8
+	MOVWQSX R8, R9
+	SHRQ    $0x20, R8
 	MOVQ    (CX)(R8*8), R8
-	ANDQ    16(DI), R9
+	ANDQ    BX, R9
 	LEAQ    (R8)(R9*8), R8
-	ADDQ    $0x18, DI
+	ADDQ    $0x08, DI
 	VMOVUPS (R8), Y0
 	VMOVUPS 32(R8), Y1
 	VMOVUPS 64(R8), Y2
@@ -998,48 +1035,42 @@ turn1:
 	VMOVUPS 224(R8), Y7
 
 link3:
-	MOVQ   (DI), R8
-	MOVQ   BX, R10
-	MOVQ   8(DI), R9
-	MOVQ   (CX)(R9*8), R9
-	ANDQ   16(DI), R10
-	LEAQ   (R9)(R10*8), R9
-	ADDQ   $0x18, DI
-	CMPQ   R8, $0x08
-	JGE    upper5
-	CMPQ   R8, $0x04
-	JGE    upper6
-	CMPQ   R8, $0x02
-	JGE    upper7
-	CMPQ   R8, $0x01
-	JGE    upper8
-	VMULPD (R9), Y0, Y0
-	VMULPD 32(R9), Y1, Y1
-	VMULPD 64(R9), Y2, Y2
-	VMULPD 96(R9), Y3, Y3
-	VMULPD 128(R9), Y4, Y4
-	VMULPD 160(R9), Y5, Y5
-	VMULPD 192(R9), Y6, Y6
-	VMULPD 224(R9), Y7, Y7
-	JMP    link3
+	MOVQ    (DI), R8
+	MOVWQSX R8, R10
+	MOVQ    R8, R9
+	SHRQ    $0x20, R9
+	MOVQ    (CX)(R9*8), R9
+	ANDQ    BX, R10
+	LEAQ    (R9)(R10*8), R9
+	ADDQ    $0x08, DI
+	SHRL    $0x10, R8
+	CMPQ    R8, $0x08
+	JGE     upper5
+	CMPQ    R8, $0x04
+	JGE     upper6
+	CMPQ    R8, $0x02
+	JGE     upper7
+	CMPQ    R8, $0x01
+	JGE     upper8
+	VMULPD  (R9), Y0, Y0
+	VMULPD  32(R9), Y1, Y1
+	VMULPD  64(R9), Y2, Y2
+	VMULPD  96(R9), Y3, Y3
+	VMULPD  128(R9), Y4, Y4
+	VMULPD  160(R9), Y5, Y5
+	VMULPD  192(R9), Y6, Y6
+	VMULPD  224(R9), Y7, Y7
+	JMP     link3
 
 upper8:
 	VMOVUPS (R9), Y0
-	VMOVAPS Y0, Y0
 	VMOVUPS 32(R9), Y1
-	VMOVAPS Y1, Y1
 	VMOVUPS 64(R9), Y2
-	VMOVAPS Y2, Y2
 	VMOVUPS 96(R9), Y3
-	VMOVAPS Y3, Y3
 	VMOVUPS 128(R9), Y4
-	VMOVAPS Y4, Y4
 	VMOVUPS 160(R9), Y5
-	VMOVAPS Y5, Y5
 	VMOVUPS 192(R9), Y6
-	VMOVAPS Y6, Y6
 	VMOVUPS 224(R9), Y7
-	VMOVAPS Y7, Y7
 	JMP     link3
 
 upper7:
@@ -1252,64 +1283,67 @@ upper13:
 	JMP     link3
 
 upper18:
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*8), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*8), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*8), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Y8
 	VCMPPD    $0x01, Y8, Y0, Y0
-	VMOVUPS   (R8), Y8
-	VMOVUPS   (R10), Y9
+	VMOVUPS   (R10), Y8
+	VMOVUPS   (R8), Y9
 	VBLENDVPD Y0, Y8, Y9, Y0
 	VMOVAPS   Y0, Y0
 	VMOVUPS   32(R9), Y8
 	VCMPPD    $0x01, Y8, Y1, Y1
-	VMOVUPS   32(R8), Y8
-	VMOVUPS   32(R10), Y9
+	VMOVUPS   32(R10), Y8
+	VMOVUPS   32(R8), Y9
 	VBLENDVPD Y1, Y8, Y9, Y1
 	VMOVAPS   Y1, Y1
 	VMOVUPS   64(R9), Y8
 	VCMPPD    $0x01, Y8, Y2, Y2
-	VMOVUPS   64(R8), Y8
-	VMOVUPS   64(R10), Y9
+	VMOVUPS   64(R10), Y8
+	VMOVUPS   64(R8), Y9
 	VBLENDVPD Y2, Y8, Y9, Y2
 	VMOVAPS   Y2, Y2
 	VMOVUPS   96(R9), Y8
 	VCMPPD    $0x01, Y8, Y3, Y3
-	VMOVUPS   96(R8), Y8
-	VMOVUPS   96(R10), Y9
+	VMOVUPS   96(R10), Y8
+	VMOVUPS   96(R8), Y9
 	VBLENDVPD Y3, Y8, Y9, Y3
 	VMOVAPS   Y3, Y3
 	VMOVUPS   128(R9), Y8
 	VCMPPD    $0x01, Y8, Y4, Y4
-	VMOVUPS   128(R8), Y8
-	VMOVUPS   128(R10), Y9
+	VMOVUPS   128(R10), Y8
+	VMOVUPS   128(R8), Y9
 	VBLENDVPD Y4, Y8, Y9, Y4
 	VMOVAPS   Y4, Y4
 	VMOVUPS   160(R9), Y8
 	VCMPPD    $0x01, Y8, Y5, Y5
-	VMOVUPS   160(R8), Y8
-	VMOVUPS   160(R10), Y9
+	VMOVUPS   160(R10), Y8
+	VMOVUPS   160(R8), Y9
 	VBLENDVPD Y5, Y8, Y9, Y5
 	VMOVAPS   Y5, Y5
 	VMOVUPS   192(R9), Y8
 	VCMPPD    $0x01, Y8, Y6, Y6
-	VMOVUPS   192(R8), Y8
-	VMOVUPS   192(R10), Y9
+	VMOVUPS   192(R10), Y8
+	VMOVUPS   192(R8), Y9
 	VBLENDVPD Y6, Y8, Y9, Y6
 	VMOVAPS   Y6, Y6
 	VMOVUPS   224(R9), Y8
 	VCMPPD    $0x01, Y8, Y7, Y7
-	VMOVUPS   224(R8), Y8
-	VMOVUPS   224(R10), Y9
+	VMOVUPS   224(R10), Y8
+	VMOVUPS   224(R8), Y9
 	VBLENDVPD Y7, Y8, Y9, Y7
 	VMOVAPS   Y7, Y7
 	JMP       link3
@@ -1317,64 +1351,67 @@ upper18:
 upper17:
 	CMPQ      R8, $0x0f
 	JGE       upper19
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*8), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*8), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*8), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Y8
 	VCMPPD    $0x02, Y8, Y0, Y0
-	VMOVUPS   (R8), Y8
-	VMOVUPS   (R10), Y9
+	VMOVUPS   (R10), Y8
+	VMOVUPS   (R8), Y9
 	VBLENDVPD Y0, Y8, Y9, Y0
 	VMOVAPS   Y0, Y0
 	VMOVUPS   32(R9), Y8
 	VCMPPD    $0x02, Y8, Y1, Y1
-	VMOVUPS   32(R8), Y8
-	VMOVUPS   32(R10), Y9
+	VMOVUPS   32(R10), Y8
+	VMOVUPS   32(R8), Y9
 	VBLENDVPD Y1, Y8, Y9, Y1
 	VMOVAPS   Y1, Y1
 	VMOVUPS   64(R9), Y8
 	VCMPPD    $0x02, Y8, Y2, Y2
-	VMOVUPS   64(R8), Y8
-	VMOVUPS   64(R10), Y9
+	VMOVUPS   64(R10), Y8
+	VMOVUPS   64(R8), Y9
 	VBLENDVPD Y2, Y8, Y9, Y2
 	VMOVAPS   Y2, Y2
 	VMOVUPS   96(R9), Y8
 	VCMPPD    $0x02, Y8, Y3, Y3
-	VMOVUPS   96(R8), Y8
-	VMOVUPS   96(R10), Y9
+	VMOVUPS   96(R10), Y8
+	VMOVUPS   96(R8), Y9
 	VBLENDVPD Y3, Y8, Y9, Y3
 	VMOVAPS   Y3, Y3
 	VMOVUPS   128(R9), Y8
 	VCMPPD    $0x02, Y8, Y4, Y4
-	VMOVUPS   128(R8), Y8
-	VMOVUPS   128(R10), Y9
+	VMOVUPS   128(R10), Y8
+	VMOVUPS   128(R8), Y9
 	VBLENDVPD Y4, Y8, Y9, Y4
 	VMOVAPS   Y4, Y4
 	VMOVUPS   160(R9), Y8
 	VCMPPD    $0x02, Y8, Y5, Y5
-	VMOVUPS   160(R8), Y8
-	VMOVUPS   160(R10), Y9
+	VMOVUPS   160(R10), Y8
+	VMOVUPS   160(R8), Y9
 	VBLENDVPD Y5, Y8, Y9, Y5
 	VMOVAPS   Y5, Y5
 	VMOVUPS   192(R9), Y8
 	VCMPPD    $0x02, Y8, Y6, Y6
-	VMOVUPS   192(R8), Y8
-	VMOVUPS   192(R10), Y9
+	VMOVUPS   192(R10), Y8
+	VMOVUPS   192(R8), Y9
 	VBLENDVPD Y6, Y8, Y9, Y6
 	VMOVAPS   Y6, Y6
 	VMOVUPS   224(R9), Y8
 	VCMPPD    $0x02, Y8, Y7, Y7
-	VMOVUPS   224(R8), Y8
-	VMOVUPS   224(R10), Y9
+	VMOVUPS   224(R10), Y8
+	VMOVUPS   224(R8), Y9
 	VBLENDVPD Y7, Y8, Y9, Y7
 	VMOVAPS   Y7, Y7
 	JMP       link3
@@ -1382,127 +1419,133 @@ upper17:
 upper19:
 	CMPQ      R8, $0x10
 	JGE       upper20
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*8), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*8), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*8), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Y8
 	VCMPPD    $0x00, Y8, Y0, Y0
-	VMOVUPS   (R8), Y8
-	VMOVUPS   (R10), Y9
+	VMOVUPS   (R10), Y8
+	VMOVUPS   (R8), Y9
 	VBLENDVPD Y0, Y8, Y9, Y0
 	VMOVAPS   Y0, Y0
 	VMOVUPS   32(R9), Y8
 	VCMPPD    $0x00, Y8, Y1, Y1
-	VMOVUPS   32(R8), Y8
-	VMOVUPS   32(R10), Y9
+	VMOVUPS   32(R10), Y8
+	VMOVUPS   32(R8), Y9
 	VBLENDVPD Y1, Y8, Y9, Y1
 	VMOVAPS   Y1, Y1
 	VMOVUPS   64(R9), Y8
 	VCMPPD    $0x00, Y8, Y2, Y2
-	VMOVUPS   64(R8), Y8
-	VMOVUPS   64(R10), Y9
+	VMOVUPS   64(R10), Y8
+	VMOVUPS   64(R8), Y9
 	VBLENDVPD Y2, Y8, Y9, Y2
 	VMOVAPS   Y2, Y2
 	VMOVUPS   96(R9), Y8
 	VCMPPD    $0x00, Y8, Y3, Y3
-	VMOVUPS   96(R8), Y8
-	VMOVUPS   96(R10), Y9
+	VMOVUPS   96(R10), Y8
+	VMOVUPS   96(R8), Y9
 	VBLENDVPD Y3, Y8, Y9, Y3
 	VMOVAPS   Y3, Y3
 	VMOVUPS   128(R9), Y8
 	VCMPPD    $0x00, Y8, Y4, Y4
-	VMOVUPS   128(R8), Y8
-	VMOVUPS   128(R10), Y9
+	VMOVUPS   128(R10), Y8
+	VMOVUPS   128(R8), Y9
 	VBLENDVPD Y4, Y8, Y9, Y4
 	VMOVAPS   Y4, Y4
 	VMOVUPS   160(R9), Y8
 	VCMPPD    $0x00, Y8, Y5, Y5
-	VMOVUPS   160(R8), Y8
-	VMOVUPS   160(R10), Y9
+	VMOVUPS   160(R10), Y8
+	VMOVUPS   160(R8), Y9
 	VBLENDVPD Y5, Y8, Y9, Y5
 	VMOVAPS   Y5, Y5
 	VMOVUPS   192(R9), Y8
 	VCMPPD    $0x00, Y8, Y6, Y6
-	VMOVUPS   192(R8), Y8
-	VMOVUPS   192(R10), Y9
+	VMOVUPS   192(R10), Y8
+	VMOVUPS   192(R8), Y9
 	VBLENDVPD Y6, Y8, Y9, Y6
 	VMOVAPS   Y6, Y6
 	VMOVUPS   224(R9), Y8
 	VCMPPD    $0x00, Y8, Y7, Y7
-	VMOVUPS   224(R8), Y8
-	VMOVUPS   224(R10), Y9
+	VMOVUPS   224(R10), Y8
+	VMOVUPS   224(R8), Y9
 	VBLENDVPD Y7, Y8, Y9, Y7
 	VMOVAPS   Y7, Y7
 	JMP       link3
 
 upper20:
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*8), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*8), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*8), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Y8
 	VCMPPD    $0x04, Y8, Y0, Y0
-	VMOVUPS   (R8), Y8
-	VMOVUPS   (R10), Y9
+	VMOVUPS   (R10), Y8
+	VMOVUPS   (R8), Y9
 	VBLENDVPD Y0, Y8, Y9, Y0
 	VMOVAPS   Y0, Y0
 	VMOVUPS   32(R9), Y8
 	VCMPPD    $0x04, Y8, Y1, Y1
-	VMOVUPS   32(R8), Y8
-	VMOVUPS   32(R10), Y9
+	VMOVUPS   32(R10), Y8
+	VMOVUPS   32(R8), Y9
 	VBLENDVPD Y1, Y8, Y9, Y1
 	VMOVAPS   Y1, Y1
 	VMOVUPS   64(R9), Y8
 	VCMPPD    $0x04, Y8, Y2, Y2
-	VMOVUPS   64(R8), Y8
-	VMOVUPS   64(R10), Y9
+	VMOVUPS   64(R10), Y8
+	VMOVUPS   64(R8), Y9
 	VBLENDVPD Y2, Y8, Y9, Y2
 	VMOVAPS   Y2, Y2
 	VMOVUPS   96(R9), Y8
 	VCMPPD    $0x04, Y8, Y3, Y3
-	VMOVUPS   96(R8), Y8
-	VMOVUPS   96(R10), Y9
+	VMOVUPS   96(R10), Y8
+	VMOVUPS   96(R8), Y9
 	VBLENDVPD Y3, Y8, Y9, Y3
 	VMOVAPS   Y3, Y3
 	VMOVUPS   128(R9), Y8
 	VCMPPD    $0x04, Y8, Y4, Y4
-	VMOVUPS   128(R8), Y8
-	VMOVUPS   128(R10), Y9
+	VMOVUPS   128(R10), Y8
+	VMOVUPS   128(R8), Y9
 	VBLENDVPD Y4, Y8, Y9, Y4
 	VMOVAPS   Y4, Y4
 	VMOVUPS   160(R9), Y8
 	VCMPPD    $0x04, Y8, Y5, Y5
-	VMOVUPS   160(R8), Y8
-	VMOVUPS   160(R10), Y9
+	VMOVUPS   160(R10), Y8
+	VMOVUPS   160(R8), Y9
 	VBLENDVPD Y5, Y8, Y9, Y5
 	VMOVAPS   Y5, Y5
 	VMOVUPS   192(R9), Y8
 	VCMPPD    $0x04, Y8, Y6, Y6
-	VMOVUPS   192(R8), Y8
-	VMOVUPS   192(R10), Y9
+	VMOVUPS   192(R10), Y8
+	VMOVUPS   192(R8), Y9
 	VBLENDVPD Y6, Y8, Y9, Y6
 	VMOVAPS   Y6, Y6
 	VMOVUPS   224(R9), Y8
 	VCMPPD    $0x04, Y8, Y7, Y7
-	VMOVUPS   224(R8), Y8
-	VMOVUPS   224(R10), Y9
+	VMOVUPS   224(R10), Y8
+	VMOVUPS   224(R8), Y9
 	VBLENDVPD Y7, Y8, Y9, Y7
 	VMOVAPS   Y7, Y7
 	JMP       link3
@@ -1519,36 +1562,38 @@ rest2:
 
 turn21:
 	MOVQ    AX, DI
-	MOVQ    BX, R9
-	MOVQ    8(DI), R8
+	MOVQ    (DI), R8
+	MOVWQSX R8, R9
+	SHRQ    $0x20, R8
 	MOVQ    (CX)(R8*8), R8
-	ANDQ    16(DI), R9
+	ANDQ    BX, R9
 	LEAQ    (R8)(R9*8), R8
-	ADDQ    $0x18, DI
+	ADDQ    $0x08, DI
 	VMOVUPS (R8), Y0
 
 link23:
-	MOVQ   (DI), R8
-	MOVQ   BX, R10
-	MOVQ   8(DI), R9
-	MOVQ   (CX)(R9*8), R9
-	ANDQ   16(DI), R10
-	LEAQ   (R9)(R10*8), R9
-	ADDQ   $0x18, DI
-	CMPQ   R8, $0x08
-	JGE    upper25
-	CMPQ   R8, $0x04
-	JGE    upper26
-	CMPQ   R8, $0x02
-	JGE    upper27
-	CMPQ   R8, $0x01
-	JGE    upper28
-	VMULPD (R9), Y0, Y0
-	JMP    link23
+	MOVQ    (DI), R8
+	MOVWQSX R8, R10
+	MOVQ    R8, R9
+	SHRQ    $0x20, R9
+	MOVQ    (CX)(R9*8), R9
+	ANDQ    BX, R10
+	LEAQ    (R9)(R10*8), R9
+	ADDQ    $0x08, DI
+	SHRL    $0x10, R8
+	CMPQ    R8, $0x08
+	JGE     upper25
+	CMPQ    R8, $0x04
+	JGE     upper26
+	CMPQ    R8, $0x02
+	JGE     upper27
+	CMPQ    R8, $0x01
+	JGE     upper28
+	VMULPD  (R9), Y0, Y0
+	JMP     link23
 
 upper28:
 	VMOVUPS (R9), Y0
-	VMOVAPS Y0, Y0
 	JMP     link23
 
 upper27:
@@ -1625,22 +1670,25 @@ upper33:
 	JMP     link23
 
 upper38:
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*8), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*8), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*8), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Y1
 	VCMPPD    $0x01, Y1, Y0, Y0
-	VMOVUPS   (R8), Y1
-	VMOVUPS   (R10), Y2
+	VMOVUPS   (R10), Y1
+	VMOVUPS   (R8), Y2
 	VBLENDVPD Y0, Y1, Y2, Y0
 	VMOVAPS   Y0, Y0
 	JMP       link23
@@ -1648,22 +1696,25 @@ upper38:
 upper37:
 	CMPQ      R8, $0x0f
 	JGE       upper39
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*8), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*8), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*8), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Y1
 	VCMPPD    $0x02, Y1, Y0, Y0
-	VMOVUPS   (R8), Y1
-	VMOVUPS   (R10), Y2
+	VMOVUPS   (R10), Y1
+	VMOVUPS   (R8), Y2
 	VBLENDVPD Y0, Y1, Y2, Y0
 	VMOVAPS   Y0, Y0
 	JMP       link23
@@ -1671,43 +1722,49 @@ upper37:
 upper39:
 	CMPQ      R8, $0x10
 	JGE       upper40
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*8), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*8), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*8), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Y1
 	VCMPPD    $0x00, Y1, Y0, Y0
-	VMOVUPS   (R8), Y1
-	VMOVUPS   (R10), Y2
+	VMOVUPS   (R10), Y1
+	VMOVUPS   (R8), Y2
 	VBLENDVPD Y0, Y1, Y2, Y0
 	VMOVAPS   Y0, Y0
 	JMP       link23
 
 upper40:
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*8), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*8), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*8), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Y1
 	VCMPPD    $0x04, Y1, Y0, Y0
-	VMOVUPS   (R8), Y1
-	VMOVUPS   (R10), Y2
+	VMOVUPS   (R10), Y1
+	VMOVUPS   (R8), Y2
 	VBLENDVPD Y0, Y1, Y2, Y0
 	VMOVAPS   Y0, Y0
 	JMP       link23
@@ -1724,22 +1781,25 @@ rest22:
 	NEGQ       SI
 	LEAQ       constants<>+0(SB), DX
 	VMOVUPS    32(DX)(SI*8), Y0
-	MOVQ       BX, SI
-	MOVQ       8(AX), DX
+	MOVQ       (AX), DX
+	MOVWQSX    DX, SI
+	SHRQ       $0x20, DX
 	MOVQ       (CX)(DX*8), DX
-	ANDQ       16(AX), SI
+	ANDQ       BX, SI
 	LEAQ       (DX)(SI*8), DX
-	ADDQ       $0x18, AX
+	ADDQ       $0x08, AX
 	VMASKMOVPS (DX), Y0, Y1
 
 link42:
 	MOVQ       (AX), DX
-	MOVQ       BX, DI
-	MOVQ       8(AX), SI
+	MOVWQSX    DX, DI
+	MOVQ       DX, SI
+	SHRQ       $0x20, SI
 	MOVQ       (CX)(SI*8), SI
-	ANDQ       16(AX), DI
+	ANDQ       BX, DI
 	LEAQ       (SI)(DI*8), SI
-	ADDQ       $0x18, AX
+	ADDQ       $0x08, AX
+	SHRL       $0x10, DX
 	CMPQ       DX, $0x08
 	JGE        upper44
 	CMPQ       DX, $0x04
@@ -1834,22 +1894,25 @@ upper52:
 	JMP     link42
 
 upper57:
-	MOVQ       BX, DI
-	MOVQ       8(AX), DX
-	MOVQ       (CX)(DX*8), DX
-	ANDQ       16(AX), DI
-	LEAQ       (DX)(DI*8), DX
-	ADDQ       $0x18, AX
-	MOVQ       BX, R8
-	MOVQ       8(AX), DI
+	MOVQ       (AX), DX
+	MOVWQSX    DX, R8
+	MOVQ       DX, DI
+	SHRQ       $0x20, DI
 	MOVQ       (CX)(DI*8), DI
-	ANDQ       16(AX), R8
+	ANDQ       BX, R8
 	LEAQ       (DI)(R8*8), DI
-	ADDQ       $0x18, AX
+	ADDQ       $0x08, AX
+	MOVQ       (AX), DX
+	MOVWQSX    DX, R8
+	SHRQ       $0x20, DX
+	MOVQ       (CX)(DX*8), DX
+	ANDQ       BX, R8
+	LEAQ       (DX)(R8*8), DX
+	ADDQ       $0x08, AX
 	VMASKMOVPS (SI), Y0, Y2
 	VCMPPD     $0x01, Y2, Y1, Y1
-	VMASKMOVPS (DX), Y0, Y2
-	VMASKMOVPS (DI), Y0, Y3
+	VMASKMOVPS (DI), Y0, Y2
+	VMASKMOVPS (DX), Y0, Y3
 	VBLENDVPD  Y1, Y2, Y3, Y1
 	VMOVAPS    Y1, Y1
 	JMP        link42
@@ -1857,22 +1920,25 @@ upper57:
 upper56:
 	CMPQ       DX, $0x0f
 	JGE        upper58
-	MOVQ       BX, DI
-	MOVQ       8(AX), DX
-	MOVQ       (CX)(DX*8), DX
-	ANDQ       16(AX), DI
-	LEAQ       (DX)(DI*8), DX
-	ADDQ       $0x18, AX
-	MOVQ       BX, R8
-	MOVQ       8(AX), DI
+	MOVQ       (AX), DX
+	MOVWQSX    DX, R8
+	MOVQ       DX, DI
+	SHRQ       $0x20, DI
 	MOVQ       (CX)(DI*8), DI
-	ANDQ       16(AX), R8
+	ANDQ       BX, R8
 	LEAQ       (DI)(R8*8), DI
-	ADDQ       $0x18, AX
+	ADDQ       $0x08, AX
+	MOVQ       (AX), DX
+	MOVWQSX    DX, R8
+	SHRQ       $0x20, DX
+	MOVQ       (CX)(DX*8), DX
+	ANDQ       BX, R8
+	LEAQ       (DX)(R8*8), DX
+	ADDQ       $0x08, AX
 	VMASKMOVPS (SI), Y0, Y2
 	VCMPPD     $0x02, Y2, Y1, Y1
-	VMASKMOVPS (DX), Y0, Y2
-	VMASKMOVPS (DI), Y0, Y3
+	VMASKMOVPS (DI), Y0, Y2
+	VMASKMOVPS (DX), Y0, Y3
 	VBLENDVPD  Y1, Y2, Y3, Y1
 	VMOVAPS    Y1, Y1
 	JMP        link42
@@ -1880,43 +1946,49 @@ upper56:
 upper58:
 	CMPQ       DX, $0x10
 	JGE        upper59
-	MOVQ       BX, DI
-	MOVQ       8(AX), DX
-	MOVQ       (CX)(DX*8), DX
-	ANDQ       16(AX), DI
-	LEAQ       (DX)(DI*8), DX
-	ADDQ       $0x18, AX
-	MOVQ       BX, R8
-	MOVQ       8(AX), DI
+	MOVQ       (AX), DX
+	MOVWQSX    DX, R8
+	MOVQ       DX, DI
+	SHRQ       $0x20, DI
 	MOVQ       (CX)(DI*8), DI
-	ANDQ       16(AX), R8
+	ANDQ       BX, R8
 	LEAQ       (DI)(R8*8), DI
-	ADDQ       $0x18, AX
+	ADDQ       $0x08, AX
+	MOVQ       (AX), DX
+	MOVWQSX    DX, R8
+	SHRQ       $0x20, DX
+	MOVQ       (CX)(DX*8), DX
+	ANDQ       BX, R8
+	LEAQ       (DX)(R8*8), DX
+	ADDQ       $0x08, AX
 	VMASKMOVPS (SI), Y0, Y2
 	VCMPPD     $0x00, Y2, Y1, Y1
-	VMASKMOVPS (DX), Y0, Y2
-	VMASKMOVPS (DI), Y0, Y3
+	VMASKMOVPS (DI), Y0, Y2
+	VMASKMOVPS (DX), Y0, Y3
 	VBLENDVPD  Y1, Y2, Y3, Y1
 	VMOVAPS    Y1, Y1
 	JMP        link42
 
 upper59:
-	MOVQ       BX, DI
-	MOVQ       8(AX), DX
-	MOVQ       (CX)(DX*8), DX
-	ANDQ       16(AX), DI
-	LEAQ       (DX)(DI*8), DX
-	ADDQ       $0x18, AX
-	MOVQ       BX, R8
-	MOVQ       8(AX), DI
+	MOVQ       (AX), DX
+	MOVWQSX    DX, R8
+	MOVQ       DX, DI
+	SHRQ       $0x20, DI
 	MOVQ       (CX)(DI*8), DI
-	ANDQ       16(AX), R8
+	ANDQ       BX, R8
 	LEAQ       (DI)(R8*8), DI
-	ADDQ       $0x18, AX
+	ADDQ       $0x08, AX
+	MOVQ       (AX), DX
+	MOVWQSX    DX, R8
+	SHRQ       $0x20, DX
+	MOVQ       (CX)(DX*8), DX
+	ANDQ       BX, R8
+	LEAQ       (DX)(R8*8), DX
+	ADDQ       $0x08, AX
 	VMASKMOVPS (SI), Y0, Y2
 	VCMPPD     $0x04, Y2, Y1, Y1
-	VMASKMOVPS (DX), Y0, Y2
-	VMASKMOVPS (DI), Y0, Y3
+	VMASKMOVPS (DI), Y0, Y2
+	VMASKMOVPS (DX), Y0, Y3
 	VBLENDVPD  Y1, Y2, Y3, Y1
 	VMOVAPS    Y1, Y1
 	JMP        link42
@@ -1939,12 +2011,13 @@ TEXT ·chainFloat32AVX512(SB), NOSPLIT, $0-24
 
 turn1:
 	MOVQ    AX, DI
-	MOVQ    BX, R9
-	MOVQ    8(DI), R8
+	MOVQ    (DI), R8
+	MOVWQSX R8, R9
+	SHRQ    $0x20, R8
 	MOVQ    (CX)(R8*8), R8
-	ANDQ    16(DI), R9
+	ANDQ    BX, R9
 	LEAQ    (R8)(R9*4), R8
-	ADDQ    $0x18, DI
+	ADDQ    $0x08, DI
 	VMOVUPS (R8), Z0
 	VMOVUPS 64(R8), Z1
 	VMOVUPS 128(R8), Z2
@@ -1955,48 +2028,42 @@ turn1:
 	VMOVUPS 448(R8), Z7
 
 link3:
-	MOVQ   (DI), R8
-	MOVQ   BX, R10
-	MOVQ   8(DI), R9
-	MOVQ   (CX)(R9*8), R9
-	ANDQ   16(DI), R10
-	LEAQ   (R9)(R10*4), R9
-	ADDQ   $0x18, DI
-	CMPQ   R8, $0x08
-	JGE    upper5
-	CMPQ   R8, $0x04
-	JGE    upper6
-	CMPQ   R8, $0x02
-	JGE    upper7
-	CMPQ   R8, $0x01
-	JGE    upper8
-	VMULPS (R9), Z0, Z0
-	VMULPS 64(R9), Z1, Z1
-	VMULPS 128(R9), Z2, Z2
-	VMULPS 192(R9), Z3, Z3
-	VMULPS 256(R9), Z4, Z4
-	VMULPS 320(R9), Z5, Z5
-	VMULPS 384(R9), Z6, Z6
-	VMULPS 448(R9), Z7, Z7
-	JMP    link3
+	MOVQ    (DI), R8
+	MOVWQSX R8, R10
+	MOVQ    R8, R9
+	SHRQ    $0x20, R9
+	MOVQ    (CX)(R9*8), R9
+	ANDQ    BX, R10
+	LEAQ    (R9)(R10*4), R9
+	ADDQ    $0x08, DI
+	SHRL    $0x10, R8
+	CMPQ    R8, $0x08
+	JGE     upper5
+	CMPQ    R8, $0x04
+	JGE     upper6
+	CMPQ    R8, $0x02
+	JGE     upper7
+	CMPQ    R8, $0x01
+	JGE     upper8
+	VMULPS  (R9), Z0, Z0
+	VMULPS  64(R9), Z1, Z1
+	VMULPS  128(R9), Z2, Z2
+	VMULPS  192(R9), Z3, Z3
+	VMULPS  256(R9), Z4, Z4
+	VMULPS  320(R9), Z5, Z5
+	VMULPS  384(R9), Z6, Z6
+	VMULPS  448(R9), Z7, Z7
+	JMP     link3
 
 upper8:
 	VMOVUPS (R9), Z0
-	VMOVAPS Z0, Z0
 	VMOVUPS 64(R9), Z1
-	VMOVAPS Z1, Z1
 	VMOVUPS 128(R9), Z2
-	VMOVAPS Z2, Z2
 	VMOVUPS 192(R9), Z3
-	VMOVAPS Z3, Z3
 	VMOVUPS 256(R9), Z4
-	VMOVAPS Z4, Z4
 	VMOVUPS 320(R9), Z5
-	VMOVAPS Z5, Z5
 	VMOVUPS 384(R9), Z6
-	VMOVAPS Z6, Z6
 	VMOVUPS 448(R9), Z7
-	VMOVAPS Z7, Z7
 	JMP     link3
 
 upper7:
@@ -2213,71 +2280,74 @@ upper13:
 	JMP     link3
 
 upper18:
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*4), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*4), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*4), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Z8
 	VCMPPS    $0x01, Z8, Z0, K1
-	VMOVUPS   (R8), Z0
-	VMOVUPS   (R10), Z8
+	VMOVUPS   (R10), Z0
+	VMOVUPS   (R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z0, K1, Z8
 	VMOVAPS   Z8, Z0
 	VMOVUPS   64(R9), Z8
 	VCMPPS    $0x01, Z8, Z1, K1
-	VMOVUPS   64(R8), Z1
-	VMOVUPS   64(R10), Z8
+	VMOVUPS   64(R10), Z1
+	VMOVUPS   64(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z1, K1, Z8
 	VMOVAPS   Z8, Z1
 	VMOVUPS   128(R9), Z8
 	VCMPPS    $0x01, Z8, Z2, K1
-	VMOVUPS   128(R8), Z2
-	VMOVUPS   128(R10), Z8
+	VMOVUPS   128(R10), Z2
+	VMOVUPS   128(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z2, K1, Z8
 	VMOVAPS   Z8, Z2
 	VMOVUPS   192(R9), Z8
 	VCMPPS    $0x01, Z8, Z3, K1
-	VMOVUPS   192(R8), Z3
-	VMOVUPS   192(R10), Z8
+	VMOVUPS   192(R10), Z3
+	VMOVUPS   192(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z3, K1, Z8
 	VMOVAPS   Z8, Z3
 	VMOVUPS   256(R9), Z8
 	VCMPPS    $0x01, Z8, Z4, K1
-	VMOVUPS   256(R8), Z4
-	VMOVUPS   256(R10), Z8
+	VMOVUPS   256(R10), Z4
+	VMOVUPS   256(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z4, K1, Z8
 	VMOVAPS   Z8, Z4
 	VMOVUPS   320(R9), Z8
 	VCMPPS    $0x01, Z8, Z5, K1
-	VMOVUPS   320(R8), Z5
-	VMOVUPS   320(R10), Z8
+	VMOVUPS   320(R10), Z5
+	VMOVUPS   320(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z5, K1, Z8
 	VMOVAPS   Z8, Z5
 	VMOVUPS   384(R9), Z8
 	VCMPPS    $0x01, Z8, Z6, K1
-	VMOVUPS   384(R8), Z6
-	VMOVUPS   384(R10), Z8
+	VMOVUPS   384(R10), Z6
+	VMOVUPS   384(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z6, K1, Z8
 	VMOVAPS   Z8, Z6
 	VMOVUPS   448(R9), Z8
 	VCMPPS    $0x01, Z8, Z7, K1
-	VMOVUPS   448(R8), Z7
-	VMOVUPS   448(R10), Z8
+	VMOVUPS   448(R10), Z7
+	VMOVUPS   448(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z7, K1, Z8
 	VMOVAPS   Z8, Z7
@@ -2286,71 +2356,74 @@ upper18:
 upper17:
 	CMPQ      R8, $0x0f
 	JGE       upper19
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*4), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*4), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*4), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Z8
 	VCMPPS    $0x02, Z8, Z0, K1
-	VMOVUPS   (R8), Z0
-	VMOVUPS   (R10), Z8
+	VMOVUPS   (R10), Z0
+	VMOVUPS   (R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z0, K1, Z8
 	VMOVAPS   Z8, Z0
 	VMOVUPS   64(R9), Z8
 	VCMPPS    $0x02, Z8, Z1, K1
-	VMOVUPS   64(R8), Z1
-	VMOVUPS   64(R10), Z8
+	VMOVUPS   64(R10), Z1
+	VMOVUPS   64(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z1, K1, Z8
 	VMOVAPS   Z8, Z1
 	VMOVUPS   128(R9), Z8
 	VCMPPS    $0x02, Z8, Z2, K1
-	VMOVUPS   128(R8), Z2
-	VMOVUPS   128(R10), Z8
+	VMOVUPS   128(R10), Z2
+	VMOVUPS   128(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z2, K1, Z8
 	VMOVAPS   Z8, Z2
 	VMOVUPS   192(R9), Z8
 	VCMPPS    $0x02, Z8, Z3, K1
-	VMOVUPS   192(R8), Z3
-	VMOVUPS   192(R10), Z8
+	VMOVUPS   192(R10), Z3
+	VMOVUPS   192(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z3, K1, Z8
 	VMOVAPS   Z8, Z3
 	VMOVUPS   256(R9), Z8
 	VCMPPS    $0x02, Z8, Z4, K1
-	VMOVUPS   256(R8), Z4
-	VMOVUPS   256(R10), Z8
+	VMOVUPS   256(R10), Z4
+	VMOVUPS   256(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z4, K1, Z8
 	VMOVAPS   Z8, Z4
 	VMOVUPS   320(R9), Z8
 	VCMPPS    $0x02, Z8, Z5, K1
-	VMOVUPS   320(R8), Z5
-	VMOVUPS   320(R10), Z8
+	VMOVUPS   320(R10), Z5
+	VMOVUPS   320(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z5, K1, Z8
 	VMOVAPS   Z8, Z5
 	VMOVUPS   384(R9), Z8
 	VCMPPS    $0x02, Z8, Z6, K1
-	VMOVUPS   384(R8), Z6
-	VMOVUPS   384(R10), Z8
+	VMOVUPS   384(R10), Z6
+	VMOVUPS   384(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z6, K1, Z8
 	VMOVAPS   Z8, Z6
 	VMOVUPS   448(R9), Z8
 	VCMPPS    $0x02, Z8, Z7, K1
-	VMOVUPS   448(R8), Z7
-	VMOVUPS   448(R10), Z8
+	VMOVUPS   448(R10), Z7
+	VMOVUPS   448(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z7, K1, Z8
 	VMOVAPS   Z8, Z7
@@ -2359,142 +2432,148 @@ upper17:
 upper19:
 	CMPQ      R8, $0x10
 	JGE       upper20
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*4), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*4), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*4), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Z8
 	VCMPPS    $0x00, Z8, Z0, K1
-	VMOVUPS   (R8), Z0
-	VMOVUPS   (R10), Z8
+	VMOVUPS   (R10), Z0
+	VMOVUPS   (R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z0, K1, Z8
 	VMOVAPS   Z8, Z0
 	VMOVUPS   64(R9), Z8
 	VCMPPS    $0x00, Z8, Z1, K1
-	VMOVUPS   64(R8), Z1
-	VMOVUPS   64(R10), Z8
+	VMOVUPS   64(R10), Z1
+	VMOVUPS   64(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z1, K1, Z8
 	VMOVAPS   Z8, Z1
 	VMOVUPS   128(R9), Z8
 	VCMPPS    $0x00, Z8, Z2, K1
-	VMOVUPS   128(R8), Z2
-	VMOVUPS   128(R10), Z8
+	VMOVUPS   128(R10), Z2
+	VMOVUPS   128(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z2, K1, Z8
 	VMOVAPS   Z8, Z2
 	VMOVUPS   192(R9), Z8
 	VCMPPS    $0x00, Z8, Z3, K1
-	VMOVUPS   192(R8), Z3
-	VMOVUPS   192(R10), Z8
+	VMOVUPS   192(R10), Z3
+	VMOVUPS   192(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z3, K1, Z8
 	VMOVAPS   Z8, Z3
 	VMOVUPS   256(R9), Z8
 	VCMPPS    $0x00, Z8, Z4, K1
-	VMOVUPS   256(R8), Z4
-	VMOVUPS   256(R10), Z8
+	VMOVUPS   256(R10), Z4
+	VMOVUPS   256(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z4, K1, Z8
 	VMOVAPS   Z8, Z4
 	VMOVUPS   320(R9), Z8
 	VCMPPS    $0x00, Z8, Z5, K1
-	VMOVUPS   320(R8), Z5
-	VMOVUPS   320(R10), Z8
+	VMOVUPS   320(R10), Z5
+	VMOVUPS   320(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z5, K1, Z8
 	VMOVAPS   Z8, Z5
 	VMOVUPS   384(R9), Z8
 	VCMPPS    $0x00, Z8, Z6, K1
-	VMOVUPS   384(R8), Z6
-	VMOVUPS   384(R10), Z8
+	VMOVUPS   384(R10), Z6
+	VMOVUPS   384(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z6, K1, Z8
 	VMOVAPS   Z8, Z6
 	VMOVUPS   448(R9), Z8
 	VCMPPS    $0x00, Z8, Z7, K1
-	VMOVUPS   448(R8), Z7
-	VMOVUPS   448(R10), Z8
+	VMOVUPS   448(R10), Z7
+	VMOVUPS   448(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z7, K1, Z8
 	VMOVAPS   Z8, Z7
 	JMP       link3
 
 upper20:
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*4), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*4), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*4), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Z8
 	VCMPPS    $0x04, Z8, Z0, K1
-	VMOVUPS   (R8), Z0
-	VMOVUPS   (R10), Z8
+	VMOVUPS   (R10), Z0
+	VMOVUPS   (R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z0, K1, Z8
 	VMOVAPS   Z8, Z0
 	VMOVUPS   64(R9), Z8
 	VCMPPS    $0x04, Z8, Z1, K1
-	VMOVUPS   64(R8), Z1
-	VMOVUPS   64(R10), Z8
+	VMOVUPS   64(R10), Z1
+	VMOVUPS   64(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z1, K1, Z8
 	VMOVAPS   Z8, Z1
 	VMOVUPS   128(R9), Z8
 	VCMPPS    $0x04, Z8, Z2, K1
-	VMOVUPS   128(R8), Z2
-	VMOVUPS   128(R10), Z8
+	VMOVUPS   128(R10), Z2
+	VMOVUPS   128(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z2, K1, Z8
 	VMOVAPS   Z8, Z2
 	VMOVUPS   192(R9), Z8
 	VCMPPS    $0x04, Z8, Z3, K1
-	VMOVUPS   192(R8), Z3
-	VMOVUPS   192(R10), Z8
+	VMOVUPS   192(R10), Z3
+	VMOVUPS   192(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z3, K1, Z8
 	VMOVAPS   Z8, Z3
 	VMOVUPS   256(R9), Z8
 	VCMPPS    $0x04, Z8, Z4, K1
-	VMOVUPS   256(R8), Z4
-	VMOVUPS   256(R10), Z8
+	VMOVUPS   256(R10), Z4
+	VMOVUPS   256(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z4, K1, Z8
 	VMOVAPS   Z8, Z4
 	VMOVUPS   320(R9), Z8
 	VCMPPS    $0x04, Z8, Z5, K1
-	VMOVUPS   320(R8), Z5
-	VMOVUPS   320(R10), Z8
+	VMOVUPS   320(R10), Z5
+	VMOVUPS   320(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z5, K1, Z8
 	VMOVAPS   Z8, Z5
 	VMOVUPS   384(R9), Z8
 	VCMPPS    $0x04, Z8, Z6, K1
-	VMOVUPS   384(R8), Z6
-	VMOVUPS   384(R10), Z8
+	VMOVUPS   384(R10), Z6
+	VMOVUPS   384(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z6, K1, Z8
 	VMOVAPS   Z8, Z6
 	VMOVUPS   448(R9), Z8
 	VCMPPS    $0x04, Z8, Z7, K1
-	VMOVUPS   448(R8), Z7
-	VMOVUPS   448(R10), Z8
+	VMOVUPS   448(R10), Z7
+	VMOVUPS   448(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU32 Z7, K1, Z8
 	VMOVAPS   Z8, Z7
@@ -2512,36 +2591,38 @@ rest2:
 
 turn21:
 	MOVQ    AX, DI
-	MOVQ    BX, R9
-	MOVQ    8(DI), R8
+	MOVQ    (DI), R8
+	MOVWQSX R8, R9
+	SHRQ    $0x20, R8
 	MOVQ    (CX)(R8*8), R8
-	ANDQ    16(DI), R9
+	ANDQ    BX, R9
 	LEAQ    (R8)(R9*4), R8
-	ADDQ    $0x18, DI
+	ADDQ    $0x08, DI
 	VMOVUPS (R8), Z0
 
 link23:
-	MOVQ   (DI), R8
-	MOVQ   BX, R10
-	MOVQ   8(DI), R9
-	MOVQ   (CX)(R9*8), R9
-	ANDQ   16(DI), R10
-	LEAQ   (R9)(R10*4), R9
-	ADDQ   $0x18, DI
-	CMPQ   R8, $0x08
-	JGE    upper25
-	CMPQ   R8, $0x04
-	JGE    upper26
-	CMPQ   R8, $0x02
-	JGE    upper27
-	CMPQ   R8, $0x01
-	JGE    upper28
-	VMULPS (R9), Z0, Z0
-	JMP    link23
+	MOVQ    (DI), R8
+	MOVWQSX R8, R10
+	MOVQ    R8, R9
+	SHRQ    $0x20, R9
+	MOVQ    (CX)(R9*8), R9
+	ANDQ    BX, R10
+	LEAQ    (R9)(R10*4), R9
+	ADDQ    $0x08, DI
+	SHRL    $0x10, R8
+	CMPQ    R8, $0x08
+	JGE     upper25
+	CMPQ    R8, $0x04
+	JGE     upper26
+	CMPQ    R8, $0x02
+	JGE     upper27
+	CMPQ    R8, $0x01
+	JGE     upper28
+	VMULPS  (R9), Z0, Z0
+	JMP     link23
 
 upper28:
 	VMOVUPS (R9), Z0
-	VMOVAPS Z0, Z0
 	JMP     link23
 
 upper27:
@@ -2618,22 +2699,25 @@ upper33:
 	JMP     link23
 
 upper38:
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*4), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*4), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*4), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Z1
 	VCMPPS    $0x01, Z1, Z0, K1
-	VMOVUPS   (R8), Z0
-	VMOVUPS   (R10), Z1
+	VMOVUPS   (R10), Z0
+	VMOVUPS   (R8), Z1
 	VMOVAPS   Z1, Z1
 	VMOVDQU32 Z0, K1, Z1
 	VMOVAPS   Z1, Z0
@@ -2642,22 +2726,25 @@ upper38:
 upper37:
 	CMPQ      R8, $0x0f
 	JGE       upper39
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*4), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*4), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*4), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Z1
 	VCMPPS    $0x02, Z1, Z0, K1
-	VMOVUPS   (R8), Z0
-	VMOVUPS   (R10), Z1
+	VMOVUPS   (R10), Z0
+	VMOVUPS   (R8), Z1
 	VMOVAPS   Z1, Z1
 	VMOVDQU32 Z0, K1, Z1
 	VMOVAPS   Z1, Z0
@@ -2666,44 +2753,50 @@ upper37:
 upper39:
 	CMPQ      R8, $0x10
 	JGE       upper40
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*4), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*4), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*4), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Z1
 	VCMPPS    $0x00, Z1, Z0, K1
-	VMOVUPS   (R8), Z0
-	VMOVUPS   (R10), Z1
+	VMOVUPS   (R10), Z0
+	VMOVUPS   (R8), Z1
 	VMOVAPS   Z1, Z1
 	VMOVDQU32 Z0, K1, Z1
 	VMOVAPS   Z1, Z0
 	JMP       link23
 
 upper40:
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*4), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*4), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*4), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Z1
 	VCMPPS    $0x04, Z1, Z0, K1
-	VMOVUPS   (R8), Z0
-	VMOVUPS   (R10), Z1
+	VMOVUPS   (R10), Z0
+	VMOVUPS   (R8), Z1
 	VMOVAPS   Z1, Z1
 	VMOVDQU32 Z0, K1, Z1
 	VMOVAPS   Z1, Z0
@@ -2720,22 +2813,25 @@ rest22:
 	MOVQ        $-1, SI
 	BZHIQ       DX, SI, SI
 	KMOVQ       SI, K1
-	MOVQ        BX, SI
-	MOVQ        8(AX), DX
+	MOVQ        (AX), DX
+	MOVWQSX     DX, SI
+	SHRQ        $0x20, DX
 	MOVQ        (CX)(DX*8), DX
-	ANDQ        16(AX), SI
+	ANDQ        BX, SI
 	LEAQ        (DX)(SI*4), DX
-	ADDQ        $0x18, AX
+	ADDQ        $0x08, AX
 	VMOVDQU32.Z (DX), K1, Z0
 
 link42:
 	MOVQ        (AX), DX
-	MOVQ        BX, DI
-	MOVQ        8(AX), SI
+	MOVWQSX     DX, DI
+	MOVQ        DX, SI
+	SHRQ        $0x20, SI
 	MOVQ        (CX)(SI*8), SI
-	ANDQ        16(AX), DI
+	ANDQ        BX, DI
 	LEAQ        (SI)(DI*4), SI
-	ADDQ        $0x18, AX
+	ADDQ        $0x08, AX
+	SHRL        $0x10, DX
 	CMPQ        DX, $0x08
 	JGE         upper44
 	CMPQ        DX, $0x04
@@ -2830,22 +2926,25 @@ upper52:
 	JMP     link42
 
 upper57:
-	MOVQ        BX, DI
-	MOVQ        8(AX), DX
-	MOVQ        (CX)(DX*8), DX
-	ANDQ        16(AX), DI
-	LEAQ        (DX)(DI*4), DX
-	ADDQ        $0x18, AX
-	MOVQ        BX, R8
-	MOVQ        8(AX), DI
+	MOVQ        (AX), DX
+	MOVWQSX     DX, R8
+	MOVQ        DX, DI
+	SHRQ        $0x20, DI
 	MOVQ        (CX)(DI*8), DI
-	ANDQ        16(AX), R8
+	ANDQ        BX, R8
 	LEAQ        (DI)(R8*4), DI
-	ADDQ        $0x18, AX
+	ADDQ        $0x08, AX
+	MOVQ        (AX), DX
+	MOVWQSX     DX, R8
+	SHRQ        $0x20, DX
+	MOVQ        (CX)(DX*8), DX
+	ANDQ        BX, R8
+	LEAQ        (DX)(R8*4), DX
+	ADDQ        $0x08, AX
 	VMOVDQU32.Z (SI), K1, Z1
 	VCMPPS      $0x01, Z1, Z0, K2
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (DI), K1, Z1
+	VMOVDQU32.Z (DI), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
 	VMOVAPS     Z1, Z1
 	VMOVDQU32   Z0, K2, Z1
 	VMOVAPS     Z1, Z0
@@ -2854,22 +2953,25 @@ upper57:
 upper56:
 	CMPQ        DX, $0x0f
 	JGE         upper58
-	MOVQ        BX, DI
-	MOVQ        8(AX), DX
-	MOVQ        (CX)(DX*8), DX
-	ANDQ        16(AX), DI
-	LEAQ        (DX)(DI*4), DX
-	ADDQ        $0x18, AX
-	MOVQ        BX, R8
-	MOVQ        8(AX), DI
+	MOVQ        (AX), DX
+	MOVWQSX     DX, R8
+	MOVQ        DX, DI
+	SHRQ        $0x20, DI
 	MOVQ        (CX)(DI*8), DI
-	ANDQ        16(AX), R8
+	ANDQ        BX, R8
 	LEAQ        (DI)(R8*4), DI
-	ADDQ        $0x18, AX
+	ADDQ        $0x08, AX
+	MOVQ        (AX), DX
+	MOVWQSX     DX, R8
+	SHRQ        $0x20, DX
+	MOVQ        (CX)(DX*8), DX
+	ANDQ        BX, R8
+	LEAQ        (DX)(R8*4), DX
+	ADDQ        $0x08, AX
 	VMOVDQU32.Z (SI), K1, Z1
 	VCMPPS      $0x02, Z1, Z0, K2
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (DI), K1, Z1
+	VMOVDQU32.Z (DI), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
 	VMOVAPS     Z1, Z1
 	VMOVDQU32   Z0, K2, Z1
 	VMOVAPS     Z1, Z0
@@ -2878,44 +2980,50 @@ upper56:
 upper58:
 	CMPQ        DX, $0x10
 	JGE         upper59
-	MOVQ        BX, DI
-	MOVQ        8(AX), DX
-	MOVQ        (CX)(DX*8), DX
-	ANDQ        16(AX), DI
-	LEAQ        (DX)(DI*4), DX
-	ADDQ        $0x18, AX
-	MOVQ        BX, R8
-	MOVQ        8(AX), DI
+	MOVQ        (AX), DX
+	MOVWQSX     DX, R8
+	MOVQ        DX, DI
+	SHRQ        $0x20, DI
 	MOVQ        (CX)(DI*8), DI
-	ANDQ        16(AX), R8
+	ANDQ        BX, R8
 	LEAQ        (DI)(R8*4), DI
-	ADDQ        $0x18, AX
+	ADDQ        $0x08, AX
+	MOVQ        (AX), DX
+	MOVWQSX     DX, R8
+	SHRQ        $0x20, DX
+	MOVQ        (CX)(DX*8), DX
+	ANDQ        BX, R8
+	LEAQ        (DX)(R8*4), DX
+	ADDQ        $0x08, AX
 	VMOVDQU32.Z (SI), K1, Z1
 	VCMPPS      $0x00, Z1, Z0, K2
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (DI), K1, Z1
+	VMOVDQU32.Z (DI), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
 	VMOVAPS     Z1, Z1
 	VMOVDQU32   Z0, K2, Z1
 	VMOVAPS     Z1, Z0
 	JMP         link42
 
 upper59:
-	MOVQ        BX, DI
-	MOVQ        8(AX), DX
-	MOVQ        (CX)(DX*8), DX
-	ANDQ        16(AX), DI
-	LEAQ        (DX)(DI*4), DX
-	ADDQ        $0x18, AX
-	MOVQ        BX, R8
-	MOVQ        8(AX), DI
+	MOVQ        (AX), DX
+	MOVWQSX     DX, R8
+	MOVQ        DX, DI
+	SHRQ        $0x20, DI
 	MOVQ        (CX)(DI*8), DI
-	ANDQ        16(AX), R8
+	ANDQ        BX, R8
 	LEAQ        (DI)(R8*4), DI
-	ADDQ        $0x18, AX
+	ADDQ        $0x08, AX
+	MOVQ        (AX), DX
+	MOVWQSX     DX, R8
+	SHRQ        $0x20, DX
+	MOVQ        (CX)(DX*8), DX
+	ANDQ        BX, R8
+	LEAQ        (DX)(R8*4), DX
+	ADDQ        $0x08, AX
 	VMOVDQU32.Z (SI), K1, Z1
 	VCMPPS      $0x04, Z1, Z0, K2
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (DI), K1, Z1
+	VMOVDQU32.Z (DI), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
 	VMOVAPS     Z1, Z1
 	VMOVDQU32   Z0, K2, Z1
 	VMOVAPS     Z1, Z0
@@ -2939,12 +3047,13 @@ TEXT ·chainFloat64AVX512(SB), NOSPLIT, $0-24
 
 turn1:
 	MOVQ    AX, DI
-	MOVQ    BX, R9
-	MOVQ    8(DI), R8
+	MOVQ    (DI), R8
+	MOVWQSX R8, R9
+	SHRQ    $0x20, R8
 	MOVQ    (CX)(R8*8), R8
-	ANDQ    16(DI), R9
+	ANDQ    BX, R9
 	LEAQ    (R8)(R9*8), R8
-	ADDQ    $0x18, DI
+	ADDQ    $0x08, DI
 	VMOVUPS (R8), Z0
 	VMOVUPS 64(R8), Z1
 	VMOVUPS 128(R8), Z2
@@ -2955,48 +3064,42 @@ turn1:
 	VMOVUPS 448(R8), Z7
 
 link3:
-	MOVQ   (DI), R8
-	MOVQ   BX, R10
-	MOVQ   8(DI), R9
-	MOVQ   (CX)(R9*8), R9
-	ANDQ   16(DI), R10
-	LEAQ   (R9)(R10*8), R9
-	ADDQ   $0x18, DI
-	CMPQ   R8, $0x08
-	JGE    upper5
-	CMPQ   R8, $0x04
-	JGE    upper6
-	CMPQ   R8, $0x02
-	JGE    upper7
-	CMPQ   R8, $0x01
-	JGE    upper8
-	VMULPD (R9), Z0, Z0
-	VMULPD 64(R9), Z1, Z1
-	VMULPD 128(R9), Z2, Z2
-	VMULPD 192(R9), Z3, Z3
-	VMULPD 256(R9), Z4, Z4
-	VMULPD 320(R9), Z5, Z5
-	VMULPD 384(R9), Z6, Z6
-	VMULPD 448(R9), Z7, Z7
-	JMP    link3
+	MOVQ    (DI), R8
+	MOVWQSX R8, R10
+	MOVQ    R8, R9
+	SHRQ    $0x20, R9
+	MOVQ    (CX)(R9*8), R9
+	ANDQ    BX, R10
+	LEAQ    (R9)(R10*8), R9
+	ADDQ    $0x08, DI
+	SHRL    $0x10, R8
+	CMPQ    R8, $0x08
+	JGE     upper5
+	CMPQ    R8, $0x04
+	JGE     upper6
+	CMPQ    R8, $0x02
+	JGE     upper7
+	CMPQ    R8, $0x01
+	JGE     upper8
+	VMULPD  (R9), Z0, Z0
+	VMULPD  64(R9), Z1, Z1
+	VMULPD  128(R9), Z2, Z2
+	VMULPD  192(R9), Z3, Z3
+	VMULPD  256(R9), Z4, Z4
+	VMULPD  320(R9), Z5, Z5
+	VMULPD  384(R9), Z6, Z6
+	VMULPD  448(R9), Z7, Z7
+	JMP     link3
 
 upper8:
 	VMOVUPS (R9), Z0
-	VMOVAPS Z0, Z0
 	VMOVUPS 64(R9), Z1
-	VMOVAPS Z1, Z1
 	VMOVUPS 128(R9), Z2
-	VMOVAPS Z2, Z2
 	VMOVUPS 192(R9), Z3
-	VMOVAPS Z3, Z3
 	VMOVUPS 256(R9), Z4
-	VMOVAPS Z4, Z4
 	VMOVUPS 320(R9), Z5
-	VMOVAPS Z5, Z5
 	VMOVUPS 384(R9), Z6
-	VMOVAPS Z6, Z6
 	VMOVUPS 448(R9), Z7
-	VMOVAPS Z7, Z7
 	JMP     link3
 
 upper7:
@@ -3213,71 +3316,74 @@ upper13:
 	JMP     link3
 
 upper18:
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*8), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*8), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*8), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Z8
 	VCMPPD    $0x01, Z8, Z0, K1
-	VMOVUPS   (R8), Z0
-	VMOVUPS   (R10), Z8
+	VMOVUPS   (R10), Z0
+	VMOVUPS   (R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z0, K1, Z8
 	VMOVAPS   Z8, Z0
 	VMOVUPS   64(R9), Z8
 	VCMPPD    $0x01, Z8, Z1, K1
-	VMOVUPS   64(R8), Z1
-	VMOVUPS   64(R10), Z8
+	VMOVUPS   64(R10), Z1
+	VMOVUPS   64(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z1, K1, Z8
 	VMOVAPS   Z8, Z1
 	VMOVUPS   128(R9), Z8
 	VCMPPD    $0x01, Z8, Z2, K1
-	VMOVUPS   128(R8), Z2
-	VMOVUPS   128(R10), Z8
+	VMOVUPS   128(R10), Z2
+	VMOVUPS   128(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z2, K1, Z8
 	VMOVAPS   Z8, Z2
 	VMOVUPS   192(R9), Z8
 	VCMPPD    $0x01, Z8, Z3, K1
-	VMOVUPS   192(R8), Z3
-	VMOVUPS   192(R10), Z8
+	VMOVUPS   192(R10), Z3
+	VMOVUPS   192(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z3, K1, Z8
 	VMOVAPS   Z8, Z3
 	VMOVUPS   256(R9), Z8
 	VCMPPD    $0x01, Z8, Z4, K1
-	VMOVUPS   256(R8), Z4
-	VMOVUPS   256(R10), Z8
+	VMOVUPS   256(R10), Z4
+	VMOVUPS   256(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z4, K1, Z8
 	VMOVAPS   Z8, Z4
 	VMOVUPS   320(R9), Z8
 	VCMPPD    $0x01, Z8, Z5, K1
-	VMOVUPS   320(R8), Z5
-	VMOVUPS   320(R10), Z8
+	VMOVUPS   320(R10), Z5
+	VMOVUPS   320(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z5, K1, Z8
 	VMOVAPS   Z8, Z5
 	VMOVUPS   384(R9), Z8
 	VCMPPD    $0x01, Z8, Z6, K1
-	VMOVUPS   384(R8), Z6
-	VMOVUPS   384(R10), Z8
+	VMOVUPS   384(R10), Z6
+	VMOVUPS   384(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z6, K1, Z8
 	VMOVAPS   Z8, Z6
 	VMOVUPS   448(R9), Z8
 	VCMPPD    $0x01, Z8, Z7, K1
-	VMOVUPS   448(R8), Z7
-	VMOVUPS   448(R10), Z8
+	VMOVUPS   448(R10), Z7
+	VMOVUPS   448(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z7, K1, Z8
 	VMOVAPS   Z8, Z7
@@ -3286,71 +3392,74 @@ upper18:
 upper17:
 	CMPQ      R8, $0x0f
 	JGE       upper19
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*8), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*8), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*8), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Z8
 	VCMPPD    $0x02, Z8, Z0, K1
-	VMOVUPS   (R8), Z0
-	VMOVUPS   (R10), Z8
+	VMOVUPS   (R10), Z0
+	VMOVUPS   (R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z0, K1, Z8
 	VMOVAPS   Z8, Z0
 	VMOVUPS   64(R9), Z8
 	VCMPPD    $0x02, Z8, Z1, K1
-	VMOVUPS   64(R8), Z1
-	VMOVUPS   64(R10), Z8
+	VMOVUPS   64(R10), Z1
+	VMOVUPS   64(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z1, K1, Z8
 	VMOVAPS   Z8, Z1
 	VMOVUPS   128(R9), Z8
 	VCMPPD    $0x02, Z8, Z2, K1
-	VMOVUPS   128(R8), Z2
-	VMOVUPS   128(R10), Z8
+	VMOVUPS   128(R10), Z2
+	VMOVUPS   128(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z2, K1, Z8
 	VMOVAPS   Z8, Z2
 	VMOVUPS   192(R9), Z8
 	VCMPPD    $0x02, Z8, Z3, K1
-	VMOVUPS   192(R8), Z3
-	VMOVUPS   192(R10), Z8
+	VMOVUPS   192(R10), Z3
+	VMOVUPS   192(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z3, K1, Z8
 	VMOVAPS   Z8, Z3
 	VMOVUPS   256(R9), Z8
 	VCMPPD    $0x02, Z8, Z4, K1
-	VMOVUPS   256(R8), Z4
-	VMOVUPS   256(R10), Z8
+	VMOVUPS   256(R10), Z4
+	VMOVUPS   256(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z4, K1, Z8
 	VMOVAPS   Z8, Z4
 	VMOVUPS   320(R9), Z8
 	VCMPPD    $0x02, Z8, Z5, K1
-	VMOVUPS   320(R8), Z5
-	VMOVUPS   320(R10), Z8
+	VMOVUPS   320(R10), Z5
+	VMOVUPS   320(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z5, K1, Z8
 	VMOVAPS   Z8, Z5
 	VMOVUPS   384(R9), Z8
 	VCMPPD    $0x02, Z8, Z6, K1
-	VMOVUPS   384(R8), Z6
-	VMOVUPS   384(R10), Z8
+	VMOVUPS   384(R10), Z6
+	VMOVUPS   384(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z6, K1, Z8
 	VMOVAPS   Z8, Z6
 	VMOVUPS   448(R9), Z8
 	VCMPPD    $0x02, Z8, Z7, K1
-	VMOVUPS   448(R8), Z7
-	VMOVUPS   448(R10), Z8
+	VMOVUPS   448(R10), Z7
+	VMOVUPS   448(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z7, K1, Z8
 	VMOVAPS   Z8, Z7
@@ -3359,142 +3468,148 @@ upper17:
 upper19:
 	CMPQ      R8, $0x10
 	JGE       upper20
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*8), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*8), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*8), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Z8
 	VCMPPD    $0x00, Z8, Z0, K1
-	VMOVUPS   (R8), Z0
-	VMOVUPS   (R10), Z8
+	VMOVUPS   (R10), Z0
+	VMOVUPS   (R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z0, K1, Z8
 	VMOVAPS   Z8, Z0
 	VMOVUPS   64(R9), Z8
 	VCMPPD    $0x00, Z8, Z1, K1
-	VMOVUPS   64(R8), Z1
-	VMOVUPS   64(R10), Z8
+	VMOVUPS   64(R10), Z1
+	VMOVUPS   64(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z1, K1, Z8
 	VMOVAPS   Z8, Z1
 	VMOVUPS   128(R9), Z8
 	VCMPPD    $0x00, Z8, Z2, K1
-	VMOVUPS   128(R8), Z2
-	VMOVUPS   128(R10), Z8
+	VMOVUPS   128(R10), Z2
+	VMOVUPS   128(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z2, K1, Z8
 	VMOVAPS   Z8, Z2
 	VMOVUPS   192(R9), Z8
 	VCMPPD    $0x00, Z8, Z3, K1
-	VMOVUPS   192(R8), Z3
-	VMOVUPS   192(R10), Z8
+	VMOVUPS   192(R10), Z3
+	VMOVUPS   192(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z3, K1, Z8
 	VMOVAPS   Z8, Z3
 	VMOVUPS   256(R9), Z8
 	VCMPPD    $0x00, Z8, Z4, K1
-	VMOVUPS   256(R8), Z4
-	VMOVUPS   256(R10), Z8
+	VMOVUPS   256(R10), Z4
+	VMOVUPS   256(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z4, K1, Z8
 	VMOVAPS   Z8, Z4
 	VMOVUPS   320(R9), Z8
 	VCMPPD    $0x00, Z8, Z5, K1
-	VMOVUPS   320(R8), Z5
-	VMOVUPS   320(R10), Z8
+	VMOVUPS   320(R10), Z5
+	VMOVUPS   320(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z5, K1, Z8
 	VMOVAPS   Z8, Z5
 	VMOVUPS   384(R9), Z8
 	VCMPPD    $0x00, Z8, Z6, K1
-	VMOVUPS   384(R8), Z6
-	VMOVUPS   384(R10), Z8
+	VMOVUPS   384(R10), Z6
+	VMOVUPS   384(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z6, K1, Z8
 	VMOVAPS   Z8, Z6
 	VMOVUPS   448(R9), Z8
 	VCMPPD    $0x00, Z8, Z7, K1
-	VMOVUPS   448(R8), Z7
-	VMOVUPS   448(R10), Z8
+	VMOVUPS   448(R10), Z7
+	VMOVUPS   448(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z7, K1, Z8
 	VMOVAPS   Z8, Z7
 	JMP       link3
 
 upper20:
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*8), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*8), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*8), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Z8
 	VCMPPD    $0x04, Z8, Z0, K1
-	VMOVUPS   (R8), Z0
-	VMOVUPS   (R10), Z8
+	VMOVUPS   (R10), Z0
+	VMOVUPS   (R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z0, K1, Z8
 	VMOVAPS   Z8, Z0
 	VMOVUPS   64(R9), Z8
 	VCMPPD    $0x04, Z8, Z1, K1
-	VMOVUPS   64(R8), Z1
-	VMOVUPS   64(R10), Z8
+	VMOVUPS   64(R10), Z1
+	VMOVUPS   64(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z1, K1, Z8
 	VMOVAPS   Z8, Z1
 	VMOVUPS   128(R9), Z8
 	VCMPPD    $0x04, Z8, Z2, K1
-	VMOVUPS   128(R8), Z2
-	VMOVUPS   128(R10), Z8
+	VMOVUPS   128(R10), Z2
+	VMOVUPS   128(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z2, K1, Z8
 	VMOVAPS   Z8, Z2
 	VMOVUPS   192(R9), Z8
 	VCMPPD    $0x04, Z8, Z3, K1
-	VMOVUPS   192(R8), Z3
-	VMOVUPS   192(R10), Z8
+	VMOVUPS   192(R10), Z3
+	VMOVUPS   192(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z3, K1, Z8
 	VMOVAPS   Z8, Z3
 	VMOVUPS   256(R9), Z8
 	VCMPPD    $0x04, Z8, Z4, K1
-	VMOVUPS   256(R8), Z4
-	VMOVUPS   256(R10), Z8
+	VMOVUPS   256(R10), Z4
+	VMOVUPS   256(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z4, K1, Z8
 	VMOVAPS   Z8, Z4
 	VMOVUPS   320(R9), Z8
 	VCMPPD    $0x04, Z8, Z5, K1
-	VMOVUPS   320(R8), Z5
-	VMOVUPS   320(R10), Z8
+	VMOVUPS   320(R10), Z5
+	VMOVUPS   320(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z5, K1, Z8
 	VMOVAPS   Z8, Z5
 	VMOVUPS   384(R9), Z8
 	VCMPPD    $0x04, Z8, Z6, K1
-	VMOVUPS   384(R8), Z6
-	VMOVUPS   384(R10), Z8
+	VMOVUPS   384(R10), Z6
+	VMOVUPS   384(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z6, K1, Z8
 	VMOVAPS   Z8, Z6
 	VMOVUPS   448(R9), Z8
 	VCMPPD    $0x04, Z8, Z7, K1
-	VMOVUPS   448(R8), Z7
-	VMOVUPS   448(R10), Z8
+	VMOVUPS   448(R10), Z7
+	VMOVUPS   448(R8), Z8
 	VMOVAPS   Z8, Z8
 	VMOVDQU64 Z7, K1, Z8
 	VMOVAPS   Z8, Z7
@@ -3512,36 +3627,38 @@ rest2:
 
 turn21:
 	MOVQ    AX, DI
-	MOVQ    BX, R9
-	MOVQ    8(DI), R8
+	MOVQ    (DI), R8
+	MOVWQSX R8, R9
+	SHRQ    $0x20, R8
 	MOVQ    (CX)(R8*8), R8
-	ANDQ    16(DI), R9
+	ANDQ    BX, R9
 	LEAQ    (R8)(R9*8), R8
-	ADDQ    $0x18, DI
+	ADDQ    $0x08, DI
 	VMOVUPS (R8), Z0
 
 link23:
-	MOVQ   (DI), R8
-	MOVQ   BX, R10
-	MOVQ   8(DI), R9
-	MOVQ   (CX)(R9*8), R9
-	ANDQ   16(DI), R10
-	LEAQ   (R9)(R10*8), R9
-	ADDQ   $0x18, DI
-	CMPQ   R8, $0x08
-	JGE    upper25
-	CMPQ   R8, $0x04
-	JGE    upper26
-	CMPQ   R8, $0x02
-	JGE    upper27
-	CMPQ   R8, $0x01
-	JGE    upper28
-	VMULPD (R9), Z0, Z0
-	JMP    link23
+	MOVQ    (DI), R8
+	MOVWQSX R8, R10
+	MOVQ    R8, R9
+	SHRQ    $0x20, R9
+	MOVQ    (CX)(R9*8), R9
+	ANDQ    BX, R10
+	LEAQ    (R9)(R10*8), R9
+	ADDQ    $0x08, DI
+	SHRL    $0x10, R8
+	CMPQ    R8, $0x08
+	JGE     upper25
+	CMPQ    R8, $0x04
+	JGE     upper26
+	CMPQ    R8, $0x02
+	JGE     upper27
+	CMPQ    R8, $0x01
+	JGE     upper28
+	VMULPD  (R9), Z0, Z0
+	JMP     link23
 
 upper28:
 	VMOVUPS (R9), Z0
-	VMOVAPS Z0, Z0
 	JMP     link23
 
 upper27:
@@ -3618,22 +3735,25 @@ upper33:
 	JMP     link23
 
 upper38:
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*8), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*8), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*8), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Z1
 	VCMPPD    $0x01, Z1, Z0, K1
-	VMOVUPS   (R8), Z0
-	VMOVUPS   (R10), Z1
+	VMOVUPS   (R10), Z0
+	VMOVUPS   (R8), Z1
 	VMOVAPS   Z1, Z1
 	VMOVDQU64 Z0, K1, Z1
 	VMOVAPS   Z1, Z0
@@ -3642,22 +3762,25 @@ upper38:
 upper37:
 	CMPQ      R8, $0x0f
 	JGE       upper39
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*8), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*8), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*8), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Z1
 	VCMPPD    $0x02, Z1, Z0, K1
-	VMOVUPS   (R8), Z0
-	VMOVUPS   (R10), Z1
+	VMOVUPS   (R10), Z0
+	VMOVUPS   (R8), Z1
 	VMOVAPS   Z1, Z1
 	VMOVDQU64 Z0, K1, Z1
 	VMOVAPS   Z1, Z0
@@ -3666,44 +3789,50 @@ upper37:
 upper39:
 	CMPQ      R8, $0x10
 	JGE       upper40
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*8), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*8), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*8), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Z1
 	VCMPPD    $0x00, Z1, Z0, K1
-	VMOVUPS   (R8), Z0
-	VMOVUPS   (R10), Z1
+	VMOVUPS   (R10), Z0
+	VMOVUPS   (R8), Z1
 	VMOVAPS   Z1, Z1
 	VMOVDQU64 Z0, K1, Z1
 	VMOVAPS   Z1, Z0
 	JMP       link23
 
 upper40:
-	MOVQ      BX, R10
-	MOVQ      8(DI), R8
-	MOVQ      (CX)(R8*8), R8
-	ANDQ      16(DI), R10
-	LEAQ      (R8)(R10*8), R8
-	ADDQ      $0x18, DI
-	MOVQ      BX, R11
-	MOVQ      8(DI), R10
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	MOVQ      R8, R10
+	SHRQ      $0x20, R10
 	MOVQ      (CX)(R10*8), R10
-	ANDQ      16(DI), R11
+	ANDQ      BX, R11
 	LEAQ      (R10)(R11*8), R10
-	ADDQ      $0x18, DI
+	ADDQ      $0x08, DI
+	MOVQ      (DI), R8
+	MOVWQSX   R8, R11
+	SHRQ      $0x20, R8
+	MOVQ      (CX)(R8*8), R8
+	ANDQ      BX, R11
+	LEAQ      (R8)(R11*8), R8
+	ADDQ      $0x08, DI
 	VMOVUPS   (R9), Z1
 	VCMPPD    $0x04, Z1, Z0, K1
-	VMOVUPS   (R8), Z0
-	VMOVUPS   (R10), Z1
+	VMOVUPS   (R10), Z0
+	VMOVUPS   (R8), Z1
 	VMOVAPS   Z1, Z1
 	VMOVDQU64 Z0, K1, Z1
 	VMOVAPS   Z1, Z0
@@ -3720,22 +3849,25 @@ rest22:
 	MOVQ        $-1, SI
 	BZHIQ       DX, SI, SI
 	KMOVQ       SI, K1
-	MOVQ        BX, SI
-	MOVQ        8(AX), DX
+	MOVQ        (AX), DX
+	MOVWQSX     DX, SI
+	SHRQ        $0x20, DX
 	MOVQ        (CX)(DX*8), DX
-	ANDQ        16(AX), SI
+	ANDQ        BX, SI
 	LEAQ        (DX)(SI*8), DX
-	ADDQ        $0x18, AX
+	ADDQ        $0x08, AX
 	VMOVDQU64.Z (DX), K1, Z0
 
 link42:
 	MOVQ        (AX), DX
-	MOVQ        BX, DI
-	MOVQ        8(AX), SI
+	MOVWQSX     DX, DI
+	MOVQ        DX, SI
+	SHRQ        $0x20, SI
 	MOVQ        (CX)(SI*8), SI
-	ANDQ        16(AX), DI
+	ANDQ        BX, DI
 	LEAQ        (SI)(DI*8), SI
-	ADDQ        $0x18, AX
+	ADDQ        $0x08, AX
+	SHRL        $0x10, DX
 	CMPQ        DX, $0x08
 	JGE         upper44
 	CMPQ        DX, $0x04
@@ -3830,22 +3962,25 @@ upper52:
 	JMP     link42
 
 upper57:
-	MOVQ        BX, DI
-	MOVQ        8(AX), DX
-	MOVQ        (CX)(DX*8), DX
-	ANDQ        16(AX), DI
-	LEAQ        (DX)(DI*8), DX
-	ADDQ        $0x18, AX
-	MOVQ        BX, R8
-	MOVQ        8(AX), DI
+	MOVQ        (AX), DX
+	MOVWQSX     DX, R8
+	MOVQ        DX, DI
+	SHRQ        $0x20, DI
 	MOVQ        (CX)(DI*8), DI
-	ANDQ        16(AX), R8
+	ANDQ        BX, R8
 	LEAQ        (DI)(R8*8), DI
-	ADDQ        $0x18, AX
+	ADDQ        $0x08, AX
+	MOVQ        (AX), DX
+	MOVWQSX     DX, R8
+	SHRQ        $0x20, DX
+	MOVQ        (CX)(DX*8), DX
+	ANDQ        BX, R8
+	LEAQ        (DX)(R8*8), DX
+	ADDQ        $0x08, AX
 	VMOVDQU64.Z (SI), K1, Z1
 	VCMPPD      $0x01, Z1, Z0, K2
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (DI), K1, Z1
+	VMOVDQU64.Z (DI), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
 	VMOVAPS     Z1, Z1
 	VMOVDQU64   Z0, K2, Z1
 	VMOVAPS     Z1, Z0
@@ -3854,22 +3989,25 @@ upper57:
 upper56:
 	CMPQ        DX, $0x0f
 	JGE         upper58
-	MOVQ        BX, DI
-	MOVQ        8(AX), DX
-	MOVQ        (CX)(DX*8), DX
-	ANDQ        16(AX), DI
-	LEAQ        (DX)(DI*8), DX
-	ADDQ        $0x18, AX
-	MOVQ        BX, R8
-	MOVQ        8(AX), DI
+	MOVQ        (AX), DX
+	MOVWQSX     DX, R8
+	MOVQ        DX, DI
+	SHRQ        $0x20, DI
 	MOVQ        (CX)(DI*8), DI
-	ANDQ        16(AX), R8
+	ANDQ        BX, R8
 	LEAQ        (DI)(R8*8), DI
-	ADDQ        $0x18, AX
+	ADDQ        $0x08, AX
+	MOVQ        (AX), DX
+	MOVWQSX     DX, R8
+	SHRQ        $0x20, DX
+	MOVQ        (CX)(DX*8), DX
+	ANDQ        BX, R8
+	LEAQ        (DX)(R8*8), DX
+	ADDQ        $0x08, AX
 	VMOVDQU64.Z (SI), K1, Z1
 	VCMPPD      $0x02, Z1, Z0, K2
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (DI), K1, Z1
+	VMOVDQU64.Z (DI), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
 	VMOVAPS     Z1, Z1
 	VMOVDQU64   Z0, K2, Z1
 	VMOVAPS     Z1, Z0
@@ -3878,44 +4016,50 @@ upper56:
 upper58:
 	CMPQ        DX, $0x10
 	JGE         upper59
-	MOVQ        BX, DI
-	MOVQ        8(AX), DX
-	MOVQ        (CX)(DX*8), DX
-	ANDQ        16(AX), DI
-	LEAQ        (DX)(DI*8), DX
-	ADDQ        $0x18, AX
-	MOVQ        BX, R8
-	MOVQ        8(AX), DI
+	MOVQ        (AX), DX
+	MOVWQSX     DX, R8
+	MOVQ        DX, DI
+	SHRQ        $0x20, DI
 	MOVQ        (CX)(DI*8), DI
-	ANDQ        16(AX), R8
+	ANDQ        BX, R8
 	LEAQ        (DI)(R8*8), DI
-	ADDQ        $0x18, AX
+	ADDQ        $0x08, AX
+	MOVQ        (AX), DX
+	MOVWQSX     DX, R8
+	SHRQ        $0x20, DX
+	MOVQ        (CX)(DX*8), DX
+	ANDQ        BX, R8
+	LEAQ        (DX)(R8*8), DX
+	ADDQ        $0x08, AX
 	VMOVDQU64.Z (SI), K1, Z1
 	VCMPPD      $0x00, Z1, Z0, K2
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (DI), K1, Z1
+	VMOVDQU64.Z (DI), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
 	VMOVAPS     Z1, Z1
 	VMOVDQU64   Z0, K2, Z1
 	VMOVAPS     Z1, Z0
 	JMP         link42
 
 upper59:
-	MOVQ        BX, DI
-	MOVQ        8(AX), DX
-	MOVQ        (CX)(DX*8), DX
-	ANDQ        16(AX), DI
-	LEAQ        (DX)(DI*8), DX
-	ADDQ        $0x18, AX
-	MOVQ        BX, R8
-	MOVQ        8(AX), DI
+	MOVQ        (AX), DX
+	MOVWQSX     DX, R8
+	MOVQ        DX, DI
+	SHRQ        $0x20, DI
 	MOVQ        (CX)(DI*8), DI
-	ANDQ        16(AX), R8
+	ANDQ        BX, R8
 	LEAQ        (DI)(R8*8), DI
-	ADDQ        $0x18, AX
+	ADDQ        $0x08, AX
+	MOVQ        (AX), DX
+	MOVWQSX     DX, R8
+	SHRQ        $0x20, DX
+	MOVQ        (CX)(DX*8), DX
+	ANDQ        BX, R8
+	LEAQ        (DX)(R8*8), DX
+	ADDQ        $0x08, AX
 	VMOVDQU64.Z (SI), K1, Z1
 	VCMPPD      $0x04, Z1, Z0, K2
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (DI), K1, Z1
+	VMOVDQU64.Z (DI), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
 	VMOVAPS     Z1, Z1
 	VMOVDQU64   Z0, K2, Z1
 	VMOVAPS     Z1, Z0

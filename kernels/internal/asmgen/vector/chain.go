@@ -2,7 +2,7 @@ package main
 
 // The layout of a simd.Link, and simd.ChainVectors.
 const (
-	linkAction, linkSlot, linkWrap, linkBytes = 0, 8, 16, 24
+	actionBit, slotBit, linkBytes = 16, 32, 8
 
 	chainVectors = 8
 )
@@ -46,12 +46,16 @@ func (m machine) chain() {
 }
 
 func (m machine) interpret(turn []slot, link, slots integer) {
-	// next returns where the turn starts in the next link's operand.
+	word := asm.GP64()
+	// next reads a link into word, and returns where the turn starts in its operand.
 	next := func() integer {
-		base, index := asm.GP64(), clone(turn[0].index)
-		emit("MOVQ", base, memory{Base: link, Disp: linkSlot})
+		base, index := asm.GP64(), asm.GP64()
+		emit("MOVQ", word, memory{Base: link})
+		emit("MOVWQSX", index, word.As16())
+		emit("MOVQ", base, word)
+		emit("SHRQ", base, imm(slotBit))
 		emit("MOVQ", base, memory{Base: slots, Index: base, Scale: 8})
-		emit("ANDQ", index, memory{Base: link, Disp: linkWrap})
+		emit("ANDQ", index, turn[0].index)
 		emit("LEAQ", base, memory{Base: base, Index: index, Scale: uint8(m.size)})
 		emit("ADDQ", link, imm(linkBytes))
 		return base
@@ -63,8 +67,9 @@ func (m machine) interpret(turn []slot, link, slots integer) {
 	held := tabulate(len(turn), func(i int) value { return get(first, i) })
 	again, done, action := newLabel("link"), newLabel("done"), asm.GP64()
 	place(again)
-	emit("MOVQ", action, memory{Base: link, Disp: linkAction})
 	base := next()
+	emit("MOVL", action.As32(), word.As32())
+	emit("SHRL", action.As32(), imm(actionBit))
 	binaries := map[int]string{multiply: "VMUL", add: "VADD", subtract: "VSUB", divide: "VDIV"}
 	branch(action, 0, actions, func(a int) {
 		var yes, no integer
@@ -80,7 +85,11 @@ func (m machine) interpret(turn []slot, link, slots integer) {
 				}
 				emit(binaries[a]+m.ps(), x, x, y)
 			case load:
-				assign(x, get(base, i))
+				if turn[i].isTail() {
+					assign(x, get(base, i))
+				} else {
+					emit("VMOVUPS", x, vector(base, i))
+				}
 			case store, finish:
 				turn[i].storeAt(vector(base, i), m.size, x)
 			case fetch:
