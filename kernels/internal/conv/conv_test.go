@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"testing"
 
@@ -110,6 +111,19 @@ func TestFilterOnManyZeros(t *testing.T) {
 			l = square(1, l.src[1], l.dst[1], groups, l.src[2], l.src[3], side, side, 0) // The reference skips padding.
 		}
 		checkFilterOn(t, f, l, f.Blank(single, l.dst, order()), src, weight, order)
+	})
+}
+
+func TestZerosGiveAPositiveZeroWhateverTheBias(t *testing.T) {
+	trials(t, 4, func(t *testing.T, f fixture.Maker) {
+		l := square(1, 64, 128, 1, 8, 8, 1, 1, 0)
+		dst, src := f.Blank(single, l.dst, fixture.ChannelsLast), f.Thin(f.Random(single, l.src, fixture.ChannelsLast), 1)
+		e := kernels.Epilogue{Bias: slices.Repeat([]float32{float32(math.Copysign(0, -1))}, l.dst[1])}
+		filter := kernels.NewFilter(f.Random(single, l.weight, fixture.RowMajor), 1, e)
+		filter.Plan(dst.Layout, src.Layout, strided.Layout{}, l.windows)(dst.Data, src.Data, nil)
+		if i := slices.IndexFunc(fixture.Values(dst), func(v complex128) bool { return math.Float64bits(real(v)) != 0 }); i >= 0 {
+			t.Errorf("element %d is not +0", i)
+		}
 	})
 }
 

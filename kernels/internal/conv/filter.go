@@ -51,6 +51,9 @@ type form[T Float] struct {
 // A residual, if a plan has one, is added last or else after the bias.
 func NewFilter(w strided.Array, groups int, scale []float32, e micro.Epilogue, residualLast bool) *Filter[float32] {
 	e.Bias, e.Slope = withSlack(e.Bias), withSlack(e.Slope)
+	for i := range e.Bias {
+		e.Bias[i] += 0 // A sum that started from -0 would show whether zeros were skipped.
+	}
 	return &Filter[float32]{
 		weight: newWeight(w.Layout, groups), data: strided.Elements[float32](w.Data), scale: scale,
 		epilogue: e, residualLast: residualLast, reused: true,

@@ -22,7 +22,7 @@ const (
 )
 
 // SkipsZeros reports whether a Sparse [Product] of some size can gain from zeros in A.
-// Skipping them changes no result, except that a sum of -0 may stay -0.
+// Skipping them changes no result, except for the sign of a sum that underflows to zero.
 func (s Set[T]) SkipsZeros(rows, columns, steps int) bool {
 	return s.Native() && sizeOf[T]() == 4 && rows >= minSparseRows && steps >= minPiece &&
 		s.Padded(columns) >= sparseGeometries[s.level].minGroup*s.panelWidth()
