@@ -156,6 +156,17 @@ func TestConvAndItsTransposes(t *testing.T) {
 	})
 }
 
+func TestManyGroupsWithPanelsOfMixedWidths(t *testing.T) {
+	fixture.EachLevel(t, func(t *testing.T) {
+		for _, kind := range []strided.Type{single, strided.Float64} {
+			for _, outputs := range []int{8, 16, 20, 28, 40, 100} {
+				l := square(2, 8*3, 8*outputs, 8, 4, 5, 1, 1, 0)
+				checkAll(t, fixture.New(t, outputs), l, kind, func() fixture.Order { return fixture.ChannelsLast })
+			}
+		}
+	})
+}
+
 func TestTransposesOnThreeByThree(t *testing.T) {
 	trials(t, 100, func(t *testing.T, f fixture.Maker) {
 		checkAll(t, f, threeByThree(f), single, func() fixture.Order { return fixture.Pick(f, fixture.ChannelsLast, fixture.ChannelSlice) })

@@ -53,7 +53,7 @@ func NewLayout[T micro.Number](set micro.Set[T], panels []micro.Panel, depth int
 func (p *Packed[T]) Fill(panels []micro.Panel, row int, src View[T], scale []T) {
 	if scale == nil && p.Chunk == p.Depth {
 		count := p.fillByRows(panels, row, src)
-		done := panels[count].Column - panels[0].Column
+		done := count * panels[0].Width
 		panels, src = panels[count:], src.Block(0, done, src.Rows, src.Columns-done)
 	}
 	// A few rows of every panel at a time keep a row-major source streaming.
@@ -88,10 +88,14 @@ func (p *Packed[T]) Fill(panels []micro.Panel, row int, src View[T], scale []T) 
 	}
 }
 
-// fillByRows deals each row of src out to the first panels, if they are many and narrow, and returns their count.
+// fillByRows deals each row of src out to the first panels that are a cache line wide, if they are many,
+// and returns their count.
 func (p *Packed[T]) fillByRows(panels []micro.Panel, row int, src View[T]) int {
-	count, width := len(panels)-2, panels[0].Width // The last two may have other widths.
-	if count < 6 || width*sizeOf[T]() != scratch.Line || src.ColumnStride != 1 || !p.Set.Vectorized() {
+	count, width := 0, scratch.Line/sizeOf[T]()
+	for count < len(panels) && panels[count].Width == width {
+		count++
+	}
+	if count < 6 || src.ColumnStride != 1 || !p.Set.Vectorized() {
 		return 0
 	}
 	packed := p.Data[panels[0].Before*p.Depth+row*width:]
