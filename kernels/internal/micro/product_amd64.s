@@ -2270,6 +2270,7 @@ done128:
 
 done82:
 skip81:
+	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
 
@@ -3707,6 +3708,7 @@ done80:
 	JGT  loop59
 
 skip57:
+	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
 
@@ -5306,6 +5308,7 @@ done94:
 
 done61:
 skip60:
+	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
 
@@ -6296,6 +6299,7 @@ done60:
 	JGT  loop45
 
 skip43:
+	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
 
@@ -9111,12 +9115,12 @@ skip126:
 	VMOVUPS Z4, (DX)(CX*4)
 	VMOVUPS Z5, 64(DX)(CX*4)
 	VMOVUPS Z6, 128(DX)(CX*4)
-	MOVQ    panelArgs_tail+0(AX), AX
-	SHRQ    $0x02, AX
-	XORL    SI, SI
-	BTSL    AX, SI
-	DECL    SI
-	KMOVW   SI, K1
+	MOVQ    panelArgs_tail+0(AX), SI
+	SHRQ    $0x02, SI
+	XORL    DI, DI
+	BTSL    SI, DI
+	DECL    DI
+	KMOVW   DI, K1
 	VMOVUPS Z3, K1, 192(DX)(BX*4)
 	VMOVUPS Z7, K1, 192(DX)(CX*4)
 	JMP     done109
@@ -9616,12 +9620,12 @@ skip145:
 	VMOVUPS Z12, (DX)(CX*4)
 	VMOVUPS Z13, 64(DX)(CX*4)
 	VMOVUPS Z14, 128(DX)(CX*4)
-	MOVQ    panelArgs_tail+0(AX), AX
-	SHRQ    $0x02, AX
-	XORL    R8, R8
-	BTSL    AX, R8
-	DECL    R8
-	KMOVW   R8, K1
+	MOVQ    panelArgs_tail+0(AX), R8
+	SHRQ    $0x02, R8
+	XORL    R9, R9
+	BTSL    R8, R9
+	DECL    R9
+	KMOVW   R9, K1
 	VMOVUPS Z3, K1, 192(DX)(BX*4)
 	VMOVUPS Z7, K1, 192(DX)(SI*4)
 	VMOVUPS Z11, K1, 192(DX)(DI*4)
@@ -10289,6 +10293,7 @@ skip163:
 
 done109:
 skip108:
+	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
 
@@ -12543,6 +12548,7 @@ skip87:
 	JGT     loop72
 
 skip70:
+	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
 
@@ -14509,12 +14515,12 @@ skip95:
 	VMOVUPS Z4, (DX)(CX*8)
 	VMOVUPS Z5, 64(DX)(CX*8)
 	VMOVUPS Z6, 128(DX)(CX*8)
-	MOVQ    panelArgs_tail+0(AX), AX
-	SHRQ    $0x02, AX
-	XORL    SI, SI
-	BTSL    AX, SI
-	DECL    SI
-	KMOVW   SI, K1
+	MOVQ    panelArgs_tail+0(AX), SI
+	SHRQ    $0x02, SI
+	XORL    DI, DI
+	BTSL    SI, DI
+	DECL    DI
+	KMOVW   DI, K1
 	VMOVUPS Z3, K1, 192(DX)(BX*8)
 	VMOVUPS Z7, K1, 192(DX)(CX*8)
 	JMP     done79
@@ -14854,12 +14860,12 @@ skip108:
 	VMOVUPS Z12, (DX)(CX*8)
 	VMOVUPS Z13, 64(DX)(CX*8)
 	VMOVUPS Z14, 128(DX)(CX*8)
-	MOVQ    panelArgs_tail+0(AX), AX
-	SHRQ    $0x02, AX
-	XORL    R8, R8
-	BTSL    AX, R8
-	DECL    R8
-	KMOVW   R8, K1
+	MOVQ    panelArgs_tail+0(AX), R8
+	SHRQ    $0x02, R8
+	XORL    R9, R9
+	BTSL    R8, R9
+	DECL    R9
+	KMOVW   R9, K1
 	VMOVUPS Z3, K1, 192(DX)(BX*8)
 	VMOVUPS Z7, K1, 192(DX)(SI*8)
 	VMOVUPS Z11, K1, 192(DX)(DI*8)
@@ -15311,6 +15317,7 @@ skip120:
 
 done79:
 skip78:
+	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
 
@@ -16827,5 +16834,6 @@ skip68:
 	JGT     loop54
 
 skip52:
+	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET

@@ -37,6 +37,7 @@ loop2:
 	ADDQ      $+24, panelArgs_rows+0(AX)
 	DECQ      panelArgs_count+0(AX)
 	JGT       loop1
+	MOVQ      $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
 
@@ -963,6 +964,7 @@ done50:
 	JGT  loop44
 
 skip43:
+	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
 
@@ -1224,5 +1226,6 @@ done8:
 	JGT  loop2
 
 skip1:
+	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET

@@ -42,6 +42,12 @@ func (p product) emit() {
 		asm.CMPQ(p.args.field("vectors"), imm(i+1))
 		skip(asm.JNE, func() { p.sweep(heights, i+1) })
 	}
+	p.end()
+}
+
+// end forgets the rows, whose pointer may have passed the end of their table: the collector must not see that.
+func (p product) end() {
+	asm.MOVQ(imm(0), p.args.field("rows"))
 	end()
 }
 

@@ -27,7 +27,7 @@ func (m machine) emitNonzeros() {
 		asm.ADDQ(imm(8), masks)
 		p.nextRow()
 	}, asm.JGT)
-	end()
+	p.end()
 }
 
 func (p product) nextRow() {
@@ -57,7 +57,7 @@ func (m machine) emitSparse() {
 		asm.CMPQ(s.args.field("vectors"), imm(panels*across))
 		skip(asm.JNE, func() { s.sweep(m.vectors(0, panels*across), across*m.width) })
 	}
-	end()
+	s.end()
 }
 
 // sweep emits the loop over the rows, for panels that are so many bytes wide.
