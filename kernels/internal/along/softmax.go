@@ -12,6 +12,9 @@ import (
 // longestColumn bounds the lines that are summed from top to bottom, where errors grow with length.
 const longestColumn = 128
 
+// longestStaged bounds the tiles that pass through a buffer, which helps only while it stays in the cache.
+const longestStaged = 32 << 10
+
 type softmax struct {
 	lines
 	log bool
@@ -49,10 +52,12 @@ func (s *softmax) Run(first, end int) {
 		}
 		x, z := b.in.Load(src, rows, cols, s.from, s.work), b.out.Target(dst, rows, cols, s.work, s.to)
 		s.fold(b, op.Max, totals, x, rows, cols)
-		// Where it can, the slow loop is the first to write the result, and so hides the wait for its memory.
-		shifted, exps, finish, combine := loops.Dense(b.c.Reserve(rows*cols*size), cols, size), z, op.Reciprocal, op.Multiply
+		shifted, exps, finish, combine := z, z, op.Reciprocal, op.Multiply
 		if s.log {
-			shifted, exps, finish, combine = exps, shifted, op.Log, op.Subtract
+			exps, finish, combine = loops.Dense(b.c.Reserve(rows*cols*size), cols, size), op.Log, op.Subtract
+		} else if rows*cols <= longestStaged {
+			// The slow loop is then the first to write the result, and so hides the wait for its memory.
+			shifted = loops.Dense(b.c.Reserve(rows*cols*size), cols, size)
 		}
 		s.apply(b, op.Subtract, shifted, x, totals, rows, cols)
 		loops.Map(op.Exp, s.work)(exps.First, shifted.First, nil, nil, rows*cols)

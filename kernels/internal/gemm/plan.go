@@ -121,7 +121,7 @@ func (p *problem) tileCycles(sum strided.Type) float64 {
 }
 
 // chooseBlocks cuts each result into blocks that bound the scratch memory, and then further,
-// along the longer side, until the cores have equal shares.
+// along the longer side, until the cores have equal shares. Rows count double, since other loops share by rows.
 func (j *job) chooseBlocks(maxColumns int) {
 	cut := func(rows, columns int) {
 		j.blockRows, j.blockColumns = rows, columns

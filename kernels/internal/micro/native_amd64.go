@@ -36,16 +36,9 @@ func (s Set[T]) multiplyNative(p *Product[T]) {
 		panel := &p.Panels[i]
 		padded := (panel.Width + lanes - 1) &^ (lanes - 1)
 		offset, stride := p.locate(panel, padded)
-		args.a, args.b, args.c = p.A.pointer(panel.A), p.B.pointer(offset), p.C.pointer(panel.Column)
-		args.bias = unsafe.Pointer(&noBias)
-		if p.Epilogue != nil && p.Epilogue.Bias != nil {
-			args.bias = unsafe.Pointer(&p.Epilogue.Bias[panel.Column])
-		}
-		if p.Residual.Data != nil {
-			args.residual = p.Residual.pointer(panel.Column)
-		}
+		args.a, args.b, args.bStride = p.A.pointer(panel.A), p.B.pointer(offset), stride*size
+		p.setColumn(&args, panel.Column)
 		args.rows, args.count = &p.Rows[0], len(p.Rows)
-		args.bStride, args.channel = stride*size, panel.Column*size
 		args.vectors, args.tail = int(uint32(padded)/uint32(lanes)), (panel.Width-padded+lanes)*size
 		args.ahead = uintptr(args.b)
 		if p.Prefetch {
@@ -62,6 +55,18 @@ func (s Set[T]) multiplyNative(p *Product[T]) {
 		}
 	}
 	p.Next.set(&args.next)
+}
+
+// setColumn points args at a column of the result, and of all that its epilogue reads.
+func (p *Product[T]) setColumn(args *panelArgs, column int) {
+	args.c, args.bias, args.channel = p.C.pointer(column), unsafe.Pointer(&noBias), column*sizeOf[T]()
+	args.residual = args.c // which the kernels fetch even if there is none
+	if p.Epilogue != nil && p.Epilogue.Bias != nil {
+		args.bias = unsafe.Pointer(&p.Epilogue.Bias[column])
+	}
+	if p.Residual.Data != nil {
+		args.residual = p.Residual.pointer(column)
+	}
 }
 
 // set copies a word at a time. A wider load of fields that were just stored would wait until every

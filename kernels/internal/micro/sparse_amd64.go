@@ -83,7 +83,7 @@ func wholePanels(set Set[float32], p *Product[float32]) int {
 	if p.Lanewise || p.BStride != 0 || count == 0 || p.Panels[count-1].A != p.Panels[0].A {
 		return 0
 	}
-	for i := max(count-2, 0); i < count; i++ { // Only the last two may differ.
+	for i := range p.Panels {
 		if set.Padded(p.Panels[i].Width) != set.panelWidth() {
 			return i
 		}
@@ -133,16 +133,10 @@ func (s *skipper) multiply(p *Product[float32], rows []Row, group []Panel, masks
 	width := len(group) * across
 	partial := scratch.Slice[float32](&s.partial, (len(rows)+1)*width)
 	var args panelArgs
-	args.c, args.bias, args.channel = p.C.pointer(column), unsafe.Pointer(&noBias), 4*column
+	p.setColumn(&args, column)
 	args.vectors, args.bStride = width/s.set.Lanes(), 4*depth*across
 	args.tail = 4 * (group[len(group)-1].Width - across + s.set.Lanes())
-	args.accumulate, args.epilogue, args.residual = p.Accumulate, p.Epilogue, args.c
-	if p.Epilogue != nil && p.Epilogue.Bias != nil {
-		args.bias = unsafe.Pointer(&p.Epilogue.Bias[column])
-	}
-	if p.Residual.Data != nil {
-		args.residual = p.Residual.pointer(column)
-	}
+	args.accumulate, args.epilogue = p.Accumulate, p.Epilogue
 	args.aheadStep = walk.Pieces(4*s.pieces[0].length*across, len(rows)*scratch.Line) * scratch.Line
 	for i, c := range s.pieces {
 		c.describe(&args, p, rows)
