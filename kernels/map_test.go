@@ -3,10 +3,13 @@ package kernels_test
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/mxnp/mxnp/kernels"
 	"github.com/mxnp/mxnp/kernels/internal/fixture"
+	"github.com/mxnp/mxnp/kernels/internal/isa"
+	"github.com/mxnp/mxnp/kernels/internal/simd"
 	"github.com/mxnp/mxnp/kernels/op"
 	"github.com/mxnp/mxnp/kernels/strided"
 )
@@ -169,24 +172,69 @@ func TestFuseGivesWhatItsStepsGiveOneByOne(t *testing.T) {
 	eachTrial(t, 400, func(t *testing.T, m fixture.Maker) {
 		typ := fixture.Pick(m, strided.Float32, strided.Float64)
 		shape := fixture.Pick(m, anyShape(m, 1+m.IntN(3)), []int{3, 40, 1 << m.IntN(9)})
-		var layouts []strided.Layout
-		var data [][]byte
-		var values []strided.Array
+		var sources []strided.Array
 		for range 1 + m.IntN(4) {
-			a := withTies(m, typ, narrowed(m, shape))
-			layouts, data, values = append(layouts, a.Layout), append(data, a.Data), append(values, a)
+			sources = append(sources, withTies(m, typ, narrowed(m, shape)))
 		}
-		steps := cheapSteps(m, typ, len(values))
-		for _, s := range steps {
-			var operands []strided.Array
-			for _, arg := range s.Args[:s.Code.Arity()] {
-				operands = append(operands, values[arg])
-			}
-			values = append(values, m.Blank(s.Code.Result(typ), shape, fixture.RowMajor))
-			kernels.Map(s.Code, typ, values[len(values)-1], operands...)
-		}
-		dst := blank(m, typ, shape)
-		kernels.Fuse(steps, dst.Layout, layouts)(dst.Data, data)
-		fixture.Check(t, dst, fixture.Values(values[len(values)-1]), 0)
+		checkFused(t, blank(m, typ, shape), cheapSteps(m, typ, len(sources)), sources, m)
 	})
+}
+
+func checkFused(t *testing.T, dst strided.Array, steps []op.Step, values []strided.Array, m fixture.Maker) {
+	t.Helper()
+	var layouts []strided.Layout
+	var data [][]byte
+	for _, a := range values {
+		layouts, data = append(layouts, a.Layout), append(data, a.Data)
+	}
+	for _, s := range steps {
+		var operands []strided.Array
+		for _, arg := range s.Args[:s.Code.Arity()] {
+			operands = append(operands, values[arg])
+		}
+		values = append(values, m.Blank(s.Code.Result(dst.Type), dst.Shape, fixture.RowMajor))
+		kernels.Map(s.Code, dst.Type, values[len(values)-1], operands...)
+	}
+	kernels.Fuse(steps, dst.Layout, layouts)(dst.Data, data)
+	fixture.Check(t, dst, fixture.Values(values[len(values)-1]), 0)
+}
+
+// formulaSteps returns the steps of a simd.Formula, with some sums and products the other way round.
+func formulaSteps(m fixture.Maker, f simd.Formula) (steps []op.Step) {
+	codes := map[rune]op.Code{
+		'+': op.Add, '-': op.Subtract, '*': op.Multiply, '^': op.Square, '>': op.Maximum, 'l': op.Less, '=': op.Equal, '?': op.Where,
+	}
+	var stack []int
+	for i, symbol := range f.Text {
+		if symbol == 'x' {
+			stack = append(stack, strings.Count(f.Text[:i], "x"))
+			continue
+		}
+		step := op.Step{Code: codes[symbol], Compute: f.Type}
+		rest := len(stack) - step.Code.Arity()
+		if copy(step.Args[:], stack[rest:]); (symbol == '+' || symbol == '*') && m.IntN(4) == 0 {
+			step.Args[0], step.Args[1] = step.Args[1], step.Args[0]
+		}
+		if last := len(steps) - 1; symbol == '?' { // A chain wants the comparison just before the choice.
+			moved := step.Args[0] - strings.Count(f.Text, "x")
+			steps, step.Args[0] = append(steps, steps[moved]), step.Args[0]-moved+last+1
+		}
+		stack, steps = append(stack[:rest], strings.Count(f.Text, "x")+len(steps)), append(steps, step)
+	}
+	return steps
+}
+
+func TestFormulasGiveWhatTheirStepsGiveOneByOne(t *testing.T) {
+	for _, f := range simd.For(isa.Current()).Formulas {
+		t.Run(f.Text, func(t *testing.T) {
+			eachTrial(t, 24, func(t *testing.T, m fixture.Maker) {
+				shape := fixture.Pick(m, anyShape(m, 2), []int{2, 150, 1 << m.IntN(9)}, []int{3, 2000 + m.IntN(200)})
+				var sources []strided.Array
+				for range strings.Count(f.Text, "x") {
+					sources = append(sources, withTies(m, f.Type, narrowed(m, shape)))
+				}
+				checkFused(t, blank(m, f.Type, shape), formulaSteps(m, f), sources, m)
+			})
+		})
+	}
 }

@@ -12,6 +12,9 @@ import (
 // nearTiles is the most tiles of operands that are likely to be in the caches already.
 const nearTiles = 32
 
+// period is a multiple of the elements that any chain holds.
+const period = simd.ChainVectors * 16
+
 var (
 	actions = map[op.Code]simd.Action{
 		op.Multiply: simd.Multiply, op.Add: simd.Add, op.Subtract: simd.Subtract, op.Divide: simd.Divide,
@@ -27,7 +30,7 @@ var (
 // formChains merges adjacent cheap instructions of the body. A loop of its own for each would store every
 // intermediate result, and would wait for one operand's memory at a time.
 func (p *Plan) formChains() {
-	p.links = p.links[:0]
+	p.links, p.formulas = p.links[:0], 0
 	if len(p.body) < 2 {
 		return
 	}
@@ -39,8 +42,11 @@ func (p *Plan) formChains() {
 			count += p.chainable(rest[count:], typ)
 		}
 		if count > 1 {
-			in = instruction{chain: loops.Chain(typ), link: len(p.links)}
-			p.link(rest[:count], rest[count:])
+			in = instruction{link: len(p.links)}
+			if in.chain = p.formula(rest[:count], rest[count:], typ); in.chain == nil {
+				in.chain = loops.Chain(typ)
+				p.link(rest[:count], rest[count:])
+			}
 		}
 		merged, rest = append(merged, in), rest[max(count, 1):]
 	}
@@ -70,10 +76,7 @@ func reads(code []instruction, v int) bool {
 
 // link appends the links of a chain, which the later instructions follow.
 func (p *Plan) link(code, later []instruction) {
-	add := func(action simd.Action, v int) {
-		p.links = append(p.links, simd.Link{Action: action, Slot: int32(v), Wrap: p.wrap(v)})
-	}
-	held := -1
+	add, held := p.addLink, -1
 	for len(code) > 0 {
 		in, count := code[0], 1
 		action, isPlain := actions[in.code]
@@ -108,9 +111,12 @@ func (p *Plan) link(code, later []instruction) {
 	add(simd.Finish, held)
 }
 
+func (p *Plan) addLink(action simd.Action, v int) {
+	p.links = append(p.links, simd.Link{Action: action, Slot: int32(v), Wrap: p.wrap(v)})
+}
+
 // wrap returns the mask that keeps a chain within the start of a buffer that only repeats itself.
 func (p *Plan) wrap(v int) int16 {
-	const period = simd.ChainVectors * 16 // a multiple of what any chain holds
 	if v >= len(p.starts) || !p.values[v].steady {
 		return -1
 	}

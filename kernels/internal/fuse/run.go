@@ -111,6 +111,11 @@ func (w *worker) sweep(row, col, rows, cols, limit int) (count int) {
 	if p.colTiles == 1 {
 		steps, turn, left, each = p.rows.Steps, p.tileRows, p.rows.Size-row, cols
 	}
+	if p.seamless {
+		count = min(limit, walk.Pieces(left, turn))
+		w.execute(p.body, min(count*turn, left)*each)
+		return count
+	}
 	for {
 		w.execute(p.body, min(turn, left)*each)
 		if count, left = count+1, left-turn; count == limit || left <= 0 {

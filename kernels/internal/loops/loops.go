@@ -37,6 +37,7 @@ type table struct {
 	folds      [numTypes][op.Min + 1]Fold
 	transposes [numSizes][]simd.Transpose
 	chains     [numTypes]func(links, slots pointer, n int)
+	formulas   [numTypes]map[string]func(links, slots pointer, n int)
 	spreads    [numSizes]func(dst, src pointer, rows, n, dstStep, srcStep int)
 }
 
@@ -81,6 +82,11 @@ func Map(code op.Code, t strided.Type) Loop { return current().maps[t][code] }
 
 // Chain returns the function of a type's [simd.Chain], or nil if it has none.
 func Chain(t strided.Type) func(links, slots unsafe.Pointer, n int) { return current().chains[t] }
+
+// Formula returns the function of the [simd.Formula] with a text, or nil if there is none.
+func Formula(text []byte, t strided.Type) func(links, slots unsafe.Pointer, n int) {
+	return current().formulas[t][string(text)]
+}
 
 // Working returns the type whose loops compute for t.
 func Working(t strided.Type) strided.Type {

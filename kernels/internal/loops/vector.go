@@ -33,6 +33,12 @@ func (t *table) vectorize(set *simd.Set) {
 	for _, c := range set.Chains {
 		t.chains[c.Type] = c.Run
 	}
+	for _, f := range set.Formulas {
+		if t.formulas[f.Type] == nil {
+			t.formulas[f.Type] = map[string]func(links, slots pointer, n int){}
+		}
+		t.formulas[f.Type][f.Text] = f.Run
+	}
 	for _, s := range set.Spreads {
 		t.spreads[SizeClass(s.Type.Size())] = s.Run
 	}

@@ -44,3 +44,14 @@ const (
 	ChooseEqual
 	ChooseNotEqual
 )
+
+// Formula is a common [Chain] as straight-line code, which takes a third to a half of the time.
+// Its links name the operands in the order of the text, and then the result.
+//
+// The text is postfix. Each x is an operand; + - * ^ are the sum, difference, product and square; > is the maximum;
+// l and = compare; and ? picks by a comparison. A sum or product never has a bare x first and an expression second.
+type Formula struct {
+	Text string
+	Type strided.Type
+	Run  func(links, slots pointer, n int)
+}

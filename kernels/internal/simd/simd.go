@@ -27,6 +27,7 @@ type Set struct {
 	Transposes []Transpose // in order of preference
 	Sorts      []Sort
 	Chains     []Chain
+	Formulas   []Formula
 }
 
 // Map is an elementwise operation. Sin and Cos return operands beyond [TrigLimit] unchanged,

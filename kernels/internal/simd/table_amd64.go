@@ -264,6 +264,24 @@ func init() {
 			{strided.Float32, chainFloat32AVX2},
 			{strided.Float64, chainFloat64AVX2},
 		},
+		Formulas: []Formula{
+			{"xx*x+", strided.Float32, affineFloat32AVX2},
+			{"xx*xx*+", strided.Float32, blendFloat32AVX2},
+			{"xx+x>", strided.Float32, clampedSumFloat32AVX2},
+			{"xx-^", strided.Float32, squaredGapFloat32AVX2},
+			{"xx-x*", strided.Float32, scaledGapFloat32AVX2},
+			{"xx-x*x+", strided.Float32, normFloat32AVX2},
+			{"xx-x*x+x>", strided.Float32, clampedNormFloat32AVX2},
+			{"xx-x*x+x+x>", strided.Float32, clampedResidualNormFloat32AVX2},
+			{"xx-xx-x*-x*", strided.Float32, normGradientFloat32AVX2},
+			{"xxlxx?", strided.Float32, maskFloat32AVX2},
+			{"xxlxx+x?", strided.Float32, maskedSumFloat32AVX2},
+			{"xx*xx-x**", strided.Float32, sigmoidGradientFloat32AVX2},
+			{"xx*xx^-*", strided.Float32, tanhGradientFloat32AVX2},
+			{"xx*xx*xx^-*+", strided.Float32, cellGradientFloat32AVX2},
+			{"xxx=xx?-x*", strided.Float32, entropyGradientFloat32AVX2},
+			{"xx*xx*x+x*-", strided.Float32, momentumFloat32AVX2},
+		},
 	}
 	sets[isa.AVX512] = Set{
 		Maps: []Map{
@@ -525,6 +543,24 @@ func init() {
 		Chains: []Chain{
 			{strided.Float32, chainFloat32AVX512},
 			{strided.Float64, chainFloat64AVX512},
+		},
+		Formulas: []Formula{
+			{"xx*x+", strided.Float32, affineFloat32AVX512},
+			{"xx*xx*+", strided.Float32, blendFloat32AVX512},
+			{"xx+x>", strided.Float32, clampedSumFloat32AVX512},
+			{"xx-^", strided.Float32, squaredGapFloat32AVX512},
+			{"xx-x*", strided.Float32, scaledGapFloat32AVX512},
+			{"xx-x*x+", strided.Float32, normFloat32AVX512},
+			{"xx-x*x+x>", strided.Float32, clampedNormFloat32AVX512},
+			{"xx-x*x+x+x>", strided.Float32, clampedResidualNormFloat32AVX512},
+			{"xx-xx-x*-x*", strided.Float32, normGradientFloat32AVX512},
+			{"xxlxx?", strided.Float32, maskFloat32AVX512},
+			{"xxlxx+x?", strided.Float32, maskedSumFloat32AVX512},
+			{"xx*xx-x**", strided.Float32, sigmoidGradientFloat32AVX512},
+			{"xx*xx^-*", strided.Float32, tanhGradientFloat32AVX512},
+			{"xx*xx*xx^-*+", strided.Float32, cellGradientFloat32AVX512},
+			{"xxx=xx?-x*", strided.Float32, entropyGradientFloat32AVX512},
+			{"xx*xx*x+x*-", strided.Float32, momentumFloat32AVX512},
 		},
 	}
 }
@@ -1064,3 +1100,35 @@ func chainFloat32AVX2(links, slots pointer, n int)
 func chainFloat64AVX2(links, slots pointer, n int)
 func chainFloat32AVX512(links, slots pointer, n int)
 func chainFloat64AVX512(links, slots pointer, n int)
+func affineFloat32AVX2(links, slots pointer, n int)
+func blendFloat32AVX2(links, slots pointer, n int)
+func clampedSumFloat32AVX2(links, slots pointer, n int)
+func squaredGapFloat32AVX2(links, slots pointer, n int)
+func scaledGapFloat32AVX2(links, slots pointer, n int)
+func normFloat32AVX2(links, slots pointer, n int)
+func clampedNormFloat32AVX2(links, slots pointer, n int)
+func clampedResidualNormFloat32AVX2(links, slots pointer, n int)
+func normGradientFloat32AVX2(links, slots pointer, n int)
+func maskFloat32AVX2(links, slots pointer, n int)
+func maskedSumFloat32AVX2(links, slots pointer, n int)
+func sigmoidGradientFloat32AVX2(links, slots pointer, n int)
+func tanhGradientFloat32AVX2(links, slots pointer, n int)
+func cellGradientFloat32AVX2(links, slots pointer, n int)
+func entropyGradientFloat32AVX2(links, slots pointer, n int)
+func momentumFloat32AVX2(links, slots pointer, n int)
+func affineFloat32AVX512(links, slots pointer, n int)
+func blendFloat32AVX512(links, slots pointer, n int)
+func clampedSumFloat32AVX512(links, slots pointer, n int)
+func squaredGapFloat32AVX512(links, slots pointer, n int)
+func scaledGapFloat32AVX512(links, slots pointer, n int)
+func normFloat32AVX512(links, slots pointer, n int)
+func clampedNormFloat32AVX512(links, slots pointer, n int)
+func clampedResidualNormFloat32AVX512(links, slots pointer, n int)
+func normGradientFloat32AVX512(links, slots pointer, n int)
+func maskFloat32AVX512(links, slots pointer, n int)
+func maskedSumFloat32AVX512(links, slots pointer, n int)
+func sigmoidGradientFloat32AVX512(links, slots pointer, n int)
+func tanhGradientFloat32AVX512(links, slots pointer, n int)
+func cellGradientFloat32AVX512(links, slots pointer, n int)
+func entropyGradientFloat32AVX512(links, slots pointer, n int)
+func momentumFloat32AVX512(links, slots pointer, n int)
