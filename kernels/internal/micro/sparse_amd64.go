@@ -1,6 +1,7 @@
 package micro
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"github.com/mxnp/mxnp/kernels/internal/isa"
@@ -11,6 +12,7 @@ import (
 const (
 	maxGroupWidth = 8 * MaxLanes
 	maxBand       = 144 // rows, whose unfinished sums stay in the second-level cache
+	minDenseRows  = 24  // of a band, that pay for another pass over B
 )
 
 // pieceArgs goes with the panelArgs of a group of panels, whose bStride is then the distance between panels.
@@ -38,6 +40,7 @@ type piece struct{ first, length int }
 type skipper struct {
 	set            Set[float32]
 	pieces         []piece
+	sparse, dense  []Row
 	masks, partial scratch.Buffer
 }
 
@@ -62,12 +65,17 @@ func multiplySparse(set Set[float32], p *Product[float32]) bool {
 	bands := walk.Split{Units: len(p.Rows), Parts: walk.Pieces(len(p.Rows), maxBand)}
 	for band := range bands.Parts {
 		first, end := bands.Range(band)
-		rows := p.Rows[first:end]
-		masks := s.findNonzeros(p, rows)
-		for group := range groups.Parts {
+		rows, masks := s.setDenseAside(p, p.Rows[first:end])
+		for group := 0; group < groups.Parts && len(rows) > 0; group++ {
 			first, end := groups.Range(group)
 			s.multiply(p, rows, p.Panels[first:end], masks)
 		}
+	}
+	if len(s.dense) > 0 {
+		rest := *p
+		rest.Rows, rest.Panels, rest.Sparse = s.dense, p.Panels[:groups.Units], false
+		set.multiplyNative(&rest)
+		s.dense = s.dense[:0]
 	}
 	if groups.Units < len(p.Panels) {
 		rest := *p
@@ -127,6 +135,33 @@ func (s *skipper) findNonzeros(p *Product[float32], rows []Row) []uint64 {
 	return masks
 }
 
+// setDenseAside returns the rows that have enough zeros, with their masks, and keeps the others for the tiles.
+// The rows of a weight's gradient are units, of which some are nearly always active and some nearly never.
+func (s *skipper) setDenseAside(p *Product[float32], rows []Row) ([]Row, []uint64) {
+	masks, before := s.findNonzeros(p, rows), len(s.dense)
+	most := len(p.Steps) * (probes - sparseGeometries[s.set.level].enoughZeros) / probes
+	s.sparse = s.sparse[:0]
+	for r, row := range rows {
+		nonzeros := 0
+		for i := r; i < len(masks); i += len(rows) {
+			nonzeros += bits.OnesCount64(masks[i])
+		}
+		if nonzeros > most {
+			s.dense = append(s.dense, row)
+		} else {
+			s.sparse = append(s.sparse, row)
+		}
+	}
+	if len(s.dense)-before < minDenseRows {
+		s.dense = s.dense[:before]
+		return rows, masks
+	}
+	if len(s.sparse) == 0 {
+		return nil, nil
+	}
+	return s.sparse, s.findNonzeros(p, s.sparse)
+}
+
 // multiply computes some rows by a group of panels. Each sum goes on from piece to piece, as it would in a tile.
 func (s *skipper) multiply(p *Product[float32], rows []Row, group []Panel, masks []uint64) {
 	column, depth, across := group[0].Column, len(p.Steps), s.set.panelWidth()
@@ -161,11 +196,11 @@ func (s *skipper) isFinite(of *panelArgs, sums []float32) bool {
 	zeros, mask := unsafe.Pointer(&noBias), uint64(1)<<of.depth-1
 	args := panelArgs{a: zeros, bias: zeros, rows: &row, count: 1, b: of.b, bStride: of.bStride, vectors: of.vectors}
 	s.run(&args, &pieceArgs{masks: &mask, partial: &sums[0]})
-	var bits uint64
+	var union uint64
 	for _, pair := range unsafe.Slice((*uint64)(unsafe.Pointer(&sums[0])), len(sums)/2) {
-		bits |= pair
+		union |= pair
 	}
-	return bits == 0
+	return union == 0
 }
 
 func (s *skipper) run(args *panelArgs, piece *pieceArgs) {
