@@ -16,7 +16,7 @@ import (
 func (v invocation) compute(ctx context.Context, o *operator.Op, in []core.Value) ([]core.Value, error) {
 	c := operator.Call{Context: ctx, In: in, Training: IsTraining(ctx), Key: func() core.Value { return core.Beside(core.Scalar(seed.NextKey(ctx)), in...) }}
 	if !v.isView && len(v.subgraphs) == 0 {
-		if formula := execute.AsFormula(o, &c); formula != nil {
+		if formula := execute.AsFormula(o, &c, v.into != nil); formula != nil {
 			outputs, states := formula.Results(&c)
 			if err := cmp.Or(checkDestinations(v.into, outputs), checkWritable(states)); err != nil {
 				return nil, err

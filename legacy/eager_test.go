@@ -28,6 +28,34 @@ func TestInvokeIntoUpdatesAWeightInPlace(t *testing.T) {
 	}
 }
 
+func TestALoopOfSmallUpdatesGivesTheBitsOfSingleCalls(t *testing.T) {
+	ctx := t.Context()
+	for name, states := range map[string]int{"sgd_update": 0, "sgd_mom_update": 1, "rmsprop_update": 1, "adam_update": 2} {
+		for _, dtype := range []core.DType{core.Float16, core.Float32} {
+			start := func() []legacy.NDArray {
+				arrays := make([]legacy.NDArray, 2+states)
+				for i := range arrays {
+					arrays[i] = legacy.Cast(legacy.Divide(legacy.Add(ramp(ctx, 70), 9), 251+i), dtype)
+				}
+				return arrays
+			}
+			got, want := start(), start()
+			for step := range 60 {
+				settings := map[string]string{"lr": fmt.Sprint(0.01 / float64(1+step/25)), "wd": "0.1"}
+				must(t, legacy.InvokeInto(ctx, got[:1], name, settings, got...))
+				outputs, err := legacy.Invoke(ctx, name, settings, want...)
+				must(t, err)
+				want[0] = outputs[0]
+			}
+			for i := range got {
+				if differing, err := legacy.AsScalar[float32](legacy.Cast(legacy.Sum(legacy.NotEqual(got[i], want[i])), core.Float32)); err != nil || differing != 0 {
+					t.Errorf("%s in %v: %v elements of input %d differ (%v)", name, dtype, differing, i, err)
+				}
+			}
+		}
+	}
+}
+
 func TestARefusedInvokeIntoChangesNothing(t *testing.T) {
 	ctx := t.Context()
 	for _, n := range updateSizes {

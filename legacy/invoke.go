@@ -35,7 +35,7 @@ func Invoke(ctx context.Context, name string, attrs map[string]string, inputs ..
 }
 
 // InvokeInto is [Invoke] with MXNet's out: it overwrites one array for each output, which has that output's shape
-// and dtype, and may be one of the inputs. It is the fastest way to apply an optimizer's update to large weights.
+// and dtype, and may be one of the inputs. It is the fastest way to apply an optimizer's update.
 func InvokeInto(ctx context.Context, out []NDArray, name string, attrs map[string]string, inputs ...NDArray) error {
 	v := invocation{operator: name, label: name, attrs: maps.Clone(attrs), into: append([]core.Value{}, face.Values(out)...)}
 	for _, x := range slices.Concat(out, inputs) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mxnp/mxnp/core"
 	"github.com/mxnp/mxnp/internal/fn"
@@ -46,6 +47,30 @@ func (c *Cache[T]) Get(ctx context.Context, key string, build func() (T, error))
 			return *new(T), ctx.Err()
 		}
 	}
+}
+
+// Habits is a [Cache] for what is worth building only if it is wanted again and again.
+type Habits[T any] struct {
+	cache  Cache[T]
+	misses atomic.Uint64
+}
+
+// patience is the misses for each build. However keys come and go, a call then pays for a small part of one.
+// It is prime, so that few loops are in step with it.
+const patience = 11
+
+// Get is [Cache.Get], but most misses return the zero value, so a key is built only once it has come up often.
+func (h *Habits[T]) Get(ctx context.Context, key string, build func() (T, error)) (T, error) {
+	if !h.cache.has(key) && h.misses.Add(1)%patience != 0 {
+		return *new(T), nil
+	}
+	return h.cache.Get(ctx, key, build)
+}
+
+func (c *Cache[T]) has(key string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.ContainsFunc(c.entries, func(e *entry[T]) bool { return e.key == key })
 }
 
 var errUnfinished = errors.New("the build panicked")

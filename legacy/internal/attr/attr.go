@@ -62,9 +62,12 @@ func fieldsOf(t reflect.Type) []field {
 // other unknown key is an error unless it is ignored or the struct has no fields.
 func Decode(attrs map[string]string, into any, ignored []string) error {
 	v := reflect.ValueOf(into).Elem()
-	fields := fieldsOf(v.Type())
+	fields, unread := fieldsOf(v.Type()), len(attrs)
 	for _, f := range fields {
 		text, given := attrs[f.name]
+		if given {
+			unread--
+		}
 		switch {
 		case !given && f.required:
 			return core.Errorf(core.ErrArgument, "the attribute %s is required", f.name)
@@ -77,7 +80,7 @@ func Decode(attrs map[string]string, into any, ignored []string) error {
 			return core.Errorf(core.ErrArgument, "the attribute %s is %.80q, and must be %s", f.name, text, want)
 		}
 	}
-	if len(fields) == 0 {
+	if len(fields) == 0 || unread == 0 {
 		return nil
 	}
 	for _, key := range slices.Sorted(maps.Keys(attrs)) {

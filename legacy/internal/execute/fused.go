@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/mxnp/mxnp/core"
@@ -25,30 +24,46 @@ type Formula struct {
 	keys    int           // random ones, which follow the inputs
 }
 
-// formulas holds nil for the calls that are none.
-var formulas recent.Cache[*Formula]
+// These hold nil for the calls that are no formulas.
+var (
+	formulas      recent.Cache[*Formula]
+	smallFormulas recent.Habits[*Formula]
+)
 
 // AsFormula returns a call as a Formula, or nil. The operator must have no subgraphs.
-func AsFormula(o *operator.Op, c *operator.Call) *Formula {
+// A call that is likely to be in a loop may become one on small arrays too.
+func AsFormula(o *operator.Op, c *operator.Call, inLoop bool) *Formula {
 	isAwkward := func(x core.Value) bool { return x.IsRecorded() || x.Device() != core.CPU() || !x.IsRowMajor() }
-	if o.Dynamic || o.IsFormula || len(c.In) == 0 || c.In[0].Len() < fusingElements || slices.ContainsFunc(c.In, isAwkward) {
+	if o.Dynamic || o.IsFormula || len(c.In) == 0 {
 		return nil
 	}
-	key := fmt.Appendln(nil, o.Name, o.Mode, c.Training, len(c.In))
+	small, get := c.In[0].Len() < fusingElements, formulas.Get
+	if small && !(inLoop && c.In[0].DType().IsFloat()) || slices.ContainsFunc(c.In, isAwkward) {
+		return nil
+	}
+	if small {
+		get = smallFormulas.Get
+	}
+	key := fmt.Appendln(make([]byte, 0, 128), o.Name, o.Mode, c.Training, len(c.In))
 	for _, x := range c.In {
 		key = recent.AppendSignature(key, x)
 	}
-	for _, name := range slices.Sorted(maps.Keys(o.Attrs)) {
+	names := make([]string, 0, 8)
+	for name := range o.Attrs {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	for _, name := range names {
 		for _, text := range []string{name, o.Attrs[name]} {
 			key = append(binary.AppendUvarint(key, uint64(len(text))), text...)
 		}
 	}
 	// Whatever fails here is reported by the plain call.
-	f, _ := formulas.Get(c.Context, string(key), func() (*Formula, error) { return traceFormula(o, *c) })
+	f, _ := get(c.Context, string(key), func() (*Formula, error) { return traceFormula(o, *c, small) })
 	return f
 }
 
-func traceFormula(o *operator.Op, c operator.Call) (*Formula, error) {
+func traceFormula(o *operator.Op, c operator.Call, small bool) (*Formula, error) {
 	var inputs []core.Value
 	for _, x := range c.In {
 		inputs = append(inputs, core.Input(x.DType(), x.Shape()))
@@ -61,8 +76,14 @@ func traceFormula(o *operator.Op, c operator.Call) (*Formula, error) {
 	err := o.Run(&c)
 	steps := 0
 	for _, call := range c.Calls {
-		if _, ok := call.Function.(fn.Elementwise); ok {
+		switch call.Function.(type) {
+		case fn.Elementwise:
 			steps++
+		case fn.CustomGradient:
+		default:
+			if small { // Whether it is planned depends on earlier calls, and its rounding must not.
+				return nil, err
+			}
 		}
 	}
 	if err != nil || steps < 3 {
