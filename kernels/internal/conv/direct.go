@@ -21,6 +21,7 @@ type direct[T Float] struct {
 	rows     []micro.Row
 	epilogue *micro.Epilogue
 	distant  bool
+	adjacent bool
 	unpacked *Filter[T] // if weights has no data
 }
 
@@ -63,6 +64,7 @@ func newDirect[T Float](f *Filter[T], g *geometry, e micro.Epilogue) *direct[T] 
 	if d.unpacked != nil {
 		d.terms = byInputs(d.terms, f.inputs)
 	}
+	d.adjacent = micro.AreAdjacent(d.terms)
 
 	dst, residual := d.written(&g.dst), d.written(&g.residual)
 	d.rows = make([]micro.Row, 0, len(d.pixels))
@@ -133,7 +135,7 @@ func (d *direct[T]) do(c *call, w *workspace, part int) {
 		C:        micro.Ref[T]{Data: strided.Elements[T](c.dst), At: dst.at},
 		Residual: micro.Ref[T]{Data: strided.Elements[T](c.residual), At: residual.at},
 		Rows:     d.rows[:box.volume()], Steps: d.terms, Panels: panels,
-		Lanewise: d.isDepthwise(), Prefetch: true, Sparse: true, Epilogue: d.epilogue,
+		Lanewise: d.isDepthwise(), Adjacent: d.adjacent, Prefetch: true, Sparse: true, Epilogue: d.epilogue,
 	}
 	if d.distant {
 		p.Distant, p.Next = true, d.stream(strided.Elements[T](c.src), w.after(part/d.shares.Parts))

@@ -30,6 +30,7 @@ type winograd struct {
 	src, dst spectrum
 	rows     []micro.Row
 	steps    []int
+	adjacent bool
 	panels   []micro.Panel // those of the weights, placed in the spectra
 }
 
@@ -77,6 +78,7 @@ func newWinograd(f *Filter[float32], g *geometry, e micro.Epilogue, tile micro.W
 			w.steps = append(w.steps, piece*w.src.piece+c)
 		}
 	}
+	w.adjacent = micro.AreAdjacent(w.steps)
 	w.panels = make([]micro.Panel, 0, tile.Points()*len(groupPanels(set, nil, &f.weight, 0, 0)))
 	for point := range tile.Points() {
 		w.panels = groupPanels(set, w.panels, &f.weight, point*w.src.point, point*w.dst.point)
@@ -140,7 +142,8 @@ func (w *winograd) step(c *call, space, own *workspace, block, step, part, parts
 	tiles := min(w.blockTiles, w.tiles-base)
 	if step == multiply {
 		p := micro.Product[float32]{
-			A: micro.Ref[float32]{Data: src}, C: micro.Ref[float32]{Data: dst}, Rows: w.rows[:tiles], Steps: w.steps, Prefetch: true,
+			A: micro.Ref[float32]{Data: src}, C: micro.Ref[float32]{Data: dst}, Rows: w.rows[:tiles], Steps: w.steps,
+			Adjacent: w.adjacent, Prefetch: true,
 		}
 		first, end := walk.Split{Units: len(w.panels), Parts: parts}.Range(part)
 		switch {

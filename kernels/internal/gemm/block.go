@@ -43,7 +43,7 @@ func multiplyTiles[T micro.Number](set micro.Set[T], w *workspace, p *problem, c
 			}
 			b.Multiply(&micro.Product[T]{
 				A: a.Ref, C: sums.Plus(row * sums.RowStride), Rows: w.rows, Steps: w.steps, Panels: w.panels,
-				Accumulate: k > 0 || p.adds, Prefetch: true, Sparse: true, Distant: p.spills && direct, Next: next,
+				Adjacent: a.ColumnStride == 1, Accumulate: k > 0 || p.adds, Prefetch: true, Sparse: true, Distant: p.spills && direct, Next: next,
 			})
 		}
 	}
@@ -73,6 +73,7 @@ func multiplySmall[T micro.Number](j *job, w *workspace, first, end int) {
 	var p micro.Product[T]
 	p.A.Data, p.B.Data, p.C.Data = strided.Elements[T](j.a.data), b.Data, strided.Elements[T](j.dst.data)
 	p.Rows, p.Steps, p.Panels, p.BStride = w.rows, w.steps, w.panels, b.RowStride
+	p.Adjacent = j.a.columnStride == 1
 	for item := first; item < end; item++ {
 		p.C.At, p.A.At, b.At = j.offsets(item)
 		if inPlace {

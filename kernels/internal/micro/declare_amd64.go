@@ -19,6 +19,7 @@ type panelArgs struct {
 	channel           int // the first column, in bytes
 	accumulate        bool
 	distant           bool
+	lean              bool // steps are Adjacent, B is packed, and half the fetching of the next panel is enough
 	next              Stream
 }
 

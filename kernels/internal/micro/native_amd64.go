@@ -19,6 +19,9 @@ func variant(level isa.Level, second bool) int {
 
 func (s Set[T]) variant() int { return variant(s.level, sizeOf[T]() == 8) }
 
+// minLeanSteps is the depth from which a tile gains from changing loops.
+const minLeanSteps = 20
+
 // noBias is as wide as any panel, or group of them.
 var noBias [maxGroupWidth]float32
 
@@ -31,7 +34,8 @@ func (s Set[T]) multiplyNative(p *Product[T]) {
 	args.steps, args.depth, args.epilogue = &p.Steps[0], len(p.Steps), p.Epilogue
 	args.accumulate, args.distant = p.Accumulate, p.Distant
 	args.next.set(&p.Next)
-	vectors := 0
+	vectors, mayBeLean := 0, p.Adjacent && p.BStride == 0 && len(p.Steps) >= minLeanSteps
+	args.lean = mayBeLean
 	for i := range p.Panels {
 		panel := &p.Panels[i]
 		padded := (panel.Width + lanes - 1) &^ (lanes - 1)
@@ -46,6 +50,7 @@ func (s Set[T]) multiplyNative(p *Product[T]) {
 			if vectors != args.vectors { // Two divisions take as long as a shallow tile.
 				vectors = args.vectors
 				args.aheadStep = 4 * args.bStride / ((len(p.Rows)-1)/heights[vectors-1] + 1)
+				args.lean = mayBeLean && args.aheadStep <= args.bStride
 			}
 		}
 		if p.Lanewise {

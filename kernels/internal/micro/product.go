@@ -22,6 +22,7 @@ type Product[T Number] struct {
 	// A is then read by whole vectors.
 	Lanewise bool
 
+	Adjacent   bool      // the steps are [AreAdjacent], which saves looking most of them up
 	Accumulate bool      // add to C instead of replacing it
 	Prefetch   bool      // B is packed and far away: fetch each panel while working on the one before
 	Distant    bool      // C and the residual are far away: fetch each tile's rows while summing it
@@ -30,6 +31,16 @@ type Product[T Number] struct {
 	Epilogue   *Epilogue // runs last; nil unless T is float32
 
 	Next Stream
+}
+
+// AreAdjacent reports whether steps fall into fours that count up by one.
+func AreAdjacent(steps []int) bool {
+	for k, step := range steps {
+		if step != steps[k&^3]+k&3 {
+			return false
+		}
+	}
+	return true
 }
 
 // A Row holds the offsets of one row of a [Product] in each of its operands.

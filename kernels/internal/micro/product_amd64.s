@@ -4,23 +4,29 @@
 
 // func product32AVX2(args *byte)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·product32AVX2(SB), $224-8
-	MOVQ args+0(FP), AX
-	MOVQ panelArgs_steps+0(AX), CX
-	MOVQ panelArgs_depth+0(AX), DX
-	LEAQ (CX)(DX*8), BX
-	MOVQ BX, (SP)
-	ANDQ $-4, DX
-	LEAQ (CX)(DX*8), CX
-	MOVQ CX, 8(SP)
-	CMPQ panelArgs_vectors+0(AX), $+1
-	JNE  skip1
+TEXT ·product32AVX2(SB), $232-8
+	MOVQ    args+0(FP), AX
+	MOVQ    panelArgs_steps+0(AX), CX
+	MOVQ    panelArgs_depth+0(AX), DX
+	LEAQ    (CX)(DX*8), BX
+	MOVQ    BX, (SP)
+	ANDQ    $-4, DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    8(SP), CX
+	SUBQ    $+32, CX
+	CMPB    panelArgs_lean+0(AX), $0x00
+	MOVQ    $+0, DX
+	CMOVQEQ DX, CX
+	MOVQ    CX, 16(SP)
+	CMPQ    panelArgs_vectors+0(AX), $+1
+	JNE     skip1
 
 loop3:
 	CMPQ panelArgs_count+0(AX), $+8
 	JGE  skip4
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
@@ -84,8 +90,8 @@ skip6:
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -188,26 +194,178 @@ loop8:
 	LEAQ         (R12)(R13*2), R12
 	PREFETCHT1   (R14)
 	ADDQ         panelArgs_aheadStep+0(AX), R14
-	MOVQ         208(SP), R15
-	CMPQ         R15, 216(SP)
-	JCS          detour9
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R15
+	CMPQ         R15, 224(SP)
+	JCS          detour10
 
-back10:
+back11:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour11
+	JCS  detour12
 
-back12:
-	ADDQ $+32, DX
+back13:
+	CMPQ DX, 16(SP)
+	JGE  skip14
+
+loop15:
+	MOVQ         (DX), R15
+	VMOVUPS      (R12), Y8
+	VBROADCASTSS (BX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y0
+	VBROADCASTSS (SI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y1
+	VBROADCASTSS (DI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y2
+	VBROADCASTSS (R8)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y3
+	VBROADCASTSS (R9)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y4
+	VBROADCASTSS (R10)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y5
+	VBROADCASTSS (R11)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y6
+	VBROADCASTSS (CX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y7
+	VMOVUPS      32(R12), Y8
+	VBROADCASTSS 4(BX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y0
+	VBROADCASTSS 4(SI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y1
+	VBROADCASTSS 4(DI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y2
+	VBROADCASTSS 4(R8)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y3
+	VBROADCASTSS 4(R9)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y4
+	VBROADCASTSS 4(R10)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y5
+	VBROADCASTSS 4(R11)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y6
+	VBROADCASTSS 4(CX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y7
+	VMOVUPS      64(R12), Y8
+	VBROADCASTSS 8(BX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y0
+	VBROADCASTSS 8(SI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y1
+	VBROADCASTSS 8(DI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y2
+	VBROADCASTSS 8(R8)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y3
+	VBROADCASTSS 8(R9)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y4
+	VBROADCASTSS 8(R10)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y5
+	VBROADCASTSS 8(R11)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y6
+	VBROADCASTSS 8(CX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y7
+	VMOVUPS      96(R12), Y8
+	VBROADCASTSS 12(BX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y0
+	VBROADCASTSS 12(SI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y1
+	VBROADCASTSS 12(DI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y2
+	VBROADCASTSS 12(R8)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y3
+	VBROADCASTSS 12(R9)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y4
+	VBROADCASTSS 12(R10)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y5
+	VBROADCASTSS 12(R11)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y6
+	VBROADCASTSS 12(CX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y7
+	MOVQ         32(DX), R15
+	VMOVUPS      128(R12), Y8
+	VBROADCASTSS (BX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y0
+	VBROADCASTSS (SI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y1
+	VBROADCASTSS (DI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y2
+	VBROADCASTSS (R8)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y3
+	VBROADCASTSS (R9)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y4
+	VBROADCASTSS (R10)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y5
+	VBROADCASTSS (R11)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y6
+	VBROADCASTSS (CX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y7
+	VMOVUPS      160(R12), Y8
+	VBROADCASTSS 4(BX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y0
+	VBROADCASTSS 4(SI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y1
+	VBROADCASTSS 4(DI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y2
+	VBROADCASTSS 4(R8)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y3
+	VBROADCASTSS 4(R9)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y4
+	VBROADCASTSS 4(R10)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y5
+	VBROADCASTSS 4(R11)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y6
+	VBROADCASTSS 4(CX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y7
+	VMOVUPS      192(R12), Y8
+	VBROADCASTSS 8(BX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y0
+	VBROADCASTSS 8(SI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y1
+	VBROADCASTSS 8(DI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y2
+	VBROADCASTSS 8(R8)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y3
+	VBROADCASTSS 8(R9)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y4
+	VBROADCASTSS 8(R10)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y5
+	VBROADCASTSS 8(R11)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y6
+	VBROADCASTSS 8(CX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y7
+	VMOVUPS      224(R12), Y8
+	VBROADCASTSS 12(BX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y0
+	VBROADCASTSS 12(SI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y1
+	VBROADCASTSS 12(DI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y2
+	VBROADCASTSS 12(R8)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y3
+	VBROADCASTSS 12(R9)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y4
+	VBROADCASTSS 12(R10)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y5
+	VBROADCASTSS 12(R11)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y6
+	VBROADCASTSS 12(CX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y7
+	ADDQ         $+256, R12
+	PREFETCHT1   (R14)
+	ADDQ         panelArgs_aheadStep+0(AX), R14
+	ADDQ         panelArgs_aheadStep+0(AX), R14
+	ADDQ         $+64, DX
+	CMPQ         DX, 16(SP)
+	JLT          loop15
+
+skip14:
+busy9:
 	CMPQ DX, 8(SP)
 	JLT  loop8
 
 skip7:
 	MOVQ R14, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip13
+	JGE  skip16
 
-loop14:
+loop17:
 	MOVQ         (DX), R14
 	VMOVUPS      (R12), Y8
 	VBROADCASTSS (BX)(R14*4), Y15
@@ -229,46 +387,50 @@ loop14:
 	ADDQ         R13, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop14
+	JLT          loop17
 
-skip13:
-	JMP skip15
+skip16:
+	JMP skip18
 
-detour9:
-	MOVQ       208(SP), R15
+detour10:
+	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
 	ADDQ       panelArgs_c+0(AX), R15
 	PREFETCHT0 (R15)
-	MOVQ       208(SP), R15
+	MOVQ       216(SP), R15
 	MOVQ       Row_Residual+0(R15), R15
 	SHLQ       $0x02, R15
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
-	ADDQ       $+24, 208(SP)
-	JMP        back10
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        busy9
+	JMP        back11
 
-detour11:
+detour12:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done16
+	JCS        done19
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done16
+	JLT        done19
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done16:
+done19:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back12
+	JMP  busy9
+	JMP back13
 
-skip15:
+skip18:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip17
+	JEQ          skip20
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -304,12 +466,12 @@ skip15:
 	VMASKMOVPS   (DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip17:
+skip20:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip18
+	JEQ          skip21
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip19
+	JEQ          skip22
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -345,10 +507,10 @@ skip17:
 	VMASKMOVPS   (BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip19:
+skip22:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip20
+	JEQ       skip23
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -368,9 +530,9 @@ skip19:
 	VMULPS    Y15, Y7, Y14
 	VBLENDVPS Y7, Y14, Y7, Y7
 
-skip20:
+skip23:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip21
+	JEQ          skip24
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -381,9 +543,9 @@ skip20:
 	VMAXPS       Y6, Y15, Y6
 	VMAXPS       Y7, Y15, Y7
 
-skip21:
+skip24:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip22
+	JEQ          skip25
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -394,9 +556,9 @@ skip21:
 	VMINPS       Y6, Y15, Y6
 	VMINPS       Y7, Y15, Y7
 
-skip22:
+skip25:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip23
+	JEQ          skip26
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -432,8 +594,8 @@ skip22:
 	VMASKMOVPS   (DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip23:
-skip18:
+skip26:
+skip21:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -445,7 +607,7 @@ skip18:
 	MOVQ    Row_C+144(CX), R11
 	MOVQ    Row_C+168(CX), CX
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip25
+	JEQ     skip28
 	VMOVUPS Y0, (DX)(BX*4)
 	VMOVUPS Y1, (DX)(SI*4)
 	VMOVUPS Y2, (DX)(DI*4)
@@ -454,11 +616,11 @@ skip18:
 	VMOVUPS Y5, (DX)(R10*4)
 	VMOVUPS Y6, (DX)(R11*4)
 	VMOVUPS Y7, (DX)(CX*4)
-	JMP     done24
+	JMP     done27
 
-skip25:
+skip28:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip26
+	JEQ          skip29
 	VMOVUPS      X0, (DX)(BX*4)
 	VEXTRACTF128 $0x01, Y0, X0
 	VMOVUPS      X1, (DX)(SI*4)
@@ -477,9 +639,9 @@ skip25:
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip26:
+skip29:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip27
+	JEQ       skip30
 	VMOVLPS   X0, (DX)(BX*4)
 	VUNPCKHPD X0, X0, X0
 	VMOVLPS   X1, (DX)(SI*4)
@@ -498,9 +660,9 @@ skip26:
 	VUNPCKHPD X7, X7, X7
 	ADDQ      $+8, DX
 
-skip27:
+skip30:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip28
+	JEQ    skip31
 	VMOVSS X0, (DX)(BX*4)
 	VMOVSS X1, (DX)(SI*4)
 	VMOVSS X2, (DX)(DI*4)
@@ -511,25 +673,25 @@ skip27:
 	VMOVSS X7, (DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip28:
-done24:
+skip31:
+done27:
 	ADDQ $+192, panelArgs_rows+0(AX)
 	SUBQ $+8, panelArgs_count+0(AX)
 	JGT  loop3
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip29
+	JNE  skip32
 
-loop31:
+loop34:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip32
+	JGE  skip35
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop33:
+loop36:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -542,9 +704,9 @@ loop33:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop33
+	JLT     loop36
 	CMPQ    panelArgs_count+0(AX), $+4
-	JGT     skip34
+	JGT     skip37
 
 	// 4 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -557,7 +719,7 @@ loop33:
 	VMOVUPS    Y0, Y6
 	VMOVUPS    Y1, Y7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip35
+	JEQ        skip38
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -573,13 +735,13 @@ loop33:
 	PREFETCHT0 (DX)(CX*4)
 	PREFETCHT0 63(DX)(CX*4)
 
-skip35:
+skip38:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -595,9 +757,9 @@ skip35:
 	MOVQ    panelArgs_bStride+0(AX), R9
 	MOVQ    panelArgs_ahead+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip36
+	JGE     skip39
 
-loop37:
+loop40:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Y8
 	VMOVUPS      32(R8), Y9
@@ -663,26 +825,27 @@ loop37:
 	PREFETCHT1   (R10)
 	PREFETCHT1   64(R10)
 	ADDQ         panelArgs_aheadStep+0(AX), R10
-	MOVQ         208(SP), R11
-	CMPQ         R11, 216(SP)
-	JCS          detour38
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R11
+	CMPQ         R11, 224(SP)
+	JCS          detour42
 
-back39:
+back43:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour40
+	JCS  detour44
 
-back41:
-	ADDQ $+32, DX
+back45:
+busy41:
 	CMPQ DX, 8(SP)
-	JLT  loop37
+	JLT  loop40
 
-skip36:
+skip39:
 	MOVQ R10, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip42
+	JGE  skip46
 
-loop43:
+loop47:
 	MOVQ         (DX), R10
 	VMOVUPS      (R8), Y8
 	VMOVUPS      32(R8), Y9
@@ -701,46 +864,50 @@ loop43:
 	ADDQ         R9, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop43
+	JLT          loop47
 
-skip42:
-	JMP skip44
+skip46:
+	JMP skip48
 
-detour38:
-	MOVQ       208(SP), R11
+detour42:
+	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x02, R11
 	ADDQ       panelArgs_c+0(AX), R11
 	PREFETCHT0 (R11)
-	MOVQ       208(SP), R11
+	MOVQ       216(SP), R11
 	MOVQ       Row_Residual+0(R11), R11
 	SHLQ       $0x02, R11
 	ADDQ       panelArgs_residual+0(AX), R11
 	PREFETCHT0 (R11)
-	ADDQ       $+24, 208(SP)
-	JMP        back39
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R11
+	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
+	JCC        busy41
+	JMP        back43
 
-detour40:
+detour44:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
 	ADDQ       $+128, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done45
+	JCS        done49
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done45
+	JLT        done49
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done45:
+done49:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back41
+	JMP  busy41
+	JMP back45
 
-skip44:
+skip48:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip46
+	JEQ          skip50
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -768,12 +935,12 @@ skip44:
 	VMASKMOVPS   32(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip46:
+skip50:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip47
+	JEQ          skip51
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip48
+	JEQ          skip52
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -801,10 +968,10 @@ skip46:
 	VMASKMOVPS   32(BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip48:
+skip52:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip49
+	JEQ       skip53
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -825,9 +992,9 @@ skip48:
 	VMULPS    Y15, Y7, Y14
 	VBLENDVPS Y7, Y14, Y7, Y7
 
-skip49:
+skip53:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip50
+	JEQ          skip54
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -838,9 +1005,9 @@ skip49:
 	VMAXPS       Y6, Y15, Y6
 	VMAXPS       Y7, Y15, Y7
 
-skip50:
+skip54:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip51
+	JEQ          skip55
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -851,9 +1018,9 @@ skip50:
 	VMINPS       Y6, Y15, Y6
 	VMINPS       Y7, Y15, Y7
 
-skip51:
+skip55:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip52
+	JEQ          skip56
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -881,8 +1048,8 @@ skip51:
 	VMASKMOVPS   32(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip52:
-skip47:
+skip56:
+skip51:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -894,16 +1061,16 @@ skip47:
 	VMOVUPS Y4, (DX)(DI*4)
 	VMOVUPS Y6, (DX)(CX*4)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip54
+	JEQ     skip58
 	VMOVUPS Y1, 32(DX)(BX*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 	VMOVUPS Y5, 32(DX)(DI*4)
 	VMOVUPS Y7, 32(DX)(CX*4)
-	JMP     done53
+	JMP     done57
 
-skip54:
+skip58:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip55
+	JEQ          skip59
 	VMOVUPS      X1, 32(DX)(BX*4)
 	VEXTRACTF128 $0x01, Y1, X1
 	VMOVUPS      X3, 32(DX)(SI*4)
@@ -914,9 +1081,9 @@ skip54:
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip55:
+skip59:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip56
+	JEQ       skip60
 	VMOVLPS   X1, 32(DX)(BX*4)
 	VUNPCKHPD X1, X1, X1
 	VMOVLPS   X3, 32(DX)(SI*4)
@@ -927,21 +1094,21 @@ skip55:
 	VUNPCKHPD X7, X7, X7
 	ADDQ      $+8, DX
 
-skip56:
+skip60:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip57
+	JEQ    skip61
 	VMOVSS X1, 32(DX)(BX*4)
 	VMOVSS X3, 32(DX)(SI*4)
 	VMOVSS X5, 32(DX)(DI*4)
 	VMOVSS X7, 32(DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip57:
-done53:
-	JMP done30
+skip61:
+done57:
+	JMP done33
 
-skip34:
-skip32:
+skip37:
+skip35:
 	// 6 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -957,7 +1124,7 @@ skip32:
 	VMOVUPS    Y0, Y10
 	VMOVUPS    Y1, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip58
+	JEQ        skip62
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -979,13 +1146,13 @@ skip32:
 	PREFETCHT0 (DX)(CX*4)
 	PREFETCHT0 63(DX)(CX*4)
 
-skip58:
+skip62:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -1005,9 +1172,9 @@ skip58:
 	MOVQ    panelArgs_bStride+0(AX), R11
 	MOVQ    panelArgs_ahead+0(AX), R12
 	CMPQ    DX, 8(SP)
-	JGE     skip59
+	JGE     skip63
 
-loop60:
+loop64:
 	MOVQ         (DX), R13
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
@@ -1097,26 +1264,203 @@ loop60:
 	PREFETCHT1   (R12)
 	PREFETCHT1   64(R12)
 	ADDQ         panelArgs_aheadStep+0(AX), R12
-	MOVQ         208(SP), R13
-	CMPQ         R13, 216(SP)
-	JCS          detour61
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R13
+	CMPQ         R13, 224(SP)
+	JCS          detour66
 
-back62:
+back67:
 	MOVQ panelArgs_next+Stream_at+0(AX), R13
 	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour63
+	JCS  detour68
 
-back64:
-	ADDQ $+32, DX
+back69:
+	CMPQ DX, 16(SP)
+	JGE  skip70
+
+loop71:
+	MOVQ         (DX), R13
+	VMOVUPS      (R10), Y12
+	VMOVUPS      32(R10), Y13
+	VBROADCASTSS (BX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS (SI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS (DI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS (R8)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS (R9)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS (CX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	VMOVUPS      64(R10), Y12
+	VMOVUPS      96(R10), Y13
+	VBROADCASTSS 4(BX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS 4(SI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS 4(DI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS 4(R8)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS 4(R9)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS 4(CX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	VMOVUPS      128(R10), Y12
+	VMOVUPS      160(R10), Y13
+	VBROADCASTSS 8(BX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS 8(SI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS 8(DI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS 8(R8)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS 8(R9)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS 8(CX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	VMOVUPS      192(R10), Y12
+	VMOVUPS      224(R10), Y13
+	VBROADCASTSS 12(BX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS 12(SI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS 12(DI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS 12(R8)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS 12(R9)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS 12(CX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	MOVQ         32(DX), R13
+	VMOVUPS      256(R10), Y12
+	VMOVUPS      288(R10), Y13
+	VBROADCASTSS (BX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS (SI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS (DI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS (R8)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS (R9)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS (CX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	VMOVUPS      320(R10), Y12
+	VMOVUPS      352(R10), Y13
+	VBROADCASTSS 4(BX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS 4(SI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS 4(DI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS 4(R8)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS 4(R9)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS 4(CX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	VMOVUPS      384(R10), Y12
+	VMOVUPS      416(R10), Y13
+	VBROADCASTSS 8(BX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS 8(SI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS 8(DI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS 8(R8)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS 8(R9)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS 8(CX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	VMOVUPS      448(R10), Y12
+	VMOVUPS      480(R10), Y13
+	VBROADCASTSS 12(BX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS 12(SI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS 12(DI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS 12(R8)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS 12(R9)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS 12(CX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	ADDQ         $+512, R10
+	PREFETCHT1   (R12)
+	PREFETCHT1   64(R12)
+	ADDQ         panelArgs_aheadStep+0(AX), R12
+	ADDQ         panelArgs_aheadStep+0(AX), R12
+	ADDQ         $+64, DX
+	CMPQ         DX, 16(SP)
+	JLT          loop71
+
+skip70:
+busy65:
 	CMPQ DX, 8(SP)
-	JLT  loop60
+	JLT  loop64
 
-skip59:
+skip63:
 	MOVQ R12, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip65
+	JGE  skip72
 
-loop66:
+loop73:
 	MOVQ         (DX), R12
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
@@ -1141,46 +1485,50 @@ loop66:
 	ADDQ         R11, R10
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop66
+	JLT          loop73
 
-skip65:
-	JMP skip67
+skip72:
+	JMP skip74
 
-detour61:
-	MOVQ       208(SP), R13
+detour66:
+	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x02, R13
 	ADDQ       panelArgs_c+0(AX), R13
 	PREFETCHT0 (R13)
-	MOVQ       208(SP), R13
+	MOVQ       216(SP), R13
 	MOVQ       Row_Residual+0(R13), R13
 	SHLQ       $0x02, R13
 	ADDQ       panelArgs_residual+0(AX), R13
 	PREFETCHT0 (R13)
-	ADDQ       $+24, 208(SP)
-	JMP        back62
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R13
+	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
+	JCC        busy65
+	JMP        back67
 
-detour63:
+detour68:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
 	ADDQ       $+128, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done68
+	JCS        done75
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done68
+	JLT        done75
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done68:
+done75:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  back64
+	JMP  busy65
+	JMP back69
 
-skip67:
+skip74:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip69
+	JEQ          skip76
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -1216,12 +1564,12 @@ skip67:
 	VMASKMOVPS   32(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip69:
+skip76:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip70
+	JEQ          skip77
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip71
+	JEQ          skip78
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -1257,10 +1605,10 @@ skip69:
 	VMASKMOVPS   32(BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip71:
+skip78:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip72
+	JEQ       skip79
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -1289,9 +1637,9 @@ skip71:
 	VMULPS    Y15, Y11, Y14
 	VBLENDVPS Y11, Y14, Y11, Y11
 
-skip72:
+skip79:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip73
+	JEQ          skip80
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -1306,9 +1654,9 @@ skip72:
 	VMAXPS       Y10, Y15, Y10
 	VMAXPS       Y11, Y15, Y11
 
-skip73:
+skip80:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip74
+	JEQ          skip81
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -1323,9 +1671,9 @@ skip73:
 	VMINPS       Y10, Y15, Y10
 	VMINPS       Y11, Y15, Y11
 
-skip74:
+skip81:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip75
+	JEQ          skip82
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -1361,8 +1709,8 @@ skip74:
 	VMASKMOVPS   32(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip75:
-skip70:
+skip82:
+skip77:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -1378,18 +1726,18 @@ skip70:
 	VMOVUPS Y8, (DX)(R9*4)
 	VMOVUPS Y10, (DX)(CX*4)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip77
+	JEQ     skip84
 	VMOVUPS Y1, 32(DX)(BX*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 	VMOVUPS Y5, 32(DX)(DI*4)
 	VMOVUPS Y7, 32(DX)(R8*4)
 	VMOVUPS Y9, 32(DX)(R9*4)
 	VMOVUPS Y11, 32(DX)(CX*4)
-	JMP     done76
+	JMP     done83
 
-skip77:
+skip84:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip78
+	JEQ          skip85
 	VMOVUPS      X1, 32(DX)(BX*4)
 	VEXTRACTF128 $0x01, Y1, X1
 	VMOVUPS      X3, 32(DX)(SI*4)
@@ -1404,9 +1752,9 @@ skip77:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip78:
+skip85:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip79
+	JEQ       skip86
 	VMOVLPS   X1, 32(DX)(BX*4)
 	VUNPCKHPD X1, X1, X1
 	VMOVLPS   X3, 32(DX)(SI*4)
@@ -1421,9 +1769,9 @@ skip78:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip79:
+skip86:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip80
+	JEQ    skip87
 	VMOVSS X1, 32(DX)(BX*4)
 	VMOVSS X3, 32(DX)(SI*4)
 	VMOVSS X5, 32(DX)(DI*4)
@@ -1432,26 +1780,26 @@ skip79:
 	VMOVSS X11, 32(DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip80:
-done76:
+skip87:
+done83:
 	ADDQ $+144, panelArgs_rows+0(AX)
 	SUBQ $+6, panelArgs_count+0(AX)
-	JGT  loop31
+	JGT  loop34
 
-done30:
-skip29:
+done33:
+skip32:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip81
+	JNE  skip88
 
-loop83:
+loop90:
 	CMPQ panelArgs_count+0(AX), $+4
-	JGE  skip84
+	JGE  skip91
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop85:
+loop92:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -1464,9 +1812,9 @@ loop85:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+4
-	JLT     loop85
+	JLT     loop92
 	CMPQ    panelArgs_count+0(AX), $+2
-	JGT     skip86
+	JGT     skip93
 
 	// 2 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -1477,7 +1825,7 @@ loop85:
 	VMOVUPS    Y1, Y4
 	VMOVUPS    Y2, Y5
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip87
+	JEQ        skip94
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -1489,13 +1837,13 @@ loop85:
 	PREFETCHT0 64(DX)(CX*4)
 	PREFETCHT0 95(DX)(CX*4)
 
-skip87:
+skip94:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    48(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -1507,9 +1855,9 @@ skip87:
 	MOVQ    panelArgs_bStride+0(AX), DI
 	MOVQ    panelArgs_ahead+0(AX), R8
 	CMPQ    DX, 8(SP)
-	JGE     skip88
+	JGE     skip95
 
-loop89:
+loop96:
 	MOVQ         (DX), R9
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
@@ -1564,26 +1912,27 @@ loop89:
 	PREFETCHT1   64(R8)
 	PREFETCHT1   128(R8)
 	ADDQ         panelArgs_aheadStep+0(AX), R8
-	MOVQ         208(SP), R9
-	CMPQ         R9, 216(SP)
-	JCS          detour90
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R9
+	CMPQ         R9, 224(SP)
+	JCS          detour98
 
-back91:
+back99:
 	MOVQ panelArgs_next+Stream_at+0(AX), R9
 	CMPQ R9, panelArgs_next+Stream_end+0(AX)
-	JCS  detour92
+	JCS  detour100
 
-back93:
-	ADDQ $+32, DX
+back101:
+busy97:
 	CMPQ DX, 8(SP)
-	JLT  loop89
+	JLT  loop96
 
-skip88:
+skip95:
 	MOVQ R8, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip94
+	JGE  skip102
 
-loop95:
+loop103:
 	MOVQ         (DX), R8
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
@@ -1599,48 +1948,52 @@ loop95:
 	ADDQ         DI, SI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop95
+	JLT          loop103
 
-skip94:
-	JMP skip96
+skip102:
+	JMP skip104
 
-detour90:
-	MOVQ       208(SP), R9
+detour98:
+	MOVQ       216(SP), R9
 	MOVQ       Row_C+0(R9), R9
 	SHLQ       $0x02, R9
 	ADDQ       panelArgs_c+0(AX), R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
-	MOVQ       208(SP), R9
+	MOVQ       216(SP), R9
 	MOVQ       Row_Residual+0(R9), R9
 	SHLQ       $0x02, R9
 	ADDQ       panelArgs_residual+0(AX), R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
-	ADDQ       $+24, 208(SP)
-	JMP        back91
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R9
+	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
+	JCC        busy97
+	JMP        back99
 
-detour92:
+detour100:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R9
 	PREFETCHT1 (R9)
 	PREFETCHT1 64(R9)
 	ADDQ       $+128, R9
 	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
-	JCS        done97
+	JCS        done105
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done97
+	JLT        done105
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R9
 	ADDQ       panelArgs_next+Stream_end+0(AX), R9
 	MOVQ       R9, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R9
 
-done97:
+done105:
 	MOVQ R9, panelArgs_next+Stream_at+0(AX)
-	JMP  back93
+	JMP  busy97
+	JMP back101
 
-skip96:
+skip104:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip98
+	JEQ          skip106
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -1662,12 +2015,12 @@ skip96:
 	VMASKMOVPS   64(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y5, Y5
 
-skip98:
+skip106:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip99
+	JEQ          skip107
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip100
+	JEQ          skip108
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -1689,10 +2042,10 @@ skip98:
 	VMASKMOVPS   64(BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y5, Y5
 
-skip100:
+skip108:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip101
+	JEQ       skip109
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -1710,9 +2063,9 @@ skip100:
 	VMULPS    Y15, Y5, Y14
 	VBLENDVPS Y5, Y14, Y5, Y5
 
-skip101:
+skip109:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip102
+	JEQ          skip110
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -1721,9 +2074,9 @@ skip101:
 	VMAXPS       Y4, Y15, Y4
 	VMAXPS       Y5, Y15, Y5
 
-skip102:
+skip110:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip103
+	JEQ          skip111
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -1732,9 +2085,9 @@ skip102:
 	VMINPS       Y4, Y15, Y4
 	VMINPS       Y5, Y15, Y5
 
-skip103:
+skip111:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip104
+	JEQ          skip112
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -1756,8 +2109,8 @@ skip103:
 	VMASKMOVPS   64(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y5, Y5
 
-skip104:
-skip99:
+skip112:
+skip107:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -1767,42 +2120,42 @@ skip99:
 	VMOVUPS Y3, (DX)(CX*4)
 	VMOVUPS Y4, 32(DX)(CX*4)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip106
+	JEQ     skip114
 	VMOVUPS Y2, 64(DX)(BX*4)
 	VMOVUPS Y5, 64(DX)(CX*4)
-	JMP     done105
+	JMP     done113
 
-skip106:
+skip114:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip107
+	JEQ          skip115
 	VMOVUPS      X2, 64(DX)(BX*4)
 	VEXTRACTF128 $0x01, Y2, X2
 	VMOVUPS      X5, 64(DX)(CX*4)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip107:
+skip115:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip108
+	JEQ       skip116
 	VMOVLPS   X2, 64(DX)(BX*4)
 	VUNPCKHPD X2, X2, X2
 	VMOVLPS   X5, 64(DX)(CX*4)
 	VUNPCKHPD X5, X5, X5
 	ADDQ      $+8, DX
 
-skip108:
+skip116:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip109
+	JEQ    skip117
 	VMOVSS X2, 64(DX)(BX*4)
 	VMOVSS X5, 64(DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip109:
-done105:
-	JMP done82
+skip117:
+done113:
+	JMP done89
 
-skip86:
-skip84:
+skip93:
+skip91:
 	// 4 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -1818,7 +2171,7 @@ skip84:
 	VMOVUPS    Y1, Y10
 	VMOVUPS    Y2, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip110
+	JEQ        skip118
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -1838,13 +2191,13 @@ skip84:
 	PREFETCHT0 64(DX)(CX*4)
 	PREFETCHT0 95(DX)(CX*4)
 
-skip110:
+skip118:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -1860,9 +2213,9 @@ skip110:
 	MOVQ    panelArgs_bStride+0(AX), R9
 	MOVQ    panelArgs_ahead+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip111
+	JGE     skip119
 
-loop112:
+loop120:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
@@ -1949,26 +2302,196 @@ loop112:
 	PREFETCHT1   64(R10)
 	PREFETCHT1   128(R10)
 	ADDQ         panelArgs_aheadStep+0(AX), R10
-	MOVQ         208(SP), R11
-	CMPQ         R11, 216(SP)
-	JCS          detour113
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R11
+	CMPQ         R11, 224(SP)
+	JCS          detour122
 
-back114:
+back123:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour115
+	JCS  detour124
 
-back116:
-	ADDQ $+32, DX
+back125:
+	CMPQ DX, 16(SP)
+	JGE  skip126
+
+loop127:
+	MOVQ         (DX), R11
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VMOVUPS      64(R8), Y14
+	VBROADCASTSS (BX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS (SI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS (DI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS (CX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	VMOVUPS      96(R8), Y12
+	VMOVUPS      128(R8), Y13
+	VMOVUPS      160(R8), Y14
+	VBROADCASTSS 4(BX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS 4(SI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS 4(DI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS 4(CX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	VMOVUPS      192(R8), Y12
+	VMOVUPS      224(R8), Y13
+	VMOVUPS      256(R8), Y14
+	VBROADCASTSS 8(BX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS 8(SI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS 8(DI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS 8(CX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	VMOVUPS      288(R8), Y12
+	VMOVUPS      320(R8), Y13
+	VMOVUPS      352(R8), Y14
+	VBROADCASTSS 12(BX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS 12(SI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS 12(DI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS 12(CX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	MOVQ         32(DX), R11
+	VMOVUPS      384(R8), Y12
+	VMOVUPS      416(R8), Y13
+	VMOVUPS      448(R8), Y14
+	VBROADCASTSS (BX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS (SI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS (DI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS (CX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	VMOVUPS      480(R8), Y12
+	VMOVUPS      512(R8), Y13
+	VMOVUPS      544(R8), Y14
+	VBROADCASTSS 4(BX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS 4(SI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS 4(DI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS 4(CX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	VMOVUPS      576(R8), Y12
+	VMOVUPS      608(R8), Y13
+	VMOVUPS      640(R8), Y14
+	VBROADCASTSS 8(BX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS 8(SI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS 8(DI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS 8(CX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	VMOVUPS      672(R8), Y12
+	VMOVUPS      704(R8), Y13
+	VMOVUPS      736(R8), Y14
+	VBROADCASTSS 12(BX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS 12(SI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS 12(DI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS 12(CX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	ADDQ         $+768, R8
+	PREFETCHT1   (R10)
+	PREFETCHT1   64(R10)
+	PREFETCHT1   128(R10)
+	ADDQ         panelArgs_aheadStep+0(AX), R10
+	ADDQ         panelArgs_aheadStep+0(AX), R10
+	ADDQ         $+64, DX
+	CMPQ         DX, 16(SP)
+	JLT          loop127
+
+skip126:
+busy121:
 	CMPQ DX, 8(SP)
-	JLT  loop112
+	JLT  loop120
 
-skip111:
+skip119:
 	MOVQ R10, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip117
+	JGE  skip128
 
-loop118:
+loop129:
 	MOVQ         (DX), R10
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
@@ -1992,48 +2515,52 @@ loop118:
 	ADDQ         R9, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop118
+	JLT          loop129
 
-skip117:
-	JMP skip119
+skip128:
+	JMP skip130
 
-detour113:
-	MOVQ       208(SP), R11
+detour122:
+	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x02, R11
 	ADDQ       panelArgs_c+0(AX), R11
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
-	MOVQ       208(SP), R11
+	MOVQ       216(SP), R11
 	MOVQ       Row_Residual+0(R11), R11
 	SHLQ       $0x02, R11
 	ADDQ       panelArgs_residual+0(AX), R11
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
-	ADDQ       $+24, 208(SP)
-	JMP        back114
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R11
+	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
+	JCC        busy121
+	JMP        back123
 
-detour115:
+detour124:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
 	ADDQ       $+128, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done120
+	JCS        done131
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done120
+	JLT        done131
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done120:
+done131:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back116
+	JMP  busy121
+	JMP back125
 
-skip119:
+skip130:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip121
+	JEQ          skip132
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -2065,12 +2592,12 @@ skip119:
 	VMASKMOVPS   64(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip121:
+skip132:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip122
+	JEQ          skip133
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip123
+	JEQ          skip134
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -2102,10 +2629,10 @@ skip121:
 	VMASKMOVPS   64(BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip123:
+skip134:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip124
+	JEQ       skip135
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -2135,9 +2662,9 @@ skip123:
 	VMULPS    Y15, Y11, Y14
 	VBLENDVPS Y11, Y14, Y11, Y11
 
-skip124:
+skip135:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip125
+	JEQ          skip136
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -2152,9 +2679,9 @@ skip124:
 	VMAXPS       Y10, Y15, Y10
 	VMAXPS       Y11, Y15, Y11
 
-skip125:
+skip136:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip126
+	JEQ          skip137
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -2169,9 +2696,9 @@ skip125:
 	VMINPS       Y10, Y15, Y10
 	VMINPS       Y11, Y15, Y11
 
-skip126:
+skip137:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip127
+	JEQ          skip138
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -2203,8 +2730,8 @@ skip126:
 	VMASKMOVPS   64(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip127:
-skip122:
+skip138:
+skip133:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -2220,16 +2747,16 @@ skip122:
 	VMOVUPS Y9, (DX)(CX*4)
 	VMOVUPS Y10, 32(DX)(CX*4)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip129
+	JEQ     skip140
 	VMOVUPS Y2, 64(DX)(BX*4)
 	VMOVUPS Y5, 64(DX)(SI*4)
 	VMOVUPS Y8, 64(DX)(DI*4)
 	VMOVUPS Y11, 64(DX)(CX*4)
-	JMP     done128
+	JMP     done139
 
-skip129:
+skip140:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip130
+	JEQ          skip141
 	VMOVUPS      X2, 64(DX)(BX*4)
 	VEXTRACTF128 $0x01, Y2, X2
 	VMOVUPS      X5, 64(DX)(SI*4)
@@ -2240,9 +2767,9 @@ skip129:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip130:
+skip141:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip131
+	JEQ       skip142
 	VMOVLPS   X2, 64(DX)(BX*4)
 	VUNPCKHPD X2, X2, X2
 	VMOVLPS   X5, 64(DX)(SI*4)
@@ -2253,46 +2780,52 @@ skip130:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip131:
+skip142:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip132
+	JEQ    skip143
 	VMOVSS X2, 64(DX)(BX*4)
 	VMOVSS X5, 64(DX)(SI*4)
 	VMOVSS X8, 64(DX)(DI*4)
 	VMOVSS X11, 64(DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip132:
-done128:
+skip143:
+done139:
 	ADDQ $+96, panelArgs_rows+0(AX)
 	SUBQ $+4, panelArgs_count+0(AX)
-	JGT  loop83
+	JGT  loop90
 
-done82:
-skip81:
+done89:
+skip88:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
 
 // func lanewise32AVX2(args *byte)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·lanewise32AVX2(SB), $224-8
-	MOVQ args+0(FP), AX
-	MOVQ panelArgs_steps+0(AX), CX
-	MOVQ panelArgs_depth+0(AX), DX
-	LEAQ (CX)(DX*8), BX
-	MOVQ BX, (SP)
-	ANDQ $-4, DX
-	LEAQ (CX)(DX*8), CX
-	MOVQ CX, 8(SP)
-	CMPQ panelArgs_vectors+0(AX), $+1
-	JNE  skip1
+TEXT ·lanewise32AVX2(SB), $232-8
+	MOVQ    args+0(FP), AX
+	MOVQ    panelArgs_steps+0(AX), CX
+	MOVQ    panelArgs_depth+0(AX), DX
+	LEAQ    (CX)(DX*8), BX
+	MOVQ    BX, (SP)
+	ANDQ    $-4, DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    8(SP), CX
+	SUBQ    $+32, CX
+	CMPB    panelArgs_lean+0(AX), $0x00
+	MOVQ    $+0, DX
+	CMOVQEQ DX, CX
+	MOVQ    CX, 16(SP)
+	CMPQ    panelArgs_vectors+0(AX), $+1
+	JNE     skip1
 
 loop3:
 	CMPQ panelArgs_count+0(AX), $+8
 	JGE  skip4
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
@@ -2356,8 +2889,8 @@ skip6:
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -2426,26 +2959,27 @@ loop8:
 	VFMADD231PS (R11)(R15*4), Y8, Y6
 	VFMADD231PS (CX)(R15*4), Y8, Y7
 	LEAQ        (R12)(R13*2), R12
-	MOVQ        208(SP), R15
-	CMPQ        R15, 216(SP)
-	JCS         detour9
+	ADDQ        $+32, DX
+	MOVQ        216(SP), R15
+	CMPQ        R15, 224(SP)
+	JCS         detour10
 
-back10:
+back11:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour11
+	JCS  detour12
 
-back12:
-	ADDQ $+32, DX
+back13:
+busy9:
 	CMPQ DX, 8(SP)
 	JLT  loop8
 
 skip7:
 	MOVQ R14, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip13
+	JGE  skip14
 
-loop14:
+loop15:
 	MOVQ        (DX), R14
 	VMOVUPS     (R12), Y8
 	VFMADD231PS (BX)(R14*4), Y8, Y0
@@ -2459,46 +2993,50 @@ loop14:
 	ADDQ        R13, R12
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop14
+	JLT         loop15
 
-skip13:
-	JMP skip15
+skip14:
+	JMP skip16
 
-detour9:
-	MOVQ       208(SP), R15
+detour10:
+	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
 	ADDQ       panelArgs_c+0(AX), R15
 	PREFETCHT0 (R15)
-	MOVQ       208(SP), R15
+	MOVQ       216(SP), R15
 	MOVQ       Row_Residual+0(R15), R15
 	SHLQ       $0x02, R15
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
-	ADDQ       $+24, 208(SP)
-	JMP        back10
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        busy9
+	JMP        back11
 
-detour11:
+detour12:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done16
+	JCS        done17
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done16
+	JLT        done17
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done16:
+done17:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back12
+	JMP  busy9
+	JMP back13
 
-skip15:
+skip16:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip17
+	JEQ          skip18
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -2534,12 +3072,12 @@ skip15:
 	VMASKMOVPS   (DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip17:
+skip18:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip18
+	JEQ          skip19
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip19
+	JEQ          skip20
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -2575,10 +3113,10 @@ skip17:
 	VMASKMOVPS   (BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip19:
+skip20:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip20
+	JEQ       skip21
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -2598,9 +3136,9 @@ skip19:
 	VMULPS    Y15, Y7, Y14
 	VBLENDVPS Y7, Y14, Y7, Y7
 
-skip20:
+skip21:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip21
+	JEQ          skip22
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -2611,9 +3149,9 @@ skip20:
 	VMAXPS       Y6, Y15, Y6
 	VMAXPS       Y7, Y15, Y7
 
-skip21:
+skip22:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip22
+	JEQ          skip23
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -2624,9 +3162,9 @@ skip21:
 	VMINPS       Y6, Y15, Y6
 	VMINPS       Y7, Y15, Y7
 
-skip22:
+skip23:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip23
+	JEQ          skip24
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -2662,8 +3200,8 @@ skip22:
 	VMASKMOVPS   (DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip23:
-skip18:
+skip24:
+skip19:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -2675,7 +3213,7 @@ skip18:
 	MOVQ    Row_C+144(CX), R11
 	MOVQ    Row_C+168(CX), CX
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip25
+	JEQ     skip26
 	VMOVUPS Y0, (DX)(BX*4)
 	VMOVUPS Y1, (DX)(SI*4)
 	VMOVUPS Y2, (DX)(DI*4)
@@ -2684,11 +3222,11 @@ skip18:
 	VMOVUPS Y5, (DX)(R10*4)
 	VMOVUPS Y6, (DX)(R11*4)
 	VMOVUPS Y7, (DX)(CX*4)
-	JMP     done24
+	JMP     done25
 
-skip25:
+skip26:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip26
+	JEQ          skip27
 	VMOVUPS      X0, (DX)(BX*4)
 	VEXTRACTF128 $0x01, Y0, X0
 	VMOVUPS      X1, (DX)(SI*4)
@@ -2707,9 +3245,9 @@ skip25:
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip26:
+skip27:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip27
+	JEQ       skip28
 	VMOVLPS   X0, (DX)(BX*4)
 	VUNPCKHPD X0, X0, X0
 	VMOVLPS   X1, (DX)(SI*4)
@@ -2728,9 +3266,9 @@ skip26:
 	VUNPCKHPD X7, X7, X7
 	ADDQ      $+8, DX
 
-skip27:
+skip28:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip28
+	JEQ    skip29
 	VMOVSS X0, (DX)(BX*4)
 	VMOVSS X1, (DX)(SI*4)
 	VMOVSS X2, (DX)(DI*4)
@@ -2741,25 +3279,25 @@ skip27:
 	VMOVSS X7, (DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip28:
-done24:
+skip29:
+done25:
 	ADDQ $+192, panelArgs_rows+0(AX)
 	SUBQ $+8, panelArgs_count+0(AX)
 	JGT  loop3
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip29
+	JNE  skip30
 
-loop31:
+loop32:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip32
+	JGE  skip33
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop33:
+loop34:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -2772,9 +3310,9 @@ loop33:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop33
+	JLT     loop34
 
-skip32:
+skip33:
 	// 6 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -2790,7 +3328,7 @@ skip32:
 	VMOVUPS    Y0, Y10
 	VMOVUPS    Y1, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip34
+	JEQ        skip35
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -2812,13 +3350,13 @@ skip32:
 	PREFETCHT0 (DX)(CX*4)
 	PREFETCHT0 63(DX)(CX*4)
 
-skip34:
+skip35:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -2838,9 +3376,9 @@ skip34:
 	MOVQ    panelArgs_bStride+0(AX), R11
 	MOVQ    panelArgs_ahead+0(AX), R12
 	CMPQ    DX, 8(SP)
-	JGE     skip35
+	JGE     skip36
 
-loop36:
+loop37:
 	MOVQ        (DX), R13
 	VMOVUPS     (R10), Y12
 	VMOVUPS     32(R10), Y13
@@ -2903,26 +3441,27 @@ loop36:
 	VFMADD231PS (CX)(R13*4), Y12, Y10
 	VFMADD231PS 32(CX)(R13*4), Y13, Y11
 	LEAQ        (R10)(R11*2), R10
-	MOVQ        208(SP), R13
-	CMPQ        R13, 216(SP)
-	JCS         detour37
-
-back38:
-	MOVQ panelArgs_next+Stream_at+0(AX), R13
-	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour39
+	ADDQ        $+32, DX
+	MOVQ        216(SP), R13
+	CMPQ        R13, 224(SP)
+	JCS         detour39
 
 back40:
-	ADDQ $+32, DX
-	CMPQ DX, 8(SP)
-	JLT  loop36
+	MOVQ panelArgs_next+Stream_at+0(AX), R13
+	CMPQ R13, panelArgs_next+Stream_end+0(AX)
+	JCS  detour41
 
-skip35:
+back42:
+busy38:
+	CMPQ DX, 8(SP)
+	JLT  loop37
+
+skip36:
 	MOVQ R12, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip41
+	JGE  skip43
 
-loop42:
+loop44:
 	MOVQ        (DX), R12
 	VMOVUPS     (R10), Y12
 	VMOVUPS     32(R10), Y13
@@ -2941,46 +3480,50 @@ loop42:
 	ADDQ        R11, R10
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop42
+	JLT         loop44
 
-skip41:
-	JMP skip43
+skip43:
+	JMP skip45
 
-detour37:
-	MOVQ       208(SP), R13
+detour39:
+	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x02, R13
 	ADDQ       panelArgs_c+0(AX), R13
 	PREFETCHT0 (R13)
-	MOVQ       208(SP), R13
+	MOVQ       216(SP), R13
 	MOVQ       Row_Residual+0(R13), R13
 	SHLQ       $0x02, R13
 	ADDQ       panelArgs_residual+0(AX), R13
 	PREFETCHT0 (R13)
-	ADDQ       $+24, 208(SP)
-	JMP        back38
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R13
+	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
+	JCC        busy38
+	JMP        back40
 
-detour39:
+detour41:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
 	ADDQ       $+128, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done44
+	JCS        done46
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done44
+	JLT        done46
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done44:
+done46:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  back40
+	JMP  busy38
+	JMP back42
 
-skip43:
+skip45:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip45
+	JEQ          skip47
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -3016,12 +3559,12 @@ skip43:
 	VMASKMOVPS   32(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip45:
+skip47:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip46
+	JEQ          skip48
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip47
+	JEQ          skip49
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -3057,10 +3600,10 @@ skip45:
 	VMASKMOVPS   32(BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip47:
+skip49:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip48
+	JEQ       skip50
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -3089,9 +3632,9 @@ skip47:
 	VMULPS    Y15, Y11, Y14
 	VBLENDVPS Y11, Y14, Y11, Y11
 
-skip48:
+skip50:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip49
+	JEQ          skip51
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -3106,9 +3649,9 @@ skip48:
 	VMAXPS       Y10, Y15, Y10
 	VMAXPS       Y11, Y15, Y11
 
-skip49:
+skip51:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip50
+	JEQ          skip52
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -3123,9 +3666,9 @@ skip49:
 	VMINPS       Y10, Y15, Y10
 	VMINPS       Y11, Y15, Y11
 
-skip50:
+skip52:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip51
+	JEQ          skip53
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -3161,8 +3704,8 @@ skip50:
 	VMASKMOVPS   32(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip51:
-skip46:
+skip53:
+skip48:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -3178,18 +3721,18 @@ skip46:
 	VMOVUPS Y8, (DX)(R9*4)
 	VMOVUPS Y10, (DX)(CX*4)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip53
+	JEQ     skip55
 	VMOVUPS Y1, 32(DX)(BX*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 	VMOVUPS Y5, 32(DX)(DI*4)
 	VMOVUPS Y7, 32(DX)(R8*4)
 	VMOVUPS Y9, 32(DX)(R9*4)
 	VMOVUPS Y11, 32(DX)(CX*4)
-	JMP     done52
+	JMP     done54
 
-skip53:
+skip55:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip54
+	JEQ          skip56
 	VMOVUPS      X1, 32(DX)(BX*4)
 	VEXTRACTF128 $0x01, Y1, X1
 	VMOVUPS      X3, 32(DX)(SI*4)
@@ -3204,9 +3747,9 @@ skip53:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip54:
+skip56:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip55
+	JEQ       skip57
 	VMOVLPS   X1, 32(DX)(BX*4)
 	VUNPCKHPD X1, X1, X1
 	VMOVLPS   X3, 32(DX)(SI*4)
@@ -3221,9 +3764,9 @@ skip54:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip55:
+skip57:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip56
+	JEQ    skip58
 	VMOVSS X1, 32(DX)(BX*4)
 	VMOVSS X3, 32(DX)(SI*4)
 	VMOVSS X5, 32(DX)(DI*4)
@@ -3232,25 +3775,25 @@ skip55:
 	VMOVSS X11, 32(DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip56:
-done52:
+skip58:
+done54:
 	ADDQ $+144, panelArgs_rows+0(AX)
 	SUBQ $+6, panelArgs_count+0(AX)
-	JGT  loop31
+	JGT  loop32
 
-skip29:
+skip30:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip57
+	JNE  skip59
 
-loop59:
+loop61:
 	CMPQ panelArgs_count+0(AX), $+4
-	JGE  skip60
+	JGE  skip62
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop61:
+loop63:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -3263,9 +3806,9 @@ loop61:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+4
-	JLT     loop61
+	JLT     loop63
 
-skip60:
+skip62:
 	// 4 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -3281,7 +3824,7 @@ skip60:
 	VMOVUPS    Y1, Y10
 	VMOVUPS    Y2, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip62
+	JEQ        skip64
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -3301,13 +3844,13 @@ skip60:
 	PREFETCHT0 64(DX)(CX*4)
 	PREFETCHT0 95(DX)(CX*4)
 
-skip62:
+skip64:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -3323,9 +3866,9 @@ skip62:
 	MOVQ    panelArgs_bStride+0(AX), R9
 	MOVQ    panelArgs_ahead+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip63
+	JGE     skip65
 
-loop64:
+loop66:
 	MOVQ        (DX), R11
 	VMOVUPS     (R8), Y12
 	VMOVUPS     32(R8), Y13
@@ -3392,26 +3935,27 @@ loop64:
 	VFMADD231PS 32(CX)(R11*4), Y13, Y10
 	VFMADD231PS 64(CX)(R11*4), Y14, Y11
 	LEAQ        (R8)(R9*2), R8
-	MOVQ        208(SP), R11
-	CMPQ        R11, 216(SP)
-	JCS         detour65
+	ADDQ        $+32, DX
+	MOVQ        216(SP), R11
+	CMPQ        R11, 224(SP)
+	JCS         detour68
 
-back66:
+back69:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour67
+	JCS  detour70
 
-back68:
-	ADDQ $+32, DX
+back71:
+busy67:
 	CMPQ DX, 8(SP)
-	JLT  loop64
+	JLT  loop66
 
-skip63:
+skip65:
 	MOVQ R10, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip69
+	JGE  skip72
 
-loop70:
+loop73:
 	MOVQ        (DX), R10
 	VMOVUPS     (R8), Y12
 	VMOVUPS     32(R8), Y13
@@ -3431,48 +3975,52 @@ loop70:
 	ADDQ        R9, R8
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop70
+	JLT         loop73
 
-skip69:
-	JMP skip71
+skip72:
+	JMP skip74
 
-detour65:
-	MOVQ       208(SP), R11
+detour68:
+	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x02, R11
 	ADDQ       panelArgs_c+0(AX), R11
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
-	MOVQ       208(SP), R11
+	MOVQ       216(SP), R11
 	MOVQ       Row_Residual+0(R11), R11
 	SHLQ       $0x02, R11
 	ADDQ       panelArgs_residual+0(AX), R11
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
-	ADDQ       $+24, 208(SP)
-	JMP        back66
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R11
+	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
+	JCC        busy67
+	JMP        back69
 
-detour67:
+detour70:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
 	ADDQ       $+128, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done72
+	JCS        done75
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done72
+	JLT        done75
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done72:
+done75:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back68
+	JMP  busy67
+	JMP back71
 
-skip71:
+skip74:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip73
+	JEQ          skip76
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -3504,12 +4052,12 @@ skip71:
 	VMASKMOVPS   64(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip73:
+skip76:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip74
+	JEQ          skip77
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip75
+	JEQ          skip78
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -3541,10 +4089,10 @@ skip73:
 	VMASKMOVPS   64(BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip75:
+skip78:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip76
+	JEQ       skip79
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -3574,9 +4122,9 @@ skip75:
 	VMULPS    Y15, Y11, Y14
 	VBLENDVPS Y11, Y14, Y11, Y11
 
-skip76:
+skip79:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip77
+	JEQ          skip80
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -3591,9 +4139,9 @@ skip76:
 	VMAXPS       Y10, Y15, Y10
 	VMAXPS       Y11, Y15, Y11
 
-skip77:
+skip80:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip78
+	JEQ          skip81
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -3608,9 +4156,9 @@ skip77:
 	VMINPS       Y10, Y15, Y10
 	VMINPS       Y11, Y15, Y11
 
-skip78:
+skip81:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip79
+	JEQ          skip82
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -3642,8 +4190,8 @@ skip78:
 	VMASKMOVPS   64(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip79:
-skip74:
+skip82:
+skip77:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -3659,16 +4207,16 @@ skip74:
 	VMOVUPS Y9, (DX)(CX*4)
 	VMOVUPS Y10, 32(DX)(CX*4)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip81
+	JEQ     skip84
 	VMOVUPS Y2, 64(DX)(BX*4)
 	VMOVUPS Y5, 64(DX)(SI*4)
 	VMOVUPS Y8, 64(DX)(DI*4)
 	VMOVUPS Y11, 64(DX)(CX*4)
-	JMP     done80
+	JMP     done83
 
-skip81:
+skip84:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip82
+	JEQ          skip85
 	VMOVUPS      X2, 64(DX)(BX*4)
 	VEXTRACTF128 $0x01, Y2, X2
 	VMOVUPS      X5, 64(DX)(SI*4)
@@ -3679,9 +4227,9 @@ skip81:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip82:
+skip85:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip83
+	JEQ       skip86
 	VMOVLPS   X2, 64(DX)(BX*4)
 	VUNPCKHPD X2, X2, X2
 	VMOVLPS   X5, 64(DX)(SI*4)
@@ -3692,45 +4240,51 @@ skip82:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip83:
+skip86:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip84
+	JEQ    skip87
 	VMOVSS X2, 64(DX)(BX*4)
 	VMOVSS X5, 64(DX)(SI*4)
 	VMOVSS X8, 64(DX)(DI*4)
 	VMOVSS X11, 64(DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip84:
-done80:
+skip87:
+done83:
 	ADDQ $+96, panelArgs_rows+0(AX)
 	SUBQ $+4, panelArgs_count+0(AX)
-	JGT  loop59
+	JGT  loop61
 
-skip57:
+skip59:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
 
 // func product64AVX2(args *byte)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·product64AVX2(SB), $224-8
-	MOVQ args+0(FP), AX
-	MOVQ panelArgs_steps+0(AX), CX
-	MOVQ panelArgs_depth+0(AX), DX
-	LEAQ (CX)(DX*8), BX
-	MOVQ BX, (SP)
-	ANDQ $-4, DX
-	LEAQ (CX)(DX*8), CX
-	MOVQ CX, 8(SP)
-	CMPQ panelArgs_vectors+0(AX), $+1
-	JNE  skip1
+TEXT ·product64AVX2(SB), $232-8
+	MOVQ    args+0(FP), AX
+	MOVQ    panelArgs_steps+0(AX), CX
+	MOVQ    panelArgs_depth+0(AX), DX
+	LEAQ    (CX)(DX*8), BX
+	MOVQ    BX, (SP)
+	ANDQ    $-4, DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    8(SP), CX
+	SUBQ    $+32, CX
+	CMPB    panelArgs_lean+0(AX), $0x00
+	MOVQ    $+0, DX
+	CMOVQEQ DX, CX
+	MOVQ    CX, 16(SP)
+	CMPQ    panelArgs_vectors+0(AX), $+1
+	JNE     skip1
 
 loop3:
 	CMPQ panelArgs_count+0(AX), $+8
 	JGE  skip4
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
@@ -3794,8 +4348,8 @@ skip6:
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -3898,26 +4452,178 @@ loop8:
 	LEAQ         (R12)(R13*2), R12
 	PREFETCHT1   (R14)
 	ADDQ         panelArgs_aheadStep+0(AX), R14
-	MOVQ         208(SP), R15
-	CMPQ         R15, 216(SP)
-	JCS          detour9
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R15
+	CMPQ         R15, 224(SP)
+	JCS          detour10
 
-back10:
+back11:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour11
+	JCS  detour12
 
-back12:
-	ADDQ $+32, DX
+back13:
+	CMPQ DX, 16(SP)
+	JGE  skip14
+
+loop15:
+	MOVQ         (DX), R15
+	VMOVUPS      (R12), Y8
+	VBROADCASTSD (BX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y0
+	VBROADCASTSD (SI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y1
+	VBROADCASTSD (DI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y2
+	VBROADCASTSD (R8)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y3
+	VBROADCASTSD (R9)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y4
+	VBROADCASTSD (R10)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y5
+	VBROADCASTSD (R11)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y6
+	VBROADCASTSD (CX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y7
+	VMOVUPS      32(R12), Y8
+	VBROADCASTSD 8(BX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y0
+	VBROADCASTSD 8(SI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y1
+	VBROADCASTSD 8(DI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y2
+	VBROADCASTSD 8(R8)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y3
+	VBROADCASTSD 8(R9)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y4
+	VBROADCASTSD 8(R10)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y5
+	VBROADCASTSD 8(R11)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y6
+	VBROADCASTSD 8(CX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y7
+	VMOVUPS      64(R12), Y8
+	VBROADCASTSD 16(BX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y0
+	VBROADCASTSD 16(SI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y1
+	VBROADCASTSD 16(DI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y2
+	VBROADCASTSD 16(R8)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y3
+	VBROADCASTSD 16(R9)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y4
+	VBROADCASTSD 16(R10)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y5
+	VBROADCASTSD 16(R11)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y6
+	VBROADCASTSD 16(CX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y7
+	VMOVUPS      96(R12), Y8
+	VBROADCASTSD 24(BX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y0
+	VBROADCASTSD 24(SI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y1
+	VBROADCASTSD 24(DI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y2
+	VBROADCASTSD 24(R8)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y3
+	VBROADCASTSD 24(R9)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y4
+	VBROADCASTSD 24(R10)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y5
+	VBROADCASTSD 24(R11)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y6
+	VBROADCASTSD 24(CX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y7
+	MOVQ         32(DX), R15
+	VMOVUPS      128(R12), Y8
+	VBROADCASTSD (BX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y0
+	VBROADCASTSD (SI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y1
+	VBROADCASTSD (DI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y2
+	VBROADCASTSD (R8)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y3
+	VBROADCASTSD (R9)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y4
+	VBROADCASTSD (R10)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y5
+	VBROADCASTSD (R11)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y6
+	VBROADCASTSD (CX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y7
+	VMOVUPS      160(R12), Y8
+	VBROADCASTSD 8(BX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y0
+	VBROADCASTSD 8(SI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y1
+	VBROADCASTSD 8(DI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y2
+	VBROADCASTSD 8(R8)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y3
+	VBROADCASTSD 8(R9)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y4
+	VBROADCASTSD 8(R10)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y5
+	VBROADCASTSD 8(R11)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y6
+	VBROADCASTSD 8(CX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y7
+	VMOVUPS      192(R12), Y8
+	VBROADCASTSD 16(BX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y0
+	VBROADCASTSD 16(SI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y1
+	VBROADCASTSD 16(DI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y2
+	VBROADCASTSD 16(R8)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y3
+	VBROADCASTSD 16(R9)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y4
+	VBROADCASTSD 16(R10)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y5
+	VBROADCASTSD 16(R11)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y6
+	VBROADCASTSD 16(CX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y7
+	VMOVUPS      224(R12), Y8
+	VBROADCASTSD 24(BX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y0
+	VBROADCASTSD 24(SI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y1
+	VBROADCASTSD 24(DI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y2
+	VBROADCASTSD 24(R8)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y3
+	VBROADCASTSD 24(R9)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y4
+	VBROADCASTSD 24(R10)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y5
+	VBROADCASTSD 24(R11)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y6
+	VBROADCASTSD 24(CX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y7
+	ADDQ         $+256, R12
+	PREFETCHT1   (R14)
+	ADDQ         panelArgs_aheadStep+0(AX), R14
+	ADDQ         panelArgs_aheadStep+0(AX), R14
+	ADDQ         $+64, DX
+	CMPQ         DX, 16(SP)
+	JLT          loop15
+
+skip14:
+busy9:
 	CMPQ DX, 8(SP)
 	JLT  loop8
 
 skip7:
 	MOVQ R14, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip13
+	JGE  skip16
 
-loop14:
+loop17:
 	MOVQ         (DX), R14
 	VMOVUPS      (R12), Y8
 	VBROADCASTSD (BX)(R14*8), Y15
@@ -3939,46 +4645,50 @@ loop14:
 	ADDQ         R13, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop14
+	JLT          loop17
 
-skip13:
-	JMP skip15
+skip16:
+	JMP skip18
 
-detour9:
-	MOVQ       208(SP), R15
+detour10:
+	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
 	ADDQ       panelArgs_c+0(AX), R15
 	PREFETCHT0 (R15)
-	MOVQ       208(SP), R15
+	MOVQ       216(SP), R15
 	MOVQ       Row_Residual+0(R15), R15
 	SHLQ       $0x03, R15
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
-	ADDQ       $+24, 208(SP)
-	JMP        back10
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        busy9
+	JMP        back11
 
-detour11:
+detour12:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done16
+	JCS        done19
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done16
+	JLT        done19
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done16:
+done19:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back12
+	JMP  busy9
+	JMP back13
 
-skip15:
+skip18:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip17
+	JEQ          skip20
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -4014,7 +4724,7 @@ skip15:
 	VMASKMOVPS   (DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y7, Y7
 
-skip17:
+skip20:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -4026,7 +4736,7 @@ skip17:
 	MOVQ    Row_C+144(CX), R11
 	MOVQ    Row_C+168(CX), CX
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip19
+	JEQ     skip22
 	VMOVUPS Y0, (DX)(BX*8)
 	VMOVUPS Y1, (DX)(SI*8)
 	VMOVUPS Y2, (DX)(DI*8)
@@ -4035,11 +4745,11 @@ skip17:
 	VMOVUPS Y5, (DX)(R10*8)
 	VMOVUPS Y6, (DX)(R11*8)
 	VMOVUPS Y7, (DX)(CX*8)
-	JMP     done18
+	JMP     done21
 
-skip19:
+skip22:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip20
+	JEQ          skip23
 	VMOVUPS      X0, (DX)(BX*8)
 	VEXTRACTF128 $0x01, Y0, X0
 	VMOVUPS      X1, (DX)(SI*8)
@@ -4058,9 +4768,9 @@ skip19:
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip20:
+skip23:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip21
+	JEQ       skip24
 	VMOVLPS   X0, (DX)(BX*8)
 	VUNPCKHPD X0, X0, X0
 	VMOVLPS   X1, (DX)(SI*8)
@@ -4079,25 +4789,25 @@ skip20:
 	VUNPCKHPD X7, X7, X7
 	ADDQ      $+8, DX
 
-skip21:
-done18:
+skip24:
+done21:
 	ADDQ $+192, panelArgs_rows+0(AX)
 	SUBQ $+8, panelArgs_count+0(AX)
 	JGT  loop3
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip22
+	JNE  skip25
 
-loop24:
+loop27:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip25
+	JGE  skip28
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop26:
+loop29:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -4110,9 +4820,9 @@ loop26:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop26
+	JLT     loop29
 	CMPQ    panelArgs_count+0(AX), $+4
-	JGT     skip27
+	JGT     skip30
 
 	// 4 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -4125,7 +4835,7 @@ loop26:
 	VMOVUPS    Y0, Y6
 	VMOVUPS    Y1, Y7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip28
+	JEQ        skip31
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -4141,13 +4851,13 @@ loop26:
 	PREFETCHT0 (DX)(CX*8)
 	PREFETCHT0 63(DX)(CX*8)
 
-skip28:
+skip31:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -4163,9 +4873,9 @@ skip28:
 	MOVQ    panelArgs_bStride+0(AX), R9
 	MOVQ    panelArgs_ahead+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip29
+	JGE     skip32
 
-loop30:
+loop33:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Y8
 	VMOVUPS      32(R8), Y9
@@ -4231,26 +4941,27 @@ loop30:
 	PREFETCHT1   (R10)
 	PREFETCHT1   64(R10)
 	ADDQ         panelArgs_aheadStep+0(AX), R10
-	MOVQ         208(SP), R11
-	CMPQ         R11, 216(SP)
-	JCS          detour31
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R11
+	CMPQ         R11, 224(SP)
+	JCS          detour35
 
-back32:
+back36:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour33
+	JCS  detour37
 
-back34:
-	ADDQ $+32, DX
+back38:
+busy34:
 	CMPQ DX, 8(SP)
-	JLT  loop30
+	JLT  loop33
 
-skip29:
+skip32:
 	MOVQ R10, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip35
+	JGE  skip39
 
-loop36:
+loop40:
 	MOVQ         (DX), R10
 	VMOVUPS      (R8), Y8
 	VMOVUPS      32(R8), Y9
@@ -4269,46 +4980,50 @@ loop36:
 	ADDQ         R9, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop36
+	JLT          loop40
 
-skip35:
-	JMP skip37
+skip39:
+	JMP skip41
 
-detour31:
-	MOVQ       208(SP), R11
+detour35:
+	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x03, R11
 	ADDQ       panelArgs_c+0(AX), R11
 	PREFETCHT0 (R11)
-	MOVQ       208(SP), R11
+	MOVQ       216(SP), R11
 	MOVQ       Row_Residual+0(R11), R11
 	SHLQ       $0x03, R11
 	ADDQ       panelArgs_residual+0(AX), R11
 	PREFETCHT0 (R11)
-	ADDQ       $+24, 208(SP)
-	JMP        back32
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R11
+	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
+	JCC        busy34
+	JMP        back36
 
-detour33:
+detour37:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
 	ADDQ       $+128, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done38
+	JCS        done42
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done38
+	JLT        done42
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done38:
+done42:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back34
+	JMP  busy34
+	JMP back38
 
-skip37:
+skip41:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip39
+	JEQ          skip43
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -4336,7 +5051,7 @@ skip37:
 	VMASKMOVPS   32(DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y7, Y7
 
-skip39:
+skip43:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -4348,16 +5063,16 @@ skip39:
 	VMOVUPS Y4, (DX)(DI*8)
 	VMOVUPS Y6, (DX)(CX*8)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip41
+	JEQ     skip45
 	VMOVUPS Y1, 32(DX)(BX*8)
 	VMOVUPS Y3, 32(DX)(SI*8)
 	VMOVUPS Y5, 32(DX)(DI*8)
 	VMOVUPS Y7, 32(DX)(CX*8)
-	JMP     done40
+	JMP     done44
 
-skip41:
+skip45:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip42
+	JEQ          skip46
 	VMOVUPS      X1, 32(DX)(BX*8)
 	VEXTRACTF128 $0x01, Y1, X1
 	VMOVUPS      X3, 32(DX)(SI*8)
@@ -4368,9 +5083,9 @@ skip41:
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip42:
+skip46:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip43
+	JEQ       skip47
 	VMOVLPS   X1, 32(DX)(BX*8)
 	VUNPCKHPD X1, X1, X1
 	VMOVLPS   X3, 32(DX)(SI*8)
@@ -4381,12 +5096,12 @@ skip42:
 	VUNPCKHPD X7, X7, X7
 	ADDQ      $+8, DX
 
-skip43:
-done40:
-	JMP done23
+skip47:
+done44:
+	JMP done26
 
-skip27:
-skip25:
+skip30:
+skip28:
 	// 6 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -4402,7 +5117,7 @@ skip25:
 	VMOVUPS    Y0, Y10
 	VMOVUPS    Y1, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip44
+	JEQ        skip48
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -4424,13 +5139,13 @@ skip25:
 	PREFETCHT0 (DX)(CX*8)
 	PREFETCHT0 63(DX)(CX*8)
 
-skip44:
+skip48:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -4450,9 +5165,9 @@ skip44:
 	MOVQ    panelArgs_bStride+0(AX), R11
 	MOVQ    panelArgs_ahead+0(AX), R12
 	CMPQ    DX, 8(SP)
-	JGE     skip45
+	JGE     skip49
 
-loop46:
+loop50:
 	MOVQ         (DX), R13
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
@@ -4542,26 +5257,203 @@ loop46:
 	PREFETCHT1   (R12)
 	PREFETCHT1   64(R12)
 	ADDQ         panelArgs_aheadStep+0(AX), R12
-	MOVQ         208(SP), R13
-	CMPQ         R13, 216(SP)
-	JCS          detour47
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R13
+	CMPQ         R13, 224(SP)
+	JCS          detour52
 
-back48:
+back53:
 	MOVQ panelArgs_next+Stream_at+0(AX), R13
 	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour49
+	JCS  detour54
 
-back50:
-	ADDQ $+32, DX
+back55:
+	CMPQ DX, 16(SP)
+	JGE  skip56
+
+loop57:
+	MOVQ         (DX), R13
+	VMOVUPS      (R10), Y12
+	VMOVUPS      32(R10), Y13
+	VBROADCASTSD (BX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD (SI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD (DI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (R8)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD (R9)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD (CX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	VMOVUPS      64(R10), Y12
+	VMOVUPS      96(R10), Y13
+	VBROADCASTSD 8(BX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD 8(SI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD 8(DI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 8(R8)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD 8(R9)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD 8(CX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	VMOVUPS      128(R10), Y12
+	VMOVUPS      160(R10), Y13
+	VBROADCASTSD 16(BX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD 16(SI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD 16(DI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 16(R8)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD 16(R9)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD 16(CX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	VMOVUPS      192(R10), Y12
+	VMOVUPS      224(R10), Y13
+	VBROADCASTSD 24(BX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD 24(SI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD 24(DI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 24(R8)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD 24(R9)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD 24(CX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	MOVQ         32(DX), R13
+	VMOVUPS      256(R10), Y12
+	VMOVUPS      288(R10), Y13
+	VBROADCASTSD (BX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD (SI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD (DI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (R8)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD (R9)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD (CX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	VMOVUPS      320(R10), Y12
+	VMOVUPS      352(R10), Y13
+	VBROADCASTSD 8(BX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD 8(SI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD 8(DI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 8(R8)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD 8(R9)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD 8(CX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	VMOVUPS      384(R10), Y12
+	VMOVUPS      416(R10), Y13
+	VBROADCASTSD 16(BX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD 16(SI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD 16(DI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 16(R8)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD 16(R9)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD 16(CX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	VMOVUPS      448(R10), Y12
+	VMOVUPS      480(R10), Y13
+	VBROADCASTSD 24(BX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD 24(SI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD 24(DI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD 24(R8)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD 24(R9)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD 24(CX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         $+512, R10
+	PREFETCHT1   (R12)
+	PREFETCHT1   64(R12)
+	ADDQ         panelArgs_aheadStep+0(AX), R12
+	ADDQ         panelArgs_aheadStep+0(AX), R12
+	ADDQ         $+64, DX
+	CMPQ         DX, 16(SP)
+	JLT          loop57
+
+skip56:
+busy51:
 	CMPQ DX, 8(SP)
-	JLT  loop46
+	JLT  loop50
 
-skip45:
+skip49:
 	MOVQ R12, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip51
+	JGE  skip58
 
-loop52:
+loop59:
 	MOVQ         (DX), R12
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
@@ -4586,46 +5478,50 @@ loop52:
 	ADDQ         R11, R10
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop52
+	JLT          loop59
 
-skip51:
-	JMP skip53
+skip58:
+	JMP skip60
 
-detour47:
-	MOVQ       208(SP), R13
+detour52:
+	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x03, R13
 	ADDQ       panelArgs_c+0(AX), R13
 	PREFETCHT0 (R13)
-	MOVQ       208(SP), R13
+	MOVQ       216(SP), R13
 	MOVQ       Row_Residual+0(R13), R13
 	SHLQ       $0x03, R13
 	ADDQ       panelArgs_residual+0(AX), R13
 	PREFETCHT0 (R13)
-	ADDQ       $+24, 208(SP)
-	JMP        back48
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R13
+	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
+	JCC        busy51
+	JMP        back53
 
-detour49:
+detour54:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
 	ADDQ       $+128, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done54
+	JCS        done61
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done54
+	JLT        done61
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done54:
+done61:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  back50
+	JMP  busy51
+	JMP back55
 
-skip53:
+skip60:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip55
+	JEQ          skip62
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -4661,7 +5557,7 @@ skip53:
 	VMASKMOVPS   32(DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y11, Y11
 
-skip55:
+skip62:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -4677,18 +5573,18 @@ skip55:
 	VMOVUPS Y8, (DX)(R9*8)
 	VMOVUPS Y10, (DX)(CX*8)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip57
+	JEQ     skip64
 	VMOVUPS Y1, 32(DX)(BX*8)
 	VMOVUPS Y3, 32(DX)(SI*8)
 	VMOVUPS Y5, 32(DX)(DI*8)
 	VMOVUPS Y7, 32(DX)(R8*8)
 	VMOVUPS Y9, 32(DX)(R9*8)
 	VMOVUPS Y11, 32(DX)(CX*8)
-	JMP     done56
+	JMP     done63
 
-skip57:
+skip64:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip58
+	JEQ          skip65
 	VMOVUPS      X1, 32(DX)(BX*8)
 	VEXTRACTF128 $0x01, Y1, X1
 	VMOVUPS      X3, 32(DX)(SI*8)
@@ -4703,9 +5599,9 @@ skip57:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip58:
+skip65:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip59
+	JEQ       skip66
 	VMOVLPS   X1, 32(DX)(BX*8)
 	VUNPCKHPD X1, X1, X1
 	VMOVLPS   X3, 32(DX)(SI*8)
@@ -4720,26 +5616,26 @@ skip58:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip59:
-done56:
+skip66:
+done63:
 	ADDQ $+144, panelArgs_rows+0(AX)
 	SUBQ $+6, panelArgs_count+0(AX)
-	JGT  loop24
+	JGT  loop27
 
-done23:
-skip22:
+done26:
+skip25:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip60
+	JNE  skip67
 
-loop62:
+loop69:
 	CMPQ panelArgs_count+0(AX), $+4
-	JGE  skip63
+	JGE  skip70
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop64:
+loop71:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -4752,9 +5648,9 @@ loop64:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+4
-	JLT     loop64
+	JLT     loop71
 	CMPQ    panelArgs_count+0(AX), $+2
-	JGT     skip65
+	JGT     skip72
 
 	// 2 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -4765,7 +5661,7 @@ loop64:
 	VMOVUPS    Y1, Y4
 	VMOVUPS    Y2, Y5
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip66
+	JEQ        skip73
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -4777,13 +5673,13 @@ loop64:
 	PREFETCHT0 64(DX)(CX*8)
 	PREFETCHT0 95(DX)(CX*8)
 
-skip66:
+skip73:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    48(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -4795,9 +5691,9 @@ skip66:
 	MOVQ    panelArgs_bStride+0(AX), DI
 	MOVQ    panelArgs_ahead+0(AX), R8
 	CMPQ    DX, 8(SP)
-	JGE     skip67
+	JGE     skip74
 
-loop68:
+loop75:
 	MOVQ         (DX), R9
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
@@ -4852,26 +5748,27 @@ loop68:
 	PREFETCHT1   64(R8)
 	PREFETCHT1   128(R8)
 	ADDQ         panelArgs_aheadStep+0(AX), R8
-	MOVQ         208(SP), R9
-	CMPQ         R9, 216(SP)
-	JCS          detour69
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R9
+	CMPQ         R9, 224(SP)
+	JCS          detour77
 
-back70:
+back78:
 	MOVQ panelArgs_next+Stream_at+0(AX), R9
 	CMPQ R9, panelArgs_next+Stream_end+0(AX)
-	JCS  detour71
+	JCS  detour79
 
-back72:
-	ADDQ $+32, DX
+back80:
+busy76:
 	CMPQ DX, 8(SP)
-	JLT  loop68
+	JLT  loop75
 
-skip67:
+skip74:
 	MOVQ R8, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip73
+	JGE  skip81
 
-loop74:
+loop82:
 	MOVQ         (DX), R8
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
@@ -4887,48 +5784,52 @@ loop74:
 	ADDQ         DI, SI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop74
+	JLT          loop82
 
-skip73:
-	JMP skip75
+skip81:
+	JMP skip83
 
-detour69:
-	MOVQ       208(SP), R9
+detour77:
+	MOVQ       216(SP), R9
 	MOVQ       Row_C+0(R9), R9
 	SHLQ       $0x03, R9
 	ADDQ       panelArgs_c+0(AX), R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
-	MOVQ       208(SP), R9
+	MOVQ       216(SP), R9
 	MOVQ       Row_Residual+0(R9), R9
 	SHLQ       $0x03, R9
 	ADDQ       panelArgs_residual+0(AX), R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
-	ADDQ       $+24, 208(SP)
-	JMP        back70
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R9
+	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
+	JCC        busy76
+	JMP        back78
 
-detour71:
+detour79:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R9
 	PREFETCHT1 (R9)
 	PREFETCHT1 64(R9)
 	ADDQ       $+128, R9
 	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
-	JCS        done76
+	JCS        done84
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done76
+	JLT        done84
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R9
 	ADDQ       panelArgs_next+Stream_end+0(AX), R9
 	MOVQ       R9, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R9
 
-done76:
+done84:
 	MOVQ R9, panelArgs_next+Stream_at+0(AX)
-	JMP  back72
+	JMP  busy76
+	JMP back80
 
-skip75:
+skip83:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip77
+	JEQ          skip85
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -4950,7 +5851,7 @@ skip75:
 	VMASKMOVPS   64(DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y5, Y5
 
-skip77:
+skip85:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -4960,35 +5861,35 @@ skip77:
 	VMOVUPS Y3, (DX)(CX*8)
 	VMOVUPS Y4, 32(DX)(CX*8)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip79
+	JEQ     skip87
 	VMOVUPS Y2, 64(DX)(BX*8)
 	VMOVUPS Y5, 64(DX)(CX*8)
-	JMP     done78
+	JMP     done86
 
-skip79:
+skip87:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip80
+	JEQ          skip88
 	VMOVUPS      X2, 64(DX)(BX*8)
 	VEXTRACTF128 $0x01, Y2, X2
 	VMOVUPS      X5, 64(DX)(CX*8)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip80:
+skip88:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip81
+	JEQ       skip89
 	VMOVLPS   X2, 64(DX)(BX*8)
 	VUNPCKHPD X2, X2, X2
 	VMOVLPS   X5, 64(DX)(CX*8)
 	VUNPCKHPD X5, X5, X5
 	ADDQ      $+8, DX
 
-skip81:
-done78:
-	JMP done61
+skip89:
+done86:
+	JMP done68
 
-skip65:
-skip63:
+skip72:
+skip70:
 	// 4 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -5004,7 +5905,7 @@ skip63:
 	VMOVUPS    Y1, Y10
 	VMOVUPS    Y2, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip82
+	JEQ        skip90
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -5024,13 +5925,13 @@ skip63:
 	PREFETCHT0 64(DX)(CX*8)
 	PREFETCHT0 95(DX)(CX*8)
 
-skip82:
+skip90:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -5046,9 +5947,9 @@ skip82:
 	MOVQ    panelArgs_bStride+0(AX), R9
 	MOVQ    panelArgs_ahead+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip83
+	JGE     skip91
 
-loop84:
+loop92:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
@@ -5135,26 +6036,196 @@ loop84:
 	PREFETCHT1   64(R10)
 	PREFETCHT1   128(R10)
 	ADDQ         panelArgs_aheadStep+0(AX), R10
-	MOVQ         208(SP), R11
-	CMPQ         R11, 216(SP)
-	JCS          detour85
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R11
+	CMPQ         R11, 224(SP)
+	JCS          detour94
 
-back86:
+back95:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour87
+	JCS  detour96
 
-back88:
-	ADDQ $+32, DX
+back97:
+	CMPQ DX, 16(SP)
+	JGE  skip98
+
+loop99:
+	MOVQ         (DX), R11
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VMOVUPS      64(R8), Y14
+	VBROADCASTSD (BX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD (SI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD (DI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD (CX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	VMOVUPS      96(R8), Y12
+	VMOVUPS      128(R8), Y13
+	VMOVUPS      160(R8), Y14
+	VBROADCASTSD 8(BX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD 8(SI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD 8(DI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD 8(CX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	VMOVUPS      192(R8), Y12
+	VMOVUPS      224(R8), Y13
+	VMOVUPS      256(R8), Y14
+	VBROADCASTSD 16(BX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD 16(SI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD 16(DI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD 16(CX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	VMOVUPS      288(R8), Y12
+	VMOVUPS      320(R8), Y13
+	VMOVUPS      352(R8), Y14
+	VBROADCASTSD 24(BX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD 24(SI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD 24(DI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD 24(CX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	MOVQ         32(DX), R11
+	VMOVUPS      384(R8), Y12
+	VMOVUPS      416(R8), Y13
+	VMOVUPS      448(R8), Y14
+	VBROADCASTSD (BX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD (SI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD (DI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD (CX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	VMOVUPS      480(R8), Y12
+	VMOVUPS      512(R8), Y13
+	VMOVUPS      544(R8), Y14
+	VBROADCASTSD 8(BX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD 8(SI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD 8(DI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD 8(CX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	VMOVUPS      576(R8), Y12
+	VMOVUPS      608(R8), Y13
+	VMOVUPS      640(R8), Y14
+	VBROADCASTSD 16(BX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD 16(SI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD 16(DI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD 16(CX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	VMOVUPS      672(R8), Y12
+	VMOVUPS      704(R8), Y13
+	VMOVUPS      736(R8), Y14
+	VBROADCASTSD 24(BX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD 24(SI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD 24(DI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD 24(CX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	ADDQ         $+768, R8
+	PREFETCHT1   (R10)
+	PREFETCHT1   64(R10)
+	PREFETCHT1   128(R10)
+	ADDQ         panelArgs_aheadStep+0(AX), R10
+	ADDQ         panelArgs_aheadStep+0(AX), R10
+	ADDQ         $+64, DX
+	CMPQ         DX, 16(SP)
+	JLT          loop99
+
+skip98:
+busy93:
 	CMPQ DX, 8(SP)
-	JLT  loop84
+	JLT  loop92
 
-skip83:
+skip91:
 	MOVQ R10, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip89
+	JGE  skip100
 
-loop90:
+loop101:
 	MOVQ         (DX), R10
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
@@ -5178,48 +6249,52 @@ loop90:
 	ADDQ         R9, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop90
+	JLT          loop101
 
-skip89:
-	JMP skip91
+skip100:
+	JMP skip102
 
-detour85:
-	MOVQ       208(SP), R11
+detour94:
+	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x03, R11
 	ADDQ       panelArgs_c+0(AX), R11
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
-	MOVQ       208(SP), R11
+	MOVQ       216(SP), R11
 	MOVQ       Row_Residual+0(R11), R11
 	SHLQ       $0x03, R11
 	ADDQ       panelArgs_residual+0(AX), R11
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
-	ADDQ       $+24, 208(SP)
-	JMP        back86
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R11
+	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
+	JCC        busy93
+	JMP        back95
 
-detour87:
+detour96:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
 	ADDQ       $+128, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done92
+	JCS        done103
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done92
+	JLT        done103
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done92:
+done103:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back88
+	JMP  busy93
+	JMP back97
 
-skip91:
+skip102:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip93
+	JEQ          skip104
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -5251,7 +6326,7 @@ skip91:
 	VMASKMOVPS   64(DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y11, Y11
 
-skip93:
+skip104:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -5267,16 +6342,16 @@ skip93:
 	VMOVUPS Y9, (DX)(CX*8)
 	VMOVUPS Y10, 32(DX)(CX*8)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip95
+	JEQ     skip106
 	VMOVUPS Y2, 64(DX)(BX*8)
 	VMOVUPS Y5, 64(DX)(SI*8)
 	VMOVUPS Y8, 64(DX)(DI*8)
 	VMOVUPS Y11, 64(DX)(CX*8)
-	JMP     done94
+	JMP     done105
 
-skip95:
+skip106:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip96
+	JEQ          skip107
 	VMOVUPS      X2, 64(DX)(BX*8)
 	VEXTRACTF128 $0x01, Y2, X2
 	VMOVUPS      X5, 64(DX)(SI*8)
@@ -5287,9 +6362,9 @@ skip95:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip96:
+skip107:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip97
+	JEQ       skip108
 	VMOVLPS   X2, 64(DX)(BX*8)
 	VUNPCKHPD X2, X2, X2
 	VMOVLPS   X5, 64(DX)(SI*8)
@@ -5300,37 +6375,43 @@ skip96:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip97:
-done94:
+skip108:
+done105:
 	ADDQ $+96, panelArgs_rows+0(AX)
 	SUBQ $+4, panelArgs_count+0(AX)
-	JGT  loop62
+	JGT  loop69
 
-done61:
-skip60:
+done68:
+skip67:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
 
 // func lanewise64AVX2(args *byte)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·lanewise64AVX2(SB), $224-8
-	MOVQ args+0(FP), AX
-	MOVQ panelArgs_steps+0(AX), CX
-	MOVQ panelArgs_depth+0(AX), DX
-	LEAQ (CX)(DX*8), BX
-	MOVQ BX, (SP)
-	ANDQ $-4, DX
-	LEAQ (CX)(DX*8), CX
-	MOVQ CX, 8(SP)
-	CMPQ panelArgs_vectors+0(AX), $+1
-	JNE  skip1
+TEXT ·lanewise64AVX2(SB), $232-8
+	MOVQ    args+0(FP), AX
+	MOVQ    panelArgs_steps+0(AX), CX
+	MOVQ    panelArgs_depth+0(AX), DX
+	LEAQ    (CX)(DX*8), BX
+	MOVQ    BX, (SP)
+	ANDQ    $-4, DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    8(SP), CX
+	SUBQ    $+32, CX
+	CMPB    panelArgs_lean+0(AX), $0x00
+	MOVQ    $+0, DX
+	CMOVQEQ DX, CX
+	MOVQ    CX, 16(SP)
+	CMPQ    panelArgs_vectors+0(AX), $+1
+	JNE     skip1
 
 loop3:
 	CMPQ panelArgs_count+0(AX), $+8
 	JGE  skip4
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
@@ -5394,8 +6475,8 @@ skip6:
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -5464,26 +6545,27 @@ loop8:
 	VFMADD231PD (R11)(R15*8), Y8, Y6
 	VFMADD231PD (CX)(R15*8), Y8, Y7
 	LEAQ        (R12)(R13*2), R12
-	MOVQ        208(SP), R15
-	CMPQ        R15, 216(SP)
-	JCS         detour9
+	ADDQ        $+32, DX
+	MOVQ        216(SP), R15
+	CMPQ        R15, 224(SP)
+	JCS         detour10
 
-back10:
+back11:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour11
+	JCS  detour12
 
-back12:
-	ADDQ $+32, DX
+back13:
+busy9:
 	CMPQ DX, 8(SP)
 	JLT  loop8
 
 skip7:
 	MOVQ R14, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip13
+	JGE  skip14
 
-loop14:
+loop15:
 	MOVQ        (DX), R14
 	VMOVUPS     (R12), Y8
 	VFMADD231PD (BX)(R14*8), Y8, Y0
@@ -5497,46 +6579,50 @@ loop14:
 	ADDQ        R13, R12
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop14
+	JLT         loop15
 
-skip13:
-	JMP skip15
+skip14:
+	JMP skip16
 
-detour9:
-	MOVQ       208(SP), R15
+detour10:
+	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
 	ADDQ       panelArgs_c+0(AX), R15
 	PREFETCHT0 (R15)
-	MOVQ       208(SP), R15
+	MOVQ       216(SP), R15
 	MOVQ       Row_Residual+0(R15), R15
 	SHLQ       $0x03, R15
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
-	ADDQ       $+24, 208(SP)
-	JMP        back10
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        busy9
+	JMP        back11
 
-detour11:
+detour12:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done16
+	JCS        done17
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done16
+	JLT        done17
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done16:
+done17:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back12
+	JMP  busy9
+	JMP back13
 
-skip15:
+skip16:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip17
+	JEQ          skip18
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -5572,7 +6658,7 @@ skip15:
 	VMASKMOVPS   (DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y7, Y7
 
-skip17:
+skip18:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -5584,7 +6670,7 @@ skip17:
 	MOVQ    Row_C+144(CX), R11
 	MOVQ    Row_C+168(CX), CX
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip19
+	JEQ     skip20
 	VMOVUPS Y0, (DX)(BX*8)
 	VMOVUPS Y1, (DX)(SI*8)
 	VMOVUPS Y2, (DX)(DI*8)
@@ -5593,11 +6679,11 @@ skip17:
 	VMOVUPS Y5, (DX)(R10*8)
 	VMOVUPS Y6, (DX)(R11*8)
 	VMOVUPS Y7, (DX)(CX*8)
-	JMP     done18
+	JMP     done19
 
-skip19:
+skip20:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip20
+	JEQ          skip21
 	VMOVUPS      X0, (DX)(BX*8)
 	VEXTRACTF128 $0x01, Y0, X0
 	VMOVUPS      X1, (DX)(SI*8)
@@ -5616,9 +6702,9 @@ skip19:
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip20:
+skip21:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip21
+	JEQ       skip22
 	VMOVLPS   X0, (DX)(BX*8)
 	VUNPCKHPD X0, X0, X0
 	VMOVLPS   X1, (DX)(SI*8)
@@ -5637,25 +6723,25 @@ skip20:
 	VUNPCKHPD X7, X7, X7
 	ADDQ      $+8, DX
 
-skip21:
-done18:
+skip22:
+done19:
 	ADDQ $+192, panelArgs_rows+0(AX)
 	SUBQ $+8, panelArgs_count+0(AX)
 	JGT  loop3
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip22
+	JNE  skip23
 
-loop24:
+loop25:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip25
+	JGE  skip26
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop26:
+loop27:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -5668,9 +6754,9 @@ loop26:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop26
+	JLT     loop27
 
-skip25:
+skip26:
 	// 6 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -5686,7 +6772,7 @@ skip25:
 	VMOVUPS    Y0, Y10
 	VMOVUPS    Y1, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip27
+	JEQ        skip28
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -5708,13 +6794,13 @@ skip25:
 	PREFETCHT0 (DX)(CX*8)
 	PREFETCHT0 63(DX)(CX*8)
 
-skip27:
+skip28:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -5734,9 +6820,9 @@ skip27:
 	MOVQ    panelArgs_bStride+0(AX), R11
 	MOVQ    panelArgs_ahead+0(AX), R12
 	CMPQ    DX, 8(SP)
-	JGE     skip28
+	JGE     skip29
 
-loop29:
+loop30:
 	MOVQ        (DX), R13
 	VMOVUPS     (R10), Y12
 	VMOVUPS     32(R10), Y13
@@ -5799,26 +6885,27 @@ loop29:
 	VFMADD231PD (CX)(R13*8), Y12, Y10
 	VFMADD231PD 32(CX)(R13*8), Y13, Y11
 	LEAQ        (R10)(R11*2), R10
-	MOVQ        208(SP), R13
-	CMPQ        R13, 216(SP)
-	JCS         detour30
-
-back31:
-	MOVQ panelArgs_next+Stream_at+0(AX), R13
-	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour32
+	ADDQ        $+32, DX
+	MOVQ        216(SP), R13
+	CMPQ        R13, 224(SP)
+	JCS         detour32
 
 back33:
-	ADDQ $+32, DX
-	CMPQ DX, 8(SP)
-	JLT  loop29
+	MOVQ panelArgs_next+Stream_at+0(AX), R13
+	CMPQ R13, panelArgs_next+Stream_end+0(AX)
+	JCS  detour34
 
-skip28:
+back35:
+busy31:
+	CMPQ DX, 8(SP)
+	JLT  loop30
+
+skip29:
 	MOVQ R12, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip34
+	JGE  skip36
 
-loop35:
+loop37:
 	MOVQ        (DX), R12
 	VMOVUPS     (R10), Y12
 	VMOVUPS     32(R10), Y13
@@ -5837,46 +6924,50 @@ loop35:
 	ADDQ        R11, R10
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop35
+	JLT         loop37
 
-skip34:
-	JMP skip36
+skip36:
+	JMP skip38
 
-detour30:
-	MOVQ       208(SP), R13
+detour32:
+	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x03, R13
 	ADDQ       panelArgs_c+0(AX), R13
 	PREFETCHT0 (R13)
-	MOVQ       208(SP), R13
+	MOVQ       216(SP), R13
 	MOVQ       Row_Residual+0(R13), R13
 	SHLQ       $0x03, R13
 	ADDQ       panelArgs_residual+0(AX), R13
 	PREFETCHT0 (R13)
-	ADDQ       $+24, 208(SP)
-	JMP        back31
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R13
+	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
+	JCC        busy31
+	JMP        back33
 
-detour32:
+detour34:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
 	ADDQ       $+128, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done37
+	JCS        done39
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done37
+	JLT        done39
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done37:
+done39:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  back33
+	JMP  busy31
+	JMP back35
 
-skip36:
+skip38:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip38
+	JEQ          skip40
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -5912,7 +7003,7 @@ skip36:
 	VMASKMOVPS   32(DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y11, Y11
 
-skip38:
+skip40:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -5928,18 +7019,18 @@ skip38:
 	VMOVUPS Y8, (DX)(R9*8)
 	VMOVUPS Y10, (DX)(CX*8)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip40
+	JEQ     skip42
 	VMOVUPS Y1, 32(DX)(BX*8)
 	VMOVUPS Y3, 32(DX)(SI*8)
 	VMOVUPS Y5, 32(DX)(DI*8)
 	VMOVUPS Y7, 32(DX)(R8*8)
 	VMOVUPS Y9, 32(DX)(R9*8)
 	VMOVUPS Y11, 32(DX)(CX*8)
-	JMP     done39
+	JMP     done41
 
-skip40:
+skip42:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip41
+	JEQ          skip43
 	VMOVUPS      X1, 32(DX)(BX*8)
 	VEXTRACTF128 $0x01, Y1, X1
 	VMOVUPS      X3, 32(DX)(SI*8)
@@ -5954,9 +7045,9 @@ skip40:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip41:
+skip43:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip42
+	JEQ       skip44
 	VMOVLPS   X1, 32(DX)(BX*8)
 	VUNPCKHPD X1, X1, X1
 	VMOVLPS   X3, 32(DX)(SI*8)
@@ -5971,25 +7062,25 @@ skip41:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip42:
-done39:
+skip44:
+done41:
 	ADDQ $+144, panelArgs_rows+0(AX)
 	SUBQ $+6, panelArgs_count+0(AX)
-	JGT  loop24
+	JGT  loop25
 
-skip22:
+skip23:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip43
+	JNE  skip45
 
-loop45:
+loop47:
 	CMPQ panelArgs_count+0(AX), $+4
-	JGE  skip46
+	JGE  skip48
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop47:
+loop49:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -6002,9 +7093,9 @@ loop47:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+4
-	JLT     loop47
+	JLT     loop49
 
-skip46:
+skip48:
 	// 4 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -6020,7 +7111,7 @@ skip46:
 	VMOVUPS    Y1, Y10
 	VMOVUPS    Y2, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip48
+	JEQ        skip50
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -6040,13 +7131,13 @@ skip46:
 	PREFETCHT0 64(DX)(CX*8)
 	PREFETCHT0 95(DX)(CX*8)
 
-skip48:
+skip50:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -6062,9 +7153,9 @@ skip48:
 	MOVQ    panelArgs_bStride+0(AX), R9
 	MOVQ    panelArgs_ahead+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip49
+	JGE     skip51
 
-loop50:
+loop52:
 	MOVQ        (DX), R11
 	VMOVUPS     (R8), Y12
 	VMOVUPS     32(R8), Y13
@@ -6131,26 +7222,27 @@ loop50:
 	VFMADD231PD 32(CX)(R11*8), Y13, Y10
 	VFMADD231PD 64(CX)(R11*8), Y14, Y11
 	LEAQ        (R8)(R9*2), R8
-	MOVQ        208(SP), R11
-	CMPQ        R11, 216(SP)
-	JCS         detour51
+	ADDQ        $+32, DX
+	MOVQ        216(SP), R11
+	CMPQ        R11, 224(SP)
+	JCS         detour54
 
-back52:
+back55:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour53
+	JCS  detour56
 
-back54:
-	ADDQ $+32, DX
+back57:
+busy53:
 	CMPQ DX, 8(SP)
-	JLT  loop50
+	JLT  loop52
 
-skip49:
+skip51:
 	MOVQ R10, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip55
+	JGE  skip58
 
-loop56:
+loop59:
 	MOVQ        (DX), R10
 	VMOVUPS     (R8), Y12
 	VMOVUPS     32(R8), Y13
@@ -6170,48 +7262,52 @@ loop56:
 	ADDQ        R9, R8
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop56
+	JLT         loop59
 
-skip55:
-	JMP skip57
+skip58:
+	JMP skip60
 
-detour51:
-	MOVQ       208(SP), R11
+detour54:
+	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x03, R11
 	ADDQ       panelArgs_c+0(AX), R11
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
-	MOVQ       208(SP), R11
+	MOVQ       216(SP), R11
 	MOVQ       Row_Residual+0(R11), R11
 	SHLQ       $0x03, R11
 	ADDQ       panelArgs_residual+0(AX), R11
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
-	ADDQ       $+24, 208(SP)
-	JMP        back52
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R11
+	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
+	JCC        busy53
+	JMP        back55
 
-detour53:
+detour56:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
 	ADDQ       $+128, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done58
+	JCS        done61
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done58
+	JLT        done61
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done58:
+done61:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back54
+	JMP  busy53
+	JMP back57
 
-skip57:
+skip60:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip59
+	JEQ          skip62
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -6243,7 +7339,7 @@ skip57:
 	VMASKMOVPS   64(DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y11, Y11
 
-skip59:
+skip62:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -6259,16 +7355,16 @@ skip59:
 	VMOVUPS Y9, (DX)(CX*8)
 	VMOVUPS Y10, 32(DX)(CX*8)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip61
+	JEQ     skip64
 	VMOVUPS Y2, 64(DX)(BX*8)
 	VMOVUPS Y5, 64(DX)(SI*8)
 	VMOVUPS Y8, 64(DX)(DI*8)
 	VMOVUPS Y11, 64(DX)(CX*8)
-	JMP     done60
+	JMP     done63
 
-skip61:
+skip64:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip62
+	JEQ          skip65
 	VMOVUPS      X2, 64(DX)(BX*8)
 	VEXTRACTF128 $0x01, Y2, X2
 	VMOVUPS      X5, 64(DX)(SI*8)
@@ -6279,9 +7375,9 @@ skip61:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip62:
+skip65:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip63
+	JEQ       skip66
 	VMOVLPS   X2, 64(DX)(BX*8)
 	VUNPCKHPD X2, X2, X2
 	VMOVLPS   X5, 64(DX)(SI*8)
@@ -6292,36 +7388,42 @@ skip62:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip63:
-done60:
+skip66:
+done63:
 	ADDQ $+96, panelArgs_rows+0(AX)
 	SUBQ $+4, panelArgs_count+0(AX)
-	JGT  loop45
+	JGT  loop47
 
-skip43:
+skip45:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
 
 // func product32AVX512(args *byte)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·product32AVX512(SB), $224-8
-	MOVQ args+0(FP), AX
-	MOVQ panelArgs_steps+0(AX), CX
-	MOVQ panelArgs_depth+0(AX), DX
-	LEAQ (CX)(DX*8), BX
-	MOVQ BX, (SP)
-	ANDQ $-4, DX
-	LEAQ (CX)(DX*8), CX
-	MOVQ CX, 8(SP)
-	CMPQ panelArgs_vectors+0(AX), $+1
-	JNE  skip1
+TEXT ·product32AVX512(SB), $232-8
+	MOVQ    args+0(FP), AX
+	MOVQ    panelArgs_steps+0(AX), CX
+	MOVQ    panelArgs_depth+0(AX), DX
+	LEAQ    (CX)(DX*8), BX
+	MOVQ    BX, (SP)
+	ANDQ    $-4, DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    8(SP), CX
+	SUBQ    $+32, CX
+	CMPB    panelArgs_lean+0(AX), $0x00
+	MOVQ    $+0, DX
+	CMOVQEQ DX, CX
+	MOVQ    CX, 16(SP)
+	CMPQ    panelArgs_vectors+0(AX), $+1
+	JNE     skip1
 
 loop3:
 	CMPQ panelArgs_count+0(AX), $+8
 	JGE  skip4
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
@@ -6385,8 +7487,8 @@ skip6:
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -6458,26 +7560,27 @@ loop8:
 	PREFETCHT1       (R14)
 	PREFETCHT1       64(R14)
 	ADDQ             panelArgs_aheadStep+0(AX), R14
-	MOVQ             208(SP), R15
-	CMPQ             R15, 216(SP)
-	JCS              detour9
+	ADDQ             $+32, DX
+	MOVQ             216(SP), R15
+	CMPQ             R15, 224(SP)
+	JCS              detour10
 
-back10:
+back11:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour11
+	JCS  detour12
 
-back12:
-	ADDQ $+32, DX
+back13:
+busy9:
 	CMPQ DX, 8(SP)
 	JLT  loop8
 
 skip7:
 	MOVQ R14, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip13
+	JGE  skip14
 
-loop14:
+loop15:
 	MOVQ             (DX), R14
 	VMOVUPS          (R12), Z8
 	VFMADD231PS.BCST (BX)(R14*4), Z8, Z0
@@ -6491,46 +7594,50 @@ loop14:
 	ADDQ             R13, R12
 	ADDQ             $+8, DX
 	CMPQ             DX, (SP)
-	JLT              loop14
+	JLT              loop15
 
-skip13:
-	JMP skip15
+skip14:
+	JMP skip16
 
-detour9:
-	MOVQ       208(SP), R15
+detour10:
+	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
 	ADDQ       panelArgs_c+0(AX), R15
 	PREFETCHT0 (R15)
-	MOVQ       208(SP), R15
+	MOVQ       216(SP), R15
 	MOVQ       Row_Residual+0(R15), R15
 	SHLQ       $0x02, R15
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
-	ADDQ       $+24, 208(SP)
-	JMP        back10
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        busy9
+	JMP        back11
 
-detour11:
+detour12:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done16
+	JCS        done17
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done16
+	JLT        done17
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done16:
+done17:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back12
+	JMP  busy9
+	JMP back13
 
-skip15:
+skip16:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip17
+	JEQ       skip18
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -6564,12 +7671,12 @@ skip15:
 	VMOVUPS.Z (DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip17:
+skip18:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip18
+	JEQ       skip19
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip19
+	JEQ       skip20
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -6603,10 +7710,10 @@ skip17:
 	VMOVUPS.Z (BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip19:
+skip20:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip20
+	JEQ      skip21
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -6626,9 +7733,9 @@ skip19:
 	VPMOVD2M Z7, K2
 	VMULPS   Z31, Z7, K2, Z7
 
-skip20:
+skip21:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip21
+	JEQ          skip22
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -6639,9 +7746,9 @@ skip20:
 	VMAXPS       Z6, Z31, Z6
 	VMAXPS       Z7, Z31, Z7
 
-skip21:
+skip22:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip22
+	JEQ          skip23
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -6652,9 +7759,9 @@ skip21:
 	VMINPS       Z6, Z31, Z6
 	VMINPS       Z7, Z31, Z7
 
-skip22:
+skip23:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip23
+	JEQ       skip24
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -6688,8 +7795,8 @@ skip22:
 	VMOVUPS.Z (DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip23:
-skip18:
+skip24:
+skip19:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -6720,17 +7827,17 @@ skip18:
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip24
+	JNE  skip25
 
-loop26:
+loop27:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip27
+	JGE  skip28
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop28:
+loop29:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -6743,9 +7850,9 @@ loop28:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop28
+	JLT     loop29
 	CMPQ    panelArgs_count+0(AX), $+4
-	JGT     skip29
+	JGT     skip30
 
 	// 4 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -6758,7 +7865,7 @@ loop28:
 	VMOVUPS    Z0, Z6
 	VMOVUPS    Z1, Z7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip30
+	JEQ        skip31
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -6778,13 +7885,13 @@ loop28:
 	PREFETCHT0 64(DX)(CX*4)
 	PREFETCHT0 127(DX)(CX*4)
 
-skip30:
+skip31:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -6800,9 +7907,9 @@ skip30:
 	MOVQ    panelArgs_bStride+0(AX), R9
 	MOVQ    panelArgs_ahead+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip31
+	JGE     skip32
 
-loop32:
+loop33:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Z8
 	VMOVUPS      64(R8), Z9
@@ -6870,26 +7977,27 @@ loop32:
 	PREFETCHT1   128(R10)
 	PREFETCHT1   192(R10)
 	ADDQ         panelArgs_aheadStep+0(AX), R10
-	MOVQ         208(SP), R11
-	CMPQ         R11, 216(SP)
-	JCS          detour33
-
-back34:
-	MOVQ panelArgs_next+Stream_at+0(AX), R11
-	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour35
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R11
+	CMPQ         R11, 224(SP)
+	JCS          detour35
 
 back36:
-	ADDQ $+32, DX
-	CMPQ DX, 8(SP)
-	JLT  loop32
+	MOVQ panelArgs_next+Stream_at+0(AX), R11
+	CMPQ R11, panelArgs_next+Stream_end+0(AX)
+	JCS  detour37
 
-skip31:
+back38:
+busy34:
+	CMPQ DX, 8(SP)
+	JLT  loop33
+
+skip32:
 	MOVQ R10, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip37
+	JGE  skip39
 
-loop38:
+loop40:
 	MOVQ         (DX), R10
 	VMOVUPS      (R8), Z8
 	VMOVUPS      64(R8), Z9
@@ -6908,28 +8016,31 @@ loop38:
 	ADDQ         R9, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop38
+	JLT          loop40
 
-skip37:
-	JMP skip39
+skip39:
+	JMP skip41
 
-detour33:
-	MOVQ       208(SP), R11
+detour35:
+	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x02, R11
 	ADDQ       panelArgs_c+0(AX), R11
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
-	MOVQ       208(SP), R11
+	MOVQ       216(SP), R11
 	MOVQ       Row_Residual+0(R11), R11
 	SHLQ       $0x02, R11
 	ADDQ       panelArgs_residual+0(AX), R11
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
-	ADDQ       $+24, 208(SP)
-	JMP        back34
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R11
+	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
+	JCC        busy34
+	JMP        back36
 
-detour35:
+detour37:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
@@ -6937,21 +8048,22 @@ detour35:
 	PREFETCHT1 192(R11)
 	ADDQ       $+256, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done40
+	JCS        done42
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done40
+	JLT        done42
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done40:
+done42:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back36
+	JMP  busy34
+	JMP back38
 
-skip39:
+skip41:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip41
+	JEQ       skip43
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -6977,12 +8089,12 @@ skip39:
 	VMOVUPS.Z 64(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip41:
+skip43:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip42
+	JEQ       skip44
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip43
+	JEQ       skip45
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -7008,10 +8120,10 @@ skip41:
 	VMOVUPS.Z 64(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip43:
+skip45:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip44
+	JEQ      skip46
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -7032,9 +8144,9 @@ skip43:
 	VPMOVD2M Z7, K2
 	VMULPS   Z31, Z7, K2, Z7
 
-skip44:
+skip46:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip45
+	JEQ          skip47
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -7045,9 +8157,9 @@ skip44:
 	VMAXPS       Z6, Z31, Z6
 	VMAXPS       Z7, Z31, Z7
 
-skip45:
+skip47:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip46
+	JEQ          skip48
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -7058,9 +8170,9 @@ skip45:
 	VMINPS       Z6, Z31, Z6
 	VMINPS       Z7, Z31, Z7
 
-skip46:
+skip48:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip47
+	JEQ       skip49
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -7086,8 +8198,8 @@ skip46:
 	VMOVUPS.Z 64(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip47:
-skip42:
+skip49:
+skip44:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -7108,10 +8220,10 @@ skip42:
 	VMOVUPS Z3, K1, 64(DX)(SI*4)
 	VMOVUPS Z5, K1, 64(DX)(DI*4)
 	VMOVUPS Z7, K1, 64(DX)(CX*4)
-	JMP     done25
+	JMP     done26
 
-skip29:
-skip27:
+skip30:
+skip28:
 	// 8 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -7131,7 +8243,7 @@ skip27:
 	VMOVUPS    Z0, Z14
 	VMOVUPS    Z1, Z15
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip48
+	JEQ        skip50
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -7167,13 +8279,13 @@ skip27:
 	PREFETCHT0 64(DX)(CX*4)
 	PREFETCHT0 127(DX)(CX*4)
 
-skip48:
+skip50:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -7197,9 +8309,9 @@ skip48:
 	MOVQ    panelArgs_bStride+0(AX), R13
 	MOVQ    panelArgs_ahead+0(AX), R14
 	CMPQ    DX, 8(SP)
-	JGE     skip49
+	JGE     skip51
 
-loop50:
+loop52:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Z16
 	VMOVUPS      64(R12), Z17
@@ -7315,26 +8427,27 @@ loop50:
 	PREFETCHT1   128(R14)
 	PREFETCHT1   192(R14)
 	ADDQ         panelArgs_aheadStep+0(AX), R14
-	MOVQ         208(SP), R15
-	CMPQ         R15, 216(SP)
-	JCS          detour51
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R15
+	CMPQ         R15, 224(SP)
+	JCS          detour54
 
-back52:
+back55:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour53
+	JCS  detour56
 
-back54:
-	ADDQ $+32, DX
+back57:
+busy53:
 	CMPQ DX, 8(SP)
-	JLT  loop50
+	JLT  loop52
 
-skip49:
+skip51:
 	MOVQ R14, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip55
+	JGE  skip58
 
-loop56:
+loop59:
 	MOVQ         (DX), R14
 	VMOVUPS      (R12), Z16
 	VMOVUPS      64(R12), Z17
@@ -7365,28 +8478,31 @@ loop56:
 	ADDQ         R13, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop56
+	JLT          loop59
 
-skip55:
-	JMP skip57
+skip58:
+	JMP skip60
 
-detour51:
-	MOVQ       208(SP), R15
+detour54:
+	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
 	ADDQ       panelArgs_c+0(AX), R15
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
-	MOVQ       208(SP), R15
+	MOVQ       216(SP), R15
 	MOVQ       Row_Residual+0(R15), R15
 	SHLQ       $0x02, R15
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
-	ADDQ       $+24, 208(SP)
-	JMP        back52
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        busy53
+	JMP        back55
 
-detour53:
+detour56:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -7394,21 +8510,22 @@ detour53:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done58
+	JCS        done61
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done58
+	JLT        done61
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done58:
+done61:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back54
+	JMP  busy53
+	JMP back57
 
-skip57:
+skip60:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip59
+	JEQ       skip62
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -7450,12 +8567,12 @@ skip57:
 	VMOVUPS.Z 64(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip59:
+skip62:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip60
+	JEQ       skip63
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip61
+	JEQ       skip64
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -7497,10 +8614,10 @@ skip59:
 	VMOVUPS.Z 64(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip61:
+skip64:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip62
+	JEQ      skip65
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -7537,9 +8654,9 @@ skip61:
 	VPMOVD2M Z15, K2
 	VMULPS   Z31, Z15, K2, Z15
 
-skip62:
+skip65:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip63
+	JEQ          skip66
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -7558,9 +8675,9 @@ skip62:
 	VMAXPS       Z14, Z31, Z14
 	VMAXPS       Z15, Z31, Z15
 
-skip63:
+skip66:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip64
+	JEQ          skip67
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -7579,9 +8696,9 @@ skip63:
 	VMINPS       Z14, Z31, Z14
 	VMINPS       Z15, Z31, Z15
 
-skip64:
+skip67:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip65
+	JEQ       skip68
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -7623,8 +8740,8 @@ skip64:
 	VMOVUPS.Z 64(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip65:
-skip60:
+skip68:
+skip63:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -7659,22 +8776,22 @@ skip60:
 	VMOVUPS Z15, K1, 64(DX)(CX*4)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop26
+	JGT     loop27
 
-done25:
-skip24:
+done26:
+skip25:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip66
+	JNE  skip69
 
-loop68:
+loop71:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip69
+	JGE  skip72
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop70:
+loop73:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -7687,9 +8804,9 @@ loop70:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop70
+	JLT     loop73
 	CMPQ    panelArgs_count+0(AX), $+3
-	JGT     skip71
+	JGT     skip74
 
 	// 3 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -7703,7 +8820,7 @@ loop70:
 	VMOVUPS    Z1, Z7
 	VMOVUPS    Z2, Z8
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip72
+	JEQ        skip75
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -7722,13 +8839,13 @@ loop70:
 	PREFETCHT0 128(DX)(CX*4)
 	PREFETCHT0 191(DX)(CX*4)
 
-skip72:
+skip75:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    72(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -7742,9 +8859,9 @@ skip72:
 	MOVQ    panelArgs_bStride+0(AX), R8
 	MOVQ    panelArgs_ahead+0(AX), R9
 	CMPQ    DX, 8(SP)
-	JGE     skip73
+	JGE     skip76
 
-loop74:
+loop77:
 	MOVQ         (DX), R10
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
@@ -7818,26 +8935,27 @@ loop74:
 	PREFETCHT1   256(R9)
 	PREFETCHT1   320(R9)
 	ADDQ         panelArgs_aheadStep+0(AX), R9
-	MOVQ         208(SP), R10
-	CMPQ         R10, 216(SP)
-	JCS          detour75
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R10
+	CMPQ         R10, 224(SP)
+	JCS          detour79
 
-back76:
+back80:
 	MOVQ panelArgs_next+Stream_at+0(AX), R10
 	CMPQ R10, panelArgs_next+Stream_end+0(AX)
-	JCS  detour77
+	JCS  detour81
 
-back78:
-	ADDQ $+32, DX
+back82:
+busy78:
 	CMPQ DX, 8(SP)
-	JLT  loop74
+	JLT  loop77
 
-skip73:
+skip76:
 	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip79
+	JGE  skip83
 
-loop80:
+loop84:
 	MOVQ         (DX), R9
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
@@ -7857,30 +8975,33 @@ loop80:
 	ADDQ         R8, DI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop80
+	JLT          loop84
 
-skip79:
-	JMP skip81
+skip83:
+	JMP skip85
 
-detour75:
-	MOVQ       208(SP), R10
+detour79:
+	MOVQ       216(SP), R10
 	MOVQ       Row_C+0(R10), R10
 	SHLQ       $0x02, R10
 	ADDQ       panelArgs_c+0(AX), R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
 	PREFETCHT0 128(R10)
-	MOVQ       208(SP), R10
+	MOVQ       216(SP), R10
 	MOVQ       Row_Residual+0(R10), R10
 	SHLQ       $0x02, R10
 	ADDQ       panelArgs_residual+0(AX), R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
 	PREFETCHT0 128(R10)
-	ADDQ       $+24, 208(SP)
-	JMP        back76
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R10
+	CMPQ       R10, panelArgs_next+Stream_end+0(AX)
+	JCC        busy78
+	JMP        back80
 
-detour77:
+detour81:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R10
 	PREFETCHT1 (R10)
 	PREFETCHT1 64(R10)
@@ -7888,21 +9009,22 @@ detour77:
 	PREFETCHT1 192(R10)
 	ADDQ       $+256, R10
 	CMPQ       R10, panelArgs_next+Stream_end+0(AX)
-	JCS        done82
+	JCS        done86
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done82
+	JLT        done86
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R10
 	ADDQ       panelArgs_next+Stream_end+0(AX), R10
 	MOVQ       R10, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R10
 
-done82:
+done86:
 	MOVQ R10, panelArgs_next+Stream_at+0(AX)
-	JMP  back78
+	JMP  busy78
+	JMP back82
 
-skip81:
+skip85:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip83
+	JEQ       skip87
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -7927,12 +9049,12 @@ skip81:
 	VMOVUPS.Z 128(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z8, Z8
 
-skip83:
+skip87:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip84
+	JEQ       skip88
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip85
+	JEQ       skip89
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -7957,10 +9079,10 @@ skip83:
 	VMOVUPS.Z 128(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z8, Z8
 
-skip85:
+skip89:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip86
+	JEQ      skip90
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -7984,9 +9106,9 @@ skip85:
 	VPMOVD2M Z8, K2
 	VMULPS   Z31, Z8, K2, Z8
 
-skip86:
+skip90:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip87
+	JEQ          skip91
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -7998,9 +9120,9 @@ skip86:
 	VMAXPS       Z7, Z31, Z7
 	VMAXPS       Z8, Z31, Z8
 
-skip87:
+skip91:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip88
+	JEQ          skip92
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -8012,9 +9134,9 @@ skip87:
 	VMINPS       Z7, Z31, Z7
 	VMINPS       Z8, Z31, Z8
 
-skip88:
+skip92:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip89
+	JEQ       skip93
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -8039,8 +9161,8 @@ skip88:
 	VMOVUPS.Z 128(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z8, Z8
 
-skip89:
-skip84:
+skip93:
+skip88:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -8061,10 +9183,10 @@ skip84:
 	VMOVUPS Z2, K1, 128(DX)(BX*4)
 	VMOVUPS Z5, K1, 128(DX)(SI*4)
 	VMOVUPS Z8, K1, 128(DX)(CX*4)
-	JMP     done67
+	JMP     done70
 
-skip71:
-skip69:
+skip74:
+skip72:
 	// 8 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -8092,7 +9214,7 @@ skip69:
 	VMOVUPS    Z1, Z22
 	VMOVUPS    Z2, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip90
+	JEQ        skip94
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -8136,13 +9258,13 @@ skip69:
 	PREFETCHT0 128(DX)(CX*4)
 	PREFETCHT0 191(DX)(CX*4)
 
-skip90:
+skip94:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -8166,9 +9288,9 @@ skip90:
 	MOVQ    panelArgs_bStride+0(AX), R13
 	MOVQ    panelArgs_ahead+0(AX), R14
 	CMPQ    DX, 8(SP)
-	JGE     skip91
+	JGE     skip95
 
-loop92:
+loop96:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
@@ -8322,26 +9444,27 @@ loop92:
 	PREFETCHT1   256(R14)
 	PREFETCHT1   320(R14)
 	ADDQ         panelArgs_aheadStep+0(AX), R14
-	MOVQ         208(SP), R15
-	CMPQ         R15, 216(SP)
-	JCS          detour93
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R15
+	CMPQ         R15, 224(SP)
+	JCS          detour98
 
-back94:
+back99:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour95
+	JCS  detour100
 
-back96:
-	ADDQ $+32, DX
+back101:
+busy97:
 	CMPQ DX, 8(SP)
-	JLT  loop92
+	JLT  loop96
 
-skip91:
+skip95:
 	MOVQ R14, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip97
+	JGE  skip102
 
-loop98:
+loop103:
 	MOVQ         (DX), R14
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
@@ -8381,30 +9504,33 @@ loop98:
 	ADDQ         R13, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop98
+	JLT          loop103
 
-skip97:
-	JMP skip99
+skip102:
+	JMP skip104
 
-detour93:
-	MOVQ       208(SP), R15
+detour98:
+	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
 	ADDQ       panelArgs_c+0(AX), R15
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
 	PREFETCHT0 128(R15)
-	MOVQ       208(SP), R15
+	MOVQ       216(SP), R15
 	MOVQ       Row_Residual+0(R15), R15
 	SHLQ       $0x02, R15
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
 	PREFETCHT0 128(R15)
-	ADDQ       $+24, 208(SP)
-	JMP        back94
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        busy97
+	JMP        back99
 
-detour95:
+detour100:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -8412,21 +9538,22 @@ detour95:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done100
+	JCS        done105
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done100
+	JLT        done105
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done100:
+done105:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back96
+	JMP  busy97
+	JMP back101
 
-skip99:
+skip104:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip101
+	JEQ       skip106
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -8476,12 +9603,12 @@ skip99:
 	VMOVUPS.Z 128(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip101:
+skip106:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip102
+	JEQ       skip107
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip103
+	JEQ       skip108
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -8531,10 +9658,10 @@ skip101:
 	VMOVUPS.Z 128(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip103:
+skip108:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip104
+	JEQ      skip109
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -8588,9 +9715,9 @@ skip103:
 	VPMOVD2M Z23, K2
 	VMULPS   Z31, Z23, K2, Z23
 
-skip104:
+skip109:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip105
+	JEQ          skip110
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -8617,9 +9744,9 @@ skip104:
 	VMAXPS       Z22, Z31, Z22
 	VMAXPS       Z23, Z31, Z23
 
-skip105:
+skip110:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip106
+	JEQ          skip111
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -8646,9 +9773,9 @@ skip105:
 	VMINPS       Z22, Z31, Z22
 	VMINPS       Z23, Z31, Z23
 
-skip106:
+skip111:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip107
+	JEQ       skip112
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -8698,8 +9825,8 @@ skip106:
 	VMOVUPS.Z 128(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
+skip112:
 skip107:
-skip102:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -8742,22 +9869,22 @@ skip102:
 	VMOVUPS Z23, K1, 128(DX)(CX*4)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop68
+	JGT     loop71
 
-done67:
-skip66:
+done70:
+skip69:
 	CMPQ panelArgs_vectors+0(AX), $+4
-	JNE  skip108
+	JNE  skip113
 
-loop110:
+loop115:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip111
+	JGE  skip116
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop112:
+loop117:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -8770,9 +9897,9 @@ loop112:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop112
+	JLT     loop117
 	CMPQ    panelArgs_count+0(AX), $+2
-	JGT     skip113
+	JGT     skip118
 
 	// 2 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -8785,7 +9912,7 @@ loop112:
 	VMOVUPS    Z2, Z6
 	VMOVUPS    Z3, Z7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip114
+	JEQ        skip119
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -8801,13 +9928,13 @@ loop112:
 	PREFETCHT0 192(DX)(CX*4)
 	PREFETCHT0 255(DX)(CX*4)
 
-skip114:
+skip119:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    48(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -8819,9 +9946,9 @@ skip114:
 	MOVQ    panelArgs_bStride+0(AX), DI
 	MOVQ    panelArgs_ahead+0(AX), R8
 	CMPQ    DX, 8(SP)
-	JGE     skip115
+	JGE     skip120
 
-loop116:
+loop121:
 	MOVQ         (DX), R9
 	VMOVUPS      (SI), Z8
 	VMOVUPS      64(SI), Z9
@@ -8893,26 +10020,27 @@ loop116:
 	PREFETCHT1   384(R8)
 	PREFETCHT1   448(R8)
 	ADDQ         panelArgs_aheadStep+0(AX), R8
-	MOVQ         208(SP), R9
-	CMPQ         R9, 216(SP)
-	JCS          detour117
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R9
+	CMPQ         R9, 224(SP)
+	JCS          detour123
 
-back118:
+back124:
 	MOVQ panelArgs_next+Stream_at+0(AX), R9
 	CMPQ R9, panelArgs_next+Stream_end+0(AX)
-	JCS  detour119
+	JCS  detour125
 
-back120:
-	ADDQ $+32, DX
+back126:
+busy122:
 	CMPQ DX, 8(SP)
-	JLT  loop116
+	JLT  loop121
 
-skip115:
+skip120:
 	MOVQ R8, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip121
+	JGE  skip127
 
-loop122:
+loop128:
 	MOVQ         (DX), R8
 	VMOVUPS      (SI), Z8
 	VMOVUPS      64(SI), Z9
@@ -8931,13 +10059,13 @@ loop122:
 	ADDQ         DI, SI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop122
+	JLT          loop128
 
-skip121:
-	JMP skip123
+skip127:
+	JMP skip129
 
-detour117:
-	MOVQ       208(SP), R9
+detour123:
+	MOVQ       216(SP), R9
 	MOVQ       Row_C+0(R9), R9
 	SHLQ       $0x02, R9
 	ADDQ       panelArgs_c+0(AX), R9
@@ -8945,7 +10073,7 @@ detour117:
 	PREFETCHT0 64(R9)
 	PREFETCHT0 128(R9)
 	PREFETCHT0 192(R9)
-	MOVQ       208(SP), R9
+	MOVQ       216(SP), R9
 	MOVQ       Row_Residual+0(R9), R9
 	SHLQ       $0x02, R9
 	ADDQ       panelArgs_residual+0(AX), R9
@@ -8953,10 +10081,13 @@ detour117:
 	PREFETCHT0 64(R9)
 	PREFETCHT0 128(R9)
 	PREFETCHT0 192(R9)
-	ADDQ       $+24, 208(SP)
-	JMP        back118
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R9
+	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
+	JCC        busy122
+	JMP        back124
 
-detour119:
+detour125:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R9
 	PREFETCHT1 (R9)
 	PREFETCHT1 64(R9)
@@ -8964,21 +10095,22 @@ detour119:
 	PREFETCHT1 192(R9)
 	ADDQ       $+256, R9
 	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
-	JCS        done124
+	JCS        done130
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done124
+	JLT        done130
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R9
 	ADDQ       panelArgs_next+Stream_end+0(AX), R9
 	MOVQ       R9, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R9
 
-done124:
+done130:
 	MOVQ R9, panelArgs_next+Stream_at+0(AX)
-	JMP  back120
+	JMP  busy122
+	JMP back126
 
-skip123:
+skip129:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip125
+	JEQ       skip131
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -9000,12 +10132,12 @@ skip123:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip125:
+skip131:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip126
+	JEQ       skip132
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip127
+	JEQ       skip133
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -9027,10 +10159,10 @@ skip125:
 	VMOVUPS.Z 192(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip127:
+skip133:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip128
+	JEQ      skip134
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -9053,9 +10185,9 @@ skip127:
 	VPMOVD2M Z7, K2
 	VMULPS   Z31, Z7, K2, Z7
 
-skip128:
+skip134:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip129
+	JEQ          skip135
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -9066,9 +10198,9 @@ skip128:
 	VMAXPS       Z6, Z31, Z6
 	VMAXPS       Z7, Z31, Z7
 
-skip129:
+skip135:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip130
+	JEQ          skip136
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -9079,9 +10211,9 @@ skip129:
 	VMINPS       Z6, Z31, Z6
 	VMINPS       Z7, Z31, Z7
 
-skip130:
+skip136:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip131
+	JEQ       skip137
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -9103,8 +10235,8 @@ skip130:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip131:
-skip126:
+skip137:
+skip132:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -9123,11 +10255,11 @@ skip126:
 	KMOVW   DI, K1
 	VMOVUPS Z3, K1, 192(DX)(BX*4)
 	VMOVUPS Z7, K1, 192(DX)(CX*4)
-	JMP     done109
+	JMP     done114
 
-skip113:
+skip118:
 	CMPQ panelArgs_count+0(AX), $+4
-	JGT  skip132
+	JGT  skip138
 
 	// 4 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -9148,7 +10280,7 @@ skip113:
 	VMOVUPS    Z2, Z14
 	VMOVUPS    Z3, Z15
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip133
+	JEQ        skip139
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -9176,13 +10308,13 @@ skip113:
 	PREFETCHT0 192(DX)(CX*4)
 	PREFETCHT0 255(DX)(CX*4)
 
-skip133:
+skip139:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -9198,9 +10330,9 @@ skip133:
 	MOVQ    panelArgs_bStride+0(AX), R9
 	MOVQ    panelArgs_ahead+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip134
+	JGE     skip140
 
-loop135:
+loop141:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Z16
 	VMOVUPS      64(R8), Z17
@@ -9312,26 +10444,27 @@ loop135:
 	PREFETCHT1   384(R10)
 	PREFETCHT1   448(R10)
 	ADDQ         panelArgs_aheadStep+0(AX), R10
-	MOVQ         208(SP), R11
-	CMPQ         R11, 216(SP)
-	JCS          detour136
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R11
+	CMPQ         R11, 224(SP)
+	JCS          detour143
 
-back137:
+back144:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour138
+	JCS  detour145
 
-back139:
-	ADDQ $+32, DX
+back146:
+busy142:
 	CMPQ DX, 8(SP)
-	JLT  loop135
+	JLT  loop141
 
-skip134:
+skip140:
 	MOVQ R10, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip140
+	JGE  skip147
 
-loop141:
+loop148:
 	MOVQ         (DX), R10
 	VMOVUPS      (R8), Z16
 	VMOVUPS      64(R8), Z17
@@ -9360,13 +10493,13 @@ loop141:
 	ADDQ         R9, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop141
+	JLT          loop148
 
-skip140:
-	JMP skip142
+skip147:
+	JMP skip149
 
-detour136:
-	MOVQ       208(SP), R11
+detour143:
+	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x02, R11
 	ADDQ       panelArgs_c+0(AX), R11
@@ -9374,7 +10507,7 @@ detour136:
 	PREFETCHT0 64(R11)
 	PREFETCHT0 128(R11)
 	PREFETCHT0 192(R11)
-	MOVQ       208(SP), R11
+	MOVQ       216(SP), R11
 	MOVQ       Row_Residual+0(R11), R11
 	SHLQ       $0x02, R11
 	ADDQ       panelArgs_residual+0(AX), R11
@@ -9382,10 +10515,13 @@ detour136:
 	PREFETCHT0 64(R11)
 	PREFETCHT0 128(R11)
 	PREFETCHT0 192(R11)
-	ADDQ       $+24, 208(SP)
-	JMP        back137
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R11
+	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
+	JCC        busy142
+	JMP        back144
 
-detour138:
+detour145:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
@@ -9393,21 +10529,22 @@ detour138:
 	PREFETCHT1 192(R11)
 	ADDQ       $+256, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done143
+	JCS        done150
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done143
+	JLT        done150
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done143:
+done150:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back139
+	JMP  busy142
+	JMP back146
 
-skip142:
+skip149:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip144
+	JEQ       skip151
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -9441,12 +10578,12 @@ skip142:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip144:
+skip151:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip145
+	JEQ       skip152
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip146
+	JEQ       skip153
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -9480,10 +10617,10 @@ skip144:
 	VMOVUPS.Z 192(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip146:
+skip153:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip147
+	JEQ      skip154
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -9522,9 +10659,9 @@ skip146:
 	VPMOVD2M Z15, K2
 	VMULPS   Z31, Z15, K2, Z15
 
-skip147:
+skip154:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip148
+	JEQ          skip155
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -9543,9 +10680,9 @@ skip147:
 	VMAXPS       Z14, Z31, Z14
 	VMAXPS       Z15, Z31, Z15
 
-skip148:
+skip155:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip149
+	JEQ          skip156
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -9564,9 +10701,9 @@ skip148:
 	VMINPS       Z14, Z31, Z14
 	VMINPS       Z15, Z31, Z15
 
-skip149:
+skip156:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip150
+	JEQ       skip157
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -9600,8 +10737,8 @@ skip149:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip150:
-skip145:
+skip157:
+skip152:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -9630,10 +10767,10 @@ skip145:
 	VMOVUPS Z7, K1, 192(DX)(SI*4)
 	VMOVUPS Z11, K1, 192(DX)(DI*4)
 	VMOVUPS Z15, K1, 192(DX)(CX*4)
-	JMP     done109
+	JMP     done114
 
-skip132:
-skip111:
+skip138:
+skip116:
 	// 6 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -9661,7 +10798,7 @@ skip111:
 	VMOVUPS    Z2, Z22
 	VMOVUPS    Z3, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip151
+	JEQ        skip158
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -9701,13 +10838,13 @@ skip111:
 	PREFETCHT0 192(DX)(CX*4)
 	PREFETCHT0 255(DX)(CX*4)
 
-skip151:
+skip158:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -9727,9 +10864,9 @@ skip151:
 	MOVQ    panelArgs_bStride+0(AX), R11
 	MOVQ    panelArgs_ahead+0(AX), R12
 	CMPQ    DX, 8(SP)
-	JGE     skip152
+	JGE     skip159
 
-loop153:
+loop160:
 	MOVQ         (DX), R13
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
@@ -9881,26 +11018,27 @@ loop153:
 	PREFETCHT1   384(R12)
 	PREFETCHT1   448(R12)
 	ADDQ         panelArgs_aheadStep+0(AX), R12
-	MOVQ         208(SP), R13
-	CMPQ         R13, 216(SP)
-	JCS          detour154
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R13
+	CMPQ         R13, 224(SP)
+	JCS          detour162
 
-back155:
+back163:
 	MOVQ panelArgs_next+Stream_at+0(AX), R13
 	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour156
+	JCS  detour164
 
-back157:
-	ADDQ $+32, DX
+back165:
+busy161:
 	CMPQ DX, 8(SP)
-	JLT  loop153
+	JLT  loop160
 
-skip152:
+skip159:
 	MOVQ R12, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip158
+	JGE  skip166
 
-loop159:
+loop167:
 	MOVQ         (DX), R12
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
@@ -9939,13 +11077,13 @@ loop159:
 	ADDQ         R11, R10
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop159
+	JLT          loop167
 
-skip158:
-	JMP skip160
+skip166:
+	JMP skip168
 
-detour154:
-	MOVQ       208(SP), R13
+detour162:
+	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x02, R13
 	ADDQ       panelArgs_c+0(AX), R13
@@ -9953,7 +11091,7 @@ detour154:
 	PREFETCHT0 64(R13)
 	PREFETCHT0 128(R13)
 	PREFETCHT0 192(R13)
-	MOVQ       208(SP), R13
+	MOVQ       216(SP), R13
 	MOVQ       Row_Residual+0(R13), R13
 	SHLQ       $0x02, R13
 	ADDQ       panelArgs_residual+0(AX), R13
@@ -9961,10 +11099,13 @@ detour154:
 	PREFETCHT0 64(R13)
 	PREFETCHT0 128(R13)
 	PREFETCHT0 192(R13)
-	ADDQ       $+24, 208(SP)
-	JMP        back155
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R13
+	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
+	JCC        busy161
+	JMP        back163
 
-detour156:
+detour164:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
@@ -9972,21 +11113,22 @@ detour156:
 	PREFETCHT1 192(R13)
 	ADDQ       $+256, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done161
+	JCS        done169
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done161
+	JLT        done169
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done161:
+done169:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  back157
+	JMP  busy161
+	JMP back165
 
-skip160:
+skip168:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip162
+	JEQ       skip170
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -10032,12 +11174,12 @@ skip160:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip162:
+skip170:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip163
+	JEQ       skip171
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip164
+	JEQ       skip172
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -10083,10 +11225,10 @@ skip162:
 	VMOVUPS.Z 192(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip164:
+skip172:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip165
+	JEQ      skip173
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -10141,9 +11283,9 @@ skip164:
 	VPMOVD2M Z23, K2
 	VMULPS   Z31, Z23, K2, Z23
 
-skip165:
+skip173:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip166
+	JEQ          skip174
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -10170,9 +11312,9 @@ skip165:
 	VMAXPS       Z22, Z31, Z22
 	VMAXPS       Z23, Z31, Z23
 
-skip166:
+skip174:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip167
+	JEQ          skip175
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -10199,9 +11341,9 @@ skip166:
 	VMINPS       Z22, Z31, Z22
 	VMINPS       Z23, Z31, Z23
 
-skip167:
+skip175:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip168
+	JEQ       skip176
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -10247,8 +11389,8 @@ skip167:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip168:
-skip163:
+skip176:
+skip171:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -10289,33 +11431,39 @@ skip163:
 	VMOVUPS Z23, K1, 192(DX)(CX*4)
 	ADDQ    $+144, panelArgs_rows+0(AX)
 	SUBQ    $+6, panelArgs_count+0(AX)
-	JGT     loop110
+	JGT     loop115
 
-done109:
-skip108:
+done114:
+skip113:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
 
 // func lanewise32AVX512(args *byte)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·lanewise32AVX512(SB), $224-8
-	MOVQ args+0(FP), AX
-	MOVQ panelArgs_steps+0(AX), CX
-	MOVQ panelArgs_depth+0(AX), DX
-	LEAQ (CX)(DX*8), BX
-	MOVQ BX, (SP)
-	ANDQ $-4, DX
-	LEAQ (CX)(DX*8), CX
-	MOVQ CX, 8(SP)
-	CMPQ panelArgs_vectors+0(AX), $+1
-	JNE  skip1
+TEXT ·lanewise32AVX512(SB), $232-8
+	MOVQ    args+0(FP), AX
+	MOVQ    panelArgs_steps+0(AX), CX
+	MOVQ    panelArgs_depth+0(AX), DX
+	LEAQ    (CX)(DX*8), BX
+	MOVQ    BX, (SP)
+	ANDQ    $-4, DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    8(SP), CX
+	SUBQ    $+32, CX
+	CMPB    panelArgs_lean+0(AX), $0x00
+	MOVQ    $+0, DX
+	CMOVQEQ DX, CX
+	MOVQ    CX, 16(SP)
+	CMPQ    panelArgs_vectors+0(AX), $+1
+	JNE     skip1
 
 loop3:
 	CMPQ panelArgs_count+0(AX), $+8
 	JGE  skip4
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
@@ -10379,8 +11527,8 @@ skip6:
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -10449,26 +11597,27 @@ loop8:
 	VFMADD231PS (R11)(R15*4), Z8, Z6
 	VFMADD231PS (CX)(R15*4), Z8, Z7
 	LEAQ        (R12)(R13*2), R12
-	MOVQ        208(SP), R15
-	CMPQ        R15, 216(SP)
-	JCS         detour9
+	ADDQ        $+32, DX
+	MOVQ        216(SP), R15
+	CMPQ        R15, 224(SP)
+	JCS         detour10
 
-back10:
+back11:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour11
+	JCS  detour12
 
-back12:
-	ADDQ $+32, DX
+back13:
+busy9:
 	CMPQ DX, 8(SP)
 	JLT  loop8
 
 skip7:
 	MOVQ R14, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip13
+	JGE  skip14
 
-loop14:
+loop15:
 	MOVQ        (DX), R14
 	VMOVUPS     (R12), Z8
 	VFMADD231PS (BX)(R14*4), Z8, Z0
@@ -10482,46 +11631,50 @@ loop14:
 	ADDQ        R13, R12
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop14
+	JLT         loop15
 
-skip13:
-	JMP skip15
+skip14:
+	JMP skip16
 
-detour9:
-	MOVQ       208(SP), R15
+detour10:
+	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
 	ADDQ       panelArgs_c+0(AX), R15
 	PREFETCHT0 (R15)
-	MOVQ       208(SP), R15
+	MOVQ       216(SP), R15
 	MOVQ       Row_Residual+0(R15), R15
 	SHLQ       $0x02, R15
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
-	ADDQ       $+24, 208(SP)
-	JMP        back10
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        busy9
+	JMP        back11
 
-detour11:
+detour12:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done16
+	JCS        done17
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done16
+	JLT        done17
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done16:
+done17:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back12
+	JMP  busy9
+	JMP back13
 
-skip15:
+skip16:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip17
+	JEQ       skip18
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -10555,12 +11708,12 @@ skip15:
 	VMOVUPS.Z (DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip17:
+skip18:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip18
+	JEQ       skip19
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip19
+	JEQ       skip20
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -10594,10 +11747,10 @@ skip17:
 	VMOVUPS.Z (BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip19:
+skip20:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip20
+	JEQ      skip21
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -10617,9 +11770,9 @@ skip19:
 	VPMOVD2M Z7, K2
 	VMULPS   Z31, Z7, K2, Z7
 
-skip20:
+skip21:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip21
+	JEQ          skip22
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -10630,9 +11783,9 @@ skip20:
 	VMAXPS       Z6, Z31, Z6
 	VMAXPS       Z7, Z31, Z7
 
-skip21:
+skip22:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip22
+	JEQ          skip23
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -10643,9 +11796,9 @@ skip21:
 	VMINPS       Z6, Z31, Z6
 	VMINPS       Z7, Z31, Z7
 
-skip22:
+skip23:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip23
+	JEQ       skip24
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -10679,8 +11832,8 @@ skip22:
 	VMOVUPS.Z (DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip23:
-skip18:
+skip24:
+skip19:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -10711,17 +11864,17 @@ skip18:
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip24
+	JNE  skip25
 
-loop26:
+loop27:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip27
+	JGE  skip28
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop28:
+loop29:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -10734,9 +11887,9 @@ loop28:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop28
+	JLT     loop29
 
-skip27:
+skip28:
 	// 8 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -10756,7 +11909,7 @@ skip27:
 	VMOVUPS    Z0, Z14
 	VMOVUPS    Z1, Z15
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip29
+	JEQ        skip30
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -10792,13 +11945,13 @@ skip27:
 	PREFETCHT0 64(DX)(CX*4)
 	PREFETCHT0 127(DX)(CX*4)
 
-skip29:
+skip30:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -10822,9 +11975,9 @@ skip29:
 	MOVQ    panelArgs_bStride+0(AX), R13
 	MOVQ    panelArgs_ahead+0(AX), R14
 	CMPQ    DX, 8(SP)
-	JGE     skip30
+	JGE     skip31
 
-loop31:
+loop32:
 	MOVQ        (DX), R15
 	VMOVUPS     (R12), Z16
 	VMOVUPS     64(R12), Z17
@@ -10903,26 +12056,27 @@ loop31:
 	VFMADD231PS (CX)(R15*4), Z16, Z14
 	VFMADD231PS 64(CX)(R15*4), Z17, Z15
 	LEAQ        (R12)(R13*2), R12
-	MOVQ        208(SP), R15
-	CMPQ        R15, 216(SP)
-	JCS         detour32
-
-back33:
-	MOVQ panelArgs_next+Stream_at+0(AX), R15
-	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour34
+	ADDQ        $+32, DX
+	MOVQ        216(SP), R15
+	CMPQ        R15, 224(SP)
+	JCS         detour34
 
 back35:
-	ADDQ $+32, DX
-	CMPQ DX, 8(SP)
-	JLT  loop31
+	MOVQ panelArgs_next+Stream_at+0(AX), R15
+	CMPQ R15, panelArgs_next+Stream_end+0(AX)
+	JCS  detour36
 
-skip30:
+back37:
+busy33:
+	CMPQ DX, 8(SP)
+	JLT  loop32
+
+skip31:
 	MOVQ R14, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip36
+	JGE  skip38
 
-loop37:
+loop39:
 	MOVQ        (DX), R14
 	VMOVUPS     (R12), Z16
 	VMOVUPS     64(R12), Z17
@@ -10945,28 +12099,31 @@ loop37:
 	ADDQ        R13, R12
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop37
+	JLT         loop39
 
-skip36:
-	JMP skip38
+skip38:
+	JMP skip40
 
-detour32:
-	MOVQ       208(SP), R15
+detour34:
+	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
 	ADDQ       panelArgs_c+0(AX), R15
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
-	MOVQ       208(SP), R15
+	MOVQ       216(SP), R15
 	MOVQ       Row_Residual+0(R15), R15
 	SHLQ       $0x02, R15
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
-	ADDQ       $+24, 208(SP)
-	JMP        back33
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        busy33
+	JMP        back35
 
-detour34:
+detour36:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -10974,21 +12131,22 @@ detour34:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done39
+	JCS        done41
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done39
+	JLT        done41
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done39:
+done41:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back35
+	JMP  busy33
+	JMP back37
 
-skip38:
+skip40:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip40
+	JEQ       skip42
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -11030,12 +12188,12 @@ skip38:
 	VMOVUPS.Z 64(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip40:
+skip42:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip41
+	JEQ       skip43
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip42
+	JEQ       skip44
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -11077,10 +12235,10 @@ skip40:
 	VMOVUPS.Z 64(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip42:
+skip44:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip43
+	JEQ      skip45
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -11117,9 +12275,9 @@ skip42:
 	VPMOVD2M Z15, K2
 	VMULPS   Z31, Z15, K2, Z15
 
-skip43:
+skip45:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip44
+	JEQ          skip46
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -11138,9 +12296,9 @@ skip43:
 	VMAXPS       Z14, Z31, Z14
 	VMAXPS       Z15, Z31, Z15
 
-skip44:
+skip46:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip45
+	JEQ          skip47
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -11159,9 +12317,9 @@ skip44:
 	VMINPS       Z14, Z31, Z14
 	VMINPS       Z15, Z31, Z15
 
-skip45:
+skip47:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip46
+	JEQ       skip48
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -11203,8 +12361,8 @@ skip45:
 	VMOVUPS.Z 64(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip46:
-skip41:
+skip48:
+skip43:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -11239,21 +12397,21 @@ skip41:
 	VMOVUPS Z15, K1, 64(DX)(CX*4)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop26
+	JGT     loop27
 
-skip24:
+skip25:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip47
+	JNE  skip49
 
-loop49:
+loop51:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip50
+	JGE  skip52
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop51:
+loop53:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -11266,9 +12424,9 @@ loop51:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop51
+	JLT     loop53
 
-skip50:
+skip52:
 	// 8 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -11296,7 +12454,7 @@ skip50:
 	VMOVUPS    Z1, Z22
 	VMOVUPS    Z2, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip52
+	JEQ        skip54
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -11340,13 +12498,13 @@ skip50:
 	PREFETCHT0 128(DX)(CX*4)
 	PREFETCHT0 191(DX)(CX*4)
 
-skip52:
+skip54:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -11370,9 +12528,9 @@ skip52:
 	MOVQ    panelArgs_bStride+0(AX), R13
 	MOVQ    panelArgs_ahead+0(AX), R14
 	CMPQ    DX, 8(SP)
-	JGE     skip53
+	JGE     skip55
 
-loop54:
+loop56:
 	MOVQ        (DX), R15
 	VMOVUPS     (R12), Z24
 	VMOVUPS     64(R12), Z25
@@ -11487,26 +12645,27 @@ loop54:
 	VFMADD231PS 64(CX)(R15*4), Z25, Z22
 	VFMADD231PS 128(CX)(R15*4), Z26, Z23
 	LEAQ        (R12)(R13*2), R12
-	MOVQ        208(SP), R15
-	CMPQ        R15, 216(SP)
-	JCS         detour55
+	ADDQ        $+32, DX
+	MOVQ        216(SP), R15
+	CMPQ        R15, 224(SP)
+	JCS         detour58
 
-back56:
+back59:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour57
+	JCS  detour60
 
-back58:
-	ADDQ $+32, DX
+back61:
+busy57:
 	CMPQ DX, 8(SP)
-	JLT  loop54
+	JLT  loop56
 
-skip53:
+skip55:
 	MOVQ R14, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip59
+	JGE  skip62
 
-loop60:
+loop63:
 	MOVQ        (DX), R14
 	VMOVUPS     (R12), Z24
 	VMOVUPS     64(R12), Z25
@@ -11538,30 +12697,33 @@ loop60:
 	ADDQ        R13, R12
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop60
+	JLT         loop63
 
-skip59:
-	JMP skip61
+skip62:
+	JMP skip64
 
-detour55:
-	MOVQ       208(SP), R15
+detour58:
+	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
 	ADDQ       panelArgs_c+0(AX), R15
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
 	PREFETCHT0 128(R15)
-	MOVQ       208(SP), R15
+	MOVQ       216(SP), R15
 	MOVQ       Row_Residual+0(R15), R15
 	SHLQ       $0x02, R15
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
 	PREFETCHT0 128(R15)
-	ADDQ       $+24, 208(SP)
-	JMP        back56
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        busy57
+	JMP        back59
 
-detour57:
+detour60:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -11569,21 +12731,22 @@ detour57:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done62
+	JCS        done65
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done62
+	JLT        done65
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done62:
+done65:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back58
+	JMP  busy57
+	JMP back61
 
-skip61:
+skip64:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip63
+	JEQ       skip66
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -11633,12 +12796,12 @@ skip61:
 	VMOVUPS.Z 128(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip63:
+skip66:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip64
+	JEQ       skip67
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip65
+	JEQ       skip68
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -11688,10 +12851,10 @@ skip63:
 	VMOVUPS.Z 128(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip65:
+skip68:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip66
+	JEQ      skip69
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -11745,9 +12908,9 @@ skip65:
 	VPMOVD2M Z23, K2
 	VMULPS   Z31, Z23, K2, Z23
 
-skip66:
+skip69:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip67
+	JEQ          skip70
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -11774,9 +12937,9 @@ skip66:
 	VMAXPS       Z22, Z31, Z22
 	VMAXPS       Z23, Z31, Z23
 
-skip67:
+skip70:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip68
+	JEQ          skip71
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -11803,9 +12966,9 @@ skip67:
 	VMINPS       Z22, Z31, Z22
 	VMINPS       Z23, Z31, Z23
 
-skip68:
+skip71:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip69
+	JEQ       skip72
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -11855,8 +13018,8 @@ skip68:
 	VMOVUPS.Z 128(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip69:
-skip64:
+skip72:
+skip67:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -11899,21 +13062,21 @@ skip64:
 	VMOVUPS Z23, K1, 128(DX)(CX*4)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop49
+	JGT     loop51
 
-skip47:
+skip49:
 	CMPQ panelArgs_vectors+0(AX), $+4
-	JNE  skip70
+	JNE  skip73
 
-loop72:
+loop75:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip73
+	JGE  skip76
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop74:
+loop77:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -11926,9 +13089,9 @@ loop74:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop74
+	JLT     loop77
 
-skip73:
+skip76:
 	// 6 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -11956,7 +13119,7 @@ skip73:
 	VMOVUPS    Z2, Z22
 	VMOVUPS    Z3, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip75
+	JEQ        skip78
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -11996,13 +13159,13 @@ skip73:
 	PREFETCHT0 192(DX)(CX*4)
 	PREFETCHT0 255(DX)(CX*4)
 
-skip75:
+skip78:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -12022,9 +13185,9 @@ skip75:
 	MOVQ    panelArgs_bStride+0(AX), R11
 	MOVQ    panelArgs_ahead+0(AX), R12
 	CMPQ    DX, 8(SP)
-	JGE     skip76
+	JGE     skip79
 
-loop77:
+loop80:
 	MOVQ        (DX), R13
 	VMOVUPS     (R10), Z24
 	VMOVUPS     64(R10), Z25
@@ -12143,26 +13306,27 @@ loop77:
 	VFMADD231PS 128(CX)(R13*4), Z26, Z22
 	VFMADD231PS 192(CX)(R13*4), Z27, Z23
 	LEAQ        (R10)(R11*2), R10
-	MOVQ        208(SP), R13
-	CMPQ        R13, 216(SP)
-	JCS         detour78
+	ADDQ        $+32, DX
+	MOVQ        216(SP), R13
+	CMPQ        R13, 224(SP)
+	JCS         detour82
 
-back79:
+back83:
 	MOVQ panelArgs_next+Stream_at+0(AX), R13
 	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour80
+	JCS  detour84
 
-back81:
-	ADDQ $+32, DX
+back85:
+busy81:
 	CMPQ DX, 8(SP)
-	JLT  loop77
+	JLT  loop80
 
-skip76:
+skip79:
 	MOVQ R12, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip82
+	JGE  skip86
 
-loop83:
+loop87:
 	MOVQ        (DX), R12
 	VMOVUPS     (R10), Z24
 	VMOVUPS     64(R10), Z25
@@ -12195,13 +13359,13 @@ loop83:
 	ADDQ        R11, R10
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop83
+	JLT         loop87
 
-skip82:
-	JMP skip84
+skip86:
+	JMP skip88
 
-detour78:
-	MOVQ       208(SP), R13
+detour82:
+	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x02, R13
 	ADDQ       panelArgs_c+0(AX), R13
@@ -12209,7 +13373,7 @@ detour78:
 	PREFETCHT0 64(R13)
 	PREFETCHT0 128(R13)
 	PREFETCHT0 192(R13)
-	MOVQ       208(SP), R13
+	MOVQ       216(SP), R13
 	MOVQ       Row_Residual+0(R13), R13
 	SHLQ       $0x02, R13
 	ADDQ       panelArgs_residual+0(AX), R13
@@ -12217,10 +13381,13 @@ detour78:
 	PREFETCHT0 64(R13)
 	PREFETCHT0 128(R13)
 	PREFETCHT0 192(R13)
-	ADDQ       $+24, 208(SP)
-	JMP        back79
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R13
+	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
+	JCC        busy81
+	JMP        back83
 
-detour80:
+detour84:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
@@ -12228,21 +13395,22 @@ detour80:
 	PREFETCHT1 192(R13)
 	ADDQ       $+256, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done85
+	JCS        done89
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done85
+	JLT        done89
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done85:
+done89:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  back81
+	JMP  busy81
+	JMP back85
 
-skip84:
+skip88:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip86
+	JEQ       skip90
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -12288,12 +13456,12 @@ skip84:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip86:
+skip90:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip87
+	JEQ       skip91
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip88
+	JEQ       skip92
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -12339,10 +13507,10 @@ skip86:
 	VMOVUPS.Z 192(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip88:
+skip92:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip89
+	JEQ      skip93
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -12397,9 +13565,9 @@ skip88:
 	VPMOVD2M Z23, K2
 	VMULPS   Z31, Z23, K2, Z23
 
-skip89:
+skip93:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip90
+	JEQ          skip94
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -12426,9 +13594,9 @@ skip89:
 	VMAXPS       Z22, Z31, Z22
 	VMAXPS       Z23, Z31, Z23
 
-skip90:
+skip94:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip91
+	JEQ          skip95
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -12455,9 +13623,9 @@ skip90:
 	VMINPS       Z22, Z31, Z22
 	VMINPS       Z23, Z31, Z23
 
-skip91:
+skip95:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip92
+	JEQ       skip96
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -12503,8 +13671,8 @@ skip91:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip92:
-skip87:
+skip96:
+skip91:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -12545,32 +13713,38 @@ skip87:
 	VMOVUPS Z23, K1, 192(DX)(CX*4)
 	ADDQ    $+144, panelArgs_rows+0(AX)
 	SUBQ    $+6, panelArgs_count+0(AX)
-	JGT     loop72
+	JGT     loop75
 
-skip70:
+skip73:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
 
 // func product64AVX512(args *byte)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·product64AVX512(SB), $224-8
-	MOVQ args+0(FP), AX
-	MOVQ panelArgs_steps+0(AX), CX
-	MOVQ panelArgs_depth+0(AX), DX
-	LEAQ (CX)(DX*8), BX
-	MOVQ BX, (SP)
-	ANDQ $-4, DX
-	LEAQ (CX)(DX*8), CX
-	MOVQ CX, 8(SP)
-	CMPQ panelArgs_vectors+0(AX), $+1
-	JNE  skip1
+TEXT ·product64AVX512(SB), $232-8
+	MOVQ    args+0(FP), AX
+	MOVQ    panelArgs_steps+0(AX), CX
+	MOVQ    panelArgs_depth+0(AX), DX
+	LEAQ    (CX)(DX*8), BX
+	MOVQ    BX, (SP)
+	ANDQ    $-4, DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    8(SP), CX
+	SUBQ    $+32, CX
+	CMPB    panelArgs_lean+0(AX), $0x00
+	MOVQ    $+0, DX
+	CMOVQEQ DX, CX
+	MOVQ    CX, 16(SP)
+	CMPQ    panelArgs_vectors+0(AX), $+1
+	JNE     skip1
 
 loop3:
 	CMPQ panelArgs_count+0(AX), $+8
 	JGE  skip4
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
@@ -12634,8 +13808,8 @@ skip6:
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -12707,26 +13881,27 @@ loop8:
 	PREFETCHT1       (R14)
 	PREFETCHT1       64(R14)
 	ADDQ             panelArgs_aheadStep+0(AX), R14
-	MOVQ             208(SP), R15
-	CMPQ             R15, 216(SP)
-	JCS              detour9
+	ADDQ             $+32, DX
+	MOVQ             216(SP), R15
+	CMPQ             R15, 224(SP)
+	JCS              detour10
 
-back10:
+back11:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour11
+	JCS  detour12
 
-back12:
-	ADDQ $+32, DX
+back13:
+busy9:
 	CMPQ DX, 8(SP)
 	JLT  loop8
 
 skip7:
 	MOVQ R14, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip13
+	JGE  skip14
 
-loop14:
+loop15:
 	MOVQ             (DX), R14
 	VMOVUPS          (R12), Z8
 	VFMADD231PD.BCST (BX)(R14*8), Z8, Z0
@@ -12740,46 +13915,50 @@ loop14:
 	ADDQ             R13, R12
 	ADDQ             $+8, DX
 	CMPQ             DX, (SP)
-	JLT              loop14
+	JLT              loop15
 
-skip13:
-	JMP skip15
+skip14:
+	JMP skip16
 
-detour9:
-	MOVQ       208(SP), R15
+detour10:
+	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
 	ADDQ       panelArgs_c+0(AX), R15
 	PREFETCHT0 (R15)
-	MOVQ       208(SP), R15
+	MOVQ       216(SP), R15
 	MOVQ       Row_Residual+0(R15), R15
 	SHLQ       $0x03, R15
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
-	ADDQ       $+24, 208(SP)
-	JMP        back10
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        busy9
+	JMP        back11
 
-detour11:
+detour12:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done16
+	JCS        done17
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done16
+	JLT        done17
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done16:
+done17:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back12
+	JMP  busy9
+	JMP back13
 
-skip15:
+skip16:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip17
+	JEQ       skip18
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -12813,7 +13992,7 @@ skip15:
 	VMOVUPS.Z (DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z7, Z7
 
-skip17:
+skip18:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -12844,17 +14023,17 @@ skip17:
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip18
+	JNE  skip19
 
-loop20:
+loop21:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip21
+	JGE  skip22
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop22:
+loop23:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -12867,9 +14046,9 @@ loop22:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop22
+	JLT     loop23
 	CMPQ    panelArgs_count+0(AX), $+4
-	JGT     skip23
+	JGT     skip24
 
 	// 4 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -12882,7 +14061,7 @@ loop22:
 	VMOVUPS    Z0, Z6
 	VMOVUPS    Z1, Z7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip24
+	JEQ        skip25
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -12902,13 +14081,13 @@ loop22:
 	PREFETCHT0 64(DX)(CX*8)
 	PREFETCHT0 127(DX)(CX*8)
 
-skip24:
+skip25:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -12924,9 +14103,9 @@ skip24:
 	MOVQ    panelArgs_bStride+0(AX), R9
 	MOVQ    panelArgs_ahead+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip25
+	JGE     skip26
 
-loop26:
+loop27:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Z8
 	VMOVUPS      64(R8), Z9
@@ -12994,26 +14173,27 @@ loop26:
 	PREFETCHT1   128(R10)
 	PREFETCHT1   192(R10)
 	ADDQ         panelArgs_aheadStep+0(AX), R10
-	MOVQ         208(SP), R11
-	CMPQ         R11, 216(SP)
-	JCS          detour27
-
-back28:
-	MOVQ panelArgs_next+Stream_at+0(AX), R11
-	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour29
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R11
+	CMPQ         R11, 224(SP)
+	JCS          detour29
 
 back30:
-	ADDQ $+32, DX
-	CMPQ DX, 8(SP)
-	JLT  loop26
+	MOVQ panelArgs_next+Stream_at+0(AX), R11
+	CMPQ R11, panelArgs_next+Stream_end+0(AX)
+	JCS  detour31
 
-skip25:
+back32:
+busy28:
+	CMPQ DX, 8(SP)
+	JLT  loop27
+
+skip26:
 	MOVQ R10, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip31
+	JGE  skip33
 
-loop32:
+loop34:
 	MOVQ         (DX), R10
 	VMOVUPS      (R8), Z8
 	VMOVUPS      64(R8), Z9
@@ -13032,28 +14212,31 @@ loop32:
 	ADDQ         R9, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop32
+	JLT          loop34
 
-skip31:
-	JMP skip33
+skip33:
+	JMP skip35
 
-detour27:
-	MOVQ       208(SP), R11
+detour29:
+	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x03, R11
 	ADDQ       panelArgs_c+0(AX), R11
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
-	MOVQ       208(SP), R11
+	MOVQ       216(SP), R11
 	MOVQ       Row_Residual+0(R11), R11
 	SHLQ       $0x03, R11
 	ADDQ       panelArgs_residual+0(AX), R11
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
-	ADDQ       $+24, 208(SP)
-	JMP        back28
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R11
+	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
+	JCC        busy28
+	JMP        back30
 
-detour29:
+detour31:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
@@ -13061,21 +14244,22 @@ detour29:
 	PREFETCHT1 192(R11)
 	ADDQ       $+256, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done34
+	JCS        done36
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done34
+	JLT        done36
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done34:
+done36:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back30
+	JMP  busy28
+	JMP back32
 
-skip33:
+skip35:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip35
+	JEQ       skip37
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -13101,7 +14285,7 @@ skip33:
 	VMOVUPS.Z 64(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z7, Z7
 
-skip35:
+skip37:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -13122,10 +14306,10 @@ skip35:
 	VMOVUPS Z3, K1, 64(DX)(SI*8)
 	VMOVUPS Z5, K1, 64(DX)(DI*8)
 	VMOVUPS Z7, K1, 64(DX)(CX*8)
-	JMP     done19
+	JMP     done20
 
-skip23:
-skip21:
+skip24:
+skip22:
 	// 8 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -13145,7 +14329,7 @@ skip21:
 	VMOVUPS    Z0, Z14
 	VMOVUPS    Z1, Z15
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip36
+	JEQ        skip38
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -13181,13 +14365,13 @@ skip21:
 	PREFETCHT0 64(DX)(CX*8)
 	PREFETCHT0 127(DX)(CX*8)
 
-skip36:
+skip38:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -13211,9 +14395,9 @@ skip36:
 	MOVQ    panelArgs_bStride+0(AX), R13
 	MOVQ    panelArgs_ahead+0(AX), R14
 	CMPQ    DX, 8(SP)
-	JGE     skip37
+	JGE     skip39
 
-loop38:
+loop40:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Z16
 	VMOVUPS      64(R12), Z17
@@ -13329,26 +14513,27 @@ loop38:
 	PREFETCHT1   128(R14)
 	PREFETCHT1   192(R14)
 	ADDQ         panelArgs_aheadStep+0(AX), R14
-	MOVQ         208(SP), R15
-	CMPQ         R15, 216(SP)
-	JCS          detour39
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R15
+	CMPQ         R15, 224(SP)
+	JCS          detour42
 
-back40:
+back43:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour41
+	JCS  detour44
 
-back42:
-	ADDQ $+32, DX
+back45:
+busy41:
 	CMPQ DX, 8(SP)
-	JLT  loop38
+	JLT  loop40
 
-skip37:
+skip39:
 	MOVQ R14, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip43
+	JGE  skip46
 
-loop44:
+loop47:
 	MOVQ         (DX), R14
 	VMOVUPS      (R12), Z16
 	VMOVUPS      64(R12), Z17
@@ -13379,28 +14564,31 @@ loop44:
 	ADDQ         R13, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop44
+	JLT          loop47
 
-skip43:
-	JMP skip45
+skip46:
+	JMP skip48
 
-detour39:
-	MOVQ       208(SP), R15
+detour42:
+	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
 	ADDQ       panelArgs_c+0(AX), R15
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
-	MOVQ       208(SP), R15
+	MOVQ       216(SP), R15
 	MOVQ       Row_Residual+0(R15), R15
 	SHLQ       $0x03, R15
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
-	ADDQ       $+24, 208(SP)
-	JMP        back40
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        busy41
+	JMP        back43
 
-detour41:
+detour44:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -13408,21 +14596,22 @@ detour41:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done46
+	JCS        done49
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done46
+	JLT        done49
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done46:
+done49:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back42
+	JMP  busy41
+	JMP back45
 
-skip45:
+skip48:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip47
+	JEQ       skip50
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -13464,7 +14653,7 @@ skip45:
 	VMOVUPS.Z 64(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z15, Z15
 
-skip47:
+skip50:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -13499,22 +14688,22 @@ skip47:
 	VMOVUPS Z15, K1, 64(DX)(CX*8)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop20
+	JGT     loop21
 
-done19:
-skip18:
+done20:
+skip19:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip48
+	JNE  skip51
 
-loop50:
+loop53:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip51
+	JGE  skip54
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop52:
+loop55:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -13527,9 +14716,9 @@ loop52:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop52
+	JLT     loop55
 	CMPQ    panelArgs_count+0(AX), $+3
-	JGT     skip53
+	JGT     skip56
 
 	// 3 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -13543,7 +14732,7 @@ loop52:
 	VMOVUPS    Z1, Z7
 	VMOVUPS    Z2, Z8
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip54
+	JEQ        skip57
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -13562,13 +14751,13 @@ loop52:
 	PREFETCHT0 128(DX)(CX*8)
 	PREFETCHT0 191(DX)(CX*8)
 
-skip54:
+skip57:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    72(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -13582,9 +14771,9 @@ skip54:
 	MOVQ    panelArgs_bStride+0(AX), R8
 	MOVQ    panelArgs_ahead+0(AX), R9
 	CMPQ    DX, 8(SP)
-	JGE     skip55
+	JGE     skip58
 
-loop56:
+loop59:
 	MOVQ         (DX), R10
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
@@ -13658,26 +14847,27 @@ loop56:
 	PREFETCHT1   256(R9)
 	PREFETCHT1   320(R9)
 	ADDQ         panelArgs_aheadStep+0(AX), R9
-	MOVQ         208(SP), R10
-	CMPQ         R10, 216(SP)
-	JCS          detour57
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R10
+	CMPQ         R10, 224(SP)
+	JCS          detour61
 
-back58:
+back62:
 	MOVQ panelArgs_next+Stream_at+0(AX), R10
 	CMPQ R10, panelArgs_next+Stream_end+0(AX)
-	JCS  detour59
+	JCS  detour63
 
-back60:
-	ADDQ $+32, DX
+back64:
+busy60:
 	CMPQ DX, 8(SP)
-	JLT  loop56
+	JLT  loop59
 
-skip55:
+skip58:
 	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip61
+	JGE  skip65
 
-loop62:
+loop66:
 	MOVQ         (DX), R9
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
@@ -13697,30 +14887,33 @@ loop62:
 	ADDQ         R8, DI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop62
+	JLT          loop66
 
-skip61:
-	JMP skip63
+skip65:
+	JMP skip67
 
-detour57:
-	MOVQ       208(SP), R10
+detour61:
+	MOVQ       216(SP), R10
 	MOVQ       Row_C+0(R10), R10
 	SHLQ       $0x03, R10
 	ADDQ       panelArgs_c+0(AX), R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
 	PREFETCHT0 128(R10)
-	MOVQ       208(SP), R10
+	MOVQ       216(SP), R10
 	MOVQ       Row_Residual+0(R10), R10
 	SHLQ       $0x03, R10
 	ADDQ       panelArgs_residual+0(AX), R10
 	PREFETCHT0 (R10)
 	PREFETCHT0 64(R10)
 	PREFETCHT0 128(R10)
-	ADDQ       $+24, 208(SP)
-	JMP        back58
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R10
+	CMPQ       R10, panelArgs_next+Stream_end+0(AX)
+	JCC        busy60
+	JMP        back62
 
-detour59:
+detour63:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R10
 	PREFETCHT1 (R10)
 	PREFETCHT1 64(R10)
@@ -13728,21 +14921,22 @@ detour59:
 	PREFETCHT1 192(R10)
 	ADDQ       $+256, R10
 	CMPQ       R10, panelArgs_next+Stream_end+0(AX)
-	JCS        done64
+	JCS        done68
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done64
+	JLT        done68
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R10
 	ADDQ       panelArgs_next+Stream_end+0(AX), R10
 	MOVQ       R10, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R10
 
-done64:
+done68:
 	MOVQ R10, panelArgs_next+Stream_at+0(AX)
-	JMP  back60
+	JMP  busy60
+	JMP back64
 
-skip63:
+skip67:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip65
+	JEQ       skip69
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -13767,7 +14961,7 @@ skip63:
 	VMOVUPS.Z 128(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z8, Z8
 
-skip65:
+skip69:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -13788,10 +14982,10 @@ skip65:
 	VMOVUPS Z2, K1, 128(DX)(BX*8)
 	VMOVUPS Z5, K1, 128(DX)(SI*8)
 	VMOVUPS Z8, K1, 128(DX)(CX*8)
-	JMP     done49
+	JMP     done52
 
-skip53:
-skip51:
+skip56:
+skip54:
 	// 8 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -13819,7 +15013,7 @@ skip51:
 	VMOVUPS    Z1, Z22
 	VMOVUPS    Z2, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip66
+	JEQ        skip70
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -13863,13 +15057,13 @@ skip51:
 	PREFETCHT0 128(DX)(CX*8)
 	PREFETCHT0 191(DX)(CX*8)
 
-skip66:
+skip70:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -13893,9 +15087,9 @@ skip66:
 	MOVQ    panelArgs_bStride+0(AX), R13
 	MOVQ    panelArgs_ahead+0(AX), R14
 	CMPQ    DX, 8(SP)
-	JGE     skip67
+	JGE     skip71
 
-loop68:
+loop72:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
@@ -14049,26 +15243,27 @@ loop68:
 	PREFETCHT1   256(R14)
 	PREFETCHT1   320(R14)
 	ADDQ         panelArgs_aheadStep+0(AX), R14
-	MOVQ         208(SP), R15
-	CMPQ         R15, 216(SP)
-	JCS          detour69
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R15
+	CMPQ         R15, 224(SP)
+	JCS          detour74
 
-back70:
+back75:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour71
+	JCS  detour76
 
-back72:
-	ADDQ $+32, DX
+back77:
+busy73:
 	CMPQ DX, 8(SP)
-	JLT  loop68
+	JLT  loop72
 
-skip67:
+skip71:
 	MOVQ R14, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip73
+	JGE  skip78
 
-loop74:
+loop79:
 	MOVQ         (DX), R14
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
@@ -14108,30 +15303,33 @@ loop74:
 	ADDQ         R13, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop74
+	JLT          loop79
 
-skip73:
-	JMP skip75
+skip78:
+	JMP skip80
 
-detour69:
-	MOVQ       208(SP), R15
+detour74:
+	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
 	ADDQ       panelArgs_c+0(AX), R15
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
 	PREFETCHT0 128(R15)
-	MOVQ       208(SP), R15
+	MOVQ       216(SP), R15
 	MOVQ       Row_Residual+0(R15), R15
 	SHLQ       $0x03, R15
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
 	PREFETCHT0 128(R15)
-	ADDQ       $+24, 208(SP)
-	JMP        back70
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        busy73
+	JMP        back75
 
-detour71:
+detour76:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -14139,21 +15337,22 @@ detour71:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done76
+	JCS        done81
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done76
+	JLT        done81
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done76:
+done81:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back72
+	JMP  busy73
+	JMP back77
 
-skip75:
+skip80:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip77
+	JEQ       skip82
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -14203,7 +15402,7 @@ skip75:
 	VMOVUPS.Z 128(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z23, Z23
 
-skip77:
+skip82:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -14246,22 +15445,22 @@ skip77:
 	VMOVUPS Z23, K1, 128(DX)(CX*8)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop50
+	JGT     loop53
 
-done49:
-skip48:
+done52:
+skip51:
 	CMPQ panelArgs_vectors+0(AX), $+4
-	JNE  skip78
+	JNE  skip83
 
-loop80:
+loop85:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip81
+	JGE  skip86
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop82:
+loop87:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -14274,9 +15473,9 @@ loop82:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop82
+	JLT     loop87
 	CMPQ    panelArgs_count+0(AX), $+2
-	JGT     skip83
+	JGT     skip88
 
 	// 2 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -14289,7 +15488,7 @@ loop82:
 	VMOVUPS    Z2, Z6
 	VMOVUPS    Z3, Z7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip84
+	JEQ        skip89
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -14305,13 +15504,13 @@ loop82:
 	PREFETCHT0 192(DX)(CX*8)
 	PREFETCHT0 255(DX)(CX*8)
 
-skip84:
+skip89:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    48(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -14323,9 +15522,9 @@ skip84:
 	MOVQ    panelArgs_bStride+0(AX), DI
 	MOVQ    panelArgs_ahead+0(AX), R8
 	CMPQ    DX, 8(SP)
-	JGE     skip85
+	JGE     skip90
 
-loop86:
+loop91:
 	MOVQ         (DX), R9
 	VMOVUPS      (SI), Z8
 	VMOVUPS      64(SI), Z9
@@ -14397,26 +15596,27 @@ loop86:
 	PREFETCHT1   384(R8)
 	PREFETCHT1   448(R8)
 	ADDQ         panelArgs_aheadStep+0(AX), R8
-	MOVQ         208(SP), R9
-	CMPQ         R9, 216(SP)
-	JCS          detour87
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R9
+	CMPQ         R9, 224(SP)
+	JCS          detour93
 
-back88:
+back94:
 	MOVQ panelArgs_next+Stream_at+0(AX), R9
 	CMPQ R9, panelArgs_next+Stream_end+0(AX)
-	JCS  detour89
+	JCS  detour95
 
-back90:
-	ADDQ $+32, DX
+back96:
+busy92:
 	CMPQ DX, 8(SP)
-	JLT  loop86
+	JLT  loop91
 
-skip85:
+skip90:
 	MOVQ R8, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip91
+	JGE  skip97
 
-loop92:
+loop98:
 	MOVQ         (DX), R8
 	VMOVUPS      (SI), Z8
 	VMOVUPS      64(SI), Z9
@@ -14435,13 +15635,13 @@ loop92:
 	ADDQ         DI, SI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop92
+	JLT          loop98
 
-skip91:
-	JMP skip93
+skip97:
+	JMP skip99
 
-detour87:
-	MOVQ       208(SP), R9
+detour93:
+	MOVQ       216(SP), R9
 	MOVQ       Row_C+0(R9), R9
 	SHLQ       $0x03, R9
 	ADDQ       panelArgs_c+0(AX), R9
@@ -14449,7 +15649,7 @@ detour87:
 	PREFETCHT0 64(R9)
 	PREFETCHT0 128(R9)
 	PREFETCHT0 192(R9)
-	MOVQ       208(SP), R9
+	MOVQ       216(SP), R9
 	MOVQ       Row_Residual+0(R9), R9
 	SHLQ       $0x03, R9
 	ADDQ       panelArgs_residual+0(AX), R9
@@ -14457,10 +15657,13 @@ detour87:
 	PREFETCHT0 64(R9)
 	PREFETCHT0 128(R9)
 	PREFETCHT0 192(R9)
-	ADDQ       $+24, 208(SP)
-	JMP        back88
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R9
+	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
+	JCC        busy92
+	JMP        back94
 
-detour89:
+detour95:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R9
 	PREFETCHT1 (R9)
 	PREFETCHT1 64(R9)
@@ -14468,21 +15671,22 @@ detour89:
 	PREFETCHT1 192(R9)
 	ADDQ       $+256, R9
 	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
-	JCS        done94
+	JCS        done100
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done94
+	JLT        done100
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R9
 	ADDQ       panelArgs_next+Stream_end+0(AX), R9
 	MOVQ       R9, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R9
 
-done94:
+done100:
 	MOVQ R9, panelArgs_next+Stream_at+0(AX)
-	JMP  back90
+	JMP  busy92
+	JMP back96
 
-skip93:
+skip99:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip95
+	JEQ       skip101
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -14504,7 +15708,7 @@ skip93:
 	VMOVUPS.Z 192(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z7, Z7
 
-skip95:
+skip101:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -14523,11 +15727,11 @@ skip95:
 	KMOVW   DI, K1
 	VMOVUPS Z3, K1, 192(DX)(BX*8)
 	VMOVUPS Z7, K1, 192(DX)(CX*8)
-	JMP     done79
+	JMP     done84
 
-skip83:
+skip88:
 	CMPQ panelArgs_count+0(AX), $+4
-	JGT  skip96
+	JGT  skip102
 
 	// 4 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -14548,7 +15752,7 @@ skip83:
 	VMOVUPS    Z2, Z14
 	VMOVUPS    Z3, Z15
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip97
+	JEQ        skip103
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -14576,13 +15780,13 @@ skip83:
 	PREFETCHT0 192(DX)(CX*8)
 	PREFETCHT0 255(DX)(CX*8)
 
-skip97:
+skip103:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -14598,9 +15802,9 @@ skip97:
 	MOVQ    panelArgs_bStride+0(AX), R9
 	MOVQ    panelArgs_ahead+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip98
+	JGE     skip104
 
-loop99:
+loop105:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Z16
 	VMOVUPS      64(R8), Z17
@@ -14712,26 +15916,27 @@ loop99:
 	PREFETCHT1   384(R10)
 	PREFETCHT1   448(R10)
 	ADDQ         panelArgs_aheadStep+0(AX), R10
-	MOVQ         208(SP), R11
-	CMPQ         R11, 216(SP)
-	JCS          detour100
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R11
+	CMPQ         R11, 224(SP)
+	JCS          detour107
 
-back101:
+back108:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour102
+	JCS  detour109
 
-back103:
-	ADDQ $+32, DX
+back110:
+busy106:
 	CMPQ DX, 8(SP)
-	JLT  loop99
+	JLT  loop105
 
-skip98:
+skip104:
 	MOVQ R10, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip104
+	JGE  skip111
 
-loop105:
+loop112:
 	MOVQ         (DX), R10
 	VMOVUPS      (R8), Z16
 	VMOVUPS      64(R8), Z17
@@ -14760,13 +15965,13 @@ loop105:
 	ADDQ         R9, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop105
+	JLT          loop112
 
-skip104:
-	JMP skip106
+skip111:
+	JMP skip113
 
-detour100:
-	MOVQ       208(SP), R11
+detour107:
+	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x03, R11
 	ADDQ       panelArgs_c+0(AX), R11
@@ -14774,7 +15979,7 @@ detour100:
 	PREFETCHT0 64(R11)
 	PREFETCHT0 128(R11)
 	PREFETCHT0 192(R11)
-	MOVQ       208(SP), R11
+	MOVQ       216(SP), R11
 	MOVQ       Row_Residual+0(R11), R11
 	SHLQ       $0x03, R11
 	ADDQ       panelArgs_residual+0(AX), R11
@@ -14782,10 +15987,13 @@ detour100:
 	PREFETCHT0 64(R11)
 	PREFETCHT0 128(R11)
 	PREFETCHT0 192(R11)
-	ADDQ       $+24, 208(SP)
-	JMP        back101
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R11
+	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
+	JCC        busy106
+	JMP        back108
 
-detour102:
+detour109:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
@@ -14793,21 +16001,22 @@ detour102:
 	PREFETCHT1 192(R11)
 	ADDQ       $+256, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done107
+	JCS        done114
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done107
+	JLT        done114
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done107:
+done114:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back103
+	JMP  busy106
+	JMP back110
 
-skip106:
+skip113:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip108
+	JEQ       skip115
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -14841,7 +16050,7 @@ skip106:
 	VMOVUPS.Z 192(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z15, Z15
 
-skip108:
+skip115:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -14870,10 +16079,10 @@ skip108:
 	VMOVUPS Z7, K1, 192(DX)(SI*8)
 	VMOVUPS Z11, K1, 192(DX)(DI*8)
 	VMOVUPS Z15, K1, 192(DX)(CX*8)
-	JMP     done79
+	JMP     done84
 
-skip96:
-skip81:
+skip102:
+skip86:
 	// 6 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -14901,7 +16110,7 @@ skip81:
 	VMOVUPS    Z2, Z22
 	VMOVUPS    Z3, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip109
+	JEQ        skip116
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -14941,13 +16150,13 @@ skip81:
 	PREFETCHT0 192(DX)(CX*8)
 	PREFETCHT0 255(DX)(CX*8)
 
-skip109:
+skip116:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -14967,9 +16176,9 @@ skip109:
 	MOVQ    panelArgs_bStride+0(AX), R11
 	MOVQ    panelArgs_ahead+0(AX), R12
 	CMPQ    DX, 8(SP)
-	JGE     skip110
+	JGE     skip117
 
-loop111:
+loop118:
 	MOVQ         (DX), R13
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
@@ -15121,26 +16330,27 @@ loop111:
 	PREFETCHT1   384(R12)
 	PREFETCHT1   448(R12)
 	ADDQ         panelArgs_aheadStep+0(AX), R12
-	MOVQ         208(SP), R13
-	CMPQ         R13, 216(SP)
-	JCS          detour112
+	ADDQ         $+32, DX
+	MOVQ         216(SP), R13
+	CMPQ         R13, 224(SP)
+	JCS          detour120
 
-back113:
+back121:
 	MOVQ panelArgs_next+Stream_at+0(AX), R13
 	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour114
+	JCS  detour122
 
-back115:
-	ADDQ $+32, DX
+back123:
+busy119:
 	CMPQ DX, 8(SP)
-	JLT  loop111
+	JLT  loop118
 
-skip110:
+skip117:
 	MOVQ R12, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip116
+	JGE  skip124
 
-loop117:
+loop125:
 	MOVQ         (DX), R12
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
@@ -15179,13 +16389,13 @@ loop117:
 	ADDQ         R11, R10
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop117
+	JLT          loop125
 
-skip116:
-	JMP skip118
+skip124:
+	JMP skip126
 
-detour112:
-	MOVQ       208(SP), R13
+detour120:
+	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x03, R13
 	ADDQ       panelArgs_c+0(AX), R13
@@ -15193,7 +16403,7 @@ detour112:
 	PREFETCHT0 64(R13)
 	PREFETCHT0 128(R13)
 	PREFETCHT0 192(R13)
-	MOVQ       208(SP), R13
+	MOVQ       216(SP), R13
 	MOVQ       Row_Residual+0(R13), R13
 	SHLQ       $0x03, R13
 	ADDQ       panelArgs_residual+0(AX), R13
@@ -15201,10 +16411,13 @@ detour112:
 	PREFETCHT0 64(R13)
 	PREFETCHT0 128(R13)
 	PREFETCHT0 192(R13)
-	ADDQ       $+24, 208(SP)
-	JMP        back113
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R13
+	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
+	JCC        busy119
+	JMP        back121
 
-detour114:
+detour122:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
@@ -15212,21 +16425,22 @@ detour114:
 	PREFETCHT1 192(R13)
 	ADDQ       $+256, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done119
+	JCS        done127
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done119
+	JLT        done127
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done119:
+done127:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  back115
+	JMP  busy119
+	JMP back123
 
-skip118:
+skip126:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip120
+	JEQ       skip128
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -15272,7 +16486,7 @@ skip118:
 	VMOVUPS.Z 192(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z23, Z23
 
-skip120:
+skip128:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -15313,33 +16527,39 @@ skip120:
 	VMOVUPS Z23, K1, 192(DX)(CX*8)
 	ADDQ    $+144, panelArgs_rows+0(AX)
 	SUBQ    $+6, panelArgs_count+0(AX)
-	JGT     loop80
+	JGT     loop85
 
-done79:
-skip78:
+done84:
+skip83:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
 
 // func lanewise64AVX512(args *byte)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·lanewise64AVX512(SB), $224-8
-	MOVQ args+0(FP), AX
-	MOVQ panelArgs_steps+0(AX), CX
-	MOVQ panelArgs_depth+0(AX), DX
-	LEAQ (CX)(DX*8), BX
-	MOVQ BX, (SP)
-	ANDQ $-4, DX
-	LEAQ (CX)(DX*8), CX
-	MOVQ CX, 8(SP)
-	CMPQ panelArgs_vectors+0(AX), $+1
-	JNE  skip1
+TEXT ·lanewise64AVX512(SB), $232-8
+	MOVQ    args+0(FP), AX
+	MOVQ    panelArgs_steps+0(AX), CX
+	MOVQ    panelArgs_depth+0(AX), DX
+	LEAQ    (CX)(DX*8), BX
+	MOVQ    BX, (SP)
+	ANDQ    $-4, DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    8(SP), CX
+	SUBQ    $+32, CX
+	CMPB    panelArgs_lean+0(AX), $0x00
+	MOVQ    $+0, DX
+	CMOVQEQ DX, CX
+	MOVQ    CX, 16(SP)
+	CMPQ    panelArgs_vectors+0(AX), $+1
+	JNE     skip1
 
 loop3:
 	CMPQ panelArgs_count+0(AX), $+8
 	JGE  skip4
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
@@ -15403,8 +16623,8 @@ skip6:
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -15473,26 +16693,27 @@ loop8:
 	VFMADD231PD (R11)(R15*8), Z8, Z6
 	VFMADD231PD (CX)(R15*8), Z8, Z7
 	LEAQ        (R12)(R13*2), R12
-	MOVQ        208(SP), R15
-	CMPQ        R15, 216(SP)
-	JCS         detour9
+	ADDQ        $+32, DX
+	MOVQ        216(SP), R15
+	CMPQ        R15, 224(SP)
+	JCS         detour10
 
-back10:
+back11:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour11
+	JCS  detour12
 
-back12:
-	ADDQ $+32, DX
+back13:
+busy9:
 	CMPQ DX, 8(SP)
 	JLT  loop8
 
 skip7:
 	MOVQ R14, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip13
+	JGE  skip14
 
-loop14:
+loop15:
 	MOVQ        (DX), R14
 	VMOVUPS     (R12), Z8
 	VFMADD231PD (BX)(R14*8), Z8, Z0
@@ -15506,46 +16727,50 @@ loop14:
 	ADDQ        R13, R12
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop14
+	JLT         loop15
 
-skip13:
-	JMP skip15
+skip14:
+	JMP skip16
 
-detour9:
-	MOVQ       208(SP), R15
+detour10:
+	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
 	ADDQ       panelArgs_c+0(AX), R15
 	PREFETCHT0 (R15)
-	MOVQ       208(SP), R15
+	MOVQ       216(SP), R15
 	MOVQ       Row_Residual+0(R15), R15
 	SHLQ       $0x03, R15
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
-	ADDQ       $+24, 208(SP)
-	JMP        back10
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        busy9
+	JMP        back11
 
-detour11:
+detour12:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done16
+	JCS        done17
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done16
+	JLT        done17
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done16:
+done17:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back12
+	JMP  busy9
+	JMP back13
 
-skip15:
+skip16:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip17
+	JEQ       skip18
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -15579,7 +16804,7 @@ skip15:
 	VMOVUPS.Z (DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z7, Z7
 
-skip17:
+skip18:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -15610,17 +16835,17 @@ skip17:
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip18
+	JNE  skip19
 
-loop20:
+loop21:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip21
+	JGE  skip22
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop22:
+loop23:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -15633,9 +16858,9 @@ loop22:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop22
+	JLT     loop23
 
-skip21:
+skip22:
 	// 8 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -15655,7 +16880,7 @@ skip21:
 	VMOVUPS    Z0, Z14
 	VMOVUPS    Z1, Z15
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip23
+	JEQ        skip24
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -15691,13 +16916,13 @@ skip21:
 	PREFETCHT0 64(DX)(CX*8)
 	PREFETCHT0 127(DX)(CX*8)
 
-skip23:
+skip24:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -15721,9 +16946,9 @@ skip23:
 	MOVQ    panelArgs_bStride+0(AX), R13
 	MOVQ    panelArgs_ahead+0(AX), R14
 	CMPQ    DX, 8(SP)
-	JGE     skip24
+	JGE     skip25
 
-loop25:
+loop26:
 	MOVQ        (DX), R15
 	VMOVUPS     (R12), Z16
 	VMOVUPS     64(R12), Z17
@@ -15802,26 +17027,27 @@ loop25:
 	VFMADD231PD (CX)(R15*8), Z16, Z14
 	VFMADD231PD 64(CX)(R15*8), Z17, Z15
 	LEAQ        (R12)(R13*2), R12
-	MOVQ        208(SP), R15
-	CMPQ        R15, 216(SP)
-	JCS         detour26
-
-back27:
-	MOVQ panelArgs_next+Stream_at+0(AX), R15
-	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour28
+	ADDQ        $+32, DX
+	MOVQ        216(SP), R15
+	CMPQ        R15, 224(SP)
+	JCS         detour28
 
 back29:
-	ADDQ $+32, DX
-	CMPQ DX, 8(SP)
-	JLT  loop25
+	MOVQ panelArgs_next+Stream_at+0(AX), R15
+	CMPQ R15, panelArgs_next+Stream_end+0(AX)
+	JCS  detour30
 
-skip24:
+back31:
+busy27:
+	CMPQ DX, 8(SP)
+	JLT  loop26
+
+skip25:
 	MOVQ R14, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip30
+	JGE  skip32
 
-loop31:
+loop33:
 	MOVQ        (DX), R14
 	VMOVUPS     (R12), Z16
 	VMOVUPS     64(R12), Z17
@@ -15844,28 +17070,31 @@ loop31:
 	ADDQ        R13, R12
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop31
+	JLT         loop33
 
-skip30:
-	JMP skip32
+skip32:
+	JMP skip34
 
-detour26:
-	MOVQ       208(SP), R15
+detour28:
+	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
 	ADDQ       panelArgs_c+0(AX), R15
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
-	MOVQ       208(SP), R15
+	MOVQ       216(SP), R15
 	MOVQ       Row_Residual+0(R15), R15
 	SHLQ       $0x03, R15
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
-	ADDQ       $+24, 208(SP)
-	JMP        back27
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        busy27
+	JMP        back29
 
-detour28:
+detour30:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -15873,21 +17102,22 @@ detour28:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done33
+	JCS        done35
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done33
+	JLT        done35
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done33:
+done35:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back29
+	JMP  busy27
+	JMP back31
 
-skip32:
+skip34:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip34
+	JEQ       skip36
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -15929,7 +17159,7 @@ skip32:
 	VMOVUPS.Z 64(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z15, Z15
 
-skip34:
+skip36:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -15964,21 +17194,21 @@ skip34:
 	VMOVUPS Z15, K1, 64(DX)(CX*8)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop20
+	JGT     loop21
 
-skip18:
+skip19:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip35
+	JNE  skip37
 
-loop37:
+loop39:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip38
+	JGE  skip40
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop39:
+loop41:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -15991,9 +17221,9 @@ loop39:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop39
+	JLT     loop41
 
-skip38:
+skip40:
 	// 8 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -16021,7 +17251,7 @@ skip38:
 	VMOVUPS    Z1, Z22
 	VMOVUPS    Z2, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip40
+	JEQ        skip42
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -16065,13 +17295,13 @@ skip38:
 	PREFETCHT0 128(DX)(CX*8)
 	PREFETCHT0 191(DX)(CX*8)
 
-skip40:
+skip42:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -16095,9 +17325,9 @@ skip40:
 	MOVQ    panelArgs_bStride+0(AX), R13
 	MOVQ    panelArgs_ahead+0(AX), R14
 	CMPQ    DX, 8(SP)
-	JGE     skip41
+	JGE     skip43
 
-loop42:
+loop44:
 	MOVQ        (DX), R15
 	VMOVUPS     (R12), Z24
 	VMOVUPS     64(R12), Z25
@@ -16212,26 +17442,27 @@ loop42:
 	VFMADD231PD 64(CX)(R15*8), Z25, Z22
 	VFMADD231PD 128(CX)(R15*8), Z26, Z23
 	LEAQ        (R12)(R13*2), R12
-	MOVQ        208(SP), R15
-	CMPQ        R15, 216(SP)
-	JCS         detour43
+	ADDQ        $+32, DX
+	MOVQ        216(SP), R15
+	CMPQ        R15, 224(SP)
+	JCS         detour46
 
-back44:
+back47:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour45
+	JCS  detour48
 
-back46:
-	ADDQ $+32, DX
+back49:
+busy45:
 	CMPQ DX, 8(SP)
-	JLT  loop42
+	JLT  loop44
 
-skip41:
+skip43:
 	MOVQ R14, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip47
+	JGE  skip50
 
-loop48:
+loop51:
 	MOVQ        (DX), R14
 	VMOVUPS     (R12), Z24
 	VMOVUPS     64(R12), Z25
@@ -16263,30 +17494,33 @@ loop48:
 	ADDQ        R13, R12
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop48
+	JLT         loop51
 
-skip47:
-	JMP skip49
+skip50:
+	JMP skip52
 
-detour43:
-	MOVQ       208(SP), R15
+detour46:
+	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
 	ADDQ       panelArgs_c+0(AX), R15
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
 	PREFETCHT0 128(R15)
-	MOVQ       208(SP), R15
+	MOVQ       216(SP), R15
 	MOVQ       Row_Residual+0(R15), R15
 	SHLQ       $0x03, R15
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
 	PREFETCHT0 128(R15)
-	ADDQ       $+24, 208(SP)
-	JMP        back44
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        busy45
+	JMP        back47
 
-detour45:
+detour48:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -16294,21 +17528,22 @@ detour45:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done50
+	JCS        done53
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done50
+	JLT        done53
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done50:
+done53:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back46
+	JMP  busy45
+	JMP back49
 
-skip49:
+skip52:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip51
+	JEQ       skip54
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -16358,7 +17593,7 @@ skip49:
 	VMOVUPS.Z 128(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z23, Z23
 
-skip51:
+skip54:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -16401,21 +17636,21 @@ skip51:
 	VMOVUPS Z23, K1, 128(DX)(CX*8)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop37
+	JGT     loop39
 
-skip35:
+skip37:
 	CMPQ panelArgs_vectors+0(AX), $+4
-	JNE  skip52
+	JNE  skip55
 
-loop54:
+loop57:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip55
+	JGE  skip58
 	MOVQ panelArgs_rows+0(AX), CX
-	LEAQ 16(SP), DX
+	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop56:
+loop59:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -16428,9 +17663,9 @@ loop56:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop56
+	JLT     loop59
 
-skip55:
+skip58:
 	// 6 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -16458,7 +17693,7 @@ skip55:
 	VMOVUPS    Z2, Z22
 	VMOVUPS    Z3, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip57
+	JEQ        skip60
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -16498,13 +17733,13 @@ skip55:
 	PREFETCHT0 192(DX)(CX*8)
 	PREFETCHT0 255(DX)(CX*8)
 
-skip57:
+skip60:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
 	CMOVQEQ DX, CX
-	MOVQ    CX, 208(SP)
-	MOVQ    DX, 216(SP)
+	MOVQ    CX, 216(SP)
+	MOVQ    DX, 224(SP)
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_a+0(AX), DX
 	MOVQ    Row_A+0(CX), BX
@@ -16524,9 +17759,9 @@ skip57:
 	MOVQ    panelArgs_bStride+0(AX), R11
 	MOVQ    panelArgs_ahead+0(AX), R12
 	CMPQ    DX, 8(SP)
-	JGE     skip58
+	JGE     skip61
 
-loop59:
+loop62:
 	MOVQ        (DX), R13
 	VMOVUPS     (R10), Z24
 	VMOVUPS     64(R10), Z25
@@ -16645,26 +17880,27 @@ loop59:
 	VFMADD231PD 128(CX)(R13*8), Z26, Z22
 	VFMADD231PD 192(CX)(R13*8), Z27, Z23
 	LEAQ        (R10)(R11*2), R10
-	MOVQ        208(SP), R13
-	CMPQ        R13, 216(SP)
-	JCS         detour60
+	ADDQ        $+32, DX
+	MOVQ        216(SP), R13
+	CMPQ        R13, 224(SP)
+	JCS         detour64
 
-back61:
+back65:
 	MOVQ panelArgs_next+Stream_at+0(AX), R13
 	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour62
+	JCS  detour66
 
-back63:
-	ADDQ $+32, DX
+back67:
+busy63:
 	CMPQ DX, 8(SP)
-	JLT  loop59
+	JLT  loop62
 
-skip58:
+skip61:
 	MOVQ R12, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip64
+	JGE  skip68
 
-loop65:
+loop69:
 	MOVQ        (DX), R12
 	VMOVUPS     (R10), Z24
 	VMOVUPS     64(R10), Z25
@@ -16697,13 +17933,13 @@ loop65:
 	ADDQ        R11, R10
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop65
+	JLT         loop69
 
-skip64:
-	JMP skip66
+skip68:
+	JMP skip70
 
-detour60:
-	MOVQ       208(SP), R13
+detour64:
+	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x03, R13
 	ADDQ       panelArgs_c+0(AX), R13
@@ -16711,7 +17947,7 @@ detour60:
 	PREFETCHT0 64(R13)
 	PREFETCHT0 128(R13)
 	PREFETCHT0 192(R13)
-	MOVQ       208(SP), R13
+	MOVQ       216(SP), R13
 	MOVQ       Row_Residual+0(R13), R13
 	SHLQ       $0x03, R13
 	ADDQ       panelArgs_residual+0(AX), R13
@@ -16719,10 +17955,13 @@ detour60:
 	PREFETCHT0 64(R13)
 	PREFETCHT0 128(R13)
 	PREFETCHT0 192(R13)
-	ADDQ       $+24, 208(SP)
-	JMP        back61
+	ADDQ       $+24, 216(SP)
+	MOVQ       panelArgs_next+Stream_at+0(AX), R13
+	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
+	JCC        busy63
+	JMP        back65
 
-detour62:
+detour66:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
@@ -16730,21 +17969,22 @@ detour62:
 	PREFETCHT1 192(R13)
 	ADDQ       $+256, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done67
+	JCS        done71
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done67
+	JLT        done71
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done67:
+done71:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  back63
+	JMP  busy63
+	JMP back67
 
-skip66:
+skip70:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip68
+	JEQ       skip72
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -16790,7 +18030,7 @@ skip66:
 	VMOVUPS.Z 192(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z23, Z23
 
-skip68:
+skip72:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -16831,9 +18071,9 @@ skip68:
 	VMOVUPS Z23, K1, 192(DX)(CX*8)
 	ADDQ    $+144, panelArgs_rows+0(AX)
 	SUBQ    $+6, panelArgs_count+0(AX)
-	JGT     loop54
+	JGT     loop57
 
-skip52:
+skip55:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET

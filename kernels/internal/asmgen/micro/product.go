@@ -19,6 +19,7 @@ type product struct {
 
 	args                  record
 	unrolledEnd, stepsEnd mem // where the two depth loops stop, in the table of steps
+	leanEnd               mem // where the lean loop stops, or 0 if it may not run
 	raggedRows            mem
 	unfetched, rowsEnd    mem // the rows of the tile whose results are yet to be fetched
 }
@@ -33,6 +34,11 @@ func (p product) emit() {
 	p.stepsEnd = spill(address(indexed(steps, depth, 8)))
 	asm.ANDQ(imm(-unroll), depth)
 	p.unrolledEnd = spill(address(indexed(steps, depth, 8)))
+	leanEnd := load(p.unrolledEnd)
+	asm.SUBQ(imm(8*unroll), leanEnd)
+	asm.CMPB(p.args.field("lean"), operand.U8(0))
+	asm.CMOVQEQ(load(imm(0)), leanEnd)
+	p.leanEnd = spill(leanEnd)
 	p.raggedRows, p.unfetched, p.rowsEnd = asm.AllocLocal(maxHeight*rowBytes), asm.AllocLocal(8), asm.AllocLocal(8)
 
 	for i, heights := range p.heights() {
@@ -157,32 +163,60 @@ func (p product) multiply(sums [][]op) {
 	steps, b, bStride, ahead := p.args.load("steps"), p.args.load("b"), p.args.load("bStride"), p.args.load("ahead")
 	whileLess(steps, p.unrolledEnd, func() {
 		for k := 0; k < unroll; k += 2 {
-			p.step(sums, a, at(steps, 8*k), at(b, 0))
-			p.step(sums, a, at(steps, 8*k+8), indexed(b, bStride, 1))
+			p.step(sums, a, load(at(steps, 8*k)), 0, at(b, 0))
+			p.step(sums, a, load(at(steps, 8*k+8)), 0, indexed(b, bStride, 1))
 			asm.LEAQ(indexed(b, bStride, 2), b)
 		}
 		if !p.lanewise {
-			// Half as many lines as were just read: two tiles fetch the whole of the next panel.
-			for line := range unroll * len(sums[0]) * p.width / cacheLine / 2 {
-				asm.PREFETCHT1(at(ahead, line*cacheLine))
-			}
-			asm.ADDQ(p.args.field("aheadStep"), ahead)
+			p.fetchPanel(ahead, len(sums[0]), 1)
 		}
-		p.fetchRow(&detours, len(sums[0]))
-		p.fetchStream(&detours, len(sums[0]))
 		asm.ADDQ(imm(8*unroll), steps)
+		busy := newLabel("busy")
+		p.fetchRow(&detours, len(sums[0]), busy)
+		p.fetchStream(&detours, len(sums[0]), busy)
+		if !p.lanewise && !p.avx512() && len(sums) == p.heights()[len(sums[0])-1][0] {
+			p.lean(sums, a, steps, b, ahead)
+		}
+		place(busy)
 	})
 	asm.MOVQ(ahead, p.args.field("ahead"))
 	whileLess(steps, p.stepsEnd, func() {
-		p.step(sums, a, at(steps, 0), at(b, 0))
+		p.step(sums, a, load(at(steps, 0)), 0, at(b, 0))
 		asm.ADDQ(bStride, b)
 		asm.ADDQ(imm(8), steps)
 	})
 	detours.emit()
 }
 
+// lean emits the loop for adjacent steps of a packed panel, once nothing else is left to fetch. It has an eighth
+// fewer instructions, which counts on a core that issues four a cycle, or that another thread shares.
+func (p product) lean(sums [][]op, a []reg.Register, steps, b, ahead reg.Register) {
+	rowBytes := len(sums[0]) * p.width
+	whileLess(steps, p.leanEnd, func() {
+		for k := 0; k < 2*unroll; k += unroll {
+			offset := load(at(steps, 8*k))
+			for i := range unroll {
+				p.step(sums, a, offset, i, at(b, (k+i)*rowBytes))
+			}
+		}
+		asm.ADDQ(imm(2*unroll*rowBytes), b)
+		p.fetchPanel(ahead, len(sums[0]), 2)
+		asm.ADDQ(imm(2*8*unroll), steps)
+	})
+}
+
+// fetchPanel fetches half as many lines of the next panel as a turn of four steps reads, and moves on by some turns.
+func (p product) fetchPanel(ahead reg.Register, vectors, turns int) {
+	for line := range unroll * vectors * p.width / cacheLine / 2 {
+		asm.PREFETCHT1(at(ahead, line*cacheLine))
+	}
+	for range turns {
+		asm.ADDQ(p.args.field("aheadStep"), ahead)
+	}
+}
+
 // fetchRow fetches one more of the tile's rows of C and of the residual, if any is left.
-func (p product) fetchRow(d *detours, vectors int) {
+func (p product) fetchRow(d *detours, vectors int, busy operand.LabelRef) {
 	asm.CMPQ(load(p.unfetched), p.rowsEnd)
 	d.add(asm.JCS, func() {
 		for _, names := range [][2]string{{"c", "C"}, {"residual", "Residual"}} {
@@ -195,17 +229,14 @@ func (p product) fetchRow(d *detours, vectors int) {
 			}
 		}
 		asm.ADDQ(imm(rowBytes), p.unfetched)
+		asm.CMPQ(load(p.stream("at")), p.stream("end"))
+		asm.JCC(busy)
 	})
 }
 
 // fetchStream fetches the next lines of the Stream, at about the pace at which memory delivers them.
-func (p product) fetchStream(d *detours, vectors int) {
-	field := func(name string) mem {
-		m := p.args.field("next")
-		m.Symbol.Name += "+Stream_" + name
-		return m
-	}
-	lines := 4
+func (p product) fetchStream(d *detours, vectors int, busy operand.LabelRef) {
+	field, lines := p.stream, 4
 	if !p.avx512() || vectors == 1 {
 		lines = 2
 	}
@@ -226,18 +257,24 @@ func (p product) fetchStream(d *detours, vectors int) {
 		asm.SUBQ(field("run"), next)
 		place(done)
 		asm.MOVQ(next, field("at"))
+		asm.JMP(busy)
 	})
 }
 
-// step adds the products with one row of the panel.
-func (p product) step(sums [][]op, a []reg.Register, step, b mem) {
-	offset := load(step)
+func (p product) stream(field string) mem {
+	m := p.args.field("next")
+	m.Symbol.Name += "+Stream_" + field
+	return m
+}
+
+// step adds the products with one row of the panel, of the elements that lie a little beyond an offset.
+func (p product) step(sums [][]op, a []reg.Register, offset reg.Register, beyond int, b mem) {
 	weights := p.vectors(len(sums)*len(sums[0]), len(sums[0]))
 	for v, w := range weights {
 		p.move(b.Offset(v*p.width), w)
 	}
 	for r, row := range sums {
-		element := indexed(a[r], offset, p.size)
+		element := indexed(a[r], offset, p.size).Offset(beyond * p.size)
 		if !p.lanewise && len(row) == 1 && p.avx512() {
 			choose(p.machine, asm.VFMADD231PS_BCST, asm.VFMADD231PD_BCST)(element, weights[0], row[0])
 			continue
