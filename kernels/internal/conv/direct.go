@@ -21,6 +21,7 @@ type direct[T Float] struct {
 	rows     []micro.Row
 	epilogue *micro.Epilogue
 	distant  bool
+	spreads  bool // and the result is what takes the time to fetch
 	adjacent bool
 	unpacked *Filter[T] // if weights has no data
 }
@@ -60,6 +61,8 @@ func newDirect[T Float](f *Filter[T], g *geometry, e micro.Epilogue) *direct[T] 
 	}
 	d.distant = g.isDistant(int(unsafe.Sizeof(T(0))))
 	d.divide(g)
+	d.spreads = d.distant && g.terms() < min(shallowTerms, g.dst.channels) &&
+		!g.hasResidual && d.shares.Parts == 1 && g.dst.channelStride == 1
 	d.source = newSource(g, d.tiling.box)
 	if d.unpacked != nil {
 		d.terms = byInputs(d.terms, f.inputs)
@@ -87,6 +90,7 @@ const (
 	boxBytes     = 192 << 10 // of source and result, which the second-level cache holds beside the passing weights
 	minBoxPixels = 96        // enough to hide the fetching of the weights
 	maxBoxPixels = 768
+	shallowTerms = 32 // under which a tile is over before its own results could be fetched
 
 	// The cost model, in cycles.
 	bytesPerCycle = 16   // from the outer caches
@@ -137,8 +141,10 @@ func (d *direct[T]) do(c *call, w *workspace, part int) {
 		Rows:     d.rows[:box.volume()], Steps: d.terms, Panels: panels,
 		Lanewise: d.isDepthwise(), Adjacent: d.adjacent, Prefetch: true, Sparse: true, Epilogue: d.epilogue,
 	}
-	if d.distant {
-		p.Distant, p.Next = true, d.stream(strided.Elements[T](c.src), w.after(part/d.shares.Parts))
+	if next := w.after(part / d.shares.Parts); d.spreads {
+		p.Next = d.resultStream(p.C.Data, next)
+	} else if d.distant {
+		p.Distant, p.Next = true, d.stream(strided.Elements[T](c.src), next)
 	}
 	length := box.volume() * dst.channels
 	if d.hasResidual && residual.channelStride != 1 {
@@ -174,6 +180,16 @@ func (d *direct[T]) stream(src []T, index int) micro.Stream {
 		return micro.Stream{}
 	}
 	return micro.NewStream(start, reach[width]*d.src.stride[width], d.src.stride[height], reach[batch]*reach[depth]*reach[height])
+}
+
+// resultStream returns the pixels that a box writes.
+func (d *direct[T]) resultStream(dst []T, index int) micro.Stream {
+	if index < 0 || index >= d.tiling.count() {
+		return micro.Stream{}
+	}
+	origin, box := d.tiling.block(index)
+	start := micro.Ref[T]{Data: dst, At: d.dst.offset(origin, 0)}
+	return micro.NewStream(start, box[width]*d.dst.stride[width], d.dst.stride[height], box[batch]*box[depth]*box[height])
 }
 
 // eachLine pairs the lines of a box of im with those of a buffer that has channels last, in the panels' channels.
