@@ -15,6 +15,7 @@ type panelArgs struct {
 	tail              int // the bytes of the last vector that are stored
 	ahead             uintptr
 	aheadStep         int // how far ahead moves for every four steps
+	fetching          int // not zero if the result is distant, or some of next is left
 	epilogue          *Epilogue
 	channel           int // the first column, in bytes
 	accumulate        bool

@@ -19,9 +19,6 @@ func variant(level isa.Level, second bool) int {
 
 func (s Set[T]) variant() int { return variant(s.level, sizeOf[T]() == 8) }
 
-// minLeanSteps is the depth from which a tile gains from changing loops.
-const minLeanSteps = 20
-
 // noBias is as wide as any panel, or group of them.
 var noBias [maxGroupWidth]float32
 
@@ -34,7 +31,7 @@ func (s Set[T]) multiplyNative(p *Product[T]) {
 	args.steps, args.depth, args.epilogue = &p.Steps[0], len(p.Steps), p.Epilogue
 	args.accumulate, args.distant = p.Accumulate, p.Distant
 	args.next.set(&p.Next)
-	vectors, mayBeLean := 0, p.Adjacent && p.BStride == 0 && len(p.Steps) >= minLeanSteps
+	vectors, mayBeLean := 0, p.Adjacent && p.BStride == 0
 	args.lean = mayBeLean
 	for i := range p.Panels {
 		panel := &p.Panels[i]
@@ -52,6 +49,9 @@ func (s Set[T]) multiplyNative(p *Product[T]) {
 				args.aheadStep = 4 * args.bStride / ((len(p.Rows)-1)/heights[vectors-1] + 1)
 				args.lean = mayBeLean && args.aheadStep <= args.bStride
 			}
+		}
+		if args.fetching = 0; p.Distant || args.next.at < args.next.end {
+			args.fetching = 1
 		}
 		if p.Lanewise {
 			s.lanewise(&args)

@@ -112,103 +112,12 @@ skip6:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
-	MOVQ    panelArgs_bStride+0(AX), R13
-	MOVQ    panelArgs_ahead+0(AX), R14
-	CMPQ    DX, 8(SP)
+	MOVQ    panelArgs_ahead+0(AX), R13
+	MOVQ    panelArgs_fetching+0(AX), R14
+	CMPQ    DX, 16(SP)
 	JGE     skip7
 
 loop8:
-	MOVQ         (DX), R15
-	VMOVUPS      (R12), Y8
-	VBROADCASTSS (BX)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y0
-	VBROADCASTSS (SI)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y1
-	VBROADCASTSS (DI)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y2
-	VBROADCASTSS (R8)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y3
-	VBROADCASTSS (R9)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y4
-	VBROADCASTSS (R10)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y5
-	VBROADCASTSS (R11)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y6
-	VBROADCASTSS (CX)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y7
-	MOVQ         8(DX), R15
-	VMOVUPS      (R12)(R13*1), Y8
-	VBROADCASTSS (BX)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y0
-	VBROADCASTSS (SI)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y1
-	VBROADCASTSS (DI)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y2
-	VBROADCASTSS (R8)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y3
-	VBROADCASTSS (R9)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y4
-	VBROADCASTSS (R10)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y5
-	VBROADCASTSS (R11)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y6
-	VBROADCASTSS (CX)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y7
-	LEAQ         (R12)(R13*2), R12
-	MOVQ         16(DX), R15
-	VMOVUPS      (R12), Y8
-	VBROADCASTSS (BX)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y0
-	VBROADCASTSS (SI)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y1
-	VBROADCASTSS (DI)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y2
-	VBROADCASTSS (R8)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y3
-	VBROADCASTSS (R9)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y4
-	VBROADCASTSS (R10)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y5
-	VBROADCASTSS (R11)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y6
-	VBROADCASTSS (CX)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y7
-	MOVQ         24(DX), R15
-	VMOVUPS      (R12)(R13*1), Y8
-	VBROADCASTSS (BX)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y0
-	VBROADCASTSS (SI)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y1
-	VBROADCASTSS (DI)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y2
-	VBROADCASTSS (R8)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y3
-	VBROADCASTSS (R9)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y4
-	VBROADCASTSS (R10)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y5
-	VBROADCASTSS (R11)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y6
-	VBROADCASTSS (CX)(R15*4), Y15
-	VFMADD231PS  Y15, Y8, Y7
-	LEAQ         (R12)(R13*2), R12
-	PREFETCHT1   (R14)
-	ADDQ         panelArgs_aheadStep+0(AX), R14
-	ADDQ         $+32, DX
-	MOVQ         216(SP), R15
-	CMPQ         R15, 224(SP)
-	JCS          detour10
-
-back11:
-	MOVQ panelArgs_next+Stream_at+0(AX), R15
-	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour12
-
-back13:
-	CMPQ DX, 16(SP)
-	JGE  skip14
-
-loop15:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Y8
 	VBROADCASTSS (BX)(R15*4), Y15
@@ -348,51 +257,200 @@ loop15:
 	VBROADCASTSS 12(CX)(R15*4), Y15
 	VFMADD231PS  Y15, Y8, Y7
 	ADDQ         $+256, R12
-	PREFETCHT1   (R14)
-	ADDQ         panelArgs_aheadStep+0(AX), R14
-	ADDQ         panelArgs_aheadStep+0(AX), R14
-	ADDQ         $+64, DX
-	CMPQ         DX, 16(SP)
-	JLT          loop15
+	PREFETCHT1   (R13)
+	ADDQ         panelArgs_aheadStep+0(AX), R13
+	ADDQ         panelArgs_aheadStep+0(AX), R13
+	TESTQ        R14, R14
+	JNE          detour9
 
-skip14:
-busy9:
-	CMPQ DX, 8(SP)
+back10:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
 	JLT  loop8
 
 skip7:
-	MOVQ R14, panelArgs_ahead+0(AX)
-	CMPQ DX, (SP)
-	JGE  skip16
+	MOVQ panelArgs_bStride+0(AX), R14
+	CMPQ DX, 8(SP)
+	JGE  skip11
 
-loop17:
-	MOVQ         (DX), R14
+loop12:
+	MOVQ         (DX), R15
 	VMOVUPS      (R12), Y8
-	VBROADCASTSS (BX)(R14*4), Y15
+	VBROADCASTSS (BX)(R15*4), Y15
 	VFMADD231PS  Y15, Y8, Y0
-	VBROADCASTSS (SI)(R14*4), Y15
+	VBROADCASTSS (SI)(R15*4), Y15
 	VFMADD231PS  Y15, Y8, Y1
-	VBROADCASTSS (DI)(R14*4), Y15
+	VBROADCASTSS (DI)(R15*4), Y15
 	VFMADD231PS  Y15, Y8, Y2
-	VBROADCASTSS (R8)(R14*4), Y15
+	VBROADCASTSS (R8)(R15*4), Y15
 	VFMADD231PS  Y15, Y8, Y3
-	VBROADCASTSS (R9)(R14*4), Y15
+	VBROADCASTSS (R9)(R15*4), Y15
 	VFMADD231PS  Y15, Y8, Y4
-	VBROADCASTSS (R10)(R14*4), Y15
+	VBROADCASTSS (R10)(R15*4), Y15
 	VFMADD231PS  Y15, Y8, Y5
-	VBROADCASTSS (R11)(R14*4), Y15
+	VBROADCASTSS (R11)(R15*4), Y15
 	VFMADD231PS  Y15, Y8, Y6
-	VBROADCASTSS (CX)(R14*4), Y15
+	VBROADCASTSS (CX)(R15*4), Y15
 	VFMADD231PS  Y15, Y8, Y7
-	ADDQ         R13, R12
+	MOVQ         8(DX), R15
+	VMOVUPS      (R12)(R14*1), Y8
+	VBROADCASTSS (BX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y0
+	VBROADCASTSS (SI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y1
+	VBROADCASTSS (DI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y2
+	VBROADCASTSS (R8)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y3
+	VBROADCASTSS (R9)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y4
+	VBROADCASTSS (R10)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y5
+	VBROADCASTSS (R11)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y6
+	VBROADCASTSS (CX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y7
+	LEAQ         (R12)(R14*2), R12
+	MOVQ         16(DX), R15
+	VMOVUPS      (R12), Y8
+	VBROADCASTSS (BX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y0
+	VBROADCASTSS (SI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y1
+	VBROADCASTSS (DI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y2
+	VBROADCASTSS (R8)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y3
+	VBROADCASTSS (R9)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y4
+	VBROADCASTSS (R10)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y5
+	VBROADCASTSS (R11)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y6
+	VBROADCASTSS (CX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y7
+	MOVQ         24(DX), R15
+	VMOVUPS      (R12)(R14*1), Y8
+	VBROADCASTSS (BX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y0
+	VBROADCASTSS (SI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y1
+	VBROADCASTSS (DI)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y2
+	VBROADCASTSS (R8)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y3
+	VBROADCASTSS (R9)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y4
+	VBROADCASTSS (R10)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y5
+	VBROADCASTSS (R11)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y6
+	VBROADCASTSS (CX)(R15*4), Y15
+	VFMADD231PS  Y15, Y8, Y7
+	LEAQ         (R12)(R14*2), R12
+	PREFETCHT1   (R13)
+	ADDQ         panelArgs_aheadStep+0(AX), R13
+	MOVQ         216(SP), R15
+	CMPQ         R15, 224(SP)
+	JCS          detour13
+
+back14:
+	MOVQ panelArgs_next+Stream_at+0(AX), R15
+	CMPQ R15, panelArgs_next+Stream_end+0(AX)
+	JCS  detour15
+
+back16:
+	ADDQ $+32, DX
+	CMPQ DX, 8(SP)
+	JLT  loop12
+
+skip11:
+	MOVQ R13, panelArgs_ahead+0(AX)
+	CMPQ DX, (SP)
+	JGE  skip17
+
+loop18:
+	MOVQ         (DX), R13
+	VMOVUPS      (R12), Y8
+	VBROADCASTSS (BX)(R13*4), Y15
+	VFMADD231PS  Y15, Y8, Y0
+	VBROADCASTSS (SI)(R13*4), Y15
+	VFMADD231PS  Y15, Y8, Y1
+	VBROADCASTSS (DI)(R13*4), Y15
+	VFMADD231PS  Y15, Y8, Y2
+	VBROADCASTSS (R8)(R13*4), Y15
+	VFMADD231PS  Y15, Y8, Y3
+	VBROADCASTSS (R9)(R13*4), Y15
+	VFMADD231PS  Y15, Y8, Y4
+	VBROADCASTSS (R10)(R13*4), Y15
+	VFMADD231PS  Y15, Y8, Y5
+	VBROADCASTSS (R11)(R13*4), Y15
+	VFMADD231PS  Y15, Y8, Y6
+	VBROADCASTSS (CX)(R13*4), Y15
+	VFMADD231PS  Y15, Y8, Y7
+	ADDQ         R14, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop17
+	JLT          loop18
 
-skip16:
-	JMP skip18
+skip17:
+	JMP skip19
 
-detour10:
+detour9:
+	XORQ       R14, R14
+	MOVQ       216(SP), R15
+	CMPQ       R15, 224(SP)
+	JCC        skip20
+	MOVQ       216(SP), R15
+	MOVQ       Row_C+0(R15), R15
+	SHLQ       $0x02, R15
+	ADDQ       panelArgs_c+0(AX), R15
+	PREFETCHT0 (R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_Residual+0(R15), R15
+	SHLQ       $0x02, R15
+	ADDQ       panelArgs_residual+0(AX), R15
+	PREFETCHT0 (R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_C+24(R15), R15
+	SHLQ       $0x02, R15
+	ADDQ       panelArgs_c+0(AX), R15
+	PREFETCHT0 (R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_Residual+24(R15), R15
+	SHLQ       $0x02, R15
+	ADDQ       panelArgs_residual+0(AX), R15
+	PREFETCHT0 (R15)
+	ADDQ       $+48, 216(SP)
+	INCQ       R14
+
+skip20:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        skip21
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	PREFETCHT1 (R15)
+	PREFETCHT1 64(R15)
+	PREFETCHT1 128(R15)
+	PREFETCHT1 192(R15)
+	ADDQ       $+256, R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCS        done22
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done22
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
+	ADDQ       panelArgs_next+Stream_end+0(AX), R15
+	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R15
+
+done22:
+	MOVQ R15, panelArgs_next+Stream_at+0(AX)
+	INCQ R14
+
+skip21:
+	JMP back10
+
+detour13:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
@@ -404,33 +462,29 @@ detour10:
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R15
-	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        busy9
-	JMP        back11
+	JMP        back14
 
-detour12:
+detour15:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done19
+	JCS        done23
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done19
+	JLT        done23
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done19:
+done23:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  busy9
-	JMP back13
+	JMP  back16
 
-skip18:
+skip19:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip20
+	JEQ          skip24
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -466,12 +520,12 @@ skip18:
 	VMASKMOVPS   (DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip20:
+skip24:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip21
+	JEQ          skip25
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip22
+	JEQ          skip26
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -507,10 +561,10 @@ skip20:
 	VMASKMOVPS   (BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip22:
+skip26:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip23
+	JEQ       skip27
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -530,9 +584,9 @@ skip22:
 	VMULPS    Y15, Y7, Y14
 	VBLENDVPS Y7, Y14, Y7, Y7
 
-skip23:
+skip27:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip24
+	JEQ          skip28
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -543,9 +597,9 @@ skip23:
 	VMAXPS       Y6, Y15, Y6
 	VMAXPS       Y7, Y15, Y7
 
-skip24:
+skip28:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip25
+	JEQ          skip29
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -556,9 +610,9 @@ skip24:
 	VMINPS       Y6, Y15, Y6
 	VMINPS       Y7, Y15, Y7
 
-skip25:
+skip29:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip26
+	JEQ          skip30
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -594,8 +648,8 @@ skip25:
 	VMASKMOVPS   (DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip26:
-skip21:
+skip30:
+skip25:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -607,7 +661,7 @@ skip21:
 	MOVQ    Row_C+144(CX), R11
 	MOVQ    Row_C+168(CX), CX
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip28
+	JEQ     skip32
 	VMOVUPS Y0, (DX)(BX*4)
 	VMOVUPS Y1, (DX)(SI*4)
 	VMOVUPS Y2, (DX)(DI*4)
@@ -616,11 +670,11 @@ skip21:
 	VMOVUPS Y5, (DX)(R10*4)
 	VMOVUPS Y6, (DX)(R11*4)
 	VMOVUPS Y7, (DX)(CX*4)
-	JMP     done27
+	JMP     done31
 
-skip28:
+skip32:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip29
+	JEQ          skip33
 	VMOVUPS      X0, (DX)(BX*4)
 	VEXTRACTF128 $0x01, Y0, X0
 	VMOVUPS      X1, (DX)(SI*4)
@@ -639,9 +693,9 @@ skip28:
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip29:
+skip33:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip30
+	JEQ       skip34
 	VMOVLPS   X0, (DX)(BX*4)
 	VUNPCKHPD X0, X0, X0
 	VMOVLPS   X1, (DX)(SI*4)
@@ -660,9 +714,9 @@ skip29:
 	VUNPCKHPD X7, X7, X7
 	ADDQ      $+8, DX
 
-skip30:
+skip34:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip31
+	JEQ    skip35
 	VMOVSS X0, (DX)(BX*4)
 	VMOVSS X1, (DX)(SI*4)
 	VMOVSS X2, (DX)(DI*4)
@@ -673,25 +727,25 @@ skip30:
 	VMOVSS X7, (DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip31:
-done27:
+skip35:
+done31:
 	ADDQ $+192, panelArgs_rows+0(AX)
 	SUBQ $+8, panelArgs_count+0(AX)
 	JGT  loop3
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip32
+	JNE  skip36
 
-loop34:
+loop38:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip35
+	JGE  skip39
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop36:
+loop40:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -704,9 +758,9 @@ loop36:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop36
+	JLT     loop40
 	CMPQ    panelArgs_count+0(AX), $+4
-	JGT     skip37
+	JGT     skip41
 
 	// 4 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -719,7 +773,7 @@ loop36:
 	VMOVUPS    Y0, Y6
 	VMOVUPS    Y1, Y7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip38
+	JEQ        skip42
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -735,7 +789,7 @@ loop36:
 	PREFETCHT0 (DX)(CX*4)
 	PREFETCHT0 63(DX)(CX*4)
 
-skip38:
+skip42:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -754,12 +808,12 @@ skip38:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R8
-	MOVQ    panelArgs_bStride+0(AX), R9
-	MOVQ    panelArgs_ahead+0(AX), R10
+	MOVQ    panelArgs_ahead+0(AX), R9
+	MOVQ    panelArgs_bStride+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip39
+	JGE     skip43
 
-loop40:
+loop44:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Y8
 	VMOVUPS      32(R8), Y9
@@ -776,8 +830,8 @@ loop40:
 	VFMADD231PS  Y15, Y8, Y6
 	VFMADD231PS  Y15, Y9, Y7
 	MOVQ         8(DX), R11
-	VMOVUPS      (R8)(R9*1), Y8
-	VMOVUPS      32(R8)(R9*1), Y9
+	VMOVUPS      (R8)(R10*1), Y8
+	VMOVUPS      32(R8)(R10*1), Y9
 	VBROADCASTSS (BX)(R11*4), Y15
 	VFMADD231PS  Y15, Y8, Y0
 	VFMADD231PS  Y15, Y9, Y1
@@ -790,7 +844,7 @@ loop40:
 	VBROADCASTSS (CX)(R11*4), Y15
 	VFMADD231PS  Y15, Y8, Y6
 	VFMADD231PS  Y15, Y9, Y7
-	LEAQ         (R8)(R9*2), R8
+	LEAQ         (R8)(R10*2), R8
 	MOVQ         16(DX), R11
 	VMOVUPS      (R8), Y8
 	VMOVUPS      32(R8), Y9
@@ -807,8 +861,8 @@ loop40:
 	VFMADD231PS  Y15, Y8, Y6
 	VFMADD231PS  Y15, Y9, Y7
 	MOVQ         24(DX), R11
-	VMOVUPS      (R8)(R9*1), Y8
-	VMOVUPS      32(R8)(R9*1), Y9
+	VMOVUPS      (R8)(R10*1), Y8
+	VMOVUPS      32(R8)(R10*1), Y9
 	VBROADCASTSS (BX)(R11*4), Y15
 	VFMADD231PS  Y15, Y8, Y0
 	VFMADD231PS  Y15, Y9, Y1
@@ -821,55 +875,54 @@ loop40:
 	VBROADCASTSS (CX)(R11*4), Y15
 	VFMADD231PS  Y15, Y8, Y6
 	VFMADD231PS  Y15, Y9, Y7
-	LEAQ         (R8)(R9*2), R8
-	PREFETCHT1   (R10)
-	PREFETCHT1   64(R10)
-	ADDQ         panelArgs_aheadStep+0(AX), R10
-	ADDQ         $+32, DX
+	LEAQ         (R8)(R10*2), R8
+	PREFETCHT1   (R9)
+	PREFETCHT1   64(R9)
+	ADDQ         panelArgs_aheadStep+0(AX), R9
 	MOVQ         216(SP), R11
 	CMPQ         R11, 224(SP)
-	JCS          detour42
+	JCS          detour45
 
-back43:
+back46:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour44
+	JCS  detour47
 
-back45:
-busy41:
+back48:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop40
+	JLT  loop44
 
-skip39:
-	MOVQ R10, panelArgs_ahead+0(AX)
+skip43:
+	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip46
+	JGE  skip49
 
-loop47:
-	MOVQ         (DX), R10
+loop50:
+	MOVQ         (DX), R9
 	VMOVUPS      (R8), Y8
 	VMOVUPS      32(R8), Y9
-	VBROADCASTSS (BX)(R10*4), Y15
+	VBROADCASTSS (BX)(R9*4), Y15
 	VFMADD231PS  Y15, Y8, Y0
 	VFMADD231PS  Y15, Y9, Y1
-	VBROADCASTSS (SI)(R10*4), Y15
+	VBROADCASTSS (SI)(R9*4), Y15
 	VFMADD231PS  Y15, Y8, Y2
 	VFMADD231PS  Y15, Y9, Y3
-	VBROADCASTSS (DI)(R10*4), Y15
+	VBROADCASTSS (DI)(R9*4), Y15
 	VFMADD231PS  Y15, Y8, Y4
 	VFMADD231PS  Y15, Y9, Y5
-	VBROADCASTSS (CX)(R10*4), Y15
+	VBROADCASTSS (CX)(R9*4), Y15
 	VFMADD231PS  Y15, Y8, Y6
 	VFMADD231PS  Y15, Y9, Y7
-	ADDQ         R9, R8
+	ADDQ         R10, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop47
+	JLT          loop50
 
-skip46:
-	JMP skip48
+skip49:
+	JMP skip51
 
-detour42:
+detour45:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x02, R11
@@ -881,33 +934,29 @@ detour42:
 	ADDQ       panelArgs_residual+0(AX), R11
 	PREFETCHT0 (R11)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R11
-	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCC        busy41
-	JMP        back43
+	JMP        back46
 
-detour44:
+detour47:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
 	ADDQ       $+128, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done49
+	JCS        done52
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done49
+	JLT        done52
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done49:
+done52:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  busy41
-	JMP back45
+	JMP  back48
 
-skip48:
+skip51:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip50
+	JEQ          skip53
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -935,12 +984,12 @@ skip48:
 	VMASKMOVPS   32(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip50:
+skip53:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip51
+	JEQ          skip54
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip52
+	JEQ          skip55
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -968,10 +1017,10 @@ skip50:
 	VMASKMOVPS   32(BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip52:
+skip55:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip53
+	JEQ       skip56
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -992,9 +1041,9 @@ skip52:
 	VMULPS    Y15, Y7, Y14
 	VBLENDVPS Y7, Y14, Y7, Y7
 
-skip53:
+skip56:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip54
+	JEQ          skip57
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -1005,9 +1054,9 @@ skip53:
 	VMAXPS       Y6, Y15, Y6
 	VMAXPS       Y7, Y15, Y7
 
-skip54:
+skip57:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip55
+	JEQ          skip58
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -1018,9 +1067,9 @@ skip54:
 	VMINPS       Y6, Y15, Y6
 	VMINPS       Y7, Y15, Y7
 
-skip55:
+skip58:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip56
+	JEQ          skip59
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -1048,8 +1097,8 @@ skip55:
 	VMASKMOVPS   32(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip56:
-skip51:
+skip59:
+skip54:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -1061,16 +1110,16 @@ skip51:
 	VMOVUPS Y4, (DX)(DI*4)
 	VMOVUPS Y6, (DX)(CX*4)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip58
+	JEQ     skip61
 	VMOVUPS Y1, 32(DX)(BX*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 	VMOVUPS Y5, 32(DX)(DI*4)
 	VMOVUPS Y7, 32(DX)(CX*4)
-	JMP     done57
+	JMP     done60
 
-skip58:
+skip61:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip59
+	JEQ          skip62
 	VMOVUPS      X1, 32(DX)(BX*4)
 	VEXTRACTF128 $0x01, Y1, X1
 	VMOVUPS      X3, 32(DX)(SI*4)
@@ -1081,9 +1130,9 @@ skip58:
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip59:
+skip62:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip60
+	JEQ       skip63
 	VMOVLPS   X1, 32(DX)(BX*4)
 	VUNPCKHPD X1, X1, X1
 	VMOVLPS   X3, 32(DX)(SI*4)
@@ -1094,21 +1143,21 @@ skip59:
 	VUNPCKHPD X7, X7, X7
 	ADDQ      $+8, DX
 
-skip60:
+skip63:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip61
+	JEQ    skip64
 	VMOVSS X1, 32(DX)(BX*4)
 	VMOVSS X3, 32(DX)(SI*4)
 	VMOVSS X5, 32(DX)(DI*4)
 	VMOVSS X7, 32(DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip61:
-done57:
-	JMP done33
+skip64:
+done60:
+	JMP done37
 
-skip37:
-skip35:
+skip41:
+skip39:
 	// 6 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -1124,7 +1173,7 @@ skip35:
 	VMOVUPS    Y0, Y10
 	VMOVUPS    Y1, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip62
+	JEQ        skip65
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -1146,7 +1195,7 @@ skip35:
 	PREFETCHT0 (DX)(CX*4)
 	PREFETCHT0 63(DX)(CX*4)
 
-skip62:
+skip65:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -1169,116 +1218,12 @@ skip62:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R10
-	MOVQ    panelArgs_bStride+0(AX), R11
-	MOVQ    panelArgs_ahead+0(AX), R12
-	CMPQ    DX, 8(SP)
-	JGE     skip63
+	MOVQ    panelArgs_ahead+0(AX), R11
+	MOVQ    panelArgs_fetching+0(AX), R12
+	CMPQ    DX, 16(SP)
+	JGE     skip66
 
-loop64:
-	MOVQ         (DX), R13
-	VMOVUPS      (R10), Y12
-	VMOVUPS      32(R10), Y13
-	VBROADCASTSS (BX)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y0
-	VFMADD231PS  Y15, Y13, Y1
-	VBROADCASTSS (SI)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y2
-	VFMADD231PS  Y15, Y13, Y3
-	VBROADCASTSS (DI)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y4
-	VFMADD231PS  Y15, Y13, Y5
-	VBROADCASTSS (R8)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y6
-	VFMADD231PS  Y15, Y13, Y7
-	VBROADCASTSS (R9)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y8
-	VFMADD231PS  Y15, Y13, Y9
-	VBROADCASTSS (CX)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y10
-	VFMADD231PS  Y15, Y13, Y11
-	MOVQ         8(DX), R13
-	VMOVUPS      (R10)(R11*1), Y12
-	VMOVUPS      32(R10)(R11*1), Y13
-	VBROADCASTSS (BX)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y0
-	VFMADD231PS  Y15, Y13, Y1
-	VBROADCASTSS (SI)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y2
-	VFMADD231PS  Y15, Y13, Y3
-	VBROADCASTSS (DI)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y4
-	VFMADD231PS  Y15, Y13, Y5
-	VBROADCASTSS (R8)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y6
-	VFMADD231PS  Y15, Y13, Y7
-	VBROADCASTSS (R9)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y8
-	VFMADD231PS  Y15, Y13, Y9
-	VBROADCASTSS (CX)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y10
-	VFMADD231PS  Y15, Y13, Y11
-	LEAQ         (R10)(R11*2), R10
-	MOVQ         16(DX), R13
-	VMOVUPS      (R10), Y12
-	VMOVUPS      32(R10), Y13
-	VBROADCASTSS (BX)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y0
-	VFMADD231PS  Y15, Y13, Y1
-	VBROADCASTSS (SI)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y2
-	VFMADD231PS  Y15, Y13, Y3
-	VBROADCASTSS (DI)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y4
-	VFMADD231PS  Y15, Y13, Y5
-	VBROADCASTSS (R8)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y6
-	VFMADD231PS  Y15, Y13, Y7
-	VBROADCASTSS (R9)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y8
-	VFMADD231PS  Y15, Y13, Y9
-	VBROADCASTSS (CX)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y10
-	VFMADD231PS  Y15, Y13, Y11
-	MOVQ         24(DX), R13
-	VMOVUPS      (R10)(R11*1), Y12
-	VMOVUPS      32(R10)(R11*1), Y13
-	VBROADCASTSS (BX)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y0
-	VFMADD231PS  Y15, Y13, Y1
-	VBROADCASTSS (SI)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y2
-	VFMADD231PS  Y15, Y13, Y3
-	VBROADCASTSS (DI)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y4
-	VFMADD231PS  Y15, Y13, Y5
-	VBROADCASTSS (R8)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y6
-	VFMADD231PS  Y15, Y13, Y7
-	VBROADCASTSS (R9)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y8
-	VFMADD231PS  Y15, Y13, Y9
-	VBROADCASTSS (CX)(R13*4), Y15
-	VFMADD231PS  Y15, Y12, Y10
-	VFMADD231PS  Y15, Y13, Y11
-	LEAQ         (R10)(R11*2), R10
-	PREFETCHT1   (R12)
-	PREFETCHT1   64(R12)
-	ADDQ         panelArgs_aheadStep+0(AX), R12
-	ADDQ         $+32, DX
-	MOVQ         216(SP), R13
-	CMPQ         R13, 224(SP)
-	JCS          detour66
-
-back67:
-	MOVQ panelArgs_next+Stream_at+0(AX), R13
-	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour68
-
-back69:
-	CMPQ DX, 16(SP)
-	JGE  skip70
-
-loop71:
+loop67:
 	MOVQ         (DX), R13
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
@@ -1442,55 +1387,217 @@ loop71:
 	VFMADD231PS  Y15, Y12, Y10
 	VFMADD231PS  Y15, Y13, Y11
 	ADDQ         $+512, R10
-	PREFETCHT1   (R12)
-	PREFETCHT1   64(R12)
-	ADDQ         panelArgs_aheadStep+0(AX), R12
-	ADDQ         panelArgs_aheadStep+0(AX), R12
-	ADDQ         $+64, DX
-	CMPQ         DX, 16(SP)
-	JLT          loop71
+	PREFETCHT1   (R11)
+	PREFETCHT1   64(R11)
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	TESTQ        R12, R12
+	JNE          detour68
 
-skip70:
-busy65:
+back69:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop67
+
+skip66:
+	MOVQ panelArgs_bStride+0(AX), R12
 	CMPQ DX, 8(SP)
-	JLT  loop64
+	JGE  skip70
 
-skip63:
-	MOVQ R12, panelArgs_ahead+0(AX)
-	CMPQ DX, (SP)
-	JGE  skip72
-
-loop73:
-	MOVQ         (DX), R12
+loop71:
+	MOVQ         (DX), R13
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
-	VBROADCASTSS (BX)(R12*4), Y15
+	VBROADCASTSS (BX)(R13*4), Y15
 	VFMADD231PS  Y15, Y12, Y0
 	VFMADD231PS  Y15, Y13, Y1
-	VBROADCASTSS (SI)(R12*4), Y15
+	VBROADCASTSS (SI)(R13*4), Y15
 	VFMADD231PS  Y15, Y12, Y2
 	VFMADD231PS  Y15, Y13, Y3
-	VBROADCASTSS (DI)(R12*4), Y15
+	VBROADCASTSS (DI)(R13*4), Y15
 	VFMADD231PS  Y15, Y12, Y4
 	VFMADD231PS  Y15, Y13, Y5
-	VBROADCASTSS (R8)(R12*4), Y15
+	VBROADCASTSS (R8)(R13*4), Y15
 	VFMADD231PS  Y15, Y12, Y6
 	VFMADD231PS  Y15, Y13, Y7
-	VBROADCASTSS (R9)(R12*4), Y15
+	VBROADCASTSS (R9)(R13*4), Y15
 	VFMADD231PS  Y15, Y12, Y8
 	VFMADD231PS  Y15, Y13, Y9
-	VBROADCASTSS (CX)(R12*4), Y15
+	VBROADCASTSS (CX)(R13*4), Y15
 	VFMADD231PS  Y15, Y12, Y10
 	VFMADD231PS  Y15, Y13, Y11
-	ADDQ         R11, R10
+	MOVQ         8(DX), R13
+	VMOVUPS      (R10)(R12*1), Y12
+	VMOVUPS      32(R10)(R12*1), Y13
+	VBROADCASTSS (BX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS (SI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS (DI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS (R8)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS (R9)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS (CX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	LEAQ         (R10)(R12*2), R10
+	MOVQ         16(DX), R13
+	VMOVUPS      (R10), Y12
+	VMOVUPS      32(R10), Y13
+	VBROADCASTSS (BX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS (SI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS (DI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS (R8)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS (R9)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS (CX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	MOVQ         24(DX), R13
+	VMOVUPS      (R10)(R12*1), Y12
+	VMOVUPS      32(R10)(R12*1), Y13
+	VBROADCASTSS (BX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS (SI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS (DI)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS (R8)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS (R9)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS (CX)(R13*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	LEAQ         (R10)(R12*2), R10
+	PREFETCHT1   (R11)
+	PREFETCHT1   64(R11)
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	MOVQ         216(SP), R13
+	CMPQ         R13, 224(SP)
+	JCS          detour72
+
+back73:
+	MOVQ panelArgs_next+Stream_at+0(AX), R13
+	CMPQ R13, panelArgs_next+Stream_end+0(AX)
+	JCS  detour74
+
+back75:
+	ADDQ $+32, DX
+	CMPQ DX, 8(SP)
+	JLT  loop71
+
+skip70:
+	MOVQ R11, panelArgs_ahead+0(AX)
+	CMPQ DX, (SP)
+	JGE  skip76
+
+loop77:
+	MOVQ         (DX), R11
+	VMOVUPS      (R10), Y12
+	VMOVUPS      32(R10), Y13
+	VBROADCASTSS (BX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS (SI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS (DI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS (R8)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS (R9)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS (CX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	ADDQ         R12, R10
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop73
+	JLT          loop77
 
-skip72:
-	JMP skip74
+skip76:
+	JMP skip78
 
-detour66:
+detour68:
+	XORQ       R12, R12
+	MOVQ       216(SP), R13
+	CMPQ       R13, 224(SP)
+	JCC        skip79
+	MOVQ       216(SP), R13
+	MOVQ       Row_C+0(R13), R13
+	SHLQ       $0x02, R13
+	ADDQ       panelArgs_c+0(AX), R13
+	PREFETCHT0 (R13)
+	MOVQ       216(SP), R13
+	MOVQ       Row_Residual+0(R13), R13
+	SHLQ       $0x02, R13
+	ADDQ       panelArgs_residual+0(AX), R13
+	PREFETCHT0 (R13)
+	MOVQ       216(SP), R13
+	MOVQ       Row_C+24(R13), R13
+	SHLQ       $0x02, R13
+	ADDQ       panelArgs_c+0(AX), R13
+	PREFETCHT0 (R13)
+	MOVQ       216(SP), R13
+	MOVQ       Row_Residual+24(R13), R13
+	SHLQ       $0x02, R13
+	ADDQ       panelArgs_residual+0(AX), R13
+	PREFETCHT0 (R13)
+	ADDQ       $+48, 216(SP)
+	INCQ       R12
+
+skip79:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R13
+	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
+	JCC        skip80
+	MOVQ       panelArgs_next+Stream_at+0(AX), R13
+	PREFETCHT1 (R13)
+	PREFETCHT1 64(R13)
+	PREFETCHT1 128(R13)
+	PREFETCHT1 192(R13)
+	ADDQ       $+256, R13
+	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
+	JCS        done81
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done81
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
+	ADDQ       panelArgs_next+Stream_end+0(AX), R13
+	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R13
+
+done81:
+	MOVQ R13, panelArgs_next+Stream_at+0(AX)
+	INCQ R12
+
+skip80:
+	JMP back69
+
+detour72:
 	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x02, R13
@@ -1502,33 +1609,29 @@ detour66:
 	ADDQ       panelArgs_residual+0(AX), R13
 	PREFETCHT0 (R13)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R13
-	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCC        busy65
-	JMP        back67
+	JMP        back73
 
-detour68:
+detour74:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
 	ADDQ       $+128, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done75
+	JCS        done82
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done75
+	JLT        done82
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done75:
+done82:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  busy65
-	JMP back69
+	JMP  back75
 
-skip74:
+skip78:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip76
+	JEQ          skip83
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -1564,12 +1667,12 @@ skip74:
 	VMASKMOVPS   32(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip76:
+skip83:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip77
+	JEQ          skip84
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip78
+	JEQ          skip85
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -1605,10 +1708,10 @@ skip76:
 	VMASKMOVPS   32(BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip78:
+skip85:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip79
+	JEQ       skip86
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -1637,9 +1740,9 @@ skip78:
 	VMULPS    Y15, Y11, Y14
 	VBLENDVPS Y11, Y14, Y11, Y11
 
-skip79:
+skip86:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip80
+	JEQ          skip87
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -1654,9 +1757,9 @@ skip79:
 	VMAXPS       Y10, Y15, Y10
 	VMAXPS       Y11, Y15, Y11
 
-skip80:
+skip87:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip81
+	JEQ          skip88
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -1671,9 +1774,9 @@ skip80:
 	VMINPS       Y10, Y15, Y10
 	VMINPS       Y11, Y15, Y11
 
-skip81:
+skip88:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip82
+	JEQ          skip89
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -1709,8 +1812,8 @@ skip81:
 	VMASKMOVPS   32(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip82:
-skip77:
+skip89:
+skip84:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -1726,18 +1829,18 @@ skip77:
 	VMOVUPS Y8, (DX)(R9*4)
 	VMOVUPS Y10, (DX)(CX*4)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip84
+	JEQ     skip91
 	VMOVUPS Y1, 32(DX)(BX*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 	VMOVUPS Y5, 32(DX)(DI*4)
 	VMOVUPS Y7, 32(DX)(R8*4)
 	VMOVUPS Y9, 32(DX)(R9*4)
 	VMOVUPS Y11, 32(DX)(CX*4)
-	JMP     done83
+	JMP     done90
 
-skip84:
+skip91:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip85
+	JEQ          skip92
 	VMOVUPS      X1, 32(DX)(BX*4)
 	VEXTRACTF128 $0x01, Y1, X1
 	VMOVUPS      X3, 32(DX)(SI*4)
@@ -1752,9 +1855,9 @@ skip84:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip85:
+skip92:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip86
+	JEQ       skip93
 	VMOVLPS   X1, 32(DX)(BX*4)
 	VUNPCKHPD X1, X1, X1
 	VMOVLPS   X3, 32(DX)(SI*4)
@@ -1769,9 +1872,9 @@ skip85:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip86:
+skip93:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip87
+	JEQ    skip94
 	VMOVSS X1, 32(DX)(BX*4)
 	VMOVSS X3, 32(DX)(SI*4)
 	VMOVSS X5, 32(DX)(DI*4)
@@ -1780,26 +1883,26 @@ skip86:
 	VMOVSS X11, 32(DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip87:
-done83:
+skip94:
+done90:
 	ADDQ $+144, panelArgs_rows+0(AX)
 	SUBQ $+6, panelArgs_count+0(AX)
-	JGT  loop34
+	JGT  loop38
 
-done33:
-skip32:
+done37:
+skip36:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip88
+	JNE  skip95
 
-loop90:
+loop97:
 	CMPQ panelArgs_count+0(AX), $+4
-	JGE  skip91
+	JGE  skip98
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop92:
+loop99:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -1812,9 +1915,9 @@ loop92:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+4
-	JLT     loop92
+	JLT     loop99
 	CMPQ    panelArgs_count+0(AX), $+2
-	JGT     skip93
+	JGT     skip100
 
 	// 2 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -1825,7 +1928,7 @@ loop92:
 	VMOVUPS    Y1, Y4
 	VMOVUPS    Y2, Y5
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip94
+	JEQ        skip101
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -1837,7 +1940,7 @@ loop92:
 	PREFETCHT0 64(DX)(CX*4)
 	PREFETCHT0 95(DX)(CX*4)
 
-skip94:
+skip101:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    48(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -1852,12 +1955,12 @@ skip94:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), SI
-	MOVQ    panelArgs_bStride+0(AX), DI
-	MOVQ    panelArgs_ahead+0(AX), R8
+	MOVQ    panelArgs_ahead+0(AX), DI
+	MOVQ    panelArgs_bStride+0(AX), R8
 	CMPQ    DX, 8(SP)
-	JGE     skip95
+	JGE     skip102
 
-loop96:
+loop103:
 	MOVQ         (DX), R9
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
@@ -1871,9 +1974,9 @@ loop96:
 	VFMADD231PS  Y15, Y7, Y4
 	VFMADD231PS  Y15, Y8, Y5
 	MOVQ         8(DX), R9
-	VMOVUPS      (SI)(DI*1), Y6
-	VMOVUPS      32(SI)(DI*1), Y7
-	VMOVUPS      64(SI)(DI*1), Y8
+	VMOVUPS      (SI)(R8*1), Y6
+	VMOVUPS      32(SI)(R8*1), Y7
+	VMOVUPS      64(SI)(R8*1), Y8
 	VBROADCASTSS (BX)(R9*4), Y15
 	VFMADD231PS  Y15, Y6, Y0
 	VFMADD231PS  Y15, Y7, Y1
@@ -1882,7 +1985,7 @@ loop96:
 	VFMADD231PS  Y15, Y6, Y3
 	VFMADD231PS  Y15, Y7, Y4
 	VFMADD231PS  Y15, Y8, Y5
-	LEAQ         (SI)(DI*2), SI
+	LEAQ         (SI)(R8*2), SI
 	MOVQ         16(DX), R9
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
@@ -1896,9 +1999,9 @@ loop96:
 	VFMADD231PS  Y15, Y7, Y4
 	VFMADD231PS  Y15, Y8, Y5
 	MOVQ         24(DX), R9
-	VMOVUPS      (SI)(DI*1), Y6
-	VMOVUPS      32(SI)(DI*1), Y7
-	VMOVUPS      64(SI)(DI*1), Y8
+	VMOVUPS      (SI)(R8*1), Y6
+	VMOVUPS      32(SI)(R8*1), Y7
+	VMOVUPS      64(SI)(R8*1), Y8
 	VBROADCASTSS (BX)(R9*4), Y15
 	VFMADD231PS  Y15, Y6, Y0
 	VFMADD231PS  Y15, Y7, Y1
@@ -1907,53 +2010,52 @@ loop96:
 	VFMADD231PS  Y15, Y6, Y3
 	VFMADD231PS  Y15, Y7, Y4
 	VFMADD231PS  Y15, Y8, Y5
-	LEAQ         (SI)(DI*2), SI
-	PREFETCHT1   (R8)
-	PREFETCHT1   64(R8)
-	PREFETCHT1   128(R8)
-	ADDQ         panelArgs_aheadStep+0(AX), R8
-	ADDQ         $+32, DX
+	LEAQ         (SI)(R8*2), SI
+	PREFETCHT1   (DI)
+	PREFETCHT1   64(DI)
+	PREFETCHT1   128(DI)
+	ADDQ         panelArgs_aheadStep+0(AX), DI
 	MOVQ         216(SP), R9
 	CMPQ         R9, 224(SP)
-	JCS          detour98
+	JCS          detour104
 
-back99:
+back105:
 	MOVQ panelArgs_next+Stream_at+0(AX), R9
 	CMPQ R9, panelArgs_next+Stream_end+0(AX)
-	JCS  detour100
+	JCS  detour106
 
-back101:
-busy97:
+back107:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop96
+	JLT  loop103
 
-skip95:
-	MOVQ R8, panelArgs_ahead+0(AX)
+skip102:
+	MOVQ DI, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip102
+	JGE  skip108
 
-loop103:
-	MOVQ         (DX), R8
+loop109:
+	MOVQ         (DX), DI
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
 	VMOVUPS      64(SI), Y8
-	VBROADCASTSS (BX)(R8*4), Y15
+	VBROADCASTSS (BX)(DI*4), Y15
 	VFMADD231PS  Y15, Y6, Y0
 	VFMADD231PS  Y15, Y7, Y1
 	VFMADD231PS  Y15, Y8, Y2
-	VBROADCASTSS (CX)(R8*4), Y15
+	VBROADCASTSS (CX)(DI*4), Y15
 	VFMADD231PS  Y15, Y6, Y3
 	VFMADD231PS  Y15, Y7, Y4
 	VFMADD231PS  Y15, Y8, Y5
-	ADDQ         DI, SI
+	ADDQ         R8, SI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop103
+	JLT          loop109
 
-skip102:
-	JMP skip104
+skip108:
+	JMP skip110
 
-detour98:
+detour104:
 	MOVQ       216(SP), R9
 	MOVQ       Row_C+0(R9), R9
 	SHLQ       $0x02, R9
@@ -1967,33 +2069,29 @@ detour98:
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R9
-	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
-	JCC        busy97
-	JMP        back99
+	JMP        back105
 
-detour100:
+detour106:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R9
 	PREFETCHT1 (R9)
 	PREFETCHT1 64(R9)
 	ADDQ       $+128, R9
 	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
-	JCS        done105
+	JCS        done111
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done105
+	JLT        done111
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R9
 	ADDQ       panelArgs_next+Stream_end+0(AX), R9
 	MOVQ       R9, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R9
 
-done105:
+done111:
 	MOVQ R9, panelArgs_next+Stream_at+0(AX)
-	JMP  busy97
-	JMP back101
+	JMP  back107
 
-skip104:
+skip110:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip106
+	JEQ          skip112
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -2015,12 +2113,12 @@ skip104:
 	VMASKMOVPS   64(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y5, Y5
 
-skip106:
+skip112:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip107
+	JEQ          skip113
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip108
+	JEQ          skip114
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -2042,10 +2140,10 @@ skip106:
 	VMASKMOVPS   64(BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y5, Y5
 
-skip108:
+skip114:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip109
+	JEQ       skip115
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -2063,9 +2161,9 @@ skip108:
 	VMULPS    Y15, Y5, Y14
 	VBLENDVPS Y5, Y14, Y5, Y5
 
-skip109:
+skip115:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip110
+	JEQ          skip116
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -2074,9 +2172,9 @@ skip109:
 	VMAXPS       Y4, Y15, Y4
 	VMAXPS       Y5, Y15, Y5
 
-skip110:
+skip116:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip111
+	JEQ          skip117
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -2085,9 +2183,9 @@ skip110:
 	VMINPS       Y4, Y15, Y4
 	VMINPS       Y5, Y15, Y5
 
-skip111:
+skip117:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip112
+	JEQ          skip118
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -2109,8 +2207,8 @@ skip111:
 	VMASKMOVPS   64(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y5, Y5
 
-skip112:
-skip107:
+skip118:
+skip113:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -2120,42 +2218,42 @@ skip107:
 	VMOVUPS Y3, (DX)(CX*4)
 	VMOVUPS Y4, 32(DX)(CX*4)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip114
+	JEQ     skip120
 	VMOVUPS Y2, 64(DX)(BX*4)
 	VMOVUPS Y5, 64(DX)(CX*4)
-	JMP     done113
+	JMP     done119
 
-skip114:
+skip120:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip115
+	JEQ          skip121
 	VMOVUPS      X2, 64(DX)(BX*4)
 	VEXTRACTF128 $0x01, Y2, X2
 	VMOVUPS      X5, 64(DX)(CX*4)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip115:
+skip121:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip116
+	JEQ       skip122
 	VMOVLPS   X2, 64(DX)(BX*4)
 	VUNPCKHPD X2, X2, X2
 	VMOVLPS   X5, 64(DX)(CX*4)
 	VUNPCKHPD X5, X5, X5
 	ADDQ      $+8, DX
 
-skip116:
+skip122:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip117
+	JEQ    skip123
 	VMOVSS X2, 64(DX)(BX*4)
 	VMOVSS X5, 64(DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip117:
-done113:
-	JMP done89
+skip123:
+done119:
+	JMP done96
 
-skip93:
-skip91:
+skip100:
+skip98:
 	// 4 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -2171,7 +2269,7 @@ skip91:
 	VMOVUPS    Y1, Y10
 	VMOVUPS    Y2, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip118
+	JEQ        skip124
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -2191,7 +2289,7 @@ skip91:
 	PREFETCHT0 64(DX)(CX*4)
 	PREFETCHT0 95(DX)(CX*4)
 
-skip118:
+skip124:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -2210,113 +2308,12 @@ skip118:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R8
-	MOVQ    panelArgs_bStride+0(AX), R9
-	MOVQ    panelArgs_ahead+0(AX), R10
-	CMPQ    DX, 8(SP)
-	JGE     skip119
+	MOVQ    panelArgs_ahead+0(AX), R9
+	MOVQ    panelArgs_fetching+0(AX), R10
+	CMPQ    DX, 16(SP)
+	JGE     skip125
 
-loop120:
-	MOVQ         (DX), R11
-	VMOVUPS      (R8), Y12
-	VMOVUPS      32(R8), Y13
-	VMOVUPS      64(R8), Y14
-	VBROADCASTSS (BX)(R11*4), Y15
-	VFMADD231PS  Y15, Y12, Y0
-	VFMADD231PS  Y15, Y13, Y1
-	VFMADD231PS  Y15, Y14, Y2
-	VBROADCASTSS (SI)(R11*4), Y15
-	VFMADD231PS  Y15, Y12, Y3
-	VFMADD231PS  Y15, Y13, Y4
-	VFMADD231PS  Y15, Y14, Y5
-	VBROADCASTSS (DI)(R11*4), Y15
-	VFMADD231PS  Y15, Y12, Y6
-	VFMADD231PS  Y15, Y13, Y7
-	VFMADD231PS  Y15, Y14, Y8
-	VBROADCASTSS (CX)(R11*4), Y15
-	VFMADD231PS  Y15, Y12, Y9
-	VFMADD231PS  Y15, Y13, Y10
-	VFMADD231PS  Y15, Y14, Y11
-	MOVQ         8(DX), R11
-	VMOVUPS      (R8)(R9*1), Y12
-	VMOVUPS      32(R8)(R9*1), Y13
-	VMOVUPS      64(R8)(R9*1), Y14
-	VBROADCASTSS (BX)(R11*4), Y15
-	VFMADD231PS  Y15, Y12, Y0
-	VFMADD231PS  Y15, Y13, Y1
-	VFMADD231PS  Y15, Y14, Y2
-	VBROADCASTSS (SI)(R11*4), Y15
-	VFMADD231PS  Y15, Y12, Y3
-	VFMADD231PS  Y15, Y13, Y4
-	VFMADD231PS  Y15, Y14, Y5
-	VBROADCASTSS (DI)(R11*4), Y15
-	VFMADD231PS  Y15, Y12, Y6
-	VFMADD231PS  Y15, Y13, Y7
-	VFMADD231PS  Y15, Y14, Y8
-	VBROADCASTSS (CX)(R11*4), Y15
-	VFMADD231PS  Y15, Y12, Y9
-	VFMADD231PS  Y15, Y13, Y10
-	VFMADD231PS  Y15, Y14, Y11
-	LEAQ         (R8)(R9*2), R8
-	MOVQ         16(DX), R11
-	VMOVUPS      (R8), Y12
-	VMOVUPS      32(R8), Y13
-	VMOVUPS      64(R8), Y14
-	VBROADCASTSS (BX)(R11*4), Y15
-	VFMADD231PS  Y15, Y12, Y0
-	VFMADD231PS  Y15, Y13, Y1
-	VFMADD231PS  Y15, Y14, Y2
-	VBROADCASTSS (SI)(R11*4), Y15
-	VFMADD231PS  Y15, Y12, Y3
-	VFMADD231PS  Y15, Y13, Y4
-	VFMADD231PS  Y15, Y14, Y5
-	VBROADCASTSS (DI)(R11*4), Y15
-	VFMADD231PS  Y15, Y12, Y6
-	VFMADD231PS  Y15, Y13, Y7
-	VFMADD231PS  Y15, Y14, Y8
-	VBROADCASTSS (CX)(R11*4), Y15
-	VFMADD231PS  Y15, Y12, Y9
-	VFMADD231PS  Y15, Y13, Y10
-	VFMADD231PS  Y15, Y14, Y11
-	MOVQ         24(DX), R11
-	VMOVUPS      (R8)(R9*1), Y12
-	VMOVUPS      32(R8)(R9*1), Y13
-	VMOVUPS      64(R8)(R9*1), Y14
-	VBROADCASTSS (BX)(R11*4), Y15
-	VFMADD231PS  Y15, Y12, Y0
-	VFMADD231PS  Y15, Y13, Y1
-	VFMADD231PS  Y15, Y14, Y2
-	VBROADCASTSS (SI)(R11*4), Y15
-	VFMADD231PS  Y15, Y12, Y3
-	VFMADD231PS  Y15, Y13, Y4
-	VFMADD231PS  Y15, Y14, Y5
-	VBROADCASTSS (DI)(R11*4), Y15
-	VFMADD231PS  Y15, Y12, Y6
-	VFMADD231PS  Y15, Y13, Y7
-	VFMADD231PS  Y15, Y14, Y8
-	VBROADCASTSS (CX)(R11*4), Y15
-	VFMADD231PS  Y15, Y12, Y9
-	VFMADD231PS  Y15, Y13, Y10
-	VFMADD231PS  Y15, Y14, Y11
-	LEAQ         (R8)(R9*2), R8
-	PREFETCHT1   (R10)
-	PREFETCHT1   64(R10)
-	PREFETCHT1   128(R10)
-	ADDQ         panelArgs_aheadStep+0(AX), R10
-	ADDQ         $+32, DX
-	MOVQ         216(SP), R11
-	CMPQ         R11, 224(SP)
-	JCS          detour122
-
-back123:
-	MOVQ panelArgs_next+Stream_at+0(AX), R11
-	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour124
-
-back125:
-	CMPQ DX, 16(SP)
-	JGE  skip126
-
-loop127:
+loop126:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
@@ -2472,55 +2469,218 @@ loop127:
 	VFMADD231PS  Y15, Y13, Y10
 	VFMADD231PS  Y15, Y14, Y11
 	ADDQ         $+768, R8
-	PREFETCHT1   (R10)
-	PREFETCHT1   64(R10)
-	PREFETCHT1   128(R10)
-	ADDQ         panelArgs_aheadStep+0(AX), R10
-	ADDQ         panelArgs_aheadStep+0(AX), R10
-	ADDQ         $+64, DX
-	CMPQ         DX, 16(SP)
-	JLT          loop127
+	PREFETCHT1   (R9)
+	PREFETCHT1   64(R9)
+	PREFETCHT1   128(R9)
+	ADDQ         panelArgs_aheadStep+0(AX), R9
+	ADDQ         panelArgs_aheadStep+0(AX), R9
+	TESTQ        R10, R10
+	JNE          detour127
 
-skip126:
-busy121:
+back128:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop126
+
+skip125:
+	MOVQ panelArgs_bStride+0(AX), R10
 	CMPQ DX, 8(SP)
-	JLT  loop120
+	JGE  skip129
 
-skip119:
-	MOVQ R10, panelArgs_ahead+0(AX)
-	CMPQ DX, (SP)
-	JGE  skip128
-
-loop129:
-	MOVQ         (DX), R10
+loop130:
+	MOVQ         (DX), R11
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
 	VMOVUPS      64(R8), Y14
-	VBROADCASTSS (BX)(R10*4), Y15
+	VBROADCASTSS (BX)(R11*4), Y15
 	VFMADD231PS  Y15, Y12, Y0
 	VFMADD231PS  Y15, Y13, Y1
 	VFMADD231PS  Y15, Y14, Y2
-	VBROADCASTSS (SI)(R10*4), Y15
+	VBROADCASTSS (SI)(R11*4), Y15
 	VFMADD231PS  Y15, Y12, Y3
 	VFMADD231PS  Y15, Y13, Y4
 	VFMADD231PS  Y15, Y14, Y5
-	VBROADCASTSS (DI)(R10*4), Y15
+	VBROADCASTSS (DI)(R11*4), Y15
 	VFMADD231PS  Y15, Y12, Y6
 	VFMADD231PS  Y15, Y13, Y7
 	VFMADD231PS  Y15, Y14, Y8
-	VBROADCASTSS (CX)(R10*4), Y15
+	VBROADCASTSS (CX)(R11*4), Y15
 	VFMADD231PS  Y15, Y12, Y9
 	VFMADD231PS  Y15, Y13, Y10
 	VFMADD231PS  Y15, Y14, Y11
-	ADDQ         R9, R8
+	MOVQ         8(DX), R11
+	VMOVUPS      (R8)(R10*1), Y12
+	VMOVUPS      32(R8)(R10*1), Y13
+	VMOVUPS      64(R8)(R10*1), Y14
+	VBROADCASTSS (BX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS (SI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS (DI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS (CX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	LEAQ         (R8)(R10*2), R8
+	MOVQ         16(DX), R11
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VMOVUPS      64(R8), Y14
+	VBROADCASTSS (BX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS (SI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS (DI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS (CX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	MOVQ         24(DX), R11
+	VMOVUPS      (R8)(R10*1), Y12
+	VMOVUPS      32(R8)(R10*1), Y13
+	VMOVUPS      64(R8)(R10*1), Y14
+	VBROADCASTSS (BX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS (SI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS (DI)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS (CX)(R11*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	LEAQ         (R8)(R10*2), R8
+	PREFETCHT1   (R9)
+	PREFETCHT1   64(R9)
+	PREFETCHT1   128(R9)
+	ADDQ         panelArgs_aheadStep+0(AX), R9
+	MOVQ         216(SP), R11
+	CMPQ         R11, 224(SP)
+	JCS          detour131
+
+back132:
+	MOVQ panelArgs_next+Stream_at+0(AX), R11
+	CMPQ R11, panelArgs_next+Stream_end+0(AX)
+	JCS  detour133
+
+back134:
+	ADDQ $+32, DX
+	CMPQ DX, 8(SP)
+	JLT  loop130
+
+skip129:
+	MOVQ R9, panelArgs_ahead+0(AX)
+	CMPQ DX, (SP)
+	JGE  skip135
+
+loop136:
+	MOVQ         (DX), R9
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VMOVUPS      64(R8), Y14
+	VBROADCASTSS (BX)(R9*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS (SI)(R9*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS (DI)(R9*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS (CX)(R9*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	ADDQ         R10, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop129
+	JLT          loop136
 
-skip128:
-	JMP skip130
+skip135:
+	JMP skip137
 
-detour122:
+detour127:
+	XORQ       R10, R10
+	MOVQ       216(SP), R11
+	CMPQ       R11, 224(SP)
+	JCC        skip138
+	MOVQ       216(SP), R11
+	MOVQ       Row_C+0(R11), R11
+	SHLQ       $0x02, R11
+	ADDQ       panelArgs_c+0(AX), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	MOVQ       216(SP), R11
+	MOVQ       Row_Residual+0(R11), R11
+	SHLQ       $0x02, R11
+	ADDQ       panelArgs_residual+0(AX), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	MOVQ       216(SP), R11
+	MOVQ       Row_C+24(R11), R11
+	SHLQ       $0x02, R11
+	ADDQ       panelArgs_c+0(AX), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	MOVQ       216(SP), R11
+	MOVQ       Row_Residual+24(R11), R11
+	SHLQ       $0x02, R11
+	ADDQ       panelArgs_residual+0(AX), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	ADDQ       $+48, 216(SP)
+	INCQ       R10
+
+skip138:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R11
+	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
+	JCC        skip139
+	MOVQ       panelArgs_next+Stream_at+0(AX), R11
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	ADDQ       $+256, R11
+	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
+	JCS        done140
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done140
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
+	ADDQ       panelArgs_next+Stream_end+0(AX), R11
+	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R11
+
+done140:
+	MOVQ R11, panelArgs_next+Stream_at+0(AX)
+	INCQ R10
+
+skip139:
+	JMP back128
+
+detour131:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x02, R11
@@ -2534,33 +2694,29 @@ detour122:
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R11
-	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCC        busy121
-	JMP        back123
+	JMP        back132
 
-detour124:
+detour133:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
 	ADDQ       $+128, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done131
+	JCS        done141
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done131
+	JLT        done141
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done131:
+done141:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  busy121
-	JMP back125
+	JMP  back134
 
-skip130:
+skip137:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip132
+	JEQ          skip142
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -2592,12 +2748,12 @@ skip130:
 	VMASKMOVPS   64(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip132:
+skip142:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip133
+	JEQ          skip143
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip134
+	JEQ          skip144
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -2629,10 +2785,10 @@ skip132:
 	VMASKMOVPS   64(BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip134:
+skip144:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip135
+	JEQ       skip145
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -2662,9 +2818,9 @@ skip134:
 	VMULPS    Y15, Y11, Y14
 	VBLENDVPS Y11, Y14, Y11, Y11
 
-skip135:
+skip145:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip136
+	JEQ          skip146
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -2679,9 +2835,9 @@ skip135:
 	VMAXPS       Y10, Y15, Y10
 	VMAXPS       Y11, Y15, Y11
 
-skip136:
+skip146:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip137
+	JEQ          skip147
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -2696,9 +2852,9 @@ skip136:
 	VMINPS       Y10, Y15, Y10
 	VMINPS       Y11, Y15, Y11
 
-skip137:
+skip147:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip138
+	JEQ          skip148
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -2730,8 +2886,8 @@ skip137:
 	VMASKMOVPS   64(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip138:
-skip133:
+skip148:
+skip143:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -2747,16 +2903,16 @@ skip133:
 	VMOVUPS Y9, (DX)(CX*4)
 	VMOVUPS Y10, 32(DX)(CX*4)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip140
+	JEQ     skip150
 	VMOVUPS Y2, 64(DX)(BX*4)
 	VMOVUPS Y5, 64(DX)(SI*4)
 	VMOVUPS Y8, 64(DX)(DI*4)
 	VMOVUPS Y11, 64(DX)(CX*4)
-	JMP     done139
+	JMP     done149
 
-skip140:
+skip150:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip141
+	JEQ          skip151
 	VMOVUPS      X2, 64(DX)(BX*4)
 	VEXTRACTF128 $0x01, Y2, X2
 	VMOVUPS      X5, 64(DX)(SI*4)
@@ -2767,9 +2923,9 @@ skip140:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip141:
+skip151:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip142
+	JEQ       skip152
 	VMOVLPS   X2, 64(DX)(BX*4)
 	VUNPCKHPD X2, X2, X2
 	VMOVLPS   X5, 64(DX)(SI*4)
@@ -2780,23 +2936,23 @@ skip141:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip142:
+skip152:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip143
+	JEQ    skip153
 	VMOVSS X2, 64(DX)(BX*4)
 	VMOVSS X5, 64(DX)(SI*4)
 	VMOVSS X8, 64(DX)(DI*4)
 	VMOVSS X11, 64(DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip143:
-done139:
+skip153:
+done149:
 	ADDQ $+96, panelArgs_rows+0(AX)
 	SUBQ $+4, panelArgs_count+0(AX)
-	JGT  loop90
+	JGT  loop97
 
-done89:
-skip88:
+done96:
+skip95:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
@@ -2911,8 +3067,8 @@ skip6:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
-	MOVQ    panelArgs_bStride+0(AX), R13
-	MOVQ    panelArgs_ahead+0(AX), R14
+	MOVQ    panelArgs_ahead+0(AX), R13
+	MOVQ    panelArgs_bStride+0(AX), R14
 	CMPQ    DX, 8(SP)
 	JGE     skip7
 
@@ -2928,7 +3084,7 @@ loop8:
 	VFMADD231PS (R11)(R15*4), Y8, Y6
 	VFMADD231PS (CX)(R15*4), Y8, Y7
 	MOVQ        8(DX), R15
-	VMOVUPS     (R12)(R13*1), Y8
+	VMOVUPS     (R12)(R14*1), Y8
 	VFMADD231PS (BX)(R15*4), Y8, Y0
 	VFMADD231PS (SI)(R15*4), Y8, Y1
 	VFMADD231PS (DI)(R15*4), Y8, Y2
@@ -2937,7 +3093,7 @@ loop8:
 	VFMADD231PS (R10)(R15*4), Y8, Y5
 	VFMADD231PS (R11)(R15*4), Y8, Y6
 	VFMADD231PS (CX)(R15*4), Y8, Y7
-	LEAQ        (R12)(R13*2), R12
+	LEAQ        (R12)(R14*2), R12
 	MOVQ        16(DX), R15
 	VMOVUPS     (R12), Y8
 	VFMADD231PS (BX)(R15*4), Y8, Y0
@@ -2949,7 +3105,7 @@ loop8:
 	VFMADD231PS (R11)(R15*4), Y8, Y6
 	VFMADD231PS (CX)(R15*4), Y8, Y7
 	MOVQ        24(DX), R15
-	VMOVUPS     (R12)(R13*1), Y8
+	VMOVUPS     (R12)(R14*1), Y8
 	VFMADD231PS (BX)(R15*4), Y8, Y0
 	VFMADD231PS (SI)(R15*4), Y8, Y1
 	VFMADD231PS (DI)(R15*4), Y8, Y2
@@ -2958,47 +3114,46 @@ loop8:
 	VFMADD231PS (R10)(R15*4), Y8, Y5
 	VFMADD231PS (R11)(R15*4), Y8, Y6
 	VFMADD231PS (CX)(R15*4), Y8, Y7
-	LEAQ        (R12)(R13*2), R12
-	ADDQ        $+32, DX
+	LEAQ        (R12)(R14*2), R12
 	MOVQ        216(SP), R15
 	CMPQ        R15, 224(SP)
-	JCS         detour10
+	JCS         detour9
 
-back11:
+back10:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour12
+	JCS  detour11
 
-back13:
-busy9:
+back12:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
 	JLT  loop8
 
 skip7:
-	MOVQ R14, panelArgs_ahead+0(AX)
+	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip14
+	JGE  skip13
 
-loop15:
-	MOVQ        (DX), R14
+loop14:
+	MOVQ        (DX), R13
 	VMOVUPS     (R12), Y8
-	VFMADD231PS (BX)(R14*4), Y8, Y0
-	VFMADD231PS (SI)(R14*4), Y8, Y1
-	VFMADD231PS (DI)(R14*4), Y8, Y2
-	VFMADD231PS (R8)(R14*4), Y8, Y3
-	VFMADD231PS (R9)(R14*4), Y8, Y4
-	VFMADD231PS (R10)(R14*4), Y8, Y5
-	VFMADD231PS (R11)(R14*4), Y8, Y6
-	VFMADD231PS (CX)(R14*4), Y8, Y7
-	ADDQ        R13, R12
+	VFMADD231PS (BX)(R13*4), Y8, Y0
+	VFMADD231PS (SI)(R13*4), Y8, Y1
+	VFMADD231PS (DI)(R13*4), Y8, Y2
+	VFMADD231PS (R8)(R13*4), Y8, Y3
+	VFMADD231PS (R9)(R13*4), Y8, Y4
+	VFMADD231PS (R10)(R13*4), Y8, Y5
+	VFMADD231PS (R11)(R13*4), Y8, Y6
+	VFMADD231PS (CX)(R13*4), Y8, Y7
+	ADDQ        R14, R12
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop15
+	JLT         loop14
 
-skip14:
-	JMP skip16
+skip13:
+	JMP skip15
 
-detour10:
+detour9:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
@@ -3010,33 +3165,29 @@ detour10:
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R15
-	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        busy9
-	JMP        back11
+	JMP        back10
 
-detour12:
+detour11:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done17
+	JCS        done16
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done17
+	JLT        done16
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done17:
+done16:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  busy9
-	JMP back13
+	JMP  back12
 
-skip16:
+skip15:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip18
+	JEQ          skip17
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -3072,12 +3223,12 @@ skip16:
 	VMASKMOVPS   (DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip18:
+skip17:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip19
+	JEQ          skip18
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip20
+	JEQ          skip19
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -3113,10 +3264,10 @@ skip18:
 	VMASKMOVPS   (BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip20:
+skip19:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip21
+	JEQ       skip20
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -3136,9 +3287,9 @@ skip20:
 	VMULPS    Y15, Y7, Y14
 	VBLENDVPS Y7, Y14, Y7, Y7
 
-skip21:
+skip20:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip22
+	JEQ          skip21
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -3149,9 +3300,9 @@ skip21:
 	VMAXPS       Y6, Y15, Y6
 	VMAXPS       Y7, Y15, Y7
 
-skip22:
+skip21:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip23
+	JEQ          skip22
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -3162,9 +3313,9 @@ skip22:
 	VMINPS       Y6, Y15, Y6
 	VMINPS       Y7, Y15, Y7
 
-skip23:
+skip22:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip24
+	JEQ          skip23
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -3200,8 +3351,8 @@ skip23:
 	VMASKMOVPS   (DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip24:
-skip19:
+skip23:
+skip18:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -3213,7 +3364,7 @@ skip19:
 	MOVQ    Row_C+144(CX), R11
 	MOVQ    Row_C+168(CX), CX
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip26
+	JEQ     skip25
 	VMOVUPS Y0, (DX)(BX*4)
 	VMOVUPS Y1, (DX)(SI*4)
 	VMOVUPS Y2, (DX)(DI*4)
@@ -3222,11 +3373,11 @@ skip19:
 	VMOVUPS Y5, (DX)(R10*4)
 	VMOVUPS Y6, (DX)(R11*4)
 	VMOVUPS Y7, (DX)(CX*4)
-	JMP     done25
+	JMP     done24
 
-skip26:
+skip25:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip27
+	JEQ          skip26
 	VMOVUPS      X0, (DX)(BX*4)
 	VEXTRACTF128 $0x01, Y0, X0
 	VMOVUPS      X1, (DX)(SI*4)
@@ -3245,9 +3396,9 @@ skip26:
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip27:
+skip26:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip28
+	JEQ       skip27
 	VMOVLPS   X0, (DX)(BX*4)
 	VUNPCKHPD X0, X0, X0
 	VMOVLPS   X1, (DX)(SI*4)
@@ -3266,9 +3417,9 @@ skip27:
 	VUNPCKHPD X7, X7, X7
 	ADDQ      $+8, DX
 
-skip28:
+skip27:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip29
+	JEQ    skip28
 	VMOVSS X0, (DX)(BX*4)
 	VMOVSS X1, (DX)(SI*4)
 	VMOVSS X2, (DX)(DI*4)
@@ -3279,25 +3430,25 @@ skip28:
 	VMOVSS X7, (DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip29:
-done25:
+skip28:
+done24:
 	ADDQ $+192, panelArgs_rows+0(AX)
 	SUBQ $+8, panelArgs_count+0(AX)
 	JGT  loop3
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip30
+	JNE  skip29
 
-loop32:
+loop31:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip33
+	JGE  skip32
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop34:
+loop33:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -3310,9 +3461,9 @@ loop34:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop34
+	JLT     loop33
 
-skip33:
+skip32:
 	// 6 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -3328,7 +3479,7 @@ skip33:
 	VMOVUPS    Y0, Y10
 	VMOVUPS    Y1, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip35
+	JEQ        skip34
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -3350,7 +3501,7 @@ skip33:
 	PREFETCHT0 (DX)(CX*4)
 	PREFETCHT0 63(DX)(CX*4)
 
-skip35:
+skip34:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -3373,12 +3524,12 @@ skip35:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R10
-	MOVQ    panelArgs_bStride+0(AX), R11
-	MOVQ    panelArgs_ahead+0(AX), R12
+	MOVQ    panelArgs_ahead+0(AX), R11
+	MOVQ    panelArgs_bStride+0(AX), R12
 	CMPQ    DX, 8(SP)
-	JGE     skip36
+	JGE     skip35
 
-loop37:
+loop36:
 	MOVQ        (DX), R13
 	VMOVUPS     (R10), Y12
 	VMOVUPS     32(R10), Y13
@@ -3395,8 +3546,8 @@ loop37:
 	VFMADD231PS (CX)(R13*4), Y12, Y10
 	VFMADD231PS 32(CX)(R13*4), Y13, Y11
 	MOVQ        8(DX), R13
-	VMOVUPS     (R10)(R11*1), Y12
-	VMOVUPS     32(R10)(R11*1), Y13
+	VMOVUPS     (R10)(R12*1), Y12
+	VMOVUPS     32(R10)(R12*1), Y13
 	VFMADD231PS (BX)(R13*4), Y12, Y0
 	VFMADD231PS 32(BX)(R13*4), Y13, Y1
 	VFMADD231PS (SI)(R13*4), Y12, Y2
@@ -3409,7 +3560,7 @@ loop37:
 	VFMADD231PS 32(R9)(R13*4), Y13, Y9
 	VFMADD231PS (CX)(R13*4), Y12, Y10
 	VFMADD231PS 32(CX)(R13*4), Y13, Y11
-	LEAQ        (R10)(R11*2), R10
+	LEAQ        (R10)(R12*2), R10
 	MOVQ        16(DX), R13
 	VMOVUPS     (R10), Y12
 	VMOVUPS     32(R10), Y13
@@ -3426,8 +3577,8 @@ loop37:
 	VFMADD231PS (CX)(R13*4), Y12, Y10
 	VFMADD231PS 32(CX)(R13*4), Y13, Y11
 	MOVQ        24(DX), R13
-	VMOVUPS     (R10)(R11*1), Y12
-	VMOVUPS     32(R10)(R11*1), Y13
+	VMOVUPS     (R10)(R12*1), Y12
+	VMOVUPS     32(R10)(R12*1), Y13
 	VFMADD231PS (BX)(R13*4), Y12, Y0
 	VFMADD231PS 32(BX)(R13*4), Y13, Y1
 	VFMADD231PS (SI)(R13*4), Y12, Y2
@@ -3440,52 +3591,51 @@ loop37:
 	VFMADD231PS 32(R9)(R13*4), Y13, Y9
 	VFMADD231PS (CX)(R13*4), Y12, Y10
 	VFMADD231PS 32(CX)(R13*4), Y13, Y11
-	LEAQ        (R10)(R11*2), R10
-	ADDQ        $+32, DX
+	LEAQ        (R10)(R12*2), R10
 	MOVQ        216(SP), R13
 	CMPQ        R13, 224(SP)
-	JCS         detour39
+	JCS         detour37
 
-back40:
+back38:
 	MOVQ panelArgs_next+Stream_at+0(AX), R13
 	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour41
+	JCS  detour39
 
-back42:
-busy38:
+back40:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop37
+	JLT  loop36
 
-skip36:
-	MOVQ R12, panelArgs_ahead+0(AX)
+skip35:
+	MOVQ R11, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip43
+	JGE  skip41
 
-loop44:
-	MOVQ        (DX), R12
+loop42:
+	MOVQ        (DX), R11
 	VMOVUPS     (R10), Y12
 	VMOVUPS     32(R10), Y13
-	VFMADD231PS (BX)(R12*4), Y12, Y0
-	VFMADD231PS 32(BX)(R12*4), Y13, Y1
-	VFMADD231PS (SI)(R12*4), Y12, Y2
-	VFMADD231PS 32(SI)(R12*4), Y13, Y3
-	VFMADD231PS (DI)(R12*4), Y12, Y4
-	VFMADD231PS 32(DI)(R12*4), Y13, Y5
-	VFMADD231PS (R8)(R12*4), Y12, Y6
-	VFMADD231PS 32(R8)(R12*4), Y13, Y7
-	VFMADD231PS (R9)(R12*4), Y12, Y8
-	VFMADD231PS 32(R9)(R12*4), Y13, Y9
-	VFMADD231PS (CX)(R12*4), Y12, Y10
-	VFMADD231PS 32(CX)(R12*4), Y13, Y11
-	ADDQ        R11, R10
+	VFMADD231PS (BX)(R11*4), Y12, Y0
+	VFMADD231PS 32(BX)(R11*4), Y13, Y1
+	VFMADD231PS (SI)(R11*4), Y12, Y2
+	VFMADD231PS 32(SI)(R11*4), Y13, Y3
+	VFMADD231PS (DI)(R11*4), Y12, Y4
+	VFMADD231PS 32(DI)(R11*4), Y13, Y5
+	VFMADD231PS (R8)(R11*4), Y12, Y6
+	VFMADD231PS 32(R8)(R11*4), Y13, Y7
+	VFMADD231PS (R9)(R11*4), Y12, Y8
+	VFMADD231PS 32(R9)(R11*4), Y13, Y9
+	VFMADD231PS (CX)(R11*4), Y12, Y10
+	VFMADD231PS 32(CX)(R11*4), Y13, Y11
+	ADDQ        R12, R10
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop44
+	JLT         loop42
 
-skip43:
-	JMP skip45
+skip41:
+	JMP skip43
 
-detour39:
+detour37:
 	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x02, R13
@@ -3497,33 +3647,29 @@ detour39:
 	ADDQ       panelArgs_residual+0(AX), R13
 	PREFETCHT0 (R13)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R13
-	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCC        busy38
-	JMP        back40
+	JMP        back38
 
-detour41:
+detour39:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
 	ADDQ       $+128, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done46
+	JCS        done44
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done46
+	JLT        done44
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done46:
+done44:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  busy38
-	JMP back42
+	JMP  back40
 
-skip45:
+skip43:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip47
+	JEQ          skip45
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -3559,12 +3705,12 @@ skip45:
 	VMASKMOVPS   32(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip47:
+skip45:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip48
+	JEQ          skip46
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip49
+	JEQ          skip47
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -3600,10 +3746,10 @@ skip47:
 	VMASKMOVPS   32(BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip49:
+skip47:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip50
+	JEQ       skip48
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -3632,9 +3778,9 @@ skip49:
 	VMULPS    Y15, Y11, Y14
 	VBLENDVPS Y11, Y14, Y11, Y11
 
-skip50:
+skip48:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip51
+	JEQ          skip49
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -3649,9 +3795,9 @@ skip50:
 	VMAXPS       Y10, Y15, Y10
 	VMAXPS       Y11, Y15, Y11
 
-skip51:
+skip49:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip52
+	JEQ          skip50
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -3666,9 +3812,9 @@ skip51:
 	VMINPS       Y10, Y15, Y10
 	VMINPS       Y11, Y15, Y11
 
-skip52:
+skip50:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip53
+	JEQ          skip51
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -3704,8 +3850,8 @@ skip52:
 	VMASKMOVPS   32(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip53:
-skip48:
+skip51:
+skip46:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -3721,18 +3867,18 @@ skip48:
 	VMOVUPS Y8, (DX)(R9*4)
 	VMOVUPS Y10, (DX)(CX*4)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip55
+	JEQ     skip53
 	VMOVUPS Y1, 32(DX)(BX*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 	VMOVUPS Y5, 32(DX)(DI*4)
 	VMOVUPS Y7, 32(DX)(R8*4)
 	VMOVUPS Y9, 32(DX)(R9*4)
 	VMOVUPS Y11, 32(DX)(CX*4)
-	JMP     done54
+	JMP     done52
 
-skip55:
+skip53:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip56
+	JEQ          skip54
 	VMOVUPS      X1, 32(DX)(BX*4)
 	VEXTRACTF128 $0x01, Y1, X1
 	VMOVUPS      X3, 32(DX)(SI*4)
@@ -3747,9 +3893,9 @@ skip55:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip56:
+skip54:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip57
+	JEQ       skip55
 	VMOVLPS   X1, 32(DX)(BX*4)
 	VUNPCKHPD X1, X1, X1
 	VMOVLPS   X3, 32(DX)(SI*4)
@@ -3764,9 +3910,9 @@ skip56:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip57:
+skip55:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip58
+	JEQ    skip56
 	VMOVSS X1, 32(DX)(BX*4)
 	VMOVSS X3, 32(DX)(SI*4)
 	VMOVSS X5, 32(DX)(DI*4)
@@ -3775,25 +3921,25 @@ skip57:
 	VMOVSS X11, 32(DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip58:
-done54:
+skip56:
+done52:
 	ADDQ $+144, panelArgs_rows+0(AX)
 	SUBQ $+6, panelArgs_count+0(AX)
-	JGT  loop32
+	JGT  loop31
 
-skip30:
+skip29:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip59
+	JNE  skip57
 
-loop61:
+loop59:
 	CMPQ panelArgs_count+0(AX), $+4
-	JGE  skip62
+	JGE  skip60
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop63:
+loop61:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -3806,9 +3952,9 @@ loop63:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+4
-	JLT     loop63
+	JLT     loop61
 
-skip62:
+skip60:
 	// 4 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -3824,7 +3970,7 @@ skip62:
 	VMOVUPS    Y1, Y10
 	VMOVUPS    Y2, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip64
+	JEQ        skip62
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -3844,7 +3990,7 @@ skip62:
 	PREFETCHT0 64(DX)(CX*4)
 	PREFETCHT0 95(DX)(CX*4)
 
-skip64:
+skip62:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -3863,12 +4009,12 @@ skip64:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R8
-	MOVQ    panelArgs_bStride+0(AX), R9
-	MOVQ    panelArgs_ahead+0(AX), R10
+	MOVQ    panelArgs_ahead+0(AX), R9
+	MOVQ    panelArgs_bStride+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip65
+	JGE     skip63
 
-loop66:
+loop64:
 	MOVQ        (DX), R11
 	VMOVUPS     (R8), Y12
 	VMOVUPS     32(R8), Y13
@@ -3886,9 +4032,9 @@ loop66:
 	VFMADD231PS 32(CX)(R11*4), Y13, Y10
 	VFMADD231PS 64(CX)(R11*4), Y14, Y11
 	MOVQ        8(DX), R11
-	VMOVUPS     (R8)(R9*1), Y12
-	VMOVUPS     32(R8)(R9*1), Y13
-	VMOVUPS     64(R8)(R9*1), Y14
+	VMOVUPS     (R8)(R10*1), Y12
+	VMOVUPS     32(R8)(R10*1), Y13
+	VMOVUPS     64(R8)(R10*1), Y14
 	VFMADD231PS (BX)(R11*4), Y12, Y0
 	VFMADD231PS 32(BX)(R11*4), Y13, Y1
 	VFMADD231PS 64(BX)(R11*4), Y14, Y2
@@ -3901,7 +4047,7 @@ loop66:
 	VFMADD231PS (CX)(R11*4), Y12, Y9
 	VFMADD231PS 32(CX)(R11*4), Y13, Y10
 	VFMADD231PS 64(CX)(R11*4), Y14, Y11
-	LEAQ        (R8)(R9*2), R8
+	LEAQ        (R8)(R10*2), R8
 	MOVQ        16(DX), R11
 	VMOVUPS     (R8), Y12
 	VMOVUPS     32(R8), Y13
@@ -3919,9 +4065,9 @@ loop66:
 	VFMADD231PS 32(CX)(R11*4), Y13, Y10
 	VFMADD231PS 64(CX)(R11*4), Y14, Y11
 	MOVQ        24(DX), R11
-	VMOVUPS     (R8)(R9*1), Y12
-	VMOVUPS     32(R8)(R9*1), Y13
-	VMOVUPS     64(R8)(R9*1), Y14
+	VMOVUPS     (R8)(R10*1), Y12
+	VMOVUPS     32(R8)(R10*1), Y13
+	VMOVUPS     64(R8)(R10*1), Y14
 	VFMADD231PS (BX)(R11*4), Y12, Y0
 	VFMADD231PS 32(BX)(R11*4), Y13, Y1
 	VFMADD231PS 64(BX)(R11*4), Y14, Y2
@@ -3934,53 +4080,52 @@ loop66:
 	VFMADD231PS (CX)(R11*4), Y12, Y9
 	VFMADD231PS 32(CX)(R11*4), Y13, Y10
 	VFMADD231PS 64(CX)(R11*4), Y14, Y11
-	LEAQ        (R8)(R9*2), R8
-	ADDQ        $+32, DX
+	LEAQ        (R8)(R10*2), R8
 	MOVQ        216(SP), R11
 	CMPQ        R11, 224(SP)
-	JCS         detour68
+	JCS         detour65
 
-back69:
+back66:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour70
+	JCS  detour67
 
-back71:
-busy67:
+back68:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop66
+	JLT  loop64
 
-skip65:
-	MOVQ R10, panelArgs_ahead+0(AX)
+skip63:
+	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip72
+	JGE  skip69
 
-loop73:
-	MOVQ        (DX), R10
+loop70:
+	MOVQ        (DX), R9
 	VMOVUPS     (R8), Y12
 	VMOVUPS     32(R8), Y13
 	VMOVUPS     64(R8), Y14
-	VFMADD231PS (BX)(R10*4), Y12, Y0
-	VFMADD231PS 32(BX)(R10*4), Y13, Y1
-	VFMADD231PS 64(BX)(R10*4), Y14, Y2
-	VFMADD231PS (SI)(R10*4), Y12, Y3
-	VFMADD231PS 32(SI)(R10*4), Y13, Y4
-	VFMADD231PS 64(SI)(R10*4), Y14, Y5
-	VFMADD231PS (DI)(R10*4), Y12, Y6
-	VFMADD231PS 32(DI)(R10*4), Y13, Y7
-	VFMADD231PS 64(DI)(R10*4), Y14, Y8
-	VFMADD231PS (CX)(R10*4), Y12, Y9
-	VFMADD231PS 32(CX)(R10*4), Y13, Y10
-	VFMADD231PS 64(CX)(R10*4), Y14, Y11
-	ADDQ        R9, R8
+	VFMADD231PS (BX)(R9*4), Y12, Y0
+	VFMADD231PS 32(BX)(R9*4), Y13, Y1
+	VFMADD231PS 64(BX)(R9*4), Y14, Y2
+	VFMADD231PS (SI)(R9*4), Y12, Y3
+	VFMADD231PS 32(SI)(R9*4), Y13, Y4
+	VFMADD231PS 64(SI)(R9*4), Y14, Y5
+	VFMADD231PS (DI)(R9*4), Y12, Y6
+	VFMADD231PS 32(DI)(R9*4), Y13, Y7
+	VFMADD231PS 64(DI)(R9*4), Y14, Y8
+	VFMADD231PS (CX)(R9*4), Y12, Y9
+	VFMADD231PS 32(CX)(R9*4), Y13, Y10
+	VFMADD231PS 64(CX)(R9*4), Y14, Y11
+	ADDQ        R10, R8
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop73
+	JLT         loop70
 
-skip72:
-	JMP skip74
+skip69:
+	JMP skip71
 
-detour68:
+detour65:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x02, R11
@@ -3994,33 +4139,29 @@ detour68:
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R11
-	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCC        busy67
-	JMP        back69
+	JMP        back66
 
-detour70:
+detour67:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
 	ADDQ       $+128, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done75
+	JCS        done72
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done75
+	JLT        done72
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done75:
+done72:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  busy67
-	JMP back71
+	JMP  back68
 
-skip74:
+skip71:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip76
+	JEQ          skip73
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -4052,12 +4193,12 @@ skip74:
 	VMASKMOVPS   64(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip76:
+skip73:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip77
+	JEQ          skip74
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip78
+	JEQ          skip75
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -4089,10 +4230,10 @@ skip76:
 	VMASKMOVPS   64(BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip78:
+skip75:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip79
+	JEQ       skip76
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -4122,9 +4263,9 @@ skip78:
 	VMULPS    Y15, Y11, Y14
 	VBLENDVPS Y11, Y14, Y11, Y11
 
-skip79:
+skip76:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip80
+	JEQ          skip77
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -4139,9 +4280,9 @@ skip79:
 	VMAXPS       Y10, Y15, Y10
 	VMAXPS       Y11, Y15, Y11
 
-skip80:
+skip77:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip81
+	JEQ          skip78
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -4156,9 +4297,9 @@ skip80:
 	VMINPS       Y10, Y15, Y10
 	VMINPS       Y11, Y15, Y11
 
-skip81:
+skip78:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip82
+	JEQ          skip79
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -4190,8 +4331,8 @@ skip81:
 	VMASKMOVPS   64(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip82:
-skip77:
+skip79:
+skip74:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -4207,16 +4348,16 @@ skip77:
 	VMOVUPS Y9, (DX)(CX*4)
 	VMOVUPS Y10, 32(DX)(CX*4)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip84
+	JEQ     skip81
 	VMOVUPS Y2, 64(DX)(BX*4)
 	VMOVUPS Y5, 64(DX)(SI*4)
 	VMOVUPS Y8, 64(DX)(DI*4)
 	VMOVUPS Y11, 64(DX)(CX*4)
-	JMP     done83
+	JMP     done80
 
-skip84:
+skip81:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip85
+	JEQ          skip82
 	VMOVUPS      X2, 64(DX)(BX*4)
 	VEXTRACTF128 $0x01, Y2, X2
 	VMOVUPS      X5, 64(DX)(SI*4)
@@ -4227,9 +4368,9 @@ skip84:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip85:
+skip82:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip86
+	JEQ       skip83
 	VMOVLPS   X2, 64(DX)(BX*4)
 	VUNPCKHPD X2, X2, X2
 	VMOVLPS   X5, 64(DX)(SI*4)
@@ -4240,22 +4381,22 @@ skip85:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip86:
+skip83:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip87
+	JEQ    skip84
 	VMOVSS X2, 64(DX)(BX*4)
 	VMOVSS X5, 64(DX)(SI*4)
 	VMOVSS X8, 64(DX)(DI*4)
 	VMOVSS X11, 64(DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip87:
-done83:
+skip84:
+done80:
 	ADDQ $+96, panelArgs_rows+0(AX)
 	SUBQ $+4, panelArgs_count+0(AX)
-	JGT  loop61
+	JGT  loop59
 
-skip59:
+skip57:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
@@ -4370,103 +4511,12 @@ skip6:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
-	MOVQ    panelArgs_bStride+0(AX), R13
-	MOVQ    panelArgs_ahead+0(AX), R14
-	CMPQ    DX, 8(SP)
+	MOVQ    panelArgs_ahead+0(AX), R13
+	MOVQ    panelArgs_fetching+0(AX), R14
+	CMPQ    DX, 16(SP)
 	JGE     skip7
 
 loop8:
-	MOVQ         (DX), R15
-	VMOVUPS      (R12), Y8
-	VBROADCASTSD (BX)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y0
-	VBROADCASTSD (SI)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y1
-	VBROADCASTSD (DI)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y2
-	VBROADCASTSD (R8)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y3
-	VBROADCASTSD (R9)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y4
-	VBROADCASTSD (R10)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y5
-	VBROADCASTSD (R11)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y6
-	VBROADCASTSD (CX)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y7
-	MOVQ         8(DX), R15
-	VMOVUPS      (R12)(R13*1), Y8
-	VBROADCASTSD (BX)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y0
-	VBROADCASTSD (SI)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y1
-	VBROADCASTSD (DI)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y2
-	VBROADCASTSD (R8)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y3
-	VBROADCASTSD (R9)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y4
-	VBROADCASTSD (R10)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y5
-	VBROADCASTSD (R11)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y6
-	VBROADCASTSD (CX)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y7
-	LEAQ         (R12)(R13*2), R12
-	MOVQ         16(DX), R15
-	VMOVUPS      (R12), Y8
-	VBROADCASTSD (BX)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y0
-	VBROADCASTSD (SI)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y1
-	VBROADCASTSD (DI)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y2
-	VBROADCASTSD (R8)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y3
-	VBROADCASTSD (R9)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y4
-	VBROADCASTSD (R10)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y5
-	VBROADCASTSD (R11)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y6
-	VBROADCASTSD (CX)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y7
-	MOVQ         24(DX), R15
-	VMOVUPS      (R12)(R13*1), Y8
-	VBROADCASTSD (BX)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y0
-	VBROADCASTSD (SI)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y1
-	VBROADCASTSD (DI)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y2
-	VBROADCASTSD (R8)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y3
-	VBROADCASTSD (R9)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y4
-	VBROADCASTSD (R10)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y5
-	VBROADCASTSD (R11)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y6
-	VBROADCASTSD (CX)(R15*8), Y15
-	VFMADD231PD  Y15, Y8, Y7
-	LEAQ         (R12)(R13*2), R12
-	PREFETCHT1   (R14)
-	ADDQ         panelArgs_aheadStep+0(AX), R14
-	ADDQ         $+32, DX
-	MOVQ         216(SP), R15
-	CMPQ         R15, 224(SP)
-	JCS          detour10
-
-back11:
-	MOVQ panelArgs_next+Stream_at+0(AX), R15
-	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour12
-
-back13:
-	CMPQ DX, 16(SP)
-	JGE  skip14
-
-loop15:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Y8
 	VBROADCASTSD (BX)(R15*8), Y15
@@ -4606,51 +4656,200 @@ loop15:
 	VBROADCASTSD 24(CX)(R15*8), Y15
 	VFMADD231PD  Y15, Y8, Y7
 	ADDQ         $+256, R12
-	PREFETCHT1   (R14)
-	ADDQ         panelArgs_aheadStep+0(AX), R14
-	ADDQ         panelArgs_aheadStep+0(AX), R14
-	ADDQ         $+64, DX
-	CMPQ         DX, 16(SP)
-	JLT          loop15
+	PREFETCHT1   (R13)
+	ADDQ         panelArgs_aheadStep+0(AX), R13
+	ADDQ         panelArgs_aheadStep+0(AX), R13
+	TESTQ        R14, R14
+	JNE          detour9
 
-skip14:
-busy9:
-	CMPQ DX, 8(SP)
+back10:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
 	JLT  loop8
 
 skip7:
-	MOVQ R14, panelArgs_ahead+0(AX)
-	CMPQ DX, (SP)
-	JGE  skip16
+	MOVQ panelArgs_bStride+0(AX), R14
+	CMPQ DX, 8(SP)
+	JGE  skip11
 
-loop17:
-	MOVQ         (DX), R14
+loop12:
+	MOVQ         (DX), R15
 	VMOVUPS      (R12), Y8
-	VBROADCASTSD (BX)(R14*8), Y15
+	VBROADCASTSD (BX)(R15*8), Y15
 	VFMADD231PD  Y15, Y8, Y0
-	VBROADCASTSD (SI)(R14*8), Y15
+	VBROADCASTSD (SI)(R15*8), Y15
 	VFMADD231PD  Y15, Y8, Y1
-	VBROADCASTSD (DI)(R14*8), Y15
+	VBROADCASTSD (DI)(R15*8), Y15
 	VFMADD231PD  Y15, Y8, Y2
-	VBROADCASTSD (R8)(R14*8), Y15
+	VBROADCASTSD (R8)(R15*8), Y15
 	VFMADD231PD  Y15, Y8, Y3
-	VBROADCASTSD (R9)(R14*8), Y15
+	VBROADCASTSD (R9)(R15*8), Y15
 	VFMADD231PD  Y15, Y8, Y4
-	VBROADCASTSD (R10)(R14*8), Y15
+	VBROADCASTSD (R10)(R15*8), Y15
 	VFMADD231PD  Y15, Y8, Y5
-	VBROADCASTSD (R11)(R14*8), Y15
+	VBROADCASTSD (R11)(R15*8), Y15
 	VFMADD231PD  Y15, Y8, Y6
-	VBROADCASTSD (CX)(R14*8), Y15
+	VBROADCASTSD (CX)(R15*8), Y15
 	VFMADD231PD  Y15, Y8, Y7
-	ADDQ         R13, R12
+	MOVQ         8(DX), R15
+	VMOVUPS      (R12)(R14*1), Y8
+	VBROADCASTSD (BX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y0
+	VBROADCASTSD (SI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y1
+	VBROADCASTSD (DI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y2
+	VBROADCASTSD (R8)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y3
+	VBROADCASTSD (R9)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y4
+	VBROADCASTSD (R10)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y5
+	VBROADCASTSD (R11)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y6
+	VBROADCASTSD (CX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y7
+	LEAQ         (R12)(R14*2), R12
+	MOVQ         16(DX), R15
+	VMOVUPS      (R12), Y8
+	VBROADCASTSD (BX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y0
+	VBROADCASTSD (SI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y1
+	VBROADCASTSD (DI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y2
+	VBROADCASTSD (R8)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y3
+	VBROADCASTSD (R9)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y4
+	VBROADCASTSD (R10)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y5
+	VBROADCASTSD (R11)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y6
+	VBROADCASTSD (CX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y7
+	MOVQ         24(DX), R15
+	VMOVUPS      (R12)(R14*1), Y8
+	VBROADCASTSD (BX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y0
+	VBROADCASTSD (SI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y1
+	VBROADCASTSD (DI)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y2
+	VBROADCASTSD (R8)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y3
+	VBROADCASTSD (R9)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y4
+	VBROADCASTSD (R10)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y5
+	VBROADCASTSD (R11)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y6
+	VBROADCASTSD (CX)(R15*8), Y15
+	VFMADD231PD  Y15, Y8, Y7
+	LEAQ         (R12)(R14*2), R12
+	PREFETCHT1   (R13)
+	ADDQ         panelArgs_aheadStep+0(AX), R13
+	MOVQ         216(SP), R15
+	CMPQ         R15, 224(SP)
+	JCS          detour13
+
+back14:
+	MOVQ panelArgs_next+Stream_at+0(AX), R15
+	CMPQ R15, panelArgs_next+Stream_end+0(AX)
+	JCS  detour15
+
+back16:
+	ADDQ $+32, DX
+	CMPQ DX, 8(SP)
+	JLT  loop12
+
+skip11:
+	MOVQ R13, panelArgs_ahead+0(AX)
+	CMPQ DX, (SP)
+	JGE  skip17
+
+loop18:
+	MOVQ         (DX), R13
+	VMOVUPS      (R12), Y8
+	VBROADCASTSD (BX)(R13*8), Y15
+	VFMADD231PD  Y15, Y8, Y0
+	VBROADCASTSD (SI)(R13*8), Y15
+	VFMADD231PD  Y15, Y8, Y1
+	VBROADCASTSD (DI)(R13*8), Y15
+	VFMADD231PD  Y15, Y8, Y2
+	VBROADCASTSD (R8)(R13*8), Y15
+	VFMADD231PD  Y15, Y8, Y3
+	VBROADCASTSD (R9)(R13*8), Y15
+	VFMADD231PD  Y15, Y8, Y4
+	VBROADCASTSD (R10)(R13*8), Y15
+	VFMADD231PD  Y15, Y8, Y5
+	VBROADCASTSD (R11)(R13*8), Y15
+	VFMADD231PD  Y15, Y8, Y6
+	VBROADCASTSD (CX)(R13*8), Y15
+	VFMADD231PD  Y15, Y8, Y7
+	ADDQ         R14, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop17
+	JLT          loop18
 
-skip16:
-	JMP skip18
+skip17:
+	JMP skip19
 
-detour10:
+detour9:
+	XORQ       R14, R14
+	MOVQ       216(SP), R15
+	CMPQ       R15, 224(SP)
+	JCC        skip20
+	MOVQ       216(SP), R15
+	MOVQ       Row_C+0(R15), R15
+	SHLQ       $0x03, R15
+	ADDQ       panelArgs_c+0(AX), R15
+	PREFETCHT0 (R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_Residual+0(R15), R15
+	SHLQ       $0x03, R15
+	ADDQ       panelArgs_residual+0(AX), R15
+	PREFETCHT0 (R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_C+24(R15), R15
+	SHLQ       $0x03, R15
+	ADDQ       panelArgs_c+0(AX), R15
+	PREFETCHT0 (R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_Residual+24(R15), R15
+	SHLQ       $0x03, R15
+	ADDQ       panelArgs_residual+0(AX), R15
+	PREFETCHT0 (R15)
+	ADDQ       $+48, 216(SP)
+	INCQ       R14
+
+skip20:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        skip21
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	PREFETCHT1 (R15)
+	PREFETCHT1 64(R15)
+	PREFETCHT1 128(R15)
+	PREFETCHT1 192(R15)
+	ADDQ       $+256, R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCS        done22
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done22
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
+	ADDQ       panelArgs_next+Stream_end+0(AX), R15
+	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R15
+
+done22:
+	MOVQ R15, panelArgs_next+Stream_at+0(AX)
+	INCQ R14
+
+skip21:
+	JMP back10
+
+detour13:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
@@ -4662,33 +4861,29 @@ detour10:
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R15
-	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        busy9
-	JMP        back11
+	JMP        back14
 
-detour12:
+detour15:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done19
+	JCS        done23
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done19
+	JLT        done23
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done19:
+done23:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  busy9
-	JMP back13
+	JMP  back16
 
-skip18:
+skip19:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip20
+	JEQ          skip24
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -4724,7 +4919,7 @@ skip18:
 	VMASKMOVPS   (DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y7, Y7
 
-skip20:
+skip24:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -4736,7 +4931,7 @@ skip20:
 	MOVQ    Row_C+144(CX), R11
 	MOVQ    Row_C+168(CX), CX
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip22
+	JEQ     skip26
 	VMOVUPS Y0, (DX)(BX*8)
 	VMOVUPS Y1, (DX)(SI*8)
 	VMOVUPS Y2, (DX)(DI*8)
@@ -4745,11 +4940,11 @@ skip20:
 	VMOVUPS Y5, (DX)(R10*8)
 	VMOVUPS Y6, (DX)(R11*8)
 	VMOVUPS Y7, (DX)(CX*8)
-	JMP     done21
+	JMP     done25
 
-skip22:
+skip26:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip23
+	JEQ          skip27
 	VMOVUPS      X0, (DX)(BX*8)
 	VEXTRACTF128 $0x01, Y0, X0
 	VMOVUPS      X1, (DX)(SI*8)
@@ -4768,9 +4963,9 @@ skip22:
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip23:
+skip27:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip24
+	JEQ       skip28
 	VMOVLPS   X0, (DX)(BX*8)
 	VUNPCKHPD X0, X0, X0
 	VMOVLPS   X1, (DX)(SI*8)
@@ -4789,25 +4984,25 @@ skip23:
 	VUNPCKHPD X7, X7, X7
 	ADDQ      $+8, DX
 
-skip24:
-done21:
+skip28:
+done25:
 	ADDQ $+192, panelArgs_rows+0(AX)
 	SUBQ $+8, panelArgs_count+0(AX)
 	JGT  loop3
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip25
+	JNE  skip29
 
-loop27:
+loop31:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip28
+	JGE  skip32
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop29:
+loop33:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -4820,9 +5015,9 @@ loop29:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop29
+	JLT     loop33
 	CMPQ    panelArgs_count+0(AX), $+4
-	JGT     skip30
+	JGT     skip34
 
 	// 4 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -4835,7 +5030,7 @@ loop29:
 	VMOVUPS    Y0, Y6
 	VMOVUPS    Y1, Y7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip31
+	JEQ        skip35
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -4851,7 +5046,7 @@ loop29:
 	PREFETCHT0 (DX)(CX*8)
 	PREFETCHT0 63(DX)(CX*8)
 
-skip31:
+skip35:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -4870,12 +5065,12 @@ skip31:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R8
-	MOVQ    panelArgs_bStride+0(AX), R9
-	MOVQ    panelArgs_ahead+0(AX), R10
+	MOVQ    panelArgs_ahead+0(AX), R9
+	MOVQ    panelArgs_bStride+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip32
+	JGE     skip36
 
-loop33:
+loop37:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Y8
 	VMOVUPS      32(R8), Y9
@@ -4892,8 +5087,8 @@ loop33:
 	VFMADD231PD  Y15, Y8, Y6
 	VFMADD231PD  Y15, Y9, Y7
 	MOVQ         8(DX), R11
-	VMOVUPS      (R8)(R9*1), Y8
-	VMOVUPS      32(R8)(R9*1), Y9
+	VMOVUPS      (R8)(R10*1), Y8
+	VMOVUPS      32(R8)(R10*1), Y9
 	VBROADCASTSD (BX)(R11*8), Y15
 	VFMADD231PD  Y15, Y8, Y0
 	VFMADD231PD  Y15, Y9, Y1
@@ -4906,7 +5101,7 @@ loop33:
 	VBROADCASTSD (CX)(R11*8), Y15
 	VFMADD231PD  Y15, Y8, Y6
 	VFMADD231PD  Y15, Y9, Y7
-	LEAQ         (R8)(R9*2), R8
+	LEAQ         (R8)(R10*2), R8
 	MOVQ         16(DX), R11
 	VMOVUPS      (R8), Y8
 	VMOVUPS      32(R8), Y9
@@ -4923,8 +5118,8 @@ loop33:
 	VFMADD231PD  Y15, Y8, Y6
 	VFMADD231PD  Y15, Y9, Y7
 	MOVQ         24(DX), R11
-	VMOVUPS      (R8)(R9*1), Y8
-	VMOVUPS      32(R8)(R9*1), Y9
+	VMOVUPS      (R8)(R10*1), Y8
+	VMOVUPS      32(R8)(R10*1), Y9
 	VBROADCASTSD (BX)(R11*8), Y15
 	VFMADD231PD  Y15, Y8, Y0
 	VFMADD231PD  Y15, Y9, Y1
@@ -4937,55 +5132,54 @@ loop33:
 	VBROADCASTSD (CX)(R11*8), Y15
 	VFMADD231PD  Y15, Y8, Y6
 	VFMADD231PD  Y15, Y9, Y7
-	LEAQ         (R8)(R9*2), R8
-	PREFETCHT1   (R10)
-	PREFETCHT1   64(R10)
-	ADDQ         panelArgs_aheadStep+0(AX), R10
-	ADDQ         $+32, DX
+	LEAQ         (R8)(R10*2), R8
+	PREFETCHT1   (R9)
+	PREFETCHT1   64(R9)
+	ADDQ         panelArgs_aheadStep+0(AX), R9
 	MOVQ         216(SP), R11
 	CMPQ         R11, 224(SP)
-	JCS          detour35
+	JCS          detour38
 
-back36:
+back39:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour37
+	JCS  detour40
 
-back38:
-busy34:
+back41:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop33
+	JLT  loop37
 
-skip32:
-	MOVQ R10, panelArgs_ahead+0(AX)
+skip36:
+	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip39
+	JGE  skip42
 
-loop40:
-	MOVQ         (DX), R10
+loop43:
+	MOVQ         (DX), R9
 	VMOVUPS      (R8), Y8
 	VMOVUPS      32(R8), Y9
-	VBROADCASTSD (BX)(R10*8), Y15
+	VBROADCASTSD (BX)(R9*8), Y15
 	VFMADD231PD  Y15, Y8, Y0
 	VFMADD231PD  Y15, Y9, Y1
-	VBROADCASTSD (SI)(R10*8), Y15
+	VBROADCASTSD (SI)(R9*8), Y15
 	VFMADD231PD  Y15, Y8, Y2
 	VFMADD231PD  Y15, Y9, Y3
-	VBROADCASTSD (DI)(R10*8), Y15
+	VBROADCASTSD (DI)(R9*8), Y15
 	VFMADD231PD  Y15, Y8, Y4
 	VFMADD231PD  Y15, Y9, Y5
-	VBROADCASTSD (CX)(R10*8), Y15
+	VBROADCASTSD (CX)(R9*8), Y15
 	VFMADD231PD  Y15, Y8, Y6
 	VFMADD231PD  Y15, Y9, Y7
-	ADDQ         R9, R8
+	ADDQ         R10, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop40
+	JLT          loop43
 
-skip39:
-	JMP skip41
+skip42:
+	JMP skip44
 
-detour35:
+detour38:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x03, R11
@@ -4997,33 +5191,29 @@ detour35:
 	ADDQ       panelArgs_residual+0(AX), R11
 	PREFETCHT0 (R11)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R11
-	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCC        busy34
-	JMP        back36
+	JMP        back39
 
-detour37:
+detour40:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
 	ADDQ       $+128, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done42
+	JCS        done45
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done42
+	JLT        done45
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done42:
+done45:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  busy34
-	JMP back38
+	JMP  back41
 
-skip41:
+skip44:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip43
+	JEQ          skip46
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -5051,7 +5241,7 @@ skip41:
 	VMASKMOVPS   32(DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y7, Y7
 
-skip43:
+skip46:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -5063,16 +5253,16 @@ skip43:
 	VMOVUPS Y4, (DX)(DI*8)
 	VMOVUPS Y6, (DX)(CX*8)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip45
+	JEQ     skip48
 	VMOVUPS Y1, 32(DX)(BX*8)
 	VMOVUPS Y3, 32(DX)(SI*8)
 	VMOVUPS Y5, 32(DX)(DI*8)
 	VMOVUPS Y7, 32(DX)(CX*8)
-	JMP     done44
+	JMP     done47
 
-skip45:
+skip48:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip46
+	JEQ          skip49
 	VMOVUPS      X1, 32(DX)(BX*8)
 	VEXTRACTF128 $0x01, Y1, X1
 	VMOVUPS      X3, 32(DX)(SI*8)
@@ -5083,9 +5273,9 @@ skip45:
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip46:
+skip49:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip47
+	JEQ       skip50
 	VMOVLPS   X1, 32(DX)(BX*8)
 	VUNPCKHPD X1, X1, X1
 	VMOVLPS   X3, 32(DX)(SI*8)
@@ -5096,12 +5286,12 @@ skip46:
 	VUNPCKHPD X7, X7, X7
 	ADDQ      $+8, DX
 
-skip47:
-done44:
-	JMP done26
+skip50:
+done47:
+	JMP done30
 
-skip30:
-skip28:
+skip34:
+skip32:
 	// 6 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -5117,7 +5307,7 @@ skip28:
 	VMOVUPS    Y0, Y10
 	VMOVUPS    Y1, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip48
+	JEQ        skip51
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -5139,7 +5329,7 @@ skip28:
 	PREFETCHT0 (DX)(CX*8)
 	PREFETCHT0 63(DX)(CX*8)
 
-skip48:
+skip51:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -5162,116 +5352,12 @@ skip48:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R10
-	MOVQ    panelArgs_bStride+0(AX), R11
-	MOVQ    panelArgs_ahead+0(AX), R12
-	CMPQ    DX, 8(SP)
-	JGE     skip49
+	MOVQ    panelArgs_ahead+0(AX), R11
+	MOVQ    panelArgs_fetching+0(AX), R12
+	CMPQ    DX, 16(SP)
+	JGE     skip52
 
-loop50:
-	MOVQ         (DX), R13
-	VMOVUPS      (R10), Y12
-	VMOVUPS      32(R10), Y13
-	VBROADCASTSD (BX)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y0
-	VFMADD231PD  Y15, Y13, Y1
-	VBROADCASTSD (SI)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y2
-	VFMADD231PD  Y15, Y13, Y3
-	VBROADCASTSD (DI)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y4
-	VFMADD231PD  Y15, Y13, Y5
-	VBROADCASTSD (R8)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y6
-	VFMADD231PD  Y15, Y13, Y7
-	VBROADCASTSD (R9)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y8
-	VFMADD231PD  Y15, Y13, Y9
-	VBROADCASTSD (CX)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y10
-	VFMADD231PD  Y15, Y13, Y11
-	MOVQ         8(DX), R13
-	VMOVUPS      (R10)(R11*1), Y12
-	VMOVUPS      32(R10)(R11*1), Y13
-	VBROADCASTSD (BX)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y0
-	VFMADD231PD  Y15, Y13, Y1
-	VBROADCASTSD (SI)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y2
-	VFMADD231PD  Y15, Y13, Y3
-	VBROADCASTSD (DI)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y4
-	VFMADD231PD  Y15, Y13, Y5
-	VBROADCASTSD (R8)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y6
-	VFMADD231PD  Y15, Y13, Y7
-	VBROADCASTSD (R9)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y8
-	VFMADD231PD  Y15, Y13, Y9
-	VBROADCASTSD (CX)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y10
-	VFMADD231PD  Y15, Y13, Y11
-	LEAQ         (R10)(R11*2), R10
-	MOVQ         16(DX), R13
-	VMOVUPS      (R10), Y12
-	VMOVUPS      32(R10), Y13
-	VBROADCASTSD (BX)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y0
-	VFMADD231PD  Y15, Y13, Y1
-	VBROADCASTSD (SI)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y2
-	VFMADD231PD  Y15, Y13, Y3
-	VBROADCASTSD (DI)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y4
-	VFMADD231PD  Y15, Y13, Y5
-	VBROADCASTSD (R8)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y6
-	VFMADD231PD  Y15, Y13, Y7
-	VBROADCASTSD (R9)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y8
-	VFMADD231PD  Y15, Y13, Y9
-	VBROADCASTSD (CX)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y10
-	VFMADD231PD  Y15, Y13, Y11
-	MOVQ         24(DX), R13
-	VMOVUPS      (R10)(R11*1), Y12
-	VMOVUPS      32(R10)(R11*1), Y13
-	VBROADCASTSD (BX)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y0
-	VFMADD231PD  Y15, Y13, Y1
-	VBROADCASTSD (SI)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y2
-	VFMADD231PD  Y15, Y13, Y3
-	VBROADCASTSD (DI)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y4
-	VFMADD231PD  Y15, Y13, Y5
-	VBROADCASTSD (R8)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y6
-	VFMADD231PD  Y15, Y13, Y7
-	VBROADCASTSD (R9)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y8
-	VFMADD231PD  Y15, Y13, Y9
-	VBROADCASTSD (CX)(R13*8), Y15
-	VFMADD231PD  Y15, Y12, Y10
-	VFMADD231PD  Y15, Y13, Y11
-	LEAQ         (R10)(R11*2), R10
-	PREFETCHT1   (R12)
-	PREFETCHT1   64(R12)
-	ADDQ         panelArgs_aheadStep+0(AX), R12
-	ADDQ         $+32, DX
-	MOVQ         216(SP), R13
-	CMPQ         R13, 224(SP)
-	JCS          detour52
-
-back53:
-	MOVQ panelArgs_next+Stream_at+0(AX), R13
-	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour54
-
-back55:
-	CMPQ DX, 16(SP)
-	JGE  skip56
-
-loop57:
+loop53:
 	MOVQ         (DX), R13
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
@@ -5435,55 +5521,217 @@ loop57:
 	VFMADD231PD  Y15, Y12, Y10
 	VFMADD231PD  Y15, Y13, Y11
 	ADDQ         $+512, R10
-	PREFETCHT1   (R12)
-	PREFETCHT1   64(R12)
-	ADDQ         panelArgs_aheadStep+0(AX), R12
-	ADDQ         panelArgs_aheadStep+0(AX), R12
-	ADDQ         $+64, DX
-	CMPQ         DX, 16(SP)
-	JLT          loop57
+	PREFETCHT1   (R11)
+	PREFETCHT1   64(R11)
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	TESTQ        R12, R12
+	JNE          detour54
 
-skip56:
-busy51:
+back55:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop53
+
+skip52:
+	MOVQ panelArgs_bStride+0(AX), R12
 	CMPQ DX, 8(SP)
-	JLT  loop50
+	JGE  skip56
 
-skip49:
-	MOVQ R12, panelArgs_ahead+0(AX)
-	CMPQ DX, (SP)
-	JGE  skip58
-
-loop59:
-	MOVQ         (DX), R12
+loop57:
+	MOVQ         (DX), R13
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
-	VBROADCASTSD (BX)(R12*8), Y15
+	VBROADCASTSD (BX)(R13*8), Y15
 	VFMADD231PD  Y15, Y12, Y0
 	VFMADD231PD  Y15, Y13, Y1
-	VBROADCASTSD (SI)(R12*8), Y15
+	VBROADCASTSD (SI)(R13*8), Y15
 	VFMADD231PD  Y15, Y12, Y2
 	VFMADD231PD  Y15, Y13, Y3
-	VBROADCASTSD (DI)(R12*8), Y15
+	VBROADCASTSD (DI)(R13*8), Y15
 	VFMADD231PD  Y15, Y12, Y4
 	VFMADD231PD  Y15, Y13, Y5
-	VBROADCASTSD (R8)(R12*8), Y15
+	VBROADCASTSD (R8)(R13*8), Y15
 	VFMADD231PD  Y15, Y12, Y6
 	VFMADD231PD  Y15, Y13, Y7
-	VBROADCASTSD (R9)(R12*8), Y15
+	VBROADCASTSD (R9)(R13*8), Y15
 	VFMADD231PD  Y15, Y12, Y8
 	VFMADD231PD  Y15, Y13, Y9
-	VBROADCASTSD (CX)(R12*8), Y15
+	VBROADCASTSD (CX)(R13*8), Y15
 	VFMADD231PD  Y15, Y12, Y10
 	VFMADD231PD  Y15, Y13, Y11
-	ADDQ         R11, R10
+	MOVQ         8(DX), R13
+	VMOVUPS      (R10)(R12*1), Y12
+	VMOVUPS      32(R10)(R12*1), Y13
+	VBROADCASTSD (BX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD (SI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD (DI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (R8)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD (R9)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD (CX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	LEAQ         (R10)(R12*2), R10
+	MOVQ         16(DX), R13
+	VMOVUPS      (R10), Y12
+	VMOVUPS      32(R10), Y13
+	VBROADCASTSD (BX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD (SI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD (DI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (R8)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD (R9)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD (CX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	MOVQ         24(DX), R13
+	VMOVUPS      (R10)(R12*1), Y12
+	VMOVUPS      32(R10)(R12*1), Y13
+	VBROADCASTSD (BX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD (SI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD (DI)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (R8)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD (R9)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD (CX)(R13*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	LEAQ         (R10)(R12*2), R10
+	PREFETCHT1   (R11)
+	PREFETCHT1   64(R11)
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	MOVQ         216(SP), R13
+	CMPQ         R13, 224(SP)
+	JCS          detour58
+
+back59:
+	MOVQ panelArgs_next+Stream_at+0(AX), R13
+	CMPQ R13, panelArgs_next+Stream_end+0(AX)
+	JCS  detour60
+
+back61:
+	ADDQ $+32, DX
+	CMPQ DX, 8(SP)
+	JLT  loop57
+
+skip56:
+	MOVQ R11, panelArgs_ahead+0(AX)
+	CMPQ DX, (SP)
+	JGE  skip62
+
+loop63:
+	MOVQ         (DX), R11
+	VMOVUPS      (R10), Y12
+	VMOVUPS      32(R10), Y13
+	VBROADCASTSD (BX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD (SI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD (DI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (R8)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD (R9)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD (CX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	ADDQ         R12, R10
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop59
+	JLT          loop63
 
-skip58:
-	JMP skip60
+skip62:
+	JMP skip64
 
-detour52:
+detour54:
+	XORQ       R12, R12
+	MOVQ       216(SP), R13
+	CMPQ       R13, 224(SP)
+	JCC        skip65
+	MOVQ       216(SP), R13
+	MOVQ       Row_C+0(R13), R13
+	SHLQ       $0x03, R13
+	ADDQ       panelArgs_c+0(AX), R13
+	PREFETCHT0 (R13)
+	MOVQ       216(SP), R13
+	MOVQ       Row_Residual+0(R13), R13
+	SHLQ       $0x03, R13
+	ADDQ       panelArgs_residual+0(AX), R13
+	PREFETCHT0 (R13)
+	MOVQ       216(SP), R13
+	MOVQ       Row_C+24(R13), R13
+	SHLQ       $0x03, R13
+	ADDQ       panelArgs_c+0(AX), R13
+	PREFETCHT0 (R13)
+	MOVQ       216(SP), R13
+	MOVQ       Row_Residual+24(R13), R13
+	SHLQ       $0x03, R13
+	ADDQ       panelArgs_residual+0(AX), R13
+	PREFETCHT0 (R13)
+	ADDQ       $+48, 216(SP)
+	INCQ       R12
+
+skip65:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R13
+	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
+	JCC        skip66
+	MOVQ       panelArgs_next+Stream_at+0(AX), R13
+	PREFETCHT1 (R13)
+	PREFETCHT1 64(R13)
+	PREFETCHT1 128(R13)
+	PREFETCHT1 192(R13)
+	ADDQ       $+256, R13
+	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
+	JCS        done67
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done67
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
+	ADDQ       panelArgs_next+Stream_end+0(AX), R13
+	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R13
+
+done67:
+	MOVQ R13, panelArgs_next+Stream_at+0(AX)
+	INCQ R12
+
+skip66:
+	JMP back55
+
+detour58:
 	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x03, R13
@@ -5495,33 +5743,29 @@ detour52:
 	ADDQ       panelArgs_residual+0(AX), R13
 	PREFETCHT0 (R13)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R13
-	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCC        busy51
-	JMP        back53
+	JMP        back59
 
-detour54:
+detour60:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
 	ADDQ       $+128, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done61
+	JCS        done68
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done61
+	JLT        done68
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done61:
+done68:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  busy51
-	JMP back55
+	JMP  back61
 
-skip60:
+skip64:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip62
+	JEQ          skip69
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -5557,7 +5801,7 @@ skip60:
 	VMASKMOVPS   32(DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y11, Y11
 
-skip62:
+skip69:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -5573,18 +5817,18 @@ skip62:
 	VMOVUPS Y8, (DX)(R9*8)
 	VMOVUPS Y10, (DX)(CX*8)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip64
+	JEQ     skip71
 	VMOVUPS Y1, 32(DX)(BX*8)
 	VMOVUPS Y3, 32(DX)(SI*8)
 	VMOVUPS Y5, 32(DX)(DI*8)
 	VMOVUPS Y7, 32(DX)(R8*8)
 	VMOVUPS Y9, 32(DX)(R9*8)
 	VMOVUPS Y11, 32(DX)(CX*8)
-	JMP     done63
+	JMP     done70
 
-skip64:
+skip71:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip65
+	JEQ          skip72
 	VMOVUPS      X1, 32(DX)(BX*8)
 	VEXTRACTF128 $0x01, Y1, X1
 	VMOVUPS      X3, 32(DX)(SI*8)
@@ -5599,9 +5843,9 @@ skip64:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip65:
+skip72:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip66
+	JEQ       skip73
 	VMOVLPS   X1, 32(DX)(BX*8)
 	VUNPCKHPD X1, X1, X1
 	VMOVLPS   X3, 32(DX)(SI*8)
@@ -5616,26 +5860,26 @@ skip65:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip66:
-done63:
+skip73:
+done70:
 	ADDQ $+144, panelArgs_rows+0(AX)
 	SUBQ $+6, panelArgs_count+0(AX)
-	JGT  loop27
+	JGT  loop31
 
-done26:
-skip25:
+done30:
+skip29:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip67
+	JNE  skip74
 
-loop69:
+loop76:
 	CMPQ panelArgs_count+0(AX), $+4
-	JGE  skip70
+	JGE  skip77
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop71:
+loop78:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -5648,9 +5892,9 @@ loop71:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+4
-	JLT     loop71
+	JLT     loop78
 	CMPQ    panelArgs_count+0(AX), $+2
-	JGT     skip72
+	JGT     skip79
 
 	// 2 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -5661,7 +5905,7 @@ loop71:
 	VMOVUPS    Y1, Y4
 	VMOVUPS    Y2, Y5
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip73
+	JEQ        skip80
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -5673,7 +5917,7 @@ loop71:
 	PREFETCHT0 64(DX)(CX*8)
 	PREFETCHT0 95(DX)(CX*8)
 
-skip73:
+skip80:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    48(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -5688,12 +5932,12 @@ skip73:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), SI
-	MOVQ    panelArgs_bStride+0(AX), DI
-	MOVQ    panelArgs_ahead+0(AX), R8
+	MOVQ    panelArgs_ahead+0(AX), DI
+	MOVQ    panelArgs_bStride+0(AX), R8
 	CMPQ    DX, 8(SP)
-	JGE     skip74
+	JGE     skip81
 
-loop75:
+loop82:
 	MOVQ         (DX), R9
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
@@ -5707,9 +5951,9 @@ loop75:
 	VFMADD231PD  Y15, Y7, Y4
 	VFMADD231PD  Y15, Y8, Y5
 	MOVQ         8(DX), R9
-	VMOVUPS      (SI)(DI*1), Y6
-	VMOVUPS      32(SI)(DI*1), Y7
-	VMOVUPS      64(SI)(DI*1), Y8
+	VMOVUPS      (SI)(R8*1), Y6
+	VMOVUPS      32(SI)(R8*1), Y7
+	VMOVUPS      64(SI)(R8*1), Y8
 	VBROADCASTSD (BX)(R9*8), Y15
 	VFMADD231PD  Y15, Y6, Y0
 	VFMADD231PD  Y15, Y7, Y1
@@ -5718,7 +5962,7 @@ loop75:
 	VFMADD231PD  Y15, Y6, Y3
 	VFMADD231PD  Y15, Y7, Y4
 	VFMADD231PD  Y15, Y8, Y5
-	LEAQ         (SI)(DI*2), SI
+	LEAQ         (SI)(R8*2), SI
 	MOVQ         16(DX), R9
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
@@ -5732,9 +5976,9 @@ loop75:
 	VFMADD231PD  Y15, Y7, Y4
 	VFMADD231PD  Y15, Y8, Y5
 	MOVQ         24(DX), R9
-	VMOVUPS      (SI)(DI*1), Y6
-	VMOVUPS      32(SI)(DI*1), Y7
-	VMOVUPS      64(SI)(DI*1), Y8
+	VMOVUPS      (SI)(R8*1), Y6
+	VMOVUPS      32(SI)(R8*1), Y7
+	VMOVUPS      64(SI)(R8*1), Y8
 	VBROADCASTSD (BX)(R9*8), Y15
 	VFMADD231PD  Y15, Y6, Y0
 	VFMADD231PD  Y15, Y7, Y1
@@ -5743,53 +5987,52 @@ loop75:
 	VFMADD231PD  Y15, Y6, Y3
 	VFMADD231PD  Y15, Y7, Y4
 	VFMADD231PD  Y15, Y8, Y5
-	LEAQ         (SI)(DI*2), SI
-	PREFETCHT1   (R8)
-	PREFETCHT1   64(R8)
-	PREFETCHT1   128(R8)
-	ADDQ         panelArgs_aheadStep+0(AX), R8
-	ADDQ         $+32, DX
+	LEAQ         (SI)(R8*2), SI
+	PREFETCHT1   (DI)
+	PREFETCHT1   64(DI)
+	PREFETCHT1   128(DI)
+	ADDQ         panelArgs_aheadStep+0(AX), DI
 	MOVQ         216(SP), R9
 	CMPQ         R9, 224(SP)
-	JCS          detour77
+	JCS          detour83
 
-back78:
+back84:
 	MOVQ panelArgs_next+Stream_at+0(AX), R9
 	CMPQ R9, panelArgs_next+Stream_end+0(AX)
-	JCS  detour79
+	JCS  detour85
 
-back80:
-busy76:
+back86:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop75
+	JLT  loop82
 
-skip74:
-	MOVQ R8, panelArgs_ahead+0(AX)
+skip81:
+	MOVQ DI, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip81
+	JGE  skip87
 
-loop82:
-	MOVQ         (DX), R8
+loop88:
+	MOVQ         (DX), DI
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
 	VMOVUPS      64(SI), Y8
-	VBROADCASTSD (BX)(R8*8), Y15
+	VBROADCASTSD (BX)(DI*8), Y15
 	VFMADD231PD  Y15, Y6, Y0
 	VFMADD231PD  Y15, Y7, Y1
 	VFMADD231PD  Y15, Y8, Y2
-	VBROADCASTSD (CX)(R8*8), Y15
+	VBROADCASTSD (CX)(DI*8), Y15
 	VFMADD231PD  Y15, Y6, Y3
 	VFMADD231PD  Y15, Y7, Y4
 	VFMADD231PD  Y15, Y8, Y5
-	ADDQ         DI, SI
+	ADDQ         R8, SI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop82
+	JLT          loop88
 
-skip81:
-	JMP skip83
+skip87:
+	JMP skip89
 
-detour77:
+detour83:
 	MOVQ       216(SP), R9
 	MOVQ       Row_C+0(R9), R9
 	SHLQ       $0x03, R9
@@ -5803,33 +6046,29 @@ detour77:
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R9
-	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
-	JCC        busy76
-	JMP        back78
+	JMP        back84
 
-detour79:
+detour85:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R9
 	PREFETCHT1 (R9)
 	PREFETCHT1 64(R9)
 	ADDQ       $+128, R9
 	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
-	JCS        done84
+	JCS        done90
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done84
+	JLT        done90
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R9
 	ADDQ       panelArgs_next+Stream_end+0(AX), R9
 	MOVQ       R9, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R9
 
-done84:
+done90:
 	MOVQ R9, panelArgs_next+Stream_at+0(AX)
-	JMP  busy76
-	JMP back80
+	JMP  back86
 
-skip83:
+skip89:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip85
+	JEQ          skip91
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -5851,7 +6090,7 @@ skip83:
 	VMASKMOVPS   64(DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y5, Y5
 
-skip85:
+skip91:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -5861,35 +6100,35 @@ skip85:
 	VMOVUPS Y3, (DX)(CX*8)
 	VMOVUPS Y4, 32(DX)(CX*8)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip87
+	JEQ     skip93
 	VMOVUPS Y2, 64(DX)(BX*8)
 	VMOVUPS Y5, 64(DX)(CX*8)
-	JMP     done86
+	JMP     done92
 
-skip87:
+skip93:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip88
+	JEQ          skip94
 	VMOVUPS      X2, 64(DX)(BX*8)
 	VEXTRACTF128 $0x01, Y2, X2
 	VMOVUPS      X5, 64(DX)(CX*8)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip88:
+skip94:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip89
+	JEQ       skip95
 	VMOVLPS   X2, 64(DX)(BX*8)
 	VUNPCKHPD X2, X2, X2
 	VMOVLPS   X5, 64(DX)(CX*8)
 	VUNPCKHPD X5, X5, X5
 	ADDQ      $+8, DX
 
-skip89:
-done86:
-	JMP done68
+skip95:
+done92:
+	JMP done75
 
-skip72:
-skip70:
+skip79:
+skip77:
 	// 4 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -5905,7 +6144,7 @@ skip70:
 	VMOVUPS    Y1, Y10
 	VMOVUPS    Y2, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip90
+	JEQ        skip96
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -5925,7 +6164,7 @@ skip70:
 	PREFETCHT0 64(DX)(CX*8)
 	PREFETCHT0 95(DX)(CX*8)
 
-skip90:
+skip96:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -5944,113 +6183,12 @@ skip90:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R8
-	MOVQ    panelArgs_bStride+0(AX), R9
-	MOVQ    panelArgs_ahead+0(AX), R10
-	CMPQ    DX, 8(SP)
-	JGE     skip91
+	MOVQ    panelArgs_ahead+0(AX), R9
+	MOVQ    panelArgs_fetching+0(AX), R10
+	CMPQ    DX, 16(SP)
+	JGE     skip97
 
-loop92:
-	MOVQ         (DX), R11
-	VMOVUPS      (R8), Y12
-	VMOVUPS      32(R8), Y13
-	VMOVUPS      64(R8), Y14
-	VBROADCASTSD (BX)(R11*8), Y15
-	VFMADD231PD  Y15, Y12, Y0
-	VFMADD231PD  Y15, Y13, Y1
-	VFMADD231PD  Y15, Y14, Y2
-	VBROADCASTSD (SI)(R11*8), Y15
-	VFMADD231PD  Y15, Y12, Y3
-	VFMADD231PD  Y15, Y13, Y4
-	VFMADD231PD  Y15, Y14, Y5
-	VBROADCASTSD (DI)(R11*8), Y15
-	VFMADD231PD  Y15, Y12, Y6
-	VFMADD231PD  Y15, Y13, Y7
-	VFMADD231PD  Y15, Y14, Y8
-	VBROADCASTSD (CX)(R11*8), Y15
-	VFMADD231PD  Y15, Y12, Y9
-	VFMADD231PD  Y15, Y13, Y10
-	VFMADD231PD  Y15, Y14, Y11
-	MOVQ         8(DX), R11
-	VMOVUPS      (R8)(R9*1), Y12
-	VMOVUPS      32(R8)(R9*1), Y13
-	VMOVUPS      64(R8)(R9*1), Y14
-	VBROADCASTSD (BX)(R11*8), Y15
-	VFMADD231PD  Y15, Y12, Y0
-	VFMADD231PD  Y15, Y13, Y1
-	VFMADD231PD  Y15, Y14, Y2
-	VBROADCASTSD (SI)(R11*8), Y15
-	VFMADD231PD  Y15, Y12, Y3
-	VFMADD231PD  Y15, Y13, Y4
-	VFMADD231PD  Y15, Y14, Y5
-	VBROADCASTSD (DI)(R11*8), Y15
-	VFMADD231PD  Y15, Y12, Y6
-	VFMADD231PD  Y15, Y13, Y7
-	VFMADD231PD  Y15, Y14, Y8
-	VBROADCASTSD (CX)(R11*8), Y15
-	VFMADD231PD  Y15, Y12, Y9
-	VFMADD231PD  Y15, Y13, Y10
-	VFMADD231PD  Y15, Y14, Y11
-	LEAQ         (R8)(R9*2), R8
-	MOVQ         16(DX), R11
-	VMOVUPS      (R8), Y12
-	VMOVUPS      32(R8), Y13
-	VMOVUPS      64(R8), Y14
-	VBROADCASTSD (BX)(R11*8), Y15
-	VFMADD231PD  Y15, Y12, Y0
-	VFMADD231PD  Y15, Y13, Y1
-	VFMADD231PD  Y15, Y14, Y2
-	VBROADCASTSD (SI)(R11*8), Y15
-	VFMADD231PD  Y15, Y12, Y3
-	VFMADD231PD  Y15, Y13, Y4
-	VFMADD231PD  Y15, Y14, Y5
-	VBROADCASTSD (DI)(R11*8), Y15
-	VFMADD231PD  Y15, Y12, Y6
-	VFMADD231PD  Y15, Y13, Y7
-	VFMADD231PD  Y15, Y14, Y8
-	VBROADCASTSD (CX)(R11*8), Y15
-	VFMADD231PD  Y15, Y12, Y9
-	VFMADD231PD  Y15, Y13, Y10
-	VFMADD231PD  Y15, Y14, Y11
-	MOVQ         24(DX), R11
-	VMOVUPS      (R8)(R9*1), Y12
-	VMOVUPS      32(R8)(R9*1), Y13
-	VMOVUPS      64(R8)(R9*1), Y14
-	VBROADCASTSD (BX)(R11*8), Y15
-	VFMADD231PD  Y15, Y12, Y0
-	VFMADD231PD  Y15, Y13, Y1
-	VFMADD231PD  Y15, Y14, Y2
-	VBROADCASTSD (SI)(R11*8), Y15
-	VFMADD231PD  Y15, Y12, Y3
-	VFMADD231PD  Y15, Y13, Y4
-	VFMADD231PD  Y15, Y14, Y5
-	VBROADCASTSD (DI)(R11*8), Y15
-	VFMADD231PD  Y15, Y12, Y6
-	VFMADD231PD  Y15, Y13, Y7
-	VFMADD231PD  Y15, Y14, Y8
-	VBROADCASTSD (CX)(R11*8), Y15
-	VFMADD231PD  Y15, Y12, Y9
-	VFMADD231PD  Y15, Y13, Y10
-	VFMADD231PD  Y15, Y14, Y11
-	LEAQ         (R8)(R9*2), R8
-	PREFETCHT1   (R10)
-	PREFETCHT1   64(R10)
-	PREFETCHT1   128(R10)
-	ADDQ         panelArgs_aheadStep+0(AX), R10
-	ADDQ         $+32, DX
-	MOVQ         216(SP), R11
-	CMPQ         R11, 224(SP)
-	JCS          detour94
-
-back95:
-	MOVQ panelArgs_next+Stream_at+0(AX), R11
-	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour96
-
-back97:
-	CMPQ DX, 16(SP)
-	JGE  skip98
-
-loop99:
+loop98:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
@@ -6206,55 +6344,218 @@ loop99:
 	VFMADD231PD  Y15, Y13, Y10
 	VFMADD231PD  Y15, Y14, Y11
 	ADDQ         $+768, R8
-	PREFETCHT1   (R10)
-	PREFETCHT1   64(R10)
-	PREFETCHT1   128(R10)
-	ADDQ         panelArgs_aheadStep+0(AX), R10
-	ADDQ         panelArgs_aheadStep+0(AX), R10
-	ADDQ         $+64, DX
-	CMPQ         DX, 16(SP)
-	JLT          loop99
+	PREFETCHT1   (R9)
+	PREFETCHT1   64(R9)
+	PREFETCHT1   128(R9)
+	ADDQ         panelArgs_aheadStep+0(AX), R9
+	ADDQ         panelArgs_aheadStep+0(AX), R9
+	TESTQ        R10, R10
+	JNE          detour99
 
-skip98:
-busy93:
+back100:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop98
+
+skip97:
+	MOVQ panelArgs_bStride+0(AX), R10
 	CMPQ DX, 8(SP)
-	JLT  loop92
+	JGE  skip101
 
-skip91:
-	MOVQ R10, panelArgs_ahead+0(AX)
-	CMPQ DX, (SP)
-	JGE  skip100
-
-loop101:
-	MOVQ         (DX), R10
+loop102:
+	MOVQ         (DX), R11
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
 	VMOVUPS      64(R8), Y14
-	VBROADCASTSD (BX)(R10*8), Y15
+	VBROADCASTSD (BX)(R11*8), Y15
 	VFMADD231PD  Y15, Y12, Y0
 	VFMADD231PD  Y15, Y13, Y1
 	VFMADD231PD  Y15, Y14, Y2
-	VBROADCASTSD (SI)(R10*8), Y15
+	VBROADCASTSD (SI)(R11*8), Y15
 	VFMADD231PD  Y15, Y12, Y3
 	VFMADD231PD  Y15, Y13, Y4
 	VFMADD231PD  Y15, Y14, Y5
-	VBROADCASTSD (DI)(R10*8), Y15
+	VBROADCASTSD (DI)(R11*8), Y15
 	VFMADD231PD  Y15, Y12, Y6
 	VFMADD231PD  Y15, Y13, Y7
 	VFMADD231PD  Y15, Y14, Y8
-	VBROADCASTSD (CX)(R10*8), Y15
+	VBROADCASTSD (CX)(R11*8), Y15
 	VFMADD231PD  Y15, Y12, Y9
 	VFMADD231PD  Y15, Y13, Y10
 	VFMADD231PD  Y15, Y14, Y11
-	ADDQ         R9, R8
+	MOVQ         8(DX), R11
+	VMOVUPS      (R8)(R10*1), Y12
+	VMOVUPS      32(R8)(R10*1), Y13
+	VMOVUPS      64(R8)(R10*1), Y14
+	VBROADCASTSD (BX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD (SI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD (DI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD (CX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	LEAQ         (R8)(R10*2), R8
+	MOVQ         16(DX), R11
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VMOVUPS      64(R8), Y14
+	VBROADCASTSD (BX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD (SI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD (DI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD (CX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	MOVQ         24(DX), R11
+	VMOVUPS      (R8)(R10*1), Y12
+	VMOVUPS      32(R8)(R10*1), Y13
+	VMOVUPS      64(R8)(R10*1), Y14
+	VBROADCASTSD (BX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD (SI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD (DI)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD (CX)(R11*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	LEAQ         (R8)(R10*2), R8
+	PREFETCHT1   (R9)
+	PREFETCHT1   64(R9)
+	PREFETCHT1   128(R9)
+	ADDQ         panelArgs_aheadStep+0(AX), R9
+	MOVQ         216(SP), R11
+	CMPQ         R11, 224(SP)
+	JCS          detour103
+
+back104:
+	MOVQ panelArgs_next+Stream_at+0(AX), R11
+	CMPQ R11, panelArgs_next+Stream_end+0(AX)
+	JCS  detour105
+
+back106:
+	ADDQ $+32, DX
+	CMPQ DX, 8(SP)
+	JLT  loop102
+
+skip101:
+	MOVQ R9, panelArgs_ahead+0(AX)
+	CMPQ DX, (SP)
+	JGE  skip107
+
+loop108:
+	MOVQ         (DX), R9
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VMOVUPS      64(R8), Y14
+	VBROADCASTSD (BX)(R9*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD (SI)(R9*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD (DI)(R9*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD (CX)(R9*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	ADDQ         R10, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop101
+	JLT          loop108
 
-skip100:
-	JMP skip102
+skip107:
+	JMP skip109
 
-detour94:
+detour99:
+	XORQ       R10, R10
+	MOVQ       216(SP), R11
+	CMPQ       R11, 224(SP)
+	JCC        skip110
+	MOVQ       216(SP), R11
+	MOVQ       Row_C+0(R11), R11
+	SHLQ       $0x03, R11
+	ADDQ       panelArgs_c+0(AX), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	MOVQ       216(SP), R11
+	MOVQ       Row_Residual+0(R11), R11
+	SHLQ       $0x03, R11
+	ADDQ       panelArgs_residual+0(AX), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	MOVQ       216(SP), R11
+	MOVQ       Row_C+24(R11), R11
+	SHLQ       $0x03, R11
+	ADDQ       panelArgs_c+0(AX), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	MOVQ       216(SP), R11
+	MOVQ       Row_Residual+24(R11), R11
+	SHLQ       $0x03, R11
+	ADDQ       panelArgs_residual+0(AX), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	ADDQ       $+48, 216(SP)
+	INCQ       R10
+
+skip110:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R11
+	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
+	JCC        skip111
+	MOVQ       panelArgs_next+Stream_at+0(AX), R11
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	ADDQ       $+256, R11
+	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
+	JCS        done112
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done112
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
+	ADDQ       panelArgs_next+Stream_end+0(AX), R11
+	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R11
+
+done112:
+	MOVQ R11, panelArgs_next+Stream_at+0(AX)
+	INCQ R10
+
+skip111:
+	JMP back100
+
+detour103:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x03, R11
@@ -6268,33 +6569,29 @@ detour94:
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R11
-	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCC        busy93
-	JMP        back95
+	JMP        back104
 
-detour96:
+detour105:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
 	ADDQ       $+128, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done103
+	JCS        done113
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done103
+	JLT        done113
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done103:
+done113:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  busy93
-	JMP back97
+	JMP  back106
 
-skip102:
+skip109:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip104
+	JEQ          skip114
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -6326,7 +6623,7 @@ skip102:
 	VMASKMOVPS   64(DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y11, Y11
 
-skip104:
+skip114:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -6342,16 +6639,16 @@ skip104:
 	VMOVUPS Y9, (DX)(CX*8)
 	VMOVUPS Y10, 32(DX)(CX*8)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip106
+	JEQ     skip116
 	VMOVUPS Y2, 64(DX)(BX*8)
 	VMOVUPS Y5, 64(DX)(SI*8)
 	VMOVUPS Y8, 64(DX)(DI*8)
 	VMOVUPS Y11, 64(DX)(CX*8)
-	JMP     done105
+	JMP     done115
 
-skip106:
+skip116:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip107
+	JEQ          skip117
 	VMOVUPS      X2, 64(DX)(BX*8)
 	VEXTRACTF128 $0x01, Y2, X2
 	VMOVUPS      X5, 64(DX)(SI*8)
@@ -6362,9 +6659,9 @@ skip106:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip107:
+skip117:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip108
+	JEQ       skip118
 	VMOVLPS   X2, 64(DX)(BX*8)
 	VUNPCKHPD X2, X2, X2
 	VMOVLPS   X5, 64(DX)(SI*8)
@@ -6375,14 +6672,14 @@ skip107:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip108:
-done105:
+skip118:
+done115:
 	ADDQ $+96, panelArgs_rows+0(AX)
 	SUBQ $+4, panelArgs_count+0(AX)
-	JGT  loop69
+	JGT  loop76
 
-done68:
-skip67:
+done75:
+skip74:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
@@ -6497,8 +6794,8 @@ skip6:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
-	MOVQ    panelArgs_bStride+0(AX), R13
-	MOVQ    panelArgs_ahead+0(AX), R14
+	MOVQ    panelArgs_ahead+0(AX), R13
+	MOVQ    panelArgs_bStride+0(AX), R14
 	CMPQ    DX, 8(SP)
 	JGE     skip7
 
@@ -6514,7 +6811,7 @@ loop8:
 	VFMADD231PD (R11)(R15*8), Y8, Y6
 	VFMADD231PD (CX)(R15*8), Y8, Y7
 	MOVQ        8(DX), R15
-	VMOVUPS     (R12)(R13*1), Y8
+	VMOVUPS     (R12)(R14*1), Y8
 	VFMADD231PD (BX)(R15*8), Y8, Y0
 	VFMADD231PD (SI)(R15*8), Y8, Y1
 	VFMADD231PD (DI)(R15*8), Y8, Y2
@@ -6523,7 +6820,7 @@ loop8:
 	VFMADD231PD (R10)(R15*8), Y8, Y5
 	VFMADD231PD (R11)(R15*8), Y8, Y6
 	VFMADD231PD (CX)(R15*8), Y8, Y7
-	LEAQ        (R12)(R13*2), R12
+	LEAQ        (R12)(R14*2), R12
 	MOVQ        16(DX), R15
 	VMOVUPS     (R12), Y8
 	VFMADD231PD (BX)(R15*8), Y8, Y0
@@ -6535,7 +6832,7 @@ loop8:
 	VFMADD231PD (R11)(R15*8), Y8, Y6
 	VFMADD231PD (CX)(R15*8), Y8, Y7
 	MOVQ        24(DX), R15
-	VMOVUPS     (R12)(R13*1), Y8
+	VMOVUPS     (R12)(R14*1), Y8
 	VFMADD231PD (BX)(R15*8), Y8, Y0
 	VFMADD231PD (SI)(R15*8), Y8, Y1
 	VFMADD231PD (DI)(R15*8), Y8, Y2
@@ -6544,47 +6841,46 @@ loop8:
 	VFMADD231PD (R10)(R15*8), Y8, Y5
 	VFMADD231PD (R11)(R15*8), Y8, Y6
 	VFMADD231PD (CX)(R15*8), Y8, Y7
-	LEAQ        (R12)(R13*2), R12
-	ADDQ        $+32, DX
+	LEAQ        (R12)(R14*2), R12
 	MOVQ        216(SP), R15
 	CMPQ        R15, 224(SP)
-	JCS         detour10
+	JCS         detour9
 
-back11:
+back10:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour12
+	JCS  detour11
 
-back13:
-busy9:
+back12:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
 	JLT  loop8
 
 skip7:
-	MOVQ R14, panelArgs_ahead+0(AX)
+	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip14
+	JGE  skip13
 
-loop15:
-	MOVQ        (DX), R14
+loop14:
+	MOVQ        (DX), R13
 	VMOVUPS     (R12), Y8
-	VFMADD231PD (BX)(R14*8), Y8, Y0
-	VFMADD231PD (SI)(R14*8), Y8, Y1
-	VFMADD231PD (DI)(R14*8), Y8, Y2
-	VFMADD231PD (R8)(R14*8), Y8, Y3
-	VFMADD231PD (R9)(R14*8), Y8, Y4
-	VFMADD231PD (R10)(R14*8), Y8, Y5
-	VFMADD231PD (R11)(R14*8), Y8, Y6
-	VFMADD231PD (CX)(R14*8), Y8, Y7
-	ADDQ        R13, R12
+	VFMADD231PD (BX)(R13*8), Y8, Y0
+	VFMADD231PD (SI)(R13*8), Y8, Y1
+	VFMADD231PD (DI)(R13*8), Y8, Y2
+	VFMADD231PD (R8)(R13*8), Y8, Y3
+	VFMADD231PD (R9)(R13*8), Y8, Y4
+	VFMADD231PD (R10)(R13*8), Y8, Y5
+	VFMADD231PD (R11)(R13*8), Y8, Y6
+	VFMADD231PD (CX)(R13*8), Y8, Y7
+	ADDQ        R14, R12
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop15
+	JLT         loop14
 
-skip14:
-	JMP skip16
+skip13:
+	JMP skip15
 
-detour10:
+detour9:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
@@ -6596,33 +6892,29 @@ detour10:
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R15
-	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        busy9
-	JMP        back11
+	JMP        back10
 
-detour12:
+detour11:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done17
+	JCS        done16
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done17
+	JLT        done16
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done17:
+done16:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  busy9
-	JMP back13
+	JMP  back12
 
-skip16:
+skip15:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip18
+	JEQ          skip17
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -6658,7 +6950,7 @@ skip16:
 	VMASKMOVPS   (DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y7, Y7
 
-skip18:
+skip17:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -6670,7 +6962,7 @@ skip18:
 	MOVQ    Row_C+144(CX), R11
 	MOVQ    Row_C+168(CX), CX
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip20
+	JEQ     skip19
 	VMOVUPS Y0, (DX)(BX*8)
 	VMOVUPS Y1, (DX)(SI*8)
 	VMOVUPS Y2, (DX)(DI*8)
@@ -6679,11 +6971,11 @@ skip18:
 	VMOVUPS Y5, (DX)(R10*8)
 	VMOVUPS Y6, (DX)(R11*8)
 	VMOVUPS Y7, (DX)(CX*8)
-	JMP     done19
+	JMP     done18
 
-skip20:
+skip19:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip21
+	JEQ          skip20
 	VMOVUPS      X0, (DX)(BX*8)
 	VEXTRACTF128 $0x01, Y0, X0
 	VMOVUPS      X1, (DX)(SI*8)
@@ -6702,9 +6994,9 @@ skip20:
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip21:
+skip20:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip22
+	JEQ       skip21
 	VMOVLPS   X0, (DX)(BX*8)
 	VUNPCKHPD X0, X0, X0
 	VMOVLPS   X1, (DX)(SI*8)
@@ -6723,25 +7015,25 @@ skip21:
 	VUNPCKHPD X7, X7, X7
 	ADDQ      $+8, DX
 
-skip22:
-done19:
+skip21:
+done18:
 	ADDQ $+192, panelArgs_rows+0(AX)
 	SUBQ $+8, panelArgs_count+0(AX)
 	JGT  loop3
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip23
+	JNE  skip22
 
-loop25:
+loop24:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip26
+	JGE  skip25
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop27:
+loop26:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -6754,9 +7046,9 @@ loop27:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop27
+	JLT     loop26
 
-skip26:
+skip25:
 	// 6 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -6772,7 +7064,7 @@ skip26:
 	VMOVUPS    Y0, Y10
 	VMOVUPS    Y1, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip28
+	JEQ        skip27
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -6794,7 +7086,7 @@ skip26:
 	PREFETCHT0 (DX)(CX*8)
 	PREFETCHT0 63(DX)(CX*8)
 
-skip28:
+skip27:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -6817,12 +7109,12 @@ skip28:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R10
-	MOVQ    panelArgs_bStride+0(AX), R11
-	MOVQ    panelArgs_ahead+0(AX), R12
+	MOVQ    panelArgs_ahead+0(AX), R11
+	MOVQ    panelArgs_bStride+0(AX), R12
 	CMPQ    DX, 8(SP)
-	JGE     skip29
+	JGE     skip28
 
-loop30:
+loop29:
 	MOVQ        (DX), R13
 	VMOVUPS     (R10), Y12
 	VMOVUPS     32(R10), Y13
@@ -6839,8 +7131,8 @@ loop30:
 	VFMADD231PD (CX)(R13*8), Y12, Y10
 	VFMADD231PD 32(CX)(R13*8), Y13, Y11
 	MOVQ        8(DX), R13
-	VMOVUPS     (R10)(R11*1), Y12
-	VMOVUPS     32(R10)(R11*1), Y13
+	VMOVUPS     (R10)(R12*1), Y12
+	VMOVUPS     32(R10)(R12*1), Y13
 	VFMADD231PD (BX)(R13*8), Y12, Y0
 	VFMADD231PD 32(BX)(R13*8), Y13, Y1
 	VFMADD231PD (SI)(R13*8), Y12, Y2
@@ -6853,7 +7145,7 @@ loop30:
 	VFMADD231PD 32(R9)(R13*8), Y13, Y9
 	VFMADD231PD (CX)(R13*8), Y12, Y10
 	VFMADD231PD 32(CX)(R13*8), Y13, Y11
-	LEAQ        (R10)(R11*2), R10
+	LEAQ        (R10)(R12*2), R10
 	MOVQ        16(DX), R13
 	VMOVUPS     (R10), Y12
 	VMOVUPS     32(R10), Y13
@@ -6870,8 +7162,8 @@ loop30:
 	VFMADD231PD (CX)(R13*8), Y12, Y10
 	VFMADD231PD 32(CX)(R13*8), Y13, Y11
 	MOVQ        24(DX), R13
-	VMOVUPS     (R10)(R11*1), Y12
-	VMOVUPS     32(R10)(R11*1), Y13
+	VMOVUPS     (R10)(R12*1), Y12
+	VMOVUPS     32(R10)(R12*1), Y13
 	VFMADD231PD (BX)(R13*8), Y12, Y0
 	VFMADD231PD 32(BX)(R13*8), Y13, Y1
 	VFMADD231PD (SI)(R13*8), Y12, Y2
@@ -6884,52 +7176,51 @@ loop30:
 	VFMADD231PD 32(R9)(R13*8), Y13, Y9
 	VFMADD231PD (CX)(R13*8), Y12, Y10
 	VFMADD231PD 32(CX)(R13*8), Y13, Y11
-	LEAQ        (R10)(R11*2), R10
-	ADDQ        $+32, DX
+	LEAQ        (R10)(R12*2), R10
 	MOVQ        216(SP), R13
 	CMPQ        R13, 224(SP)
-	JCS         detour32
+	JCS         detour30
 
-back33:
+back31:
 	MOVQ panelArgs_next+Stream_at+0(AX), R13
 	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour34
+	JCS  detour32
 
-back35:
-busy31:
+back33:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop30
+	JLT  loop29
 
-skip29:
-	MOVQ R12, panelArgs_ahead+0(AX)
+skip28:
+	MOVQ R11, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip36
+	JGE  skip34
 
-loop37:
-	MOVQ        (DX), R12
+loop35:
+	MOVQ        (DX), R11
 	VMOVUPS     (R10), Y12
 	VMOVUPS     32(R10), Y13
-	VFMADD231PD (BX)(R12*8), Y12, Y0
-	VFMADD231PD 32(BX)(R12*8), Y13, Y1
-	VFMADD231PD (SI)(R12*8), Y12, Y2
-	VFMADD231PD 32(SI)(R12*8), Y13, Y3
-	VFMADD231PD (DI)(R12*8), Y12, Y4
-	VFMADD231PD 32(DI)(R12*8), Y13, Y5
-	VFMADD231PD (R8)(R12*8), Y12, Y6
-	VFMADD231PD 32(R8)(R12*8), Y13, Y7
-	VFMADD231PD (R9)(R12*8), Y12, Y8
-	VFMADD231PD 32(R9)(R12*8), Y13, Y9
-	VFMADD231PD (CX)(R12*8), Y12, Y10
-	VFMADD231PD 32(CX)(R12*8), Y13, Y11
-	ADDQ        R11, R10
+	VFMADD231PD (BX)(R11*8), Y12, Y0
+	VFMADD231PD 32(BX)(R11*8), Y13, Y1
+	VFMADD231PD (SI)(R11*8), Y12, Y2
+	VFMADD231PD 32(SI)(R11*8), Y13, Y3
+	VFMADD231PD (DI)(R11*8), Y12, Y4
+	VFMADD231PD 32(DI)(R11*8), Y13, Y5
+	VFMADD231PD (R8)(R11*8), Y12, Y6
+	VFMADD231PD 32(R8)(R11*8), Y13, Y7
+	VFMADD231PD (R9)(R11*8), Y12, Y8
+	VFMADD231PD 32(R9)(R11*8), Y13, Y9
+	VFMADD231PD (CX)(R11*8), Y12, Y10
+	VFMADD231PD 32(CX)(R11*8), Y13, Y11
+	ADDQ        R12, R10
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop37
+	JLT         loop35
 
-skip36:
-	JMP skip38
+skip34:
+	JMP skip36
 
-detour32:
+detour30:
 	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x03, R13
@@ -6941,33 +7232,29 @@ detour32:
 	ADDQ       panelArgs_residual+0(AX), R13
 	PREFETCHT0 (R13)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R13
-	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCC        busy31
-	JMP        back33
+	JMP        back31
 
-detour34:
+detour32:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
 	ADDQ       $+128, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done39
+	JCS        done37
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done39
+	JLT        done37
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done39:
+done37:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  busy31
-	JMP back35
+	JMP  back33
 
-skip38:
+skip36:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip40
+	JEQ          skip38
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -7003,7 +7290,7 @@ skip38:
 	VMASKMOVPS   32(DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y11, Y11
 
-skip40:
+skip38:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -7019,18 +7306,18 @@ skip40:
 	VMOVUPS Y8, (DX)(R9*8)
 	VMOVUPS Y10, (DX)(CX*8)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip42
+	JEQ     skip40
 	VMOVUPS Y1, 32(DX)(BX*8)
 	VMOVUPS Y3, 32(DX)(SI*8)
 	VMOVUPS Y5, 32(DX)(DI*8)
 	VMOVUPS Y7, 32(DX)(R8*8)
 	VMOVUPS Y9, 32(DX)(R9*8)
 	VMOVUPS Y11, 32(DX)(CX*8)
-	JMP     done41
+	JMP     done39
 
-skip42:
+skip40:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip43
+	JEQ          skip41
 	VMOVUPS      X1, 32(DX)(BX*8)
 	VEXTRACTF128 $0x01, Y1, X1
 	VMOVUPS      X3, 32(DX)(SI*8)
@@ -7045,9 +7332,9 @@ skip42:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip43:
+skip41:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip44
+	JEQ       skip42
 	VMOVLPS   X1, 32(DX)(BX*8)
 	VUNPCKHPD X1, X1, X1
 	VMOVLPS   X3, 32(DX)(SI*8)
@@ -7062,25 +7349,25 @@ skip43:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip44:
-done41:
+skip42:
+done39:
 	ADDQ $+144, panelArgs_rows+0(AX)
 	SUBQ $+6, panelArgs_count+0(AX)
-	JGT  loop25
+	JGT  loop24
 
-skip23:
+skip22:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip45
+	JNE  skip43
 
-loop47:
+loop45:
 	CMPQ panelArgs_count+0(AX), $+4
-	JGE  skip48
+	JGE  skip46
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop49:
+loop47:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -7093,9 +7380,9 @@ loop49:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+4
-	JLT     loop49
+	JLT     loop47
 
-skip48:
+skip46:
 	// 4 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -7111,7 +7398,7 @@ skip48:
 	VMOVUPS    Y1, Y10
 	VMOVUPS    Y2, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip50
+	JEQ        skip48
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -7131,7 +7418,7 @@ skip48:
 	PREFETCHT0 64(DX)(CX*8)
 	PREFETCHT0 95(DX)(CX*8)
 
-skip50:
+skip48:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -7150,12 +7437,12 @@ skip50:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R8
-	MOVQ    panelArgs_bStride+0(AX), R9
-	MOVQ    panelArgs_ahead+0(AX), R10
+	MOVQ    panelArgs_ahead+0(AX), R9
+	MOVQ    panelArgs_bStride+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip51
+	JGE     skip49
 
-loop52:
+loop50:
 	MOVQ        (DX), R11
 	VMOVUPS     (R8), Y12
 	VMOVUPS     32(R8), Y13
@@ -7173,9 +7460,9 @@ loop52:
 	VFMADD231PD 32(CX)(R11*8), Y13, Y10
 	VFMADD231PD 64(CX)(R11*8), Y14, Y11
 	MOVQ        8(DX), R11
-	VMOVUPS     (R8)(R9*1), Y12
-	VMOVUPS     32(R8)(R9*1), Y13
-	VMOVUPS     64(R8)(R9*1), Y14
+	VMOVUPS     (R8)(R10*1), Y12
+	VMOVUPS     32(R8)(R10*1), Y13
+	VMOVUPS     64(R8)(R10*1), Y14
 	VFMADD231PD (BX)(R11*8), Y12, Y0
 	VFMADD231PD 32(BX)(R11*8), Y13, Y1
 	VFMADD231PD 64(BX)(R11*8), Y14, Y2
@@ -7188,7 +7475,7 @@ loop52:
 	VFMADD231PD (CX)(R11*8), Y12, Y9
 	VFMADD231PD 32(CX)(R11*8), Y13, Y10
 	VFMADD231PD 64(CX)(R11*8), Y14, Y11
-	LEAQ        (R8)(R9*2), R8
+	LEAQ        (R8)(R10*2), R8
 	MOVQ        16(DX), R11
 	VMOVUPS     (R8), Y12
 	VMOVUPS     32(R8), Y13
@@ -7206,9 +7493,9 @@ loop52:
 	VFMADD231PD 32(CX)(R11*8), Y13, Y10
 	VFMADD231PD 64(CX)(R11*8), Y14, Y11
 	MOVQ        24(DX), R11
-	VMOVUPS     (R8)(R9*1), Y12
-	VMOVUPS     32(R8)(R9*1), Y13
-	VMOVUPS     64(R8)(R9*1), Y14
+	VMOVUPS     (R8)(R10*1), Y12
+	VMOVUPS     32(R8)(R10*1), Y13
+	VMOVUPS     64(R8)(R10*1), Y14
 	VFMADD231PD (BX)(R11*8), Y12, Y0
 	VFMADD231PD 32(BX)(R11*8), Y13, Y1
 	VFMADD231PD 64(BX)(R11*8), Y14, Y2
@@ -7221,53 +7508,52 @@ loop52:
 	VFMADD231PD (CX)(R11*8), Y12, Y9
 	VFMADD231PD 32(CX)(R11*8), Y13, Y10
 	VFMADD231PD 64(CX)(R11*8), Y14, Y11
-	LEAQ        (R8)(R9*2), R8
-	ADDQ        $+32, DX
+	LEAQ        (R8)(R10*2), R8
 	MOVQ        216(SP), R11
 	CMPQ        R11, 224(SP)
-	JCS         detour54
+	JCS         detour51
 
-back55:
+back52:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour56
+	JCS  detour53
 
-back57:
-busy53:
+back54:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop52
+	JLT  loop50
 
-skip51:
-	MOVQ R10, panelArgs_ahead+0(AX)
+skip49:
+	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip58
+	JGE  skip55
 
-loop59:
-	MOVQ        (DX), R10
+loop56:
+	MOVQ        (DX), R9
 	VMOVUPS     (R8), Y12
 	VMOVUPS     32(R8), Y13
 	VMOVUPS     64(R8), Y14
-	VFMADD231PD (BX)(R10*8), Y12, Y0
-	VFMADD231PD 32(BX)(R10*8), Y13, Y1
-	VFMADD231PD 64(BX)(R10*8), Y14, Y2
-	VFMADD231PD (SI)(R10*8), Y12, Y3
-	VFMADD231PD 32(SI)(R10*8), Y13, Y4
-	VFMADD231PD 64(SI)(R10*8), Y14, Y5
-	VFMADD231PD (DI)(R10*8), Y12, Y6
-	VFMADD231PD 32(DI)(R10*8), Y13, Y7
-	VFMADD231PD 64(DI)(R10*8), Y14, Y8
-	VFMADD231PD (CX)(R10*8), Y12, Y9
-	VFMADD231PD 32(CX)(R10*8), Y13, Y10
-	VFMADD231PD 64(CX)(R10*8), Y14, Y11
-	ADDQ        R9, R8
+	VFMADD231PD (BX)(R9*8), Y12, Y0
+	VFMADD231PD 32(BX)(R9*8), Y13, Y1
+	VFMADD231PD 64(BX)(R9*8), Y14, Y2
+	VFMADD231PD (SI)(R9*8), Y12, Y3
+	VFMADD231PD 32(SI)(R9*8), Y13, Y4
+	VFMADD231PD 64(SI)(R9*8), Y14, Y5
+	VFMADD231PD (DI)(R9*8), Y12, Y6
+	VFMADD231PD 32(DI)(R9*8), Y13, Y7
+	VFMADD231PD 64(DI)(R9*8), Y14, Y8
+	VFMADD231PD (CX)(R9*8), Y12, Y9
+	VFMADD231PD 32(CX)(R9*8), Y13, Y10
+	VFMADD231PD 64(CX)(R9*8), Y14, Y11
+	ADDQ        R10, R8
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop59
+	JLT         loop56
 
-skip58:
-	JMP skip60
+skip55:
+	JMP skip57
 
-detour54:
+detour51:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x03, R11
@@ -7281,33 +7567,29 @@ detour54:
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R11
-	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCC        busy53
-	JMP        back55
+	JMP        back52
 
-detour56:
+detour53:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
 	ADDQ       $+128, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done61
+	JCS        done58
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done61
+	JLT        done58
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done61:
+done58:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  busy53
-	JMP back57
+	JMP  back54
 
-skip60:
+skip57:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip62
+	JEQ          skip59
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -7339,7 +7621,7 @@ skip60:
 	VMASKMOVPS   64(DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y11, Y11
 
-skip62:
+skip59:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -7355,16 +7637,16 @@ skip62:
 	VMOVUPS Y9, (DX)(CX*8)
 	VMOVUPS Y10, 32(DX)(CX*8)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip64
+	JEQ     skip61
 	VMOVUPS Y2, 64(DX)(BX*8)
 	VMOVUPS Y5, 64(DX)(SI*8)
 	VMOVUPS Y8, 64(DX)(DI*8)
 	VMOVUPS Y11, 64(DX)(CX*8)
-	JMP     done63
+	JMP     done60
 
-skip64:
+skip61:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip65
+	JEQ          skip62
 	VMOVUPS      X2, 64(DX)(BX*8)
 	VEXTRACTF128 $0x01, Y2, X2
 	VMOVUPS      X5, 64(DX)(SI*8)
@@ -7375,9 +7657,9 @@ skip64:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip65:
+skip62:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip66
+	JEQ       skip63
 	VMOVLPS   X2, 64(DX)(BX*8)
 	VUNPCKHPD X2, X2, X2
 	VMOVLPS   X5, 64(DX)(SI*8)
@@ -7388,13 +7670,13 @@ skip65:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip66:
-done63:
+skip63:
+done60:
 	ADDQ $+96, panelArgs_rows+0(AX)
 	SUBQ $+4, panelArgs_count+0(AX)
-	JGT  loop47
+	JGT  loop45
 
-skip45:
+skip43:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
@@ -7509,8 +7791,8 @@ skip6:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
-	MOVQ    panelArgs_bStride+0(AX), R13
-	MOVQ    panelArgs_ahead+0(AX), R14
+	MOVQ    panelArgs_ahead+0(AX), R13
+	MOVQ    panelArgs_bStride+0(AX), R14
 	CMPQ    DX, 8(SP)
 	JGE     skip7
 
@@ -7526,7 +7808,7 @@ loop8:
 	VFMADD231PS.BCST (R11)(R15*4), Z8, Z6
 	VFMADD231PS.BCST (CX)(R15*4), Z8, Z7
 	MOVQ             8(DX), R15
-	VMOVUPS          (R12)(R13*1), Z8
+	VMOVUPS          (R12)(R14*1), Z8
 	VFMADD231PS.BCST (BX)(R15*4), Z8, Z0
 	VFMADD231PS.BCST (SI)(R15*4), Z8, Z1
 	VFMADD231PS.BCST (DI)(R15*4), Z8, Z2
@@ -7535,7 +7817,7 @@ loop8:
 	VFMADD231PS.BCST (R10)(R15*4), Z8, Z5
 	VFMADD231PS.BCST (R11)(R15*4), Z8, Z6
 	VFMADD231PS.BCST (CX)(R15*4), Z8, Z7
-	LEAQ             (R12)(R13*2), R12
+	LEAQ             (R12)(R14*2), R12
 	MOVQ             16(DX), R15
 	VMOVUPS          (R12), Z8
 	VFMADD231PS.BCST (BX)(R15*4), Z8, Z0
@@ -7547,7 +7829,7 @@ loop8:
 	VFMADD231PS.BCST (R11)(R15*4), Z8, Z6
 	VFMADD231PS.BCST (CX)(R15*4), Z8, Z7
 	MOVQ             24(DX), R15
-	VMOVUPS          (R12)(R13*1), Z8
+	VMOVUPS          (R12)(R14*1), Z8
 	VFMADD231PS.BCST (BX)(R15*4), Z8, Z0
 	VFMADD231PS.BCST (SI)(R15*4), Z8, Z1
 	VFMADD231PS.BCST (DI)(R15*4), Z8, Z2
@@ -7556,50 +7838,49 @@ loop8:
 	VFMADD231PS.BCST (R10)(R15*4), Z8, Z5
 	VFMADD231PS.BCST (R11)(R15*4), Z8, Z6
 	VFMADD231PS.BCST (CX)(R15*4), Z8, Z7
-	LEAQ             (R12)(R13*2), R12
-	PREFETCHT1       (R14)
-	PREFETCHT1       64(R14)
-	ADDQ             panelArgs_aheadStep+0(AX), R14
-	ADDQ             $+32, DX
+	LEAQ             (R12)(R14*2), R12
+	PREFETCHT1       (R13)
+	PREFETCHT1       64(R13)
+	ADDQ             panelArgs_aheadStep+0(AX), R13
 	MOVQ             216(SP), R15
 	CMPQ             R15, 224(SP)
-	JCS              detour10
+	JCS              detour9
 
-back11:
+back10:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour12
+	JCS  detour11
 
-back13:
-busy9:
+back12:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
 	JLT  loop8
 
 skip7:
-	MOVQ R14, panelArgs_ahead+0(AX)
+	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip14
+	JGE  skip13
 
-loop15:
-	MOVQ             (DX), R14
+loop14:
+	MOVQ             (DX), R13
 	VMOVUPS          (R12), Z8
-	VFMADD231PS.BCST (BX)(R14*4), Z8, Z0
-	VFMADD231PS.BCST (SI)(R14*4), Z8, Z1
-	VFMADD231PS.BCST (DI)(R14*4), Z8, Z2
-	VFMADD231PS.BCST (R8)(R14*4), Z8, Z3
-	VFMADD231PS.BCST (R9)(R14*4), Z8, Z4
-	VFMADD231PS.BCST (R10)(R14*4), Z8, Z5
-	VFMADD231PS.BCST (R11)(R14*4), Z8, Z6
-	VFMADD231PS.BCST (CX)(R14*4), Z8, Z7
-	ADDQ             R13, R12
+	VFMADD231PS.BCST (BX)(R13*4), Z8, Z0
+	VFMADD231PS.BCST (SI)(R13*4), Z8, Z1
+	VFMADD231PS.BCST (DI)(R13*4), Z8, Z2
+	VFMADD231PS.BCST (R8)(R13*4), Z8, Z3
+	VFMADD231PS.BCST (R9)(R13*4), Z8, Z4
+	VFMADD231PS.BCST (R10)(R13*4), Z8, Z5
+	VFMADD231PS.BCST (R11)(R13*4), Z8, Z6
+	VFMADD231PS.BCST (CX)(R13*4), Z8, Z7
+	ADDQ             R14, R12
 	ADDQ             $+8, DX
 	CMPQ             DX, (SP)
-	JLT              loop15
+	JLT              loop14
 
-skip14:
-	JMP skip16
+skip13:
+	JMP skip15
 
-detour10:
+detour9:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
@@ -7611,33 +7892,29 @@ detour10:
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R15
-	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        busy9
-	JMP        back11
+	JMP        back10
 
-detour12:
+detour11:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done17
+	JCS        done16
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done17
+	JLT        done16
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done17:
+done16:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  busy9
-	JMP back13
+	JMP  back12
 
-skip16:
+skip15:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip18
+	JEQ       skip17
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -7671,12 +7948,12 @@ skip16:
 	VMOVUPS.Z (DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip18:
+skip17:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip19
+	JEQ       skip18
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip20
+	JEQ       skip19
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -7710,10 +7987,10 @@ skip18:
 	VMOVUPS.Z (BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip20:
+skip19:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip21
+	JEQ      skip20
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -7733,9 +8010,9 @@ skip20:
 	VPMOVD2M Z7, K2
 	VMULPS   Z31, Z7, K2, Z7
 
-skip21:
+skip20:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip22
+	JEQ          skip21
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -7746,9 +8023,9 @@ skip21:
 	VMAXPS       Z6, Z31, Z6
 	VMAXPS       Z7, Z31, Z7
 
-skip22:
+skip21:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip23
+	JEQ          skip22
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -7759,9 +8036,9 @@ skip22:
 	VMINPS       Z6, Z31, Z6
 	VMINPS       Z7, Z31, Z7
 
-skip23:
+skip22:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip24
+	JEQ       skip23
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -7795,8 +8072,8 @@ skip23:
 	VMOVUPS.Z (DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip24:
-skip19:
+skip23:
+skip18:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -7827,17 +8104,17 @@ skip19:
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip25
+	JNE  skip24
 
-loop27:
+loop26:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip28
+	JGE  skip27
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop29:
+loop28:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -7850,9 +8127,9 @@ loop29:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop29
+	JLT     loop28
 	CMPQ    panelArgs_count+0(AX), $+4
-	JGT     skip30
+	JGT     skip29
 
 	// 4 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -7865,7 +8142,7 @@ loop29:
 	VMOVUPS    Z0, Z6
 	VMOVUPS    Z1, Z7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip31
+	JEQ        skip30
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -7885,7 +8162,7 @@ loop29:
 	PREFETCHT0 64(DX)(CX*4)
 	PREFETCHT0 127(DX)(CX*4)
 
-skip31:
+skip30:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -7904,12 +8181,12 @@ skip31:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R8
-	MOVQ    panelArgs_bStride+0(AX), R9
-	MOVQ    panelArgs_ahead+0(AX), R10
+	MOVQ    panelArgs_ahead+0(AX), R9
+	MOVQ    panelArgs_bStride+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip32
+	JGE     skip31
 
-loop33:
+loop32:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Z8
 	VMOVUPS      64(R8), Z9
@@ -7926,8 +8203,8 @@ loop33:
 	VFMADD231PS  Z31, Z8, Z6
 	VFMADD231PS  Z31, Z9, Z7
 	MOVQ         8(DX), R11
-	VMOVUPS      (R8)(R9*1), Z8
-	VMOVUPS      64(R8)(R9*1), Z9
+	VMOVUPS      (R8)(R10*1), Z8
+	VMOVUPS      64(R8)(R10*1), Z9
 	VBROADCASTSS (BX)(R11*4), Z31
 	VFMADD231PS  Z31, Z8, Z0
 	VFMADD231PS  Z31, Z9, Z1
@@ -7940,7 +8217,7 @@ loop33:
 	VBROADCASTSS (CX)(R11*4), Z31
 	VFMADD231PS  Z31, Z8, Z6
 	VFMADD231PS  Z31, Z9, Z7
-	LEAQ         (R8)(R9*2), R8
+	LEAQ         (R8)(R10*2), R8
 	MOVQ         16(DX), R11
 	VMOVUPS      (R8), Z8
 	VMOVUPS      64(R8), Z9
@@ -7957,8 +8234,8 @@ loop33:
 	VFMADD231PS  Z31, Z8, Z6
 	VFMADD231PS  Z31, Z9, Z7
 	MOVQ         24(DX), R11
-	VMOVUPS      (R8)(R9*1), Z8
-	VMOVUPS      64(R8)(R9*1), Z9
+	VMOVUPS      (R8)(R10*1), Z8
+	VMOVUPS      64(R8)(R10*1), Z9
 	VBROADCASTSS (BX)(R11*4), Z31
 	VFMADD231PS  Z31, Z8, Z0
 	VFMADD231PS  Z31, Z9, Z1
@@ -7971,57 +8248,56 @@ loop33:
 	VBROADCASTSS (CX)(R11*4), Z31
 	VFMADD231PS  Z31, Z8, Z6
 	VFMADD231PS  Z31, Z9, Z7
-	LEAQ         (R8)(R9*2), R8
-	PREFETCHT1   (R10)
-	PREFETCHT1   64(R10)
-	PREFETCHT1   128(R10)
-	PREFETCHT1   192(R10)
-	ADDQ         panelArgs_aheadStep+0(AX), R10
-	ADDQ         $+32, DX
+	LEAQ         (R8)(R10*2), R8
+	PREFETCHT1   (R9)
+	PREFETCHT1   64(R9)
+	PREFETCHT1   128(R9)
+	PREFETCHT1   192(R9)
+	ADDQ         panelArgs_aheadStep+0(AX), R9
 	MOVQ         216(SP), R11
 	CMPQ         R11, 224(SP)
-	JCS          detour35
+	JCS          detour33
 
-back36:
+back34:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour37
+	JCS  detour35
 
-back38:
-busy34:
+back36:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop33
+	JLT  loop32
 
-skip32:
-	MOVQ R10, panelArgs_ahead+0(AX)
+skip31:
+	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip39
+	JGE  skip37
 
-loop40:
-	MOVQ         (DX), R10
+loop38:
+	MOVQ         (DX), R9
 	VMOVUPS      (R8), Z8
 	VMOVUPS      64(R8), Z9
-	VBROADCASTSS (BX)(R10*4), Z31
+	VBROADCASTSS (BX)(R9*4), Z31
 	VFMADD231PS  Z31, Z8, Z0
 	VFMADD231PS  Z31, Z9, Z1
-	VBROADCASTSS (SI)(R10*4), Z31
+	VBROADCASTSS (SI)(R9*4), Z31
 	VFMADD231PS  Z31, Z8, Z2
 	VFMADD231PS  Z31, Z9, Z3
-	VBROADCASTSS (DI)(R10*4), Z31
+	VBROADCASTSS (DI)(R9*4), Z31
 	VFMADD231PS  Z31, Z8, Z4
 	VFMADD231PS  Z31, Z9, Z5
-	VBROADCASTSS (CX)(R10*4), Z31
+	VBROADCASTSS (CX)(R9*4), Z31
 	VFMADD231PS  Z31, Z8, Z6
 	VFMADD231PS  Z31, Z9, Z7
-	ADDQ         R9, R8
+	ADDQ         R10, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop40
+	JLT          loop38
 
-skip39:
-	JMP skip41
+skip37:
+	JMP skip39
 
-detour35:
+detour33:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x02, R11
@@ -8035,12 +8311,9 @@ detour35:
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R11
-	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCC        busy34
-	JMP        back36
+	JMP        back34
 
-detour37:
+detour35:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
@@ -8048,22 +8321,21 @@ detour37:
 	PREFETCHT1 192(R11)
 	ADDQ       $+256, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done42
+	JCS        done40
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done42
+	JLT        done40
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done42:
+done40:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  busy34
-	JMP back38
+	JMP  back36
 
-skip41:
+skip39:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip43
+	JEQ       skip41
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -8089,12 +8361,12 @@ skip41:
 	VMOVUPS.Z 64(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip43:
+skip41:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip44
+	JEQ       skip42
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip45
+	JEQ       skip43
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -8120,10 +8392,10 @@ skip43:
 	VMOVUPS.Z 64(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip45:
+skip43:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip46
+	JEQ      skip44
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -8144,9 +8416,9 @@ skip45:
 	VPMOVD2M Z7, K2
 	VMULPS   Z31, Z7, K2, Z7
 
-skip46:
+skip44:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip47
+	JEQ          skip45
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -8157,9 +8429,9 @@ skip46:
 	VMAXPS       Z6, Z31, Z6
 	VMAXPS       Z7, Z31, Z7
 
-skip47:
+skip45:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip48
+	JEQ          skip46
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -8170,9 +8442,9 @@ skip47:
 	VMINPS       Z6, Z31, Z6
 	VMINPS       Z7, Z31, Z7
 
-skip48:
+skip46:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip49
+	JEQ       skip47
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -8198,8 +8470,8 @@ skip48:
 	VMOVUPS.Z 64(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip49:
-skip44:
+skip47:
+skip42:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -8220,10 +8492,10 @@ skip44:
 	VMOVUPS Z3, K1, 64(DX)(SI*4)
 	VMOVUPS Z5, K1, 64(DX)(DI*4)
 	VMOVUPS Z7, K1, 64(DX)(CX*4)
-	JMP     done26
+	JMP     done25
 
-skip30:
-skip28:
+skip29:
+skip27:
 	// 8 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -8243,7 +8515,7 @@ skip28:
 	VMOVUPS    Z0, Z14
 	VMOVUPS    Z1, Z15
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip50
+	JEQ        skip48
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -8279,7 +8551,7 @@ skip28:
 	PREFETCHT0 64(DX)(CX*4)
 	PREFETCHT0 127(DX)(CX*4)
 
-skip50:
+skip48:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -8306,12 +8578,12 @@ skip50:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
-	MOVQ    panelArgs_bStride+0(AX), R13
-	MOVQ    panelArgs_ahead+0(AX), R14
+	MOVQ    panelArgs_ahead+0(AX), R13
+	MOVQ    panelArgs_bStride+0(AX), R14
 	CMPQ    DX, 8(SP)
-	JGE     skip51
+	JGE     skip49
 
-loop52:
+loop50:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Z16
 	VMOVUPS      64(R12), Z17
@@ -8340,8 +8612,8 @@ loop52:
 	VFMADD231PS  Z31, Z16, Z14
 	VFMADD231PS  Z31, Z17, Z15
 	MOVQ         8(DX), R15
-	VMOVUPS      (R12)(R13*1), Z16
-	VMOVUPS      64(R12)(R13*1), Z17
+	VMOVUPS      (R12)(R14*1), Z16
+	VMOVUPS      64(R12)(R14*1), Z17
 	VBROADCASTSS (BX)(R15*4), Z31
 	VFMADD231PS  Z31, Z16, Z0
 	VFMADD231PS  Z31, Z17, Z1
@@ -8366,7 +8638,7 @@ loop52:
 	VBROADCASTSS (CX)(R15*4), Z31
 	VFMADD231PS  Z31, Z16, Z14
 	VFMADD231PS  Z31, Z17, Z15
-	LEAQ         (R12)(R13*2), R12
+	LEAQ         (R12)(R14*2), R12
 	MOVQ         16(DX), R15
 	VMOVUPS      (R12), Z16
 	VMOVUPS      64(R12), Z17
@@ -8395,8 +8667,8 @@ loop52:
 	VFMADD231PS  Z31, Z16, Z14
 	VFMADD231PS  Z31, Z17, Z15
 	MOVQ         24(DX), R15
-	VMOVUPS      (R12)(R13*1), Z16
-	VMOVUPS      64(R12)(R13*1), Z17
+	VMOVUPS      (R12)(R14*1), Z16
+	VMOVUPS      64(R12)(R14*1), Z17
 	VBROADCASTSS (BX)(R15*4), Z31
 	VFMADD231PS  Z31, Z16, Z0
 	VFMADD231PS  Z31, Z17, Z1
@@ -8421,69 +8693,68 @@ loop52:
 	VBROADCASTSS (CX)(R15*4), Z31
 	VFMADD231PS  Z31, Z16, Z14
 	VFMADD231PS  Z31, Z17, Z15
-	LEAQ         (R12)(R13*2), R12
-	PREFETCHT1   (R14)
-	PREFETCHT1   64(R14)
-	PREFETCHT1   128(R14)
-	PREFETCHT1   192(R14)
-	ADDQ         panelArgs_aheadStep+0(AX), R14
-	ADDQ         $+32, DX
+	LEAQ         (R12)(R14*2), R12
+	PREFETCHT1   (R13)
+	PREFETCHT1   64(R13)
+	PREFETCHT1   128(R13)
+	PREFETCHT1   192(R13)
+	ADDQ         panelArgs_aheadStep+0(AX), R13
 	MOVQ         216(SP), R15
 	CMPQ         R15, 224(SP)
-	JCS          detour54
+	JCS          detour51
 
-back55:
+back52:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour56
+	JCS  detour53
 
-back57:
-busy53:
+back54:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop52
+	JLT  loop50
 
-skip51:
-	MOVQ R14, panelArgs_ahead+0(AX)
+skip49:
+	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip58
+	JGE  skip55
 
-loop59:
-	MOVQ         (DX), R14
+loop56:
+	MOVQ         (DX), R13
 	VMOVUPS      (R12), Z16
 	VMOVUPS      64(R12), Z17
-	VBROADCASTSS (BX)(R14*4), Z31
+	VBROADCASTSS (BX)(R13*4), Z31
 	VFMADD231PS  Z31, Z16, Z0
 	VFMADD231PS  Z31, Z17, Z1
-	VBROADCASTSS (SI)(R14*4), Z31
+	VBROADCASTSS (SI)(R13*4), Z31
 	VFMADD231PS  Z31, Z16, Z2
 	VFMADD231PS  Z31, Z17, Z3
-	VBROADCASTSS (DI)(R14*4), Z31
+	VBROADCASTSS (DI)(R13*4), Z31
 	VFMADD231PS  Z31, Z16, Z4
 	VFMADD231PS  Z31, Z17, Z5
-	VBROADCASTSS (R8)(R14*4), Z31
+	VBROADCASTSS (R8)(R13*4), Z31
 	VFMADD231PS  Z31, Z16, Z6
 	VFMADD231PS  Z31, Z17, Z7
-	VBROADCASTSS (R9)(R14*4), Z31
+	VBROADCASTSS (R9)(R13*4), Z31
 	VFMADD231PS  Z31, Z16, Z8
 	VFMADD231PS  Z31, Z17, Z9
-	VBROADCASTSS (R10)(R14*4), Z31
+	VBROADCASTSS (R10)(R13*4), Z31
 	VFMADD231PS  Z31, Z16, Z10
 	VFMADD231PS  Z31, Z17, Z11
-	VBROADCASTSS (R11)(R14*4), Z31
+	VBROADCASTSS (R11)(R13*4), Z31
 	VFMADD231PS  Z31, Z16, Z12
 	VFMADD231PS  Z31, Z17, Z13
-	VBROADCASTSS (CX)(R14*4), Z31
+	VBROADCASTSS (CX)(R13*4), Z31
 	VFMADD231PS  Z31, Z16, Z14
 	VFMADD231PS  Z31, Z17, Z15
-	ADDQ         R13, R12
+	ADDQ         R14, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop59
+	JLT          loop56
 
-skip58:
-	JMP skip60
+skip55:
+	JMP skip57
 
-detour54:
+detour51:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
@@ -8497,12 +8768,9 @@ detour54:
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R15
-	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        busy53
-	JMP        back55
+	JMP        back52
 
-detour56:
+detour53:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -8510,22 +8778,21 @@ detour56:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done61
+	JCS        done58
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done61
+	JLT        done58
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done61:
+done58:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  busy53
-	JMP back57
+	JMP  back54
 
-skip60:
+skip57:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip62
+	JEQ       skip59
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -8567,12 +8834,12 @@ skip60:
 	VMOVUPS.Z 64(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip62:
+skip59:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip63
+	JEQ       skip60
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip64
+	JEQ       skip61
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -8614,10 +8881,10 @@ skip62:
 	VMOVUPS.Z 64(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip64:
+skip61:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip65
+	JEQ      skip62
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -8654,9 +8921,9 @@ skip64:
 	VPMOVD2M Z15, K2
 	VMULPS   Z31, Z15, K2, Z15
 
-skip65:
+skip62:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip66
+	JEQ          skip63
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -8675,9 +8942,9 @@ skip65:
 	VMAXPS       Z14, Z31, Z14
 	VMAXPS       Z15, Z31, Z15
 
-skip66:
+skip63:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip67
+	JEQ          skip64
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -8696,9 +8963,9 @@ skip66:
 	VMINPS       Z14, Z31, Z14
 	VMINPS       Z15, Z31, Z15
 
-skip67:
+skip64:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip68
+	JEQ       skip65
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -8740,8 +9007,8 @@ skip67:
 	VMOVUPS.Z 64(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip68:
-skip63:
+skip65:
+skip60:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -8776,22 +9043,22 @@ skip63:
 	VMOVUPS Z15, K1, 64(DX)(CX*4)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop27
+	JGT     loop26
 
-done26:
-skip25:
+done25:
+skip24:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip69
+	JNE  skip66
 
-loop71:
+loop68:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip72
+	JGE  skip69
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop73:
+loop70:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -8804,9 +9071,9 @@ loop73:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop73
+	JLT     loop70
 	CMPQ    panelArgs_count+0(AX), $+3
-	JGT     skip74
+	JGT     skip71
 
 	// 3 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -8820,7 +9087,7 @@ loop73:
 	VMOVUPS    Z1, Z7
 	VMOVUPS    Z2, Z8
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip75
+	JEQ        skip72
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -8839,7 +9106,7 @@ loop73:
 	PREFETCHT0 128(DX)(CX*4)
 	PREFETCHT0 191(DX)(CX*4)
 
-skip75:
+skip72:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    72(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -8856,12 +9123,12 @@ skip75:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), DI
-	MOVQ    panelArgs_bStride+0(AX), R8
-	MOVQ    panelArgs_ahead+0(AX), R9
+	MOVQ    panelArgs_ahead+0(AX), R8
+	MOVQ    panelArgs_bStride+0(AX), R9
 	CMPQ    DX, 8(SP)
-	JGE     skip76
+	JGE     skip73
 
-loop77:
+loop74:
 	MOVQ         (DX), R10
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
@@ -8879,9 +9146,9 @@ loop77:
 	VFMADD231PS  Z31, Z10, Z7
 	VFMADD231PS  Z31, Z11, Z8
 	MOVQ         8(DX), R10
-	VMOVUPS      (DI)(R8*1), Z9
-	VMOVUPS      64(DI)(R8*1), Z10
-	VMOVUPS      128(DI)(R8*1), Z11
+	VMOVUPS      (DI)(R9*1), Z9
+	VMOVUPS      64(DI)(R9*1), Z10
+	VMOVUPS      128(DI)(R9*1), Z11
 	VBROADCASTSS (BX)(R10*4), Z31
 	VFMADD231PS  Z31, Z9, Z0
 	VFMADD231PS  Z31, Z10, Z1
@@ -8894,7 +9161,7 @@ loop77:
 	VFMADD231PS  Z31, Z9, Z6
 	VFMADD231PS  Z31, Z10, Z7
 	VFMADD231PS  Z31, Z11, Z8
-	LEAQ         (DI)(R8*2), DI
+	LEAQ         (DI)(R9*2), DI
 	MOVQ         16(DX), R10
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
@@ -8912,9 +9179,9 @@ loop77:
 	VFMADD231PS  Z31, Z10, Z7
 	VFMADD231PS  Z31, Z11, Z8
 	MOVQ         24(DX), R10
-	VMOVUPS      (DI)(R8*1), Z9
-	VMOVUPS      64(DI)(R8*1), Z10
-	VMOVUPS      128(DI)(R8*1), Z11
+	VMOVUPS      (DI)(R9*1), Z9
+	VMOVUPS      64(DI)(R9*1), Z10
+	VMOVUPS      128(DI)(R9*1), Z11
 	VBROADCASTSS (BX)(R10*4), Z31
 	VFMADD231PS  Z31, Z9, Z0
 	VFMADD231PS  Z31, Z10, Z1
@@ -8927,60 +9194,59 @@ loop77:
 	VFMADD231PS  Z31, Z9, Z6
 	VFMADD231PS  Z31, Z10, Z7
 	VFMADD231PS  Z31, Z11, Z8
-	LEAQ         (DI)(R8*2), DI
-	PREFETCHT1   (R9)
-	PREFETCHT1   64(R9)
-	PREFETCHT1   128(R9)
-	PREFETCHT1   192(R9)
-	PREFETCHT1   256(R9)
-	PREFETCHT1   320(R9)
-	ADDQ         panelArgs_aheadStep+0(AX), R9
-	ADDQ         $+32, DX
+	LEAQ         (DI)(R9*2), DI
+	PREFETCHT1   (R8)
+	PREFETCHT1   64(R8)
+	PREFETCHT1   128(R8)
+	PREFETCHT1   192(R8)
+	PREFETCHT1   256(R8)
+	PREFETCHT1   320(R8)
+	ADDQ         panelArgs_aheadStep+0(AX), R8
 	MOVQ         216(SP), R10
 	CMPQ         R10, 224(SP)
-	JCS          detour79
+	JCS          detour75
 
-back80:
+back76:
 	MOVQ panelArgs_next+Stream_at+0(AX), R10
 	CMPQ R10, panelArgs_next+Stream_end+0(AX)
-	JCS  detour81
+	JCS  detour77
 
-back82:
-busy78:
+back78:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop77
+	JLT  loop74
 
-skip76:
-	MOVQ R9, panelArgs_ahead+0(AX)
+skip73:
+	MOVQ R8, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip83
+	JGE  skip79
 
-loop84:
-	MOVQ         (DX), R9
+loop80:
+	MOVQ         (DX), R8
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
 	VMOVUPS      128(DI), Z11
-	VBROADCASTSS (BX)(R9*4), Z31
+	VBROADCASTSS (BX)(R8*4), Z31
 	VFMADD231PS  Z31, Z9, Z0
 	VFMADD231PS  Z31, Z10, Z1
 	VFMADD231PS  Z31, Z11, Z2
-	VBROADCASTSS (SI)(R9*4), Z31
+	VBROADCASTSS (SI)(R8*4), Z31
 	VFMADD231PS  Z31, Z9, Z3
 	VFMADD231PS  Z31, Z10, Z4
 	VFMADD231PS  Z31, Z11, Z5
-	VBROADCASTSS (CX)(R9*4), Z31
+	VBROADCASTSS (CX)(R8*4), Z31
 	VFMADD231PS  Z31, Z9, Z6
 	VFMADD231PS  Z31, Z10, Z7
 	VFMADD231PS  Z31, Z11, Z8
-	ADDQ         R8, DI
+	ADDQ         R9, DI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop84
+	JLT          loop80
 
-skip83:
-	JMP skip85
+skip79:
+	JMP skip81
 
-detour79:
+detour75:
 	MOVQ       216(SP), R10
 	MOVQ       Row_C+0(R10), R10
 	SHLQ       $0x02, R10
@@ -8996,12 +9262,9 @@ detour79:
 	PREFETCHT0 64(R10)
 	PREFETCHT0 128(R10)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R10
-	CMPQ       R10, panelArgs_next+Stream_end+0(AX)
-	JCC        busy78
-	JMP        back80
+	JMP        back76
 
-detour81:
+detour77:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R10
 	PREFETCHT1 (R10)
 	PREFETCHT1 64(R10)
@@ -9009,22 +9272,21 @@ detour81:
 	PREFETCHT1 192(R10)
 	ADDQ       $+256, R10
 	CMPQ       R10, panelArgs_next+Stream_end+0(AX)
-	JCS        done86
+	JCS        done82
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done86
+	JLT        done82
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R10
 	ADDQ       panelArgs_next+Stream_end+0(AX), R10
 	MOVQ       R10, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R10
 
-done86:
+done82:
 	MOVQ R10, panelArgs_next+Stream_at+0(AX)
-	JMP  busy78
-	JMP back82
+	JMP  back78
 
-skip85:
+skip81:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip87
+	JEQ       skip83
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -9049,12 +9311,12 @@ skip85:
 	VMOVUPS.Z 128(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z8, Z8
 
-skip87:
+skip83:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip88
+	JEQ       skip84
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip89
+	JEQ       skip85
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -9079,10 +9341,10 @@ skip87:
 	VMOVUPS.Z 128(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z8, Z8
 
-skip89:
+skip85:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip90
+	JEQ      skip86
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -9106,9 +9368,9 @@ skip89:
 	VPMOVD2M Z8, K2
 	VMULPS   Z31, Z8, K2, Z8
 
-skip90:
+skip86:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip91
+	JEQ          skip87
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -9120,9 +9382,9 @@ skip90:
 	VMAXPS       Z7, Z31, Z7
 	VMAXPS       Z8, Z31, Z8
 
-skip91:
+skip87:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip92
+	JEQ          skip88
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -9134,9 +9396,9 @@ skip91:
 	VMINPS       Z7, Z31, Z7
 	VMINPS       Z8, Z31, Z8
 
-skip92:
+skip88:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip93
+	JEQ       skip89
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -9161,8 +9423,8 @@ skip92:
 	VMOVUPS.Z 128(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z8, Z8
 
-skip93:
-skip88:
+skip89:
+skip84:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -9183,10 +9445,10 @@ skip88:
 	VMOVUPS Z2, K1, 128(DX)(BX*4)
 	VMOVUPS Z5, K1, 128(DX)(SI*4)
 	VMOVUPS Z8, K1, 128(DX)(CX*4)
-	JMP     done70
+	JMP     done67
 
-skip74:
-skip72:
+skip71:
+skip69:
 	// 8 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -9214,7 +9476,7 @@ skip72:
 	VMOVUPS    Z1, Z22
 	VMOVUPS    Z2, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip94
+	JEQ        skip90
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -9258,7 +9520,7 @@ skip72:
 	PREFETCHT0 128(DX)(CX*4)
 	PREFETCHT0 191(DX)(CX*4)
 
-skip94:
+skip90:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -9285,12 +9547,12 @@ skip94:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
-	MOVQ    panelArgs_bStride+0(AX), R13
-	MOVQ    panelArgs_ahead+0(AX), R14
+	MOVQ    panelArgs_ahead+0(AX), R13
+	MOVQ    panelArgs_bStride+0(AX), R14
 	CMPQ    DX, 8(SP)
-	JGE     skip95
+	JGE     skip91
 
-loop96:
+loop92:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
@@ -9328,9 +9590,9 @@ loop96:
 	VFMADD231PS  Z31, Z25, Z22
 	VFMADD231PS  Z31, Z26, Z23
 	MOVQ         8(DX), R15
-	VMOVUPS      (R12)(R13*1), Z24
-	VMOVUPS      64(R12)(R13*1), Z25
-	VMOVUPS      128(R12)(R13*1), Z26
+	VMOVUPS      (R12)(R14*1), Z24
+	VMOVUPS      64(R12)(R14*1), Z25
+	VMOVUPS      128(R12)(R14*1), Z26
 	VBROADCASTSS (BX)(R15*4), Z31
 	VFMADD231PS  Z31, Z24, Z0
 	VFMADD231PS  Z31, Z25, Z1
@@ -9363,7 +9625,7 @@ loop96:
 	VFMADD231PS  Z31, Z24, Z21
 	VFMADD231PS  Z31, Z25, Z22
 	VFMADD231PS  Z31, Z26, Z23
-	LEAQ         (R12)(R13*2), R12
+	LEAQ         (R12)(R14*2), R12
 	MOVQ         16(DX), R15
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
@@ -9401,9 +9663,9 @@ loop96:
 	VFMADD231PS  Z31, Z25, Z22
 	VFMADD231PS  Z31, Z26, Z23
 	MOVQ         24(DX), R15
-	VMOVUPS      (R12)(R13*1), Z24
-	VMOVUPS      64(R12)(R13*1), Z25
-	VMOVUPS      128(R12)(R13*1), Z26
+	VMOVUPS      (R12)(R14*1), Z24
+	VMOVUPS      64(R12)(R14*1), Z25
+	VMOVUPS      128(R12)(R14*1), Z26
 	VBROADCASTSS (BX)(R15*4), Z31
 	VFMADD231PS  Z31, Z24, Z0
 	VFMADD231PS  Z31, Z25, Z1
@@ -9436,80 +9698,79 @@ loop96:
 	VFMADD231PS  Z31, Z24, Z21
 	VFMADD231PS  Z31, Z25, Z22
 	VFMADD231PS  Z31, Z26, Z23
-	LEAQ         (R12)(R13*2), R12
-	PREFETCHT1   (R14)
-	PREFETCHT1   64(R14)
-	PREFETCHT1   128(R14)
-	PREFETCHT1   192(R14)
-	PREFETCHT1   256(R14)
-	PREFETCHT1   320(R14)
-	ADDQ         panelArgs_aheadStep+0(AX), R14
-	ADDQ         $+32, DX
+	LEAQ         (R12)(R14*2), R12
+	PREFETCHT1   (R13)
+	PREFETCHT1   64(R13)
+	PREFETCHT1   128(R13)
+	PREFETCHT1   192(R13)
+	PREFETCHT1   256(R13)
+	PREFETCHT1   320(R13)
+	ADDQ         panelArgs_aheadStep+0(AX), R13
 	MOVQ         216(SP), R15
 	CMPQ         R15, 224(SP)
-	JCS          detour98
+	JCS          detour93
 
-back99:
+back94:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour100
+	JCS  detour95
 
-back101:
-busy97:
+back96:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop96
+	JLT  loop92
 
-skip95:
-	MOVQ R14, panelArgs_ahead+0(AX)
+skip91:
+	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip102
+	JGE  skip97
 
-loop103:
-	MOVQ         (DX), R14
+loop98:
+	MOVQ         (DX), R13
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
 	VMOVUPS      128(R12), Z26
-	VBROADCASTSS (BX)(R14*4), Z31
+	VBROADCASTSS (BX)(R13*4), Z31
 	VFMADD231PS  Z31, Z24, Z0
 	VFMADD231PS  Z31, Z25, Z1
 	VFMADD231PS  Z31, Z26, Z2
-	VBROADCASTSS (SI)(R14*4), Z31
+	VBROADCASTSS (SI)(R13*4), Z31
 	VFMADD231PS  Z31, Z24, Z3
 	VFMADD231PS  Z31, Z25, Z4
 	VFMADD231PS  Z31, Z26, Z5
-	VBROADCASTSS (DI)(R14*4), Z31
+	VBROADCASTSS (DI)(R13*4), Z31
 	VFMADD231PS  Z31, Z24, Z6
 	VFMADD231PS  Z31, Z25, Z7
 	VFMADD231PS  Z31, Z26, Z8
-	VBROADCASTSS (R8)(R14*4), Z31
+	VBROADCASTSS (R8)(R13*4), Z31
 	VFMADD231PS  Z31, Z24, Z9
 	VFMADD231PS  Z31, Z25, Z10
 	VFMADD231PS  Z31, Z26, Z11
-	VBROADCASTSS (R9)(R14*4), Z31
+	VBROADCASTSS (R9)(R13*4), Z31
 	VFMADD231PS  Z31, Z24, Z12
 	VFMADD231PS  Z31, Z25, Z13
 	VFMADD231PS  Z31, Z26, Z14
-	VBROADCASTSS (R10)(R14*4), Z31
+	VBROADCASTSS (R10)(R13*4), Z31
 	VFMADD231PS  Z31, Z24, Z15
 	VFMADD231PS  Z31, Z25, Z16
 	VFMADD231PS  Z31, Z26, Z17
-	VBROADCASTSS (R11)(R14*4), Z31
+	VBROADCASTSS (R11)(R13*4), Z31
 	VFMADD231PS  Z31, Z24, Z18
 	VFMADD231PS  Z31, Z25, Z19
 	VFMADD231PS  Z31, Z26, Z20
-	VBROADCASTSS (CX)(R14*4), Z31
+	VBROADCASTSS (CX)(R13*4), Z31
 	VFMADD231PS  Z31, Z24, Z21
 	VFMADD231PS  Z31, Z25, Z22
 	VFMADD231PS  Z31, Z26, Z23
-	ADDQ         R13, R12
+	ADDQ         R14, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop103
+	JLT          loop98
 
-skip102:
-	JMP skip104
+skip97:
+	JMP skip99
 
-detour98:
+detour93:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
@@ -9525,12 +9786,9 @@ detour98:
 	PREFETCHT0 64(R15)
 	PREFETCHT0 128(R15)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R15
-	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        busy97
-	JMP        back99
+	JMP        back94
 
-detour100:
+detour95:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -9538,22 +9796,21 @@ detour100:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done105
+	JCS        done100
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done105
+	JLT        done100
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done105:
+done100:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  busy97
-	JMP back101
+	JMP  back96
 
-skip104:
+skip99:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip106
+	JEQ       skip101
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -9603,12 +9860,12 @@ skip104:
 	VMOVUPS.Z 128(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip106:
+skip101:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip107
+	JEQ       skip102
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip108
+	JEQ       skip103
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -9658,10 +9915,10 @@ skip106:
 	VMOVUPS.Z 128(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip108:
+skip103:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip109
+	JEQ      skip104
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -9715,9 +9972,9 @@ skip108:
 	VPMOVD2M Z23, K2
 	VMULPS   Z31, Z23, K2, Z23
 
-skip109:
+skip104:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip110
+	JEQ          skip105
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -9744,9 +10001,9 @@ skip109:
 	VMAXPS       Z22, Z31, Z22
 	VMAXPS       Z23, Z31, Z23
 
-skip110:
+skip105:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip111
+	JEQ          skip106
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -9773,9 +10030,9 @@ skip110:
 	VMINPS       Z22, Z31, Z22
 	VMINPS       Z23, Z31, Z23
 
-skip111:
+skip106:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip112
+	JEQ       skip107
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -9825,8 +10082,8 @@ skip111:
 	VMOVUPS.Z 128(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip112:
 skip107:
+skip102:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -9869,22 +10126,22 @@ skip107:
 	VMOVUPS Z23, K1, 128(DX)(CX*4)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop71
+	JGT     loop68
 
-done70:
-skip69:
+done67:
+skip66:
 	CMPQ panelArgs_vectors+0(AX), $+4
-	JNE  skip113
+	JNE  skip108
 
-loop115:
+loop110:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip116
+	JGE  skip111
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop117:
+loop112:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -9897,9 +10154,9 @@ loop117:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop117
+	JLT     loop112
 	CMPQ    panelArgs_count+0(AX), $+2
-	JGT     skip118
+	JGT     skip113
 
 	// 2 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -9912,7 +10169,7 @@ loop117:
 	VMOVUPS    Z2, Z6
 	VMOVUPS    Z3, Z7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip119
+	JEQ        skip114
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -9928,7 +10185,7 @@ loop117:
 	PREFETCHT0 192(DX)(CX*4)
 	PREFETCHT0 255(DX)(CX*4)
 
-skip119:
+skip114:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    48(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -9943,12 +10200,12 @@ skip119:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), SI
-	MOVQ    panelArgs_bStride+0(AX), DI
-	MOVQ    panelArgs_ahead+0(AX), R8
+	MOVQ    panelArgs_ahead+0(AX), DI
+	MOVQ    panelArgs_bStride+0(AX), R8
 	CMPQ    DX, 8(SP)
-	JGE     skip120
+	JGE     skip115
 
-loop121:
+loop116:
 	MOVQ         (DX), R9
 	VMOVUPS      (SI), Z8
 	VMOVUPS      64(SI), Z9
@@ -9965,10 +10222,10 @@ loop121:
 	VFMADD231PS  Z31, Z10, Z6
 	VFMADD231PS  Z31, Z11, Z7
 	MOVQ         8(DX), R9
-	VMOVUPS      (SI)(DI*1), Z8
-	VMOVUPS      64(SI)(DI*1), Z9
-	VMOVUPS      128(SI)(DI*1), Z10
-	VMOVUPS      192(SI)(DI*1), Z11
+	VMOVUPS      (SI)(R8*1), Z8
+	VMOVUPS      64(SI)(R8*1), Z9
+	VMOVUPS      128(SI)(R8*1), Z10
+	VMOVUPS      192(SI)(R8*1), Z11
 	VBROADCASTSS (BX)(R9*4), Z31
 	VFMADD231PS  Z31, Z8, Z0
 	VFMADD231PS  Z31, Z9, Z1
@@ -9979,7 +10236,7 @@ loop121:
 	VFMADD231PS  Z31, Z9, Z5
 	VFMADD231PS  Z31, Z10, Z6
 	VFMADD231PS  Z31, Z11, Z7
-	LEAQ         (SI)(DI*2), SI
+	LEAQ         (SI)(R8*2), SI
 	MOVQ         16(DX), R9
 	VMOVUPS      (SI), Z8
 	VMOVUPS      64(SI), Z9
@@ -9996,10 +10253,10 @@ loop121:
 	VFMADD231PS  Z31, Z10, Z6
 	VFMADD231PS  Z31, Z11, Z7
 	MOVQ         24(DX), R9
-	VMOVUPS      (SI)(DI*1), Z8
-	VMOVUPS      64(SI)(DI*1), Z9
-	VMOVUPS      128(SI)(DI*1), Z10
-	VMOVUPS      192(SI)(DI*1), Z11
+	VMOVUPS      (SI)(R8*1), Z8
+	VMOVUPS      64(SI)(R8*1), Z9
+	VMOVUPS      128(SI)(R8*1), Z10
+	VMOVUPS      192(SI)(R8*1), Z11
 	VBROADCASTSS (BX)(R9*4), Z31
 	VFMADD231PS  Z31, Z8, Z0
 	VFMADD231PS  Z31, Z9, Z1
@@ -10010,61 +10267,60 @@ loop121:
 	VFMADD231PS  Z31, Z9, Z5
 	VFMADD231PS  Z31, Z10, Z6
 	VFMADD231PS  Z31, Z11, Z7
-	LEAQ         (SI)(DI*2), SI
-	PREFETCHT1   (R8)
-	PREFETCHT1   64(R8)
-	PREFETCHT1   128(R8)
-	PREFETCHT1   192(R8)
-	PREFETCHT1   256(R8)
-	PREFETCHT1   320(R8)
-	PREFETCHT1   384(R8)
-	PREFETCHT1   448(R8)
-	ADDQ         panelArgs_aheadStep+0(AX), R8
-	ADDQ         $+32, DX
+	LEAQ         (SI)(R8*2), SI
+	PREFETCHT1   (DI)
+	PREFETCHT1   64(DI)
+	PREFETCHT1   128(DI)
+	PREFETCHT1   192(DI)
+	PREFETCHT1   256(DI)
+	PREFETCHT1   320(DI)
+	PREFETCHT1   384(DI)
+	PREFETCHT1   448(DI)
+	ADDQ         panelArgs_aheadStep+0(AX), DI
 	MOVQ         216(SP), R9
 	CMPQ         R9, 224(SP)
-	JCS          detour123
+	JCS          detour117
 
-back124:
+back118:
 	MOVQ panelArgs_next+Stream_at+0(AX), R9
 	CMPQ R9, panelArgs_next+Stream_end+0(AX)
-	JCS  detour125
+	JCS  detour119
 
-back126:
-busy122:
+back120:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop121
+	JLT  loop116
 
-skip120:
-	MOVQ R8, panelArgs_ahead+0(AX)
+skip115:
+	MOVQ DI, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip127
+	JGE  skip121
 
-loop128:
-	MOVQ         (DX), R8
+loop122:
+	MOVQ         (DX), DI
 	VMOVUPS      (SI), Z8
 	VMOVUPS      64(SI), Z9
 	VMOVUPS      128(SI), Z10
 	VMOVUPS      192(SI), Z11
-	VBROADCASTSS (BX)(R8*4), Z31
+	VBROADCASTSS (BX)(DI*4), Z31
 	VFMADD231PS  Z31, Z8, Z0
 	VFMADD231PS  Z31, Z9, Z1
 	VFMADD231PS  Z31, Z10, Z2
 	VFMADD231PS  Z31, Z11, Z3
-	VBROADCASTSS (CX)(R8*4), Z31
+	VBROADCASTSS (CX)(DI*4), Z31
 	VFMADD231PS  Z31, Z8, Z4
 	VFMADD231PS  Z31, Z9, Z5
 	VFMADD231PS  Z31, Z10, Z6
 	VFMADD231PS  Z31, Z11, Z7
-	ADDQ         DI, SI
+	ADDQ         R8, SI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop128
+	JLT          loop122
 
-skip127:
-	JMP skip129
+skip121:
+	JMP skip123
 
-detour123:
+detour117:
 	MOVQ       216(SP), R9
 	MOVQ       Row_C+0(R9), R9
 	SHLQ       $0x02, R9
@@ -10082,12 +10338,9 @@ detour123:
 	PREFETCHT0 128(R9)
 	PREFETCHT0 192(R9)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R9
-	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
-	JCC        busy122
-	JMP        back124
+	JMP        back118
 
-detour125:
+detour119:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R9
 	PREFETCHT1 (R9)
 	PREFETCHT1 64(R9)
@@ -10095,22 +10348,21 @@ detour125:
 	PREFETCHT1 192(R9)
 	ADDQ       $+256, R9
 	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
-	JCS        done130
+	JCS        done124
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done130
+	JLT        done124
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R9
 	ADDQ       panelArgs_next+Stream_end+0(AX), R9
 	MOVQ       R9, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R9
 
-done130:
+done124:
 	MOVQ R9, panelArgs_next+Stream_at+0(AX)
-	JMP  busy122
-	JMP back126
+	JMP  back120
 
-skip129:
+skip123:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip131
+	JEQ       skip125
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -10132,12 +10384,12 @@ skip129:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip131:
+skip125:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip132
+	JEQ       skip126
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip133
+	JEQ       skip127
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -10159,10 +10411,10 @@ skip131:
 	VMOVUPS.Z 192(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip133:
+skip127:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip134
+	JEQ      skip128
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -10185,9 +10437,9 @@ skip133:
 	VPMOVD2M Z7, K2
 	VMULPS   Z31, Z7, K2, Z7
 
-skip134:
+skip128:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip135
+	JEQ          skip129
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -10198,9 +10450,9 @@ skip134:
 	VMAXPS       Z6, Z31, Z6
 	VMAXPS       Z7, Z31, Z7
 
-skip135:
+skip129:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip136
+	JEQ          skip130
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -10211,9 +10463,9 @@ skip135:
 	VMINPS       Z6, Z31, Z6
 	VMINPS       Z7, Z31, Z7
 
-skip136:
+skip130:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip137
+	JEQ       skip131
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -10235,8 +10487,8 @@ skip136:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip137:
-skip132:
+skip131:
+skip126:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -10255,11 +10507,11 @@ skip132:
 	KMOVW   DI, K1
 	VMOVUPS Z3, K1, 192(DX)(BX*4)
 	VMOVUPS Z7, K1, 192(DX)(CX*4)
-	JMP     done114
+	JMP     done109
 
-skip118:
+skip113:
 	CMPQ panelArgs_count+0(AX), $+4
-	JGT  skip138
+	JGT  skip132
 
 	// 4 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -10280,7 +10532,7 @@ skip118:
 	VMOVUPS    Z2, Z14
 	VMOVUPS    Z3, Z15
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip139
+	JEQ        skip133
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -10308,7 +10560,7 @@ skip118:
 	PREFETCHT0 192(DX)(CX*4)
 	PREFETCHT0 255(DX)(CX*4)
 
-skip139:
+skip133:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -10327,12 +10579,12 @@ skip139:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R8
-	MOVQ    panelArgs_bStride+0(AX), R9
-	MOVQ    panelArgs_ahead+0(AX), R10
+	MOVQ    panelArgs_ahead+0(AX), R9
+	MOVQ    panelArgs_bStride+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip140
+	JGE     skip134
 
-loop141:
+loop135:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Z16
 	VMOVUPS      64(R8), Z17
@@ -10359,10 +10611,10 @@ loop141:
 	VFMADD231PS  Z31, Z18, Z14
 	VFMADD231PS  Z31, Z19, Z15
 	MOVQ         8(DX), R11
-	VMOVUPS      (R8)(R9*1), Z16
-	VMOVUPS      64(R8)(R9*1), Z17
-	VMOVUPS      128(R8)(R9*1), Z18
-	VMOVUPS      192(R8)(R9*1), Z19
+	VMOVUPS      (R8)(R10*1), Z16
+	VMOVUPS      64(R8)(R10*1), Z17
+	VMOVUPS      128(R8)(R10*1), Z18
+	VMOVUPS      192(R8)(R10*1), Z19
 	VBROADCASTSS (BX)(R11*4), Z31
 	VFMADD231PS  Z31, Z16, Z0
 	VFMADD231PS  Z31, Z17, Z1
@@ -10383,7 +10635,7 @@ loop141:
 	VFMADD231PS  Z31, Z17, Z13
 	VFMADD231PS  Z31, Z18, Z14
 	VFMADD231PS  Z31, Z19, Z15
-	LEAQ         (R8)(R9*2), R8
+	LEAQ         (R8)(R10*2), R8
 	MOVQ         16(DX), R11
 	VMOVUPS      (R8), Z16
 	VMOVUPS      64(R8), Z17
@@ -10410,10 +10662,10 @@ loop141:
 	VFMADD231PS  Z31, Z18, Z14
 	VFMADD231PS  Z31, Z19, Z15
 	MOVQ         24(DX), R11
-	VMOVUPS      (R8)(R9*1), Z16
-	VMOVUPS      64(R8)(R9*1), Z17
-	VMOVUPS      128(R8)(R9*1), Z18
-	VMOVUPS      192(R8)(R9*1), Z19
+	VMOVUPS      (R8)(R10*1), Z16
+	VMOVUPS      64(R8)(R10*1), Z17
+	VMOVUPS      128(R8)(R10*1), Z18
+	VMOVUPS      192(R8)(R10*1), Z19
 	VBROADCASTSS (BX)(R11*4), Z31
 	VFMADD231PS  Z31, Z16, Z0
 	VFMADD231PS  Z31, Z17, Z1
@@ -10434,71 +10686,70 @@ loop141:
 	VFMADD231PS  Z31, Z17, Z13
 	VFMADD231PS  Z31, Z18, Z14
 	VFMADD231PS  Z31, Z19, Z15
-	LEAQ         (R8)(R9*2), R8
-	PREFETCHT1   (R10)
-	PREFETCHT1   64(R10)
-	PREFETCHT1   128(R10)
-	PREFETCHT1   192(R10)
-	PREFETCHT1   256(R10)
-	PREFETCHT1   320(R10)
-	PREFETCHT1   384(R10)
-	PREFETCHT1   448(R10)
-	ADDQ         panelArgs_aheadStep+0(AX), R10
-	ADDQ         $+32, DX
+	LEAQ         (R8)(R10*2), R8
+	PREFETCHT1   (R9)
+	PREFETCHT1   64(R9)
+	PREFETCHT1   128(R9)
+	PREFETCHT1   192(R9)
+	PREFETCHT1   256(R9)
+	PREFETCHT1   320(R9)
+	PREFETCHT1   384(R9)
+	PREFETCHT1   448(R9)
+	ADDQ         panelArgs_aheadStep+0(AX), R9
 	MOVQ         216(SP), R11
 	CMPQ         R11, 224(SP)
-	JCS          detour143
+	JCS          detour136
 
-back144:
+back137:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour145
+	JCS  detour138
 
-back146:
-busy142:
+back139:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop141
+	JLT  loop135
 
-skip140:
-	MOVQ R10, panelArgs_ahead+0(AX)
+skip134:
+	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip147
+	JGE  skip140
 
-loop148:
-	MOVQ         (DX), R10
+loop141:
+	MOVQ         (DX), R9
 	VMOVUPS      (R8), Z16
 	VMOVUPS      64(R8), Z17
 	VMOVUPS      128(R8), Z18
 	VMOVUPS      192(R8), Z19
-	VBROADCASTSS (BX)(R10*4), Z31
+	VBROADCASTSS (BX)(R9*4), Z31
 	VFMADD231PS  Z31, Z16, Z0
 	VFMADD231PS  Z31, Z17, Z1
 	VFMADD231PS  Z31, Z18, Z2
 	VFMADD231PS  Z31, Z19, Z3
-	VBROADCASTSS (SI)(R10*4), Z31
+	VBROADCASTSS (SI)(R9*4), Z31
 	VFMADD231PS  Z31, Z16, Z4
 	VFMADD231PS  Z31, Z17, Z5
 	VFMADD231PS  Z31, Z18, Z6
 	VFMADD231PS  Z31, Z19, Z7
-	VBROADCASTSS (DI)(R10*4), Z31
+	VBROADCASTSS (DI)(R9*4), Z31
 	VFMADD231PS  Z31, Z16, Z8
 	VFMADD231PS  Z31, Z17, Z9
 	VFMADD231PS  Z31, Z18, Z10
 	VFMADD231PS  Z31, Z19, Z11
-	VBROADCASTSS (CX)(R10*4), Z31
+	VBROADCASTSS (CX)(R9*4), Z31
 	VFMADD231PS  Z31, Z16, Z12
 	VFMADD231PS  Z31, Z17, Z13
 	VFMADD231PS  Z31, Z18, Z14
 	VFMADD231PS  Z31, Z19, Z15
-	ADDQ         R9, R8
+	ADDQ         R10, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop148
+	JLT          loop141
 
-skip147:
-	JMP skip149
+skip140:
+	JMP skip142
 
-detour143:
+detour136:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x02, R11
@@ -10516,12 +10767,9 @@ detour143:
 	PREFETCHT0 128(R11)
 	PREFETCHT0 192(R11)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R11
-	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCC        busy142
-	JMP        back144
+	JMP        back137
 
-detour145:
+detour138:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
@@ -10529,22 +10777,21 @@ detour145:
 	PREFETCHT1 192(R11)
 	ADDQ       $+256, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done150
+	JCS        done143
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done150
+	JLT        done143
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done150:
+done143:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  busy142
-	JMP back146
+	JMP  back139
 
-skip149:
+skip142:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip151
+	JEQ       skip144
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -10578,12 +10825,12 @@ skip149:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip151:
+skip144:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip152
+	JEQ       skip145
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip153
+	JEQ       skip146
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -10617,10 +10864,10 @@ skip151:
 	VMOVUPS.Z 192(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip153:
+skip146:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip154
+	JEQ      skip147
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -10659,9 +10906,9 @@ skip153:
 	VPMOVD2M Z15, K2
 	VMULPS   Z31, Z15, K2, Z15
 
-skip154:
+skip147:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip155
+	JEQ          skip148
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -10680,9 +10927,9 @@ skip154:
 	VMAXPS       Z14, Z31, Z14
 	VMAXPS       Z15, Z31, Z15
 
-skip155:
+skip148:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip156
+	JEQ          skip149
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -10701,9 +10948,9 @@ skip155:
 	VMINPS       Z14, Z31, Z14
 	VMINPS       Z15, Z31, Z15
 
-skip156:
+skip149:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip157
+	JEQ       skip150
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -10737,8 +10984,8 @@ skip156:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip157:
-skip152:
+skip150:
+skip145:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -10767,10 +11014,10 @@ skip152:
 	VMOVUPS Z7, K1, 192(DX)(SI*4)
 	VMOVUPS Z11, K1, 192(DX)(DI*4)
 	VMOVUPS Z15, K1, 192(DX)(CX*4)
-	JMP     done114
+	JMP     done109
 
-skip138:
-skip116:
+skip132:
+skip111:
 	// 6 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -10798,7 +11045,7 @@ skip116:
 	VMOVUPS    Z2, Z22
 	VMOVUPS    Z3, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip158
+	JEQ        skip151
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -10838,7 +11085,7 @@ skip116:
 	PREFETCHT0 192(DX)(CX*4)
 	PREFETCHT0 255(DX)(CX*4)
 
-skip158:
+skip151:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -10861,12 +11108,12 @@ skip158:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R10
-	MOVQ    panelArgs_bStride+0(AX), R11
-	MOVQ    panelArgs_ahead+0(AX), R12
+	MOVQ    panelArgs_ahead+0(AX), R11
+	MOVQ    panelArgs_bStride+0(AX), R12
 	CMPQ    DX, 8(SP)
-	JGE     skip159
+	JGE     skip152
 
-loop160:
+loop153:
 	MOVQ         (DX), R13
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
@@ -10903,10 +11150,10 @@ loop160:
 	VFMADD231PS  Z31, Z26, Z22
 	VFMADD231PS  Z31, Z27, Z23
 	MOVQ         8(DX), R13
-	VMOVUPS      (R10)(R11*1), Z24
-	VMOVUPS      64(R10)(R11*1), Z25
-	VMOVUPS      128(R10)(R11*1), Z26
-	VMOVUPS      192(R10)(R11*1), Z27
+	VMOVUPS      (R10)(R12*1), Z24
+	VMOVUPS      64(R10)(R12*1), Z25
+	VMOVUPS      128(R10)(R12*1), Z26
+	VMOVUPS      192(R10)(R12*1), Z27
 	VBROADCASTSS (BX)(R13*4), Z31
 	VFMADD231PS  Z31, Z24, Z0
 	VFMADD231PS  Z31, Z25, Z1
@@ -10937,7 +11184,7 @@ loop160:
 	VFMADD231PS  Z31, Z25, Z21
 	VFMADD231PS  Z31, Z26, Z22
 	VFMADD231PS  Z31, Z27, Z23
-	LEAQ         (R10)(R11*2), R10
+	LEAQ         (R10)(R12*2), R10
 	MOVQ         16(DX), R13
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
@@ -10974,10 +11221,10 @@ loop160:
 	VFMADD231PS  Z31, Z26, Z22
 	VFMADD231PS  Z31, Z27, Z23
 	MOVQ         24(DX), R13
-	VMOVUPS      (R10)(R11*1), Z24
-	VMOVUPS      64(R10)(R11*1), Z25
-	VMOVUPS      128(R10)(R11*1), Z26
-	VMOVUPS      192(R10)(R11*1), Z27
+	VMOVUPS      (R10)(R12*1), Z24
+	VMOVUPS      64(R10)(R12*1), Z25
+	VMOVUPS      128(R10)(R12*1), Z26
+	VMOVUPS      192(R10)(R12*1), Z27
 	VBROADCASTSS (BX)(R13*4), Z31
 	VFMADD231PS  Z31, Z24, Z0
 	VFMADD231PS  Z31, Z25, Z1
@@ -11008,81 +11255,80 @@ loop160:
 	VFMADD231PS  Z31, Z25, Z21
 	VFMADD231PS  Z31, Z26, Z22
 	VFMADD231PS  Z31, Z27, Z23
-	LEAQ         (R10)(R11*2), R10
-	PREFETCHT1   (R12)
-	PREFETCHT1   64(R12)
-	PREFETCHT1   128(R12)
-	PREFETCHT1   192(R12)
-	PREFETCHT1   256(R12)
-	PREFETCHT1   320(R12)
-	PREFETCHT1   384(R12)
-	PREFETCHT1   448(R12)
-	ADDQ         panelArgs_aheadStep+0(AX), R12
-	ADDQ         $+32, DX
+	LEAQ         (R10)(R12*2), R10
+	PREFETCHT1   (R11)
+	PREFETCHT1   64(R11)
+	PREFETCHT1   128(R11)
+	PREFETCHT1   192(R11)
+	PREFETCHT1   256(R11)
+	PREFETCHT1   320(R11)
+	PREFETCHT1   384(R11)
+	PREFETCHT1   448(R11)
+	ADDQ         panelArgs_aheadStep+0(AX), R11
 	MOVQ         216(SP), R13
 	CMPQ         R13, 224(SP)
-	JCS          detour162
+	JCS          detour154
 
-back163:
+back155:
 	MOVQ panelArgs_next+Stream_at+0(AX), R13
 	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour164
+	JCS  detour156
 
-back165:
-busy161:
+back157:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop160
+	JLT  loop153
 
-skip159:
-	MOVQ R12, panelArgs_ahead+0(AX)
+skip152:
+	MOVQ R11, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip166
+	JGE  skip158
 
-loop167:
-	MOVQ         (DX), R12
+loop159:
+	MOVQ         (DX), R11
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
 	VMOVUPS      128(R10), Z26
 	VMOVUPS      192(R10), Z27
-	VBROADCASTSS (BX)(R12*4), Z31
+	VBROADCASTSS (BX)(R11*4), Z31
 	VFMADD231PS  Z31, Z24, Z0
 	VFMADD231PS  Z31, Z25, Z1
 	VFMADD231PS  Z31, Z26, Z2
 	VFMADD231PS  Z31, Z27, Z3
-	VBROADCASTSS (SI)(R12*4), Z31
+	VBROADCASTSS (SI)(R11*4), Z31
 	VFMADD231PS  Z31, Z24, Z4
 	VFMADD231PS  Z31, Z25, Z5
 	VFMADD231PS  Z31, Z26, Z6
 	VFMADD231PS  Z31, Z27, Z7
-	VBROADCASTSS (DI)(R12*4), Z31
+	VBROADCASTSS (DI)(R11*4), Z31
 	VFMADD231PS  Z31, Z24, Z8
 	VFMADD231PS  Z31, Z25, Z9
 	VFMADD231PS  Z31, Z26, Z10
 	VFMADD231PS  Z31, Z27, Z11
-	VBROADCASTSS (R8)(R12*4), Z31
+	VBROADCASTSS (R8)(R11*4), Z31
 	VFMADD231PS  Z31, Z24, Z12
 	VFMADD231PS  Z31, Z25, Z13
 	VFMADD231PS  Z31, Z26, Z14
 	VFMADD231PS  Z31, Z27, Z15
-	VBROADCASTSS (R9)(R12*4), Z31
+	VBROADCASTSS (R9)(R11*4), Z31
 	VFMADD231PS  Z31, Z24, Z16
 	VFMADD231PS  Z31, Z25, Z17
 	VFMADD231PS  Z31, Z26, Z18
 	VFMADD231PS  Z31, Z27, Z19
-	VBROADCASTSS (CX)(R12*4), Z31
+	VBROADCASTSS (CX)(R11*4), Z31
 	VFMADD231PS  Z31, Z24, Z20
 	VFMADD231PS  Z31, Z25, Z21
 	VFMADD231PS  Z31, Z26, Z22
 	VFMADD231PS  Z31, Z27, Z23
-	ADDQ         R11, R10
+	ADDQ         R12, R10
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop167
+	JLT          loop159
 
-skip166:
-	JMP skip168
+skip158:
+	JMP skip160
 
-detour162:
+detour154:
 	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x02, R13
@@ -11100,12 +11346,9 @@ detour162:
 	PREFETCHT0 128(R13)
 	PREFETCHT0 192(R13)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R13
-	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCC        busy161
-	JMP        back163
+	JMP        back155
 
-detour164:
+detour156:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
@@ -11113,22 +11356,21 @@ detour164:
 	PREFETCHT1 192(R13)
 	ADDQ       $+256, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done169
+	JCS        done161
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done169
+	JLT        done161
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done169:
+done161:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  busy161
-	JMP back165
+	JMP  back157
 
-skip168:
+skip160:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip170
+	JEQ       skip162
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -11174,12 +11416,12 @@ skip168:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip170:
+skip162:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip171
+	JEQ       skip163
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip172
+	JEQ       skip164
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -11225,10 +11467,10 @@ skip170:
 	VMOVUPS.Z 192(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip172:
+skip164:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip173
+	JEQ      skip165
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -11283,9 +11525,9 @@ skip172:
 	VPMOVD2M Z23, K2
 	VMULPS   Z31, Z23, K2, Z23
 
-skip173:
+skip165:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip174
+	JEQ          skip166
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -11312,9 +11554,9 @@ skip173:
 	VMAXPS       Z22, Z31, Z22
 	VMAXPS       Z23, Z31, Z23
 
-skip174:
+skip166:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip175
+	JEQ          skip167
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -11341,9 +11583,9 @@ skip174:
 	VMINPS       Z22, Z31, Z22
 	VMINPS       Z23, Z31, Z23
 
-skip175:
+skip167:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip176
+	JEQ       skip168
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -11389,8 +11631,8 @@ skip175:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip176:
-skip171:
+skip168:
+skip163:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -11431,10 +11673,10 @@ skip171:
 	VMOVUPS Z23, K1, 192(DX)(CX*4)
 	ADDQ    $+144, panelArgs_rows+0(AX)
 	SUBQ    $+6, panelArgs_count+0(AX)
-	JGT     loop115
+	JGT     loop110
 
-done114:
-skip113:
+done109:
+skip108:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
@@ -11549,8 +11791,8 @@ skip6:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
-	MOVQ    panelArgs_bStride+0(AX), R13
-	MOVQ    panelArgs_ahead+0(AX), R14
+	MOVQ    panelArgs_ahead+0(AX), R13
+	MOVQ    panelArgs_bStride+0(AX), R14
 	CMPQ    DX, 8(SP)
 	JGE     skip7
 
@@ -11566,7 +11808,7 @@ loop8:
 	VFMADD231PS (R11)(R15*4), Z8, Z6
 	VFMADD231PS (CX)(R15*4), Z8, Z7
 	MOVQ        8(DX), R15
-	VMOVUPS     (R12)(R13*1), Z8
+	VMOVUPS     (R12)(R14*1), Z8
 	VFMADD231PS (BX)(R15*4), Z8, Z0
 	VFMADD231PS (SI)(R15*4), Z8, Z1
 	VFMADD231PS (DI)(R15*4), Z8, Z2
@@ -11575,7 +11817,7 @@ loop8:
 	VFMADD231PS (R10)(R15*4), Z8, Z5
 	VFMADD231PS (R11)(R15*4), Z8, Z6
 	VFMADD231PS (CX)(R15*4), Z8, Z7
-	LEAQ        (R12)(R13*2), R12
+	LEAQ        (R12)(R14*2), R12
 	MOVQ        16(DX), R15
 	VMOVUPS     (R12), Z8
 	VFMADD231PS (BX)(R15*4), Z8, Z0
@@ -11587,7 +11829,7 @@ loop8:
 	VFMADD231PS (R11)(R15*4), Z8, Z6
 	VFMADD231PS (CX)(R15*4), Z8, Z7
 	MOVQ        24(DX), R15
-	VMOVUPS     (R12)(R13*1), Z8
+	VMOVUPS     (R12)(R14*1), Z8
 	VFMADD231PS (BX)(R15*4), Z8, Z0
 	VFMADD231PS (SI)(R15*4), Z8, Z1
 	VFMADD231PS (DI)(R15*4), Z8, Z2
@@ -11596,47 +11838,46 @@ loop8:
 	VFMADD231PS (R10)(R15*4), Z8, Z5
 	VFMADD231PS (R11)(R15*4), Z8, Z6
 	VFMADD231PS (CX)(R15*4), Z8, Z7
-	LEAQ        (R12)(R13*2), R12
-	ADDQ        $+32, DX
+	LEAQ        (R12)(R14*2), R12
 	MOVQ        216(SP), R15
 	CMPQ        R15, 224(SP)
-	JCS         detour10
+	JCS         detour9
 
-back11:
+back10:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour12
+	JCS  detour11
 
-back13:
-busy9:
+back12:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
 	JLT  loop8
 
 skip7:
-	MOVQ R14, panelArgs_ahead+0(AX)
+	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip14
+	JGE  skip13
 
-loop15:
-	MOVQ        (DX), R14
+loop14:
+	MOVQ        (DX), R13
 	VMOVUPS     (R12), Z8
-	VFMADD231PS (BX)(R14*4), Z8, Z0
-	VFMADD231PS (SI)(R14*4), Z8, Z1
-	VFMADD231PS (DI)(R14*4), Z8, Z2
-	VFMADD231PS (R8)(R14*4), Z8, Z3
-	VFMADD231PS (R9)(R14*4), Z8, Z4
-	VFMADD231PS (R10)(R14*4), Z8, Z5
-	VFMADD231PS (R11)(R14*4), Z8, Z6
-	VFMADD231PS (CX)(R14*4), Z8, Z7
-	ADDQ        R13, R12
+	VFMADD231PS (BX)(R13*4), Z8, Z0
+	VFMADD231PS (SI)(R13*4), Z8, Z1
+	VFMADD231PS (DI)(R13*4), Z8, Z2
+	VFMADD231PS (R8)(R13*4), Z8, Z3
+	VFMADD231PS (R9)(R13*4), Z8, Z4
+	VFMADD231PS (R10)(R13*4), Z8, Z5
+	VFMADD231PS (R11)(R13*4), Z8, Z6
+	VFMADD231PS (CX)(R13*4), Z8, Z7
+	ADDQ        R14, R12
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop15
+	JLT         loop14
 
-skip14:
-	JMP skip16
+skip13:
+	JMP skip15
 
-detour10:
+detour9:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
@@ -11648,33 +11889,29 @@ detour10:
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R15
-	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        busy9
-	JMP        back11
+	JMP        back10
 
-detour12:
+detour11:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done17
+	JCS        done16
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done17
+	JLT        done16
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done17:
+done16:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  busy9
-	JMP back13
+	JMP  back12
 
-skip16:
+skip15:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip18
+	JEQ       skip17
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -11708,12 +11945,12 @@ skip16:
 	VMOVUPS.Z (DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip18:
+skip17:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip19
+	JEQ       skip18
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip20
+	JEQ       skip19
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -11747,10 +11984,10 @@ skip18:
 	VMOVUPS.Z (BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip20:
+skip19:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip21
+	JEQ      skip20
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -11770,9 +12007,9 @@ skip20:
 	VPMOVD2M Z7, K2
 	VMULPS   Z31, Z7, K2, Z7
 
-skip21:
+skip20:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip22
+	JEQ          skip21
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -11783,9 +12020,9 @@ skip21:
 	VMAXPS       Z6, Z31, Z6
 	VMAXPS       Z7, Z31, Z7
 
-skip22:
+skip21:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip23
+	JEQ          skip22
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -11796,9 +12033,9 @@ skip22:
 	VMINPS       Z6, Z31, Z6
 	VMINPS       Z7, Z31, Z7
 
-skip23:
+skip22:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip24
+	JEQ       skip23
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -11832,8 +12069,8 @@ skip23:
 	VMOVUPS.Z (DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip24:
-skip19:
+skip23:
+skip18:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -11864,17 +12101,17 @@ skip19:
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip25
+	JNE  skip24
 
-loop27:
+loop26:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip28
+	JGE  skip27
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop29:
+loop28:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -11887,9 +12124,9 @@ loop29:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop29
+	JLT     loop28
 
-skip28:
+skip27:
 	// 8 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -11909,7 +12146,7 @@ skip28:
 	VMOVUPS    Z0, Z14
 	VMOVUPS    Z1, Z15
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip30
+	JEQ        skip29
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -11945,7 +12182,7 @@ skip28:
 	PREFETCHT0 64(DX)(CX*4)
 	PREFETCHT0 127(DX)(CX*4)
 
-skip30:
+skip29:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -11972,12 +12209,12 @@ skip30:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
-	MOVQ    panelArgs_bStride+0(AX), R13
-	MOVQ    panelArgs_ahead+0(AX), R14
+	MOVQ    panelArgs_ahead+0(AX), R13
+	MOVQ    panelArgs_bStride+0(AX), R14
 	CMPQ    DX, 8(SP)
-	JGE     skip31
+	JGE     skip30
 
-loop32:
+loop31:
 	MOVQ        (DX), R15
 	VMOVUPS     (R12), Z16
 	VMOVUPS     64(R12), Z17
@@ -11998,8 +12235,8 @@ loop32:
 	VFMADD231PS (CX)(R15*4), Z16, Z14
 	VFMADD231PS 64(CX)(R15*4), Z17, Z15
 	MOVQ        8(DX), R15
-	VMOVUPS     (R12)(R13*1), Z16
-	VMOVUPS     64(R12)(R13*1), Z17
+	VMOVUPS     (R12)(R14*1), Z16
+	VMOVUPS     64(R12)(R14*1), Z17
 	VFMADD231PS (BX)(R15*4), Z16, Z0
 	VFMADD231PS 64(BX)(R15*4), Z17, Z1
 	VFMADD231PS (SI)(R15*4), Z16, Z2
@@ -12016,7 +12253,7 @@ loop32:
 	VFMADD231PS 64(R11)(R15*4), Z17, Z13
 	VFMADD231PS (CX)(R15*4), Z16, Z14
 	VFMADD231PS 64(CX)(R15*4), Z17, Z15
-	LEAQ        (R12)(R13*2), R12
+	LEAQ        (R12)(R14*2), R12
 	MOVQ        16(DX), R15
 	VMOVUPS     (R12), Z16
 	VMOVUPS     64(R12), Z17
@@ -12037,8 +12274,8 @@ loop32:
 	VFMADD231PS (CX)(R15*4), Z16, Z14
 	VFMADD231PS 64(CX)(R15*4), Z17, Z15
 	MOVQ        24(DX), R15
-	VMOVUPS     (R12)(R13*1), Z16
-	VMOVUPS     64(R12)(R13*1), Z17
+	VMOVUPS     (R12)(R14*1), Z16
+	VMOVUPS     64(R12)(R14*1), Z17
 	VFMADD231PS (BX)(R15*4), Z16, Z0
 	VFMADD231PS 64(BX)(R15*4), Z17, Z1
 	VFMADD231PS (SI)(R15*4), Z16, Z2
@@ -12055,56 +12292,55 @@ loop32:
 	VFMADD231PS 64(R11)(R15*4), Z17, Z13
 	VFMADD231PS (CX)(R15*4), Z16, Z14
 	VFMADD231PS 64(CX)(R15*4), Z17, Z15
-	LEAQ        (R12)(R13*2), R12
-	ADDQ        $+32, DX
+	LEAQ        (R12)(R14*2), R12
 	MOVQ        216(SP), R15
 	CMPQ        R15, 224(SP)
-	JCS         detour34
+	JCS         detour32
 
-back35:
+back33:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour36
+	JCS  detour34
 
-back37:
-busy33:
+back35:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop32
+	JLT  loop31
 
-skip31:
-	MOVQ R14, panelArgs_ahead+0(AX)
+skip30:
+	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip38
+	JGE  skip36
 
-loop39:
-	MOVQ        (DX), R14
+loop37:
+	MOVQ        (DX), R13
 	VMOVUPS     (R12), Z16
 	VMOVUPS     64(R12), Z17
-	VFMADD231PS (BX)(R14*4), Z16, Z0
-	VFMADD231PS 64(BX)(R14*4), Z17, Z1
-	VFMADD231PS (SI)(R14*4), Z16, Z2
-	VFMADD231PS 64(SI)(R14*4), Z17, Z3
-	VFMADD231PS (DI)(R14*4), Z16, Z4
-	VFMADD231PS 64(DI)(R14*4), Z17, Z5
-	VFMADD231PS (R8)(R14*4), Z16, Z6
-	VFMADD231PS 64(R8)(R14*4), Z17, Z7
-	VFMADD231PS (R9)(R14*4), Z16, Z8
-	VFMADD231PS 64(R9)(R14*4), Z17, Z9
-	VFMADD231PS (R10)(R14*4), Z16, Z10
-	VFMADD231PS 64(R10)(R14*4), Z17, Z11
-	VFMADD231PS (R11)(R14*4), Z16, Z12
-	VFMADD231PS 64(R11)(R14*4), Z17, Z13
-	VFMADD231PS (CX)(R14*4), Z16, Z14
-	VFMADD231PS 64(CX)(R14*4), Z17, Z15
-	ADDQ        R13, R12
+	VFMADD231PS (BX)(R13*4), Z16, Z0
+	VFMADD231PS 64(BX)(R13*4), Z17, Z1
+	VFMADD231PS (SI)(R13*4), Z16, Z2
+	VFMADD231PS 64(SI)(R13*4), Z17, Z3
+	VFMADD231PS (DI)(R13*4), Z16, Z4
+	VFMADD231PS 64(DI)(R13*4), Z17, Z5
+	VFMADD231PS (R8)(R13*4), Z16, Z6
+	VFMADD231PS 64(R8)(R13*4), Z17, Z7
+	VFMADD231PS (R9)(R13*4), Z16, Z8
+	VFMADD231PS 64(R9)(R13*4), Z17, Z9
+	VFMADD231PS (R10)(R13*4), Z16, Z10
+	VFMADD231PS 64(R10)(R13*4), Z17, Z11
+	VFMADD231PS (R11)(R13*4), Z16, Z12
+	VFMADD231PS 64(R11)(R13*4), Z17, Z13
+	VFMADD231PS (CX)(R13*4), Z16, Z14
+	VFMADD231PS 64(CX)(R13*4), Z17, Z15
+	ADDQ        R14, R12
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop39
+	JLT         loop37
 
-skip38:
-	JMP skip40
+skip36:
+	JMP skip38
 
-detour34:
+detour32:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
@@ -12118,12 +12354,9 @@ detour34:
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R15
-	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        busy33
-	JMP        back35
+	JMP        back33
 
-detour36:
+detour34:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -12131,22 +12364,21 @@ detour36:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done41
+	JCS        done39
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done41
+	JLT        done39
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done41:
+done39:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  busy33
-	JMP back37
+	JMP  back35
 
-skip40:
+skip38:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip42
+	JEQ       skip40
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -12188,12 +12420,12 @@ skip40:
 	VMOVUPS.Z 64(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip42:
+skip40:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip43
+	JEQ       skip41
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip44
+	JEQ       skip42
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -12235,10 +12467,10 @@ skip42:
 	VMOVUPS.Z 64(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip44:
+skip42:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip45
+	JEQ      skip43
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -12275,9 +12507,9 @@ skip44:
 	VPMOVD2M Z15, K2
 	VMULPS   Z31, Z15, K2, Z15
 
-skip45:
+skip43:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip46
+	JEQ          skip44
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -12296,9 +12528,9 @@ skip45:
 	VMAXPS       Z14, Z31, Z14
 	VMAXPS       Z15, Z31, Z15
 
-skip46:
+skip44:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip47
+	JEQ          skip45
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -12317,9 +12549,9 @@ skip46:
 	VMINPS       Z14, Z31, Z14
 	VMINPS       Z15, Z31, Z15
 
-skip47:
+skip45:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip48
+	JEQ       skip46
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -12361,8 +12593,8 @@ skip47:
 	VMOVUPS.Z 64(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip48:
-skip43:
+skip46:
+skip41:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -12397,21 +12629,21 @@ skip43:
 	VMOVUPS Z15, K1, 64(DX)(CX*4)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop27
+	JGT     loop26
 
-skip25:
+skip24:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip49
+	JNE  skip47
 
-loop51:
+loop49:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip52
+	JGE  skip50
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop53:
+loop51:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -12424,9 +12656,9 @@ loop53:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop53
+	JLT     loop51
 
-skip52:
+skip50:
 	// 8 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -12454,7 +12686,7 @@ skip52:
 	VMOVUPS    Z1, Z22
 	VMOVUPS    Z2, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip54
+	JEQ        skip52
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -12498,7 +12730,7 @@ skip52:
 	PREFETCHT0 128(DX)(CX*4)
 	PREFETCHT0 191(DX)(CX*4)
 
-skip54:
+skip52:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -12525,12 +12757,12 @@ skip54:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
-	MOVQ    panelArgs_bStride+0(AX), R13
-	MOVQ    panelArgs_ahead+0(AX), R14
+	MOVQ    panelArgs_ahead+0(AX), R13
+	MOVQ    panelArgs_bStride+0(AX), R14
 	CMPQ    DX, 8(SP)
-	JGE     skip55
+	JGE     skip53
 
-loop56:
+loop54:
 	MOVQ        (DX), R15
 	VMOVUPS     (R12), Z24
 	VMOVUPS     64(R12), Z25
@@ -12560,9 +12792,9 @@ loop56:
 	VFMADD231PS 64(CX)(R15*4), Z25, Z22
 	VFMADD231PS 128(CX)(R15*4), Z26, Z23
 	MOVQ        8(DX), R15
-	VMOVUPS     (R12)(R13*1), Z24
-	VMOVUPS     64(R12)(R13*1), Z25
-	VMOVUPS     128(R12)(R13*1), Z26
+	VMOVUPS     (R12)(R14*1), Z24
+	VMOVUPS     64(R12)(R14*1), Z25
+	VMOVUPS     128(R12)(R14*1), Z26
 	VFMADD231PS (BX)(R15*4), Z24, Z0
 	VFMADD231PS 64(BX)(R15*4), Z25, Z1
 	VFMADD231PS 128(BX)(R15*4), Z26, Z2
@@ -12587,7 +12819,7 @@ loop56:
 	VFMADD231PS (CX)(R15*4), Z24, Z21
 	VFMADD231PS 64(CX)(R15*4), Z25, Z22
 	VFMADD231PS 128(CX)(R15*4), Z26, Z23
-	LEAQ        (R12)(R13*2), R12
+	LEAQ        (R12)(R14*2), R12
 	MOVQ        16(DX), R15
 	VMOVUPS     (R12), Z24
 	VMOVUPS     64(R12), Z25
@@ -12617,9 +12849,9 @@ loop56:
 	VFMADD231PS 64(CX)(R15*4), Z25, Z22
 	VFMADD231PS 128(CX)(R15*4), Z26, Z23
 	MOVQ        24(DX), R15
-	VMOVUPS     (R12)(R13*1), Z24
-	VMOVUPS     64(R12)(R13*1), Z25
-	VMOVUPS     128(R12)(R13*1), Z26
+	VMOVUPS     (R12)(R14*1), Z24
+	VMOVUPS     64(R12)(R14*1), Z25
+	VMOVUPS     128(R12)(R14*1), Z26
 	VFMADD231PS (BX)(R15*4), Z24, Z0
 	VFMADD231PS 64(BX)(R15*4), Z25, Z1
 	VFMADD231PS 128(BX)(R15*4), Z26, Z2
@@ -12644,65 +12876,64 @@ loop56:
 	VFMADD231PS (CX)(R15*4), Z24, Z21
 	VFMADD231PS 64(CX)(R15*4), Z25, Z22
 	VFMADD231PS 128(CX)(R15*4), Z26, Z23
-	LEAQ        (R12)(R13*2), R12
-	ADDQ        $+32, DX
+	LEAQ        (R12)(R14*2), R12
 	MOVQ        216(SP), R15
 	CMPQ        R15, 224(SP)
-	JCS         detour58
+	JCS         detour55
 
-back59:
+back56:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour60
+	JCS  detour57
 
-back61:
-busy57:
+back58:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop56
+	JLT  loop54
 
-skip55:
-	MOVQ R14, panelArgs_ahead+0(AX)
+skip53:
+	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip62
+	JGE  skip59
 
-loop63:
-	MOVQ        (DX), R14
+loop60:
+	MOVQ        (DX), R13
 	VMOVUPS     (R12), Z24
 	VMOVUPS     64(R12), Z25
 	VMOVUPS     128(R12), Z26
-	VFMADD231PS (BX)(R14*4), Z24, Z0
-	VFMADD231PS 64(BX)(R14*4), Z25, Z1
-	VFMADD231PS 128(BX)(R14*4), Z26, Z2
-	VFMADD231PS (SI)(R14*4), Z24, Z3
-	VFMADD231PS 64(SI)(R14*4), Z25, Z4
-	VFMADD231PS 128(SI)(R14*4), Z26, Z5
-	VFMADD231PS (DI)(R14*4), Z24, Z6
-	VFMADD231PS 64(DI)(R14*4), Z25, Z7
-	VFMADD231PS 128(DI)(R14*4), Z26, Z8
-	VFMADD231PS (R8)(R14*4), Z24, Z9
-	VFMADD231PS 64(R8)(R14*4), Z25, Z10
-	VFMADD231PS 128(R8)(R14*4), Z26, Z11
-	VFMADD231PS (R9)(R14*4), Z24, Z12
-	VFMADD231PS 64(R9)(R14*4), Z25, Z13
-	VFMADD231PS 128(R9)(R14*4), Z26, Z14
-	VFMADD231PS (R10)(R14*4), Z24, Z15
-	VFMADD231PS 64(R10)(R14*4), Z25, Z16
-	VFMADD231PS 128(R10)(R14*4), Z26, Z17
-	VFMADD231PS (R11)(R14*4), Z24, Z18
-	VFMADD231PS 64(R11)(R14*4), Z25, Z19
-	VFMADD231PS 128(R11)(R14*4), Z26, Z20
-	VFMADD231PS (CX)(R14*4), Z24, Z21
-	VFMADD231PS 64(CX)(R14*4), Z25, Z22
-	VFMADD231PS 128(CX)(R14*4), Z26, Z23
-	ADDQ        R13, R12
+	VFMADD231PS (BX)(R13*4), Z24, Z0
+	VFMADD231PS 64(BX)(R13*4), Z25, Z1
+	VFMADD231PS 128(BX)(R13*4), Z26, Z2
+	VFMADD231PS (SI)(R13*4), Z24, Z3
+	VFMADD231PS 64(SI)(R13*4), Z25, Z4
+	VFMADD231PS 128(SI)(R13*4), Z26, Z5
+	VFMADD231PS (DI)(R13*4), Z24, Z6
+	VFMADD231PS 64(DI)(R13*4), Z25, Z7
+	VFMADD231PS 128(DI)(R13*4), Z26, Z8
+	VFMADD231PS (R8)(R13*4), Z24, Z9
+	VFMADD231PS 64(R8)(R13*4), Z25, Z10
+	VFMADD231PS 128(R8)(R13*4), Z26, Z11
+	VFMADD231PS (R9)(R13*4), Z24, Z12
+	VFMADD231PS 64(R9)(R13*4), Z25, Z13
+	VFMADD231PS 128(R9)(R13*4), Z26, Z14
+	VFMADD231PS (R10)(R13*4), Z24, Z15
+	VFMADD231PS 64(R10)(R13*4), Z25, Z16
+	VFMADD231PS 128(R10)(R13*4), Z26, Z17
+	VFMADD231PS (R11)(R13*4), Z24, Z18
+	VFMADD231PS 64(R11)(R13*4), Z25, Z19
+	VFMADD231PS 128(R11)(R13*4), Z26, Z20
+	VFMADD231PS (CX)(R13*4), Z24, Z21
+	VFMADD231PS 64(CX)(R13*4), Z25, Z22
+	VFMADD231PS 128(CX)(R13*4), Z26, Z23
+	ADDQ        R14, R12
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop63
+	JLT         loop60
 
-skip62:
-	JMP skip64
+skip59:
+	JMP skip61
 
-detour58:
+detour55:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
@@ -12718,12 +12949,9 @@ detour58:
 	PREFETCHT0 64(R15)
 	PREFETCHT0 128(R15)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R15
-	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        busy57
-	JMP        back59
+	JMP        back56
 
-detour60:
+detour57:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -12731,22 +12959,21 @@ detour60:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done65
+	JCS        done62
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done65
+	JLT        done62
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done65:
+done62:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  busy57
-	JMP back61
+	JMP  back58
 
-skip64:
+skip61:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip66
+	JEQ       skip63
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -12796,12 +13023,12 @@ skip64:
 	VMOVUPS.Z 128(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip66:
+skip63:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip67
+	JEQ       skip64
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip68
+	JEQ       skip65
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -12851,10 +13078,10 @@ skip66:
 	VMOVUPS.Z 128(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip68:
+skip65:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip69
+	JEQ      skip66
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -12908,9 +13135,9 @@ skip68:
 	VPMOVD2M Z23, K2
 	VMULPS   Z31, Z23, K2, Z23
 
-skip69:
+skip66:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip70
+	JEQ          skip67
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -12937,9 +13164,9 @@ skip69:
 	VMAXPS       Z22, Z31, Z22
 	VMAXPS       Z23, Z31, Z23
 
-skip70:
+skip67:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip71
+	JEQ          skip68
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -12966,9 +13193,9 @@ skip70:
 	VMINPS       Z22, Z31, Z22
 	VMINPS       Z23, Z31, Z23
 
-skip71:
+skip68:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip72
+	JEQ       skip69
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -13018,8 +13245,8 @@ skip71:
 	VMOVUPS.Z 128(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip72:
-skip67:
+skip69:
+skip64:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -13062,21 +13289,21 @@ skip67:
 	VMOVUPS Z23, K1, 128(DX)(CX*4)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop51
+	JGT     loop49
 
-skip49:
+skip47:
 	CMPQ panelArgs_vectors+0(AX), $+4
-	JNE  skip73
+	JNE  skip70
 
-loop75:
+loop72:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip76
+	JGE  skip73
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop77:
+loop74:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -13089,9 +13316,9 @@ loop77:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop77
+	JLT     loop74
 
-skip76:
+skip73:
 	// 6 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -13119,7 +13346,7 @@ skip76:
 	VMOVUPS    Z2, Z22
 	VMOVUPS    Z3, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip78
+	JEQ        skip75
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -13159,7 +13386,7 @@ skip76:
 	PREFETCHT0 192(DX)(CX*4)
 	PREFETCHT0 255(DX)(CX*4)
 
-skip78:
+skip75:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -13182,12 +13409,12 @@ skip78:
 	LEAQ    (DX)(CX*4), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R10
-	MOVQ    panelArgs_bStride+0(AX), R11
-	MOVQ    panelArgs_ahead+0(AX), R12
+	MOVQ    panelArgs_ahead+0(AX), R11
+	MOVQ    panelArgs_bStride+0(AX), R12
 	CMPQ    DX, 8(SP)
-	JGE     skip79
+	JGE     skip76
 
-loop80:
+loop77:
 	MOVQ        (DX), R13
 	VMOVUPS     (R10), Z24
 	VMOVUPS     64(R10), Z25
@@ -13218,10 +13445,10 @@ loop80:
 	VFMADD231PS 128(CX)(R13*4), Z26, Z22
 	VFMADD231PS 192(CX)(R13*4), Z27, Z23
 	MOVQ        8(DX), R13
-	VMOVUPS     (R10)(R11*1), Z24
-	VMOVUPS     64(R10)(R11*1), Z25
-	VMOVUPS     128(R10)(R11*1), Z26
-	VMOVUPS     192(R10)(R11*1), Z27
+	VMOVUPS     (R10)(R12*1), Z24
+	VMOVUPS     64(R10)(R12*1), Z25
+	VMOVUPS     128(R10)(R12*1), Z26
+	VMOVUPS     192(R10)(R12*1), Z27
 	VFMADD231PS (BX)(R13*4), Z24, Z0
 	VFMADD231PS 64(BX)(R13*4), Z25, Z1
 	VFMADD231PS 128(BX)(R13*4), Z26, Z2
@@ -13246,7 +13473,7 @@ loop80:
 	VFMADD231PS 64(CX)(R13*4), Z25, Z21
 	VFMADD231PS 128(CX)(R13*4), Z26, Z22
 	VFMADD231PS 192(CX)(R13*4), Z27, Z23
-	LEAQ        (R10)(R11*2), R10
+	LEAQ        (R10)(R12*2), R10
 	MOVQ        16(DX), R13
 	VMOVUPS     (R10), Z24
 	VMOVUPS     64(R10), Z25
@@ -13277,10 +13504,10 @@ loop80:
 	VFMADD231PS 128(CX)(R13*4), Z26, Z22
 	VFMADD231PS 192(CX)(R13*4), Z27, Z23
 	MOVQ        24(DX), R13
-	VMOVUPS     (R10)(R11*1), Z24
-	VMOVUPS     64(R10)(R11*1), Z25
-	VMOVUPS     128(R10)(R11*1), Z26
-	VMOVUPS     192(R10)(R11*1), Z27
+	VMOVUPS     (R10)(R12*1), Z24
+	VMOVUPS     64(R10)(R12*1), Z25
+	VMOVUPS     128(R10)(R12*1), Z26
+	VMOVUPS     192(R10)(R12*1), Z27
 	VFMADD231PS (BX)(R13*4), Z24, Z0
 	VFMADD231PS 64(BX)(R13*4), Z25, Z1
 	VFMADD231PS 128(BX)(R13*4), Z26, Z2
@@ -13305,66 +13532,65 @@ loop80:
 	VFMADD231PS 64(CX)(R13*4), Z25, Z21
 	VFMADD231PS 128(CX)(R13*4), Z26, Z22
 	VFMADD231PS 192(CX)(R13*4), Z27, Z23
-	LEAQ        (R10)(R11*2), R10
-	ADDQ        $+32, DX
+	LEAQ        (R10)(R12*2), R10
 	MOVQ        216(SP), R13
 	CMPQ        R13, 224(SP)
-	JCS         detour82
+	JCS         detour78
 
-back83:
+back79:
 	MOVQ panelArgs_next+Stream_at+0(AX), R13
 	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour84
+	JCS  detour80
 
-back85:
-busy81:
+back81:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop80
+	JLT  loop77
 
-skip79:
-	MOVQ R12, panelArgs_ahead+0(AX)
+skip76:
+	MOVQ R11, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip86
+	JGE  skip82
 
-loop87:
-	MOVQ        (DX), R12
+loop83:
+	MOVQ        (DX), R11
 	VMOVUPS     (R10), Z24
 	VMOVUPS     64(R10), Z25
 	VMOVUPS     128(R10), Z26
 	VMOVUPS     192(R10), Z27
-	VFMADD231PS (BX)(R12*4), Z24, Z0
-	VFMADD231PS 64(BX)(R12*4), Z25, Z1
-	VFMADD231PS 128(BX)(R12*4), Z26, Z2
-	VFMADD231PS 192(BX)(R12*4), Z27, Z3
-	VFMADD231PS (SI)(R12*4), Z24, Z4
-	VFMADD231PS 64(SI)(R12*4), Z25, Z5
-	VFMADD231PS 128(SI)(R12*4), Z26, Z6
-	VFMADD231PS 192(SI)(R12*4), Z27, Z7
-	VFMADD231PS (DI)(R12*4), Z24, Z8
-	VFMADD231PS 64(DI)(R12*4), Z25, Z9
-	VFMADD231PS 128(DI)(R12*4), Z26, Z10
-	VFMADD231PS 192(DI)(R12*4), Z27, Z11
-	VFMADD231PS (R8)(R12*4), Z24, Z12
-	VFMADD231PS 64(R8)(R12*4), Z25, Z13
-	VFMADD231PS 128(R8)(R12*4), Z26, Z14
-	VFMADD231PS 192(R8)(R12*4), Z27, Z15
-	VFMADD231PS (R9)(R12*4), Z24, Z16
-	VFMADD231PS 64(R9)(R12*4), Z25, Z17
-	VFMADD231PS 128(R9)(R12*4), Z26, Z18
-	VFMADD231PS 192(R9)(R12*4), Z27, Z19
-	VFMADD231PS (CX)(R12*4), Z24, Z20
-	VFMADD231PS 64(CX)(R12*4), Z25, Z21
-	VFMADD231PS 128(CX)(R12*4), Z26, Z22
-	VFMADD231PS 192(CX)(R12*4), Z27, Z23
-	ADDQ        R11, R10
+	VFMADD231PS (BX)(R11*4), Z24, Z0
+	VFMADD231PS 64(BX)(R11*4), Z25, Z1
+	VFMADD231PS 128(BX)(R11*4), Z26, Z2
+	VFMADD231PS 192(BX)(R11*4), Z27, Z3
+	VFMADD231PS (SI)(R11*4), Z24, Z4
+	VFMADD231PS 64(SI)(R11*4), Z25, Z5
+	VFMADD231PS 128(SI)(R11*4), Z26, Z6
+	VFMADD231PS 192(SI)(R11*4), Z27, Z7
+	VFMADD231PS (DI)(R11*4), Z24, Z8
+	VFMADD231PS 64(DI)(R11*4), Z25, Z9
+	VFMADD231PS 128(DI)(R11*4), Z26, Z10
+	VFMADD231PS 192(DI)(R11*4), Z27, Z11
+	VFMADD231PS (R8)(R11*4), Z24, Z12
+	VFMADD231PS 64(R8)(R11*4), Z25, Z13
+	VFMADD231PS 128(R8)(R11*4), Z26, Z14
+	VFMADD231PS 192(R8)(R11*4), Z27, Z15
+	VFMADD231PS (R9)(R11*4), Z24, Z16
+	VFMADD231PS 64(R9)(R11*4), Z25, Z17
+	VFMADD231PS 128(R9)(R11*4), Z26, Z18
+	VFMADD231PS 192(R9)(R11*4), Z27, Z19
+	VFMADD231PS (CX)(R11*4), Z24, Z20
+	VFMADD231PS 64(CX)(R11*4), Z25, Z21
+	VFMADD231PS 128(CX)(R11*4), Z26, Z22
+	VFMADD231PS 192(CX)(R11*4), Z27, Z23
+	ADDQ        R12, R10
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop87
+	JLT         loop83
 
-skip86:
-	JMP skip88
+skip82:
+	JMP skip84
 
-detour82:
+detour78:
 	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x02, R13
@@ -13382,12 +13608,9 @@ detour82:
 	PREFETCHT0 128(R13)
 	PREFETCHT0 192(R13)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R13
-	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCC        busy81
-	JMP        back83
+	JMP        back79
 
-detour84:
+detour80:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
@@ -13395,22 +13618,21 @@ detour84:
 	PREFETCHT1 192(R13)
 	ADDQ       $+256, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done89
+	JCS        done85
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done89
+	JLT        done85
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done89:
+done85:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  busy81
-	JMP back85
+	JMP  back81
 
-skip88:
+skip84:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip90
+	JEQ       skip86
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -13456,12 +13678,12 @@ skip88:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip90:
+skip86:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip91
+	JEQ       skip87
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip92
+	JEQ       skip88
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -13507,10 +13729,10 @@ skip90:
 	VMOVUPS.Z 192(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip92:
+skip88:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip93
+	JEQ      skip89
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -13565,9 +13787,9 @@ skip92:
 	VPMOVD2M Z23, K2
 	VMULPS   Z31, Z23, K2, Z23
 
-skip93:
+skip89:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip94
+	JEQ          skip90
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -13594,9 +13816,9 @@ skip93:
 	VMAXPS       Z22, Z31, Z22
 	VMAXPS       Z23, Z31, Z23
 
-skip94:
+skip90:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip95
+	JEQ          skip91
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -13623,9 +13845,9 @@ skip94:
 	VMINPS       Z22, Z31, Z22
 	VMINPS       Z23, Z31, Z23
 
-skip95:
+skip91:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip96
+	JEQ       skip92
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -13671,8 +13893,8 @@ skip95:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip96:
-skip91:
+skip92:
+skip87:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -13713,9 +13935,9 @@ skip91:
 	VMOVUPS Z23, K1, 192(DX)(CX*4)
 	ADDQ    $+144, panelArgs_rows+0(AX)
 	SUBQ    $+6, panelArgs_count+0(AX)
-	JGT     loop75
+	JGT     loop72
 
-skip73:
+skip70:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
@@ -13830,8 +14052,8 @@ skip6:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
-	MOVQ    panelArgs_bStride+0(AX), R13
-	MOVQ    panelArgs_ahead+0(AX), R14
+	MOVQ    panelArgs_ahead+0(AX), R13
+	MOVQ    panelArgs_bStride+0(AX), R14
 	CMPQ    DX, 8(SP)
 	JGE     skip7
 
@@ -13847,7 +14069,7 @@ loop8:
 	VFMADD231PD.BCST (R11)(R15*8), Z8, Z6
 	VFMADD231PD.BCST (CX)(R15*8), Z8, Z7
 	MOVQ             8(DX), R15
-	VMOVUPS          (R12)(R13*1), Z8
+	VMOVUPS          (R12)(R14*1), Z8
 	VFMADD231PD.BCST (BX)(R15*8), Z8, Z0
 	VFMADD231PD.BCST (SI)(R15*8), Z8, Z1
 	VFMADD231PD.BCST (DI)(R15*8), Z8, Z2
@@ -13856,7 +14078,7 @@ loop8:
 	VFMADD231PD.BCST (R10)(R15*8), Z8, Z5
 	VFMADD231PD.BCST (R11)(R15*8), Z8, Z6
 	VFMADD231PD.BCST (CX)(R15*8), Z8, Z7
-	LEAQ             (R12)(R13*2), R12
+	LEAQ             (R12)(R14*2), R12
 	MOVQ             16(DX), R15
 	VMOVUPS          (R12), Z8
 	VFMADD231PD.BCST (BX)(R15*8), Z8, Z0
@@ -13868,7 +14090,7 @@ loop8:
 	VFMADD231PD.BCST (R11)(R15*8), Z8, Z6
 	VFMADD231PD.BCST (CX)(R15*8), Z8, Z7
 	MOVQ             24(DX), R15
-	VMOVUPS          (R12)(R13*1), Z8
+	VMOVUPS          (R12)(R14*1), Z8
 	VFMADD231PD.BCST (BX)(R15*8), Z8, Z0
 	VFMADD231PD.BCST (SI)(R15*8), Z8, Z1
 	VFMADD231PD.BCST (DI)(R15*8), Z8, Z2
@@ -13877,50 +14099,49 @@ loop8:
 	VFMADD231PD.BCST (R10)(R15*8), Z8, Z5
 	VFMADD231PD.BCST (R11)(R15*8), Z8, Z6
 	VFMADD231PD.BCST (CX)(R15*8), Z8, Z7
-	LEAQ             (R12)(R13*2), R12
-	PREFETCHT1       (R14)
-	PREFETCHT1       64(R14)
-	ADDQ             panelArgs_aheadStep+0(AX), R14
-	ADDQ             $+32, DX
+	LEAQ             (R12)(R14*2), R12
+	PREFETCHT1       (R13)
+	PREFETCHT1       64(R13)
+	ADDQ             panelArgs_aheadStep+0(AX), R13
 	MOVQ             216(SP), R15
 	CMPQ             R15, 224(SP)
-	JCS              detour10
+	JCS              detour9
 
-back11:
+back10:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour12
+	JCS  detour11
 
-back13:
-busy9:
+back12:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
 	JLT  loop8
 
 skip7:
-	MOVQ R14, panelArgs_ahead+0(AX)
+	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip14
+	JGE  skip13
 
-loop15:
-	MOVQ             (DX), R14
+loop14:
+	MOVQ             (DX), R13
 	VMOVUPS          (R12), Z8
-	VFMADD231PD.BCST (BX)(R14*8), Z8, Z0
-	VFMADD231PD.BCST (SI)(R14*8), Z8, Z1
-	VFMADD231PD.BCST (DI)(R14*8), Z8, Z2
-	VFMADD231PD.BCST (R8)(R14*8), Z8, Z3
-	VFMADD231PD.BCST (R9)(R14*8), Z8, Z4
-	VFMADD231PD.BCST (R10)(R14*8), Z8, Z5
-	VFMADD231PD.BCST (R11)(R14*8), Z8, Z6
-	VFMADD231PD.BCST (CX)(R14*8), Z8, Z7
-	ADDQ             R13, R12
+	VFMADD231PD.BCST (BX)(R13*8), Z8, Z0
+	VFMADD231PD.BCST (SI)(R13*8), Z8, Z1
+	VFMADD231PD.BCST (DI)(R13*8), Z8, Z2
+	VFMADD231PD.BCST (R8)(R13*8), Z8, Z3
+	VFMADD231PD.BCST (R9)(R13*8), Z8, Z4
+	VFMADD231PD.BCST (R10)(R13*8), Z8, Z5
+	VFMADD231PD.BCST (R11)(R13*8), Z8, Z6
+	VFMADD231PD.BCST (CX)(R13*8), Z8, Z7
+	ADDQ             R14, R12
 	ADDQ             $+8, DX
 	CMPQ             DX, (SP)
-	JLT              loop15
+	JLT              loop14
 
-skip14:
-	JMP skip16
+skip13:
+	JMP skip15
 
-detour10:
+detour9:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
@@ -13932,33 +14153,29 @@ detour10:
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R15
-	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        busy9
-	JMP        back11
+	JMP        back10
 
-detour12:
+detour11:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done17
+	JCS        done16
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done17
+	JLT        done16
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done17:
+done16:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  busy9
-	JMP back13
+	JMP  back12
 
-skip16:
+skip15:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip18
+	JEQ       skip17
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -13992,7 +14209,7 @@ skip16:
 	VMOVUPS.Z (DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z7, Z7
 
-skip18:
+skip17:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -14023,17 +14240,17 @@ skip18:
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip19
+	JNE  skip18
 
-loop21:
+loop20:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip22
+	JGE  skip21
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop23:
+loop22:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -14046,9 +14263,9 @@ loop23:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop23
+	JLT     loop22
 	CMPQ    panelArgs_count+0(AX), $+4
-	JGT     skip24
+	JGT     skip23
 
 	// 4 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -14061,7 +14278,7 @@ loop23:
 	VMOVUPS    Z0, Z6
 	VMOVUPS    Z1, Z7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip25
+	JEQ        skip24
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -14081,7 +14298,7 @@ loop23:
 	PREFETCHT0 64(DX)(CX*8)
 	PREFETCHT0 127(DX)(CX*8)
 
-skip25:
+skip24:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -14100,12 +14317,12 @@ skip25:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R8
-	MOVQ    panelArgs_bStride+0(AX), R9
-	MOVQ    panelArgs_ahead+0(AX), R10
+	MOVQ    panelArgs_ahead+0(AX), R9
+	MOVQ    panelArgs_bStride+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip26
+	JGE     skip25
 
-loop27:
+loop26:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Z8
 	VMOVUPS      64(R8), Z9
@@ -14122,8 +14339,8 @@ loop27:
 	VFMADD231PD  Z31, Z8, Z6
 	VFMADD231PD  Z31, Z9, Z7
 	MOVQ         8(DX), R11
-	VMOVUPS      (R8)(R9*1), Z8
-	VMOVUPS      64(R8)(R9*1), Z9
+	VMOVUPS      (R8)(R10*1), Z8
+	VMOVUPS      64(R8)(R10*1), Z9
 	VBROADCASTSD (BX)(R11*8), Z31
 	VFMADD231PD  Z31, Z8, Z0
 	VFMADD231PD  Z31, Z9, Z1
@@ -14136,7 +14353,7 @@ loop27:
 	VBROADCASTSD (CX)(R11*8), Z31
 	VFMADD231PD  Z31, Z8, Z6
 	VFMADD231PD  Z31, Z9, Z7
-	LEAQ         (R8)(R9*2), R8
+	LEAQ         (R8)(R10*2), R8
 	MOVQ         16(DX), R11
 	VMOVUPS      (R8), Z8
 	VMOVUPS      64(R8), Z9
@@ -14153,8 +14370,8 @@ loop27:
 	VFMADD231PD  Z31, Z8, Z6
 	VFMADD231PD  Z31, Z9, Z7
 	MOVQ         24(DX), R11
-	VMOVUPS      (R8)(R9*1), Z8
-	VMOVUPS      64(R8)(R9*1), Z9
+	VMOVUPS      (R8)(R10*1), Z8
+	VMOVUPS      64(R8)(R10*1), Z9
 	VBROADCASTSD (BX)(R11*8), Z31
 	VFMADD231PD  Z31, Z8, Z0
 	VFMADD231PD  Z31, Z9, Z1
@@ -14167,57 +14384,56 @@ loop27:
 	VBROADCASTSD (CX)(R11*8), Z31
 	VFMADD231PD  Z31, Z8, Z6
 	VFMADD231PD  Z31, Z9, Z7
-	LEAQ         (R8)(R9*2), R8
-	PREFETCHT1   (R10)
-	PREFETCHT1   64(R10)
-	PREFETCHT1   128(R10)
-	PREFETCHT1   192(R10)
-	ADDQ         panelArgs_aheadStep+0(AX), R10
-	ADDQ         $+32, DX
+	LEAQ         (R8)(R10*2), R8
+	PREFETCHT1   (R9)
+	PREFETCHT1   64(R9)
+	PREFETCHT1   128(R9)
+	PREFETCHT1   192(R9)
+	ADDQ         panelArgs_aheadStep+0(AX), R9
 	MOVQ         216(SP), R11
 	CMPQ         R11, 224(SP)
-	JCS          detour29
+	JCS          detour27
 
-back30:
+back28:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour31
+	JCS  detour29
 
-back32:
-busy28:
+back30:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop27
+	JLT  loop26
 
-skip26:
-	MOVQ R10, panelArgs_ahead+0(AX)
+skip25:
+	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip33
+	JGE  skip31
 
-loop34:
-	MOVQ         (DX), R10
+loop32:
+	MOVQ         (DX), R9
 	VMOVUPS      (R8), Z8
 	VMOVUPS      64(R8), Z9
-	VBROADCASTSD (BX)(R10*8), Z31
+	VBROADCASTSD (BX)(R9*8), Z31
 	VFMADD231PD  Z31, Z8, Z0
 	VFMADD231PD  Z31, Z9, Z1
-	VBROADCASTSD (SI)(R10*8), Z31
+	VBROADCASTSD (SI)(R9*8), Z31
 	VFMADD231PD  Z31, Z8, Z2
 	VFMADD231PD  Z31, Z9, Z3
-	VBROADCASTSD (DI)(R10*8), Z31
+	VBROADCASTSD (DI)(R9*8), Z31
 	VFMADD231PD  Z31, Z8, Z4
 	VFMADD231PD  Z31, Z9, Z5
-	VBROADCASTSD (CX)(R10*8), Z31
+	VBROADCASTSD (CX)(R9*8), Z31
 	VFMADD231PD  Z31, Z8, Z6
 	VFMADD231PD  Z31, Z9, Z7
-	ADDQ         R9, R8
+	ADDQ         R10, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop34
+	JLT          loop32
 
-skip33:
-	JMP skip35
+skip31:
+	JMP skip33
 
-detour29:
+detour27:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x03, R11
@@ -14231,12 +14447,9 @@ detour29:
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R11
-	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCC        busy28
-	JMP        back30
+	JMP        back28
 
-detour31:
+detour29:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
@@ -14244,22 +14457,21 @@ detour31:
 	PREFETCHT1 192(R11)
 	ADDQ       $+256, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done36
+	JCS        done34
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done36
+	JLT        done34
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done36:
+done34:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  busy28
-	JMP back32
+	JMP  back30
 
-skip35:
+skip33:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip37
+	JEQ       skip35
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -14285,7 +14497,7 @@ skip35:
 	VMOVUPS.Z 64(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z7, Z7
 
-skip37:
+skip35:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -14306,10 +14518,10 @@ skip37:
 	VMOVUPS Z3, K1, 64(DX)(SI*8)
 	VMOVUPS Z5, K1, 64(DX)(DI*8)
 	VMOVUPS Z7, K1, 64(DX)(CX*8)
-	JMP     done20
+	JMP     done19
 
-skip24:
-skip22:
+skip23:
+skip21:
 	// 8 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -14329,7 +14541,7 @@ skip22:
 	VMOVUPS    Z0, Z14
 	VMOVUPS    Z1, Z15
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip38
+	JEQ        skip36
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -14365,7 +14577,7 @@ skip22:
 	PREFETCHT0 64(DX)(CX*8)
 	PREFETCHT0 127(DX)(CX*8)
 
-skip38:
+skip36:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -14392,12 +14604,12 @@ skip38:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
-	MOVQ    panelArgs_bStride+0(AX), R13
-	MOVQ    panelArgs_ahead+0(AX), R14
+	MOVQ    panelArgs_ahead+0(AX), R13
+	MOVQ    panelArgs_bStride+0(AX), R14
 	CMPQ    DX, 8(SP)
-	JGE     skip39
+	JGE     skip37
 
-loop40:
+loop38:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Z16
 	VMOVUPS      64(R12), Z17
@@ -14426,8 +14638,8 @@ loop40:
 	VFMADD231PD  Z31, Z16, Z14
 	VFMADD231PD  Z31, Z17, Z15
 	MOVQ         8(DX), R15
-	VMOVUPS      (R12)(R13*1), Z16
-	VMOVUPS      64(R12)(R13*1), Z17
+	VMOVUPS      (R12)(R14*1), Z16
+	VMOVUPS      64(R12)(R14*1), Z17
 	VBROADCASTSD (BX)(R15*8), Z31
 	VFMADD231PD  Z31, Z16, Z0
 	VFMADD231PD  Z31, Z17, Z1
@@ -14452,7 +14664,7 @@ loop40:
 	VBROADCASTSD (CX)(R15*8), Z31
 	VFMADD231PD  Z31, Z16, Z14
 	VFMADD231PD  Z31, Z17, Z15
-	LEAQ         (R12)(R13*2), R12
+	LEAQ         (R12)(R14*2), R12
 	MOVQ         16(DX), R15
 	VMOVUPS      (R12), Z16
 	VMOVUPS      64(R12), Z17
@@ -14481,8 +14693,8 @@ loop40:
 	VFMADD231PD  Z31, Z16, Z14
 	VFMADD231PD  Z31, Z17, Z15
 	MOVQ         24(DX), R15
-	VMOVUPS      (R12)(R13*1), Z16
-	VMOVUPS      64(R12)(R13*1), Z17
+	VMOVUPS      (R12)(R14*1), Z16
+	VMOVUPS      64(R12)(R14*1), Z17
 	VBROADCASTSD (BX)(R15*8), Z31
 	VFMADD231PD  Z31, Z16, Z0
 	VFMADD231PD  Z31, Z17, Z1
@@ -14507,69 +14719,68 @@ loop40:
 	VBROADCASTSD (CX)(R15*8), Z31
 	VFMADD231PD  Z31, Z16, Z14
 	VFMADD231PD  Z31, Z17, Z15
-	LEAQ         (R12)(R13*2), R12
-	PREFETCHT1   (R14)
-	PREFETCHT1   64(R14)
-	PREFETCHT1   128(R14)
-	PREFETCHT1   192(R14)
-	ADDQ         panelArgs_aheadStep+0(AX), R14
-	ADDQ         $+32, DX
+	LEAQ         (R12)(R14*2), R12
+	PREFETCHT1   (R13)
+	PREFETCHT1   64(R13)
+	PREFETCHT1   128(R13)
+	PREFETCHT1   192(R13)
+	ADDQ         panelArgs_aheadStep+0(AX), R13
 	MOVQ         216(SP), R15
 	CMPQ         R15, 224(SP)
-	JCS          detour42
+	JCS          detour39
 
-back43:
+back40:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour44
+	JCS  detour41
 
-back45:
-busy41:
+back42:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop40
+	JLT  loop38
 
-skip39:
-	MOVQ R14, panelArgs_ahead+0(AX)
+skip37:
+	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip46
+	JGE  skip43
 
-loop47:
-	MOVQ         (DX), R14
+loop44:
+	MOVQ         (DX), R13
 	VMOVUPS      (R12), Z16
 	VMOVUPS      64(R12), Z17
-	VBROADCASTSD (BX)(R14*8), Z31
+	VBROADCASTSD (BX)(R13*8), Z31
 	VFMADD231PD  Z31, Z16, Z0
 	VFMADD231PD  Z31, Z17, Z1
-	VBROADCASTSD (SI)(R14*8), Z31
+	VBROADCASTSD (SI)(R13*8), Z31
 	VFMADD231PD  Z31, Z16, Z2
 	VFMADD231PD  Z31, Z17, Z3
-	VBROADCASTSD (DI)(R14*8), Z31
+	VBROADCASTSD (DI)(R13*8), Z31
 	VFMADD231PD  Z31, Z16, Z4
 	VFMADD231PD  Z31, Z17, Z5
-	VBROADCASTSD (R8)(R14*8), Z31
+	VBROADCASTSD (R8)(R13*8), Z31
 	VFMADD231PD  Z31, Z16, Z6
 	VFMADD231PD  Z31, Z17, Z7
-	VBROADCASTSD (R9)(R14*8), Z31
+	VBROADCASTSD (R9)(R13*8), Z31
 	VFMADD231PD  Z31, Z16, Z8
 	VFMADD231PD  Z31, Z17, Z9
-	VBROADCASTSD (R10)(R14*8), Z31
+	VBROADCASTSD (R10)(R13*8), Z31
 	VFMADD231PD  Z31, Z16, Z10
 	VFMADD231PD  Z31, Z17, Z11
-	VBROADCASTSD (R11)(R14*8), Z31
+	VBROADCASTSD (R11)(R13*8), Z31
 	VFMADD231PD  Z31, Z16, Z12
 	VFMADD231PD  Z31, Z17, Z13
-	VBROADCASTSD (CX)(R14*8), Z31
+	VBROADCASTSD (CX)(R13*8), Z31
 	VFMADD231PD  Z31, Z16, Z14
 	VFMADD231PD  Z31, Z17, Z15
-	ADDQ         R13, R12
+	ADDQ         R14, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop47
+	JLT          loop44
 
-skip46:
-	JMP skip48
+skip43:
+	JMP skip45
 
-detour42:
+detour39:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
@@ -14583,12 +14794,9 @@ detour42:
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R15
-	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        busy41
-	JMP        back43
+	JMP        back40
 
-detour44:
+detour41:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -14596,22 +14804,21 @@ detour44:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done49
+	JCS        done46
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done49
+	JLT        done46
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done49:
+done46:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  busy41
-	JMP back45
+	JMP  back42
 
-skip48:
+skip45:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip50
+	JEQ       skip47
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -14653,7 +14860,7 @@ skip48:
 	VMOVUPS.Z 64(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z15, Z15
 
-skip50:
+skip47:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -14688,22 +14895,22 @@ skip50:
 	VMOVUPS Z15, K1, 64(DX)(CX*8)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop21
+	JGT     loop20
 
-done20:
-skip19:
+done19:
+skip18:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip51
+	JNE  skip48
 
-loop53:
+loop50:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip54
+	JGE  skip51
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop55:
+loop52:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -14716,9 +14923,9 @@ loop55:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop55
+	JLT     loop52
 	CMPQ    panelArgs_count+0(AX), $+3
-	JGT     skip56
+	JGT     skip53
 
 	// 3 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -14732,7 +14939,7 @@ loop55:
 	VMOVUPS    Z1, Z7
 	VMOVUPS    Z2, Z8
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip57
+	JEQ        skip54
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -14751,7 +14958,7 @@ loop55:
 	PREFETCHT0 128(DX)(CX*8)
 	PREFETCHT0 191(DX)(CX*8)
 
-skip57:
+skip54:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    72(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -14768,12 +14975,12 @@ skip57:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), DI
-	MOVQ    panelArgs_bStride+0(AX), R8
-	MOVQ    panelArgs_ahead+0(AX), R9
+	MOVQ    panelArgs_ahead+0(AX), R8
+	MOVQ    panelArgs_bStride+0(AX), R9
 	CMPQ    DX, 8(SP)
-	JGE     skip58
+	JGE     skip55
 
-loop59:
+loop56:
 	MOVQ         (DX), R10
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
@@ -14791,9 +14998,9 @@ loop59:
 	VFMADD231PD  Z31, Z10, Z7
 	VFMADD231PD  Z31, Z11, Z8
 	MOVQ         8(DX), R10
-	VMOVUPS      (DI)(R8*1), Z9
-	VMOVUPS      64(DI)(R8*1), Z10
-	VMOVUPS      128(DI)(R8*1), Z11
+	VMOVUPS      (DI)(R9*1), Z9
+	VMOVUPS      64(DI)(R9*1), Z10
+	VMOVUPS      128(DI)(R9*1), Z11
 	VBROADCASTSD (BX)(R10*8), Z31
 	VFMADD231PD  Z31, Z9, Z0
 	VFMADD231PD  Z31, Z10, Z1
@@ -14806,7 +15013,7 @@ loop59:
 	VFMADD231PD  Z31, Z9, Z6
 	VFMADD231PD  Z31, Z10, Z7
 	VFMADD231PD  Z31, Z11, Z8
-	LEAQ         (DI)(R8*2), DI
+	LEAQ         (DI)(R9*2), DI
 	MOVQ         16(DX), R10
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
@@ -14824,9 +15031,9 @@ loop59:
 	VFMADD231PD  Z31, Z10, Z7
 	VFMADD231PD  Z31, Z11, Z8
 	MOVQ         24(DX), R10
-	VMOVUPS      (DI)(R8*1), Z9
-	VMOVUPS      64(DI)(R8*1), Z10
-	VMOVUPS      128(DI)(R8*1), Z11
+	VMOVUPS      (DI)(R9*1), Z9
+	VMOVUPS      64(DI)(R9*1), Z10
+	VMOVUPS      128(DI)(R9*1), Z11
 	VBROADCASTSD (BX)(R10*8), Z31
 	VFMADD231PD  Z31, Z9, Z0
 	VFMADD231PD  Z31, Z10, Z1
@@ -14839,60 +15046,59 @@ loop59:
 	VFMADD231PD  Z31, Z9, Z6
 	VFMADD231PD  Z31, Z10, Z7
 	VFMADD231PD  Z31, Z11, Z8
-	LEAQ         (DI)(R8*2), DI
-	PREFETCHT1   (R9)
-	PREFETCHT1   64(R9)
-	PREFETCHT1   128(R9)
-	PREFETCHT1   192(R9)
-	PREFETCHT1   256(R9)
-	PREFETCHT1   320(R9)
-	ADDQ         panelArgs_aheadStep+0(AX), R9
-	ADDQ         $+32, DX
+	LEAQ         (DI)(R9*2), DI
+	PREFETCHT1   (R8)
+	PREFETCHT1   64(R8)
+	PREFETCHT1   128(R8)
+	PREFETCHT1   192(R8)
+	PREFETCHT1   256(R8)
+	PREFETCHT1   320(R8)
+	ADDQ         panelArgs_aheadStep+0(AX), R8
 	MOVQ         216(SP), R10
 	CMPQ         R10, 224(SP)
-	JCS          detour61
+	JCS          detour57
 
-back62:
+back58:
 	MOVQ panelArgs_next+Stream_at+0(AX), R10
 	CMPQ R10, panelArgs_next+Stream_end+0(AX)
-	JCS  detour63
+	JCS  detour59
 
-back64:
-busy60:
+back60:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop59
+	JLT  loop56
 
-skip58:
-	MOVQ R9, panelArgs_ahead+0(AX)
+skip55:
+	MOVQ R8, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip65
+	JGE  skip61
 
-loop66:
-	MOVQ         (DX), R9
+loop62:
+	MOVQ         (DX), R8
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
 	VMOVUPS      128(DI), Z11
-	VBROADCASTSD (BX)(R9*8), Z31
+	VBROADCASTSD (BX)(R8*8), Z31
 	VFMADD231PD  Z31, Z9, Z0
 	VFMADD231PD  Z31, Z10, Z1
 	VFMADD231PD  Z31, Z11, Z2
-	VBROADCASTSD (SI)(R9*8), Z31
+	VBROADCASTSD (SI)(R8*8), Z31
 	VFMADD231PD  Z31, Z9, Z3
 	VFMADD231PD  Z31, Z10, Z4
 	VFMADD231PD  Z31, Z11, Z5
-	VBROADCASTSD (CX)(R9*8), Z31
+	VBROADCASTSD (CX)(R8*8), Z31
 	VFMADD231PD  Z31, Z9, Z6
 	VFMADD231PD  Z31, Z10, Z7
 	VFMADD231PD  Z31, Z11, Z8
-	ADDQ         R8, DI
+	ADDQ         R9, DI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop66
+	JLT          loop62
 
-skip65:
-	JMP skip67
+skip61:
+	JMP skip63
 
-detour61:
+detour57:
 	MOVQ       216(SP), R10
 	MOVQ       Row_C+0(R10), R10
 	SHLQ       $0x03, R10
@@ -14908,12 +15114,9 @@ detour61:
 	PREFETCHT0 64(R10)
 	PREFETCHT0 128(R10)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R10
-	CMPQ       R10, panelArgs_next+Stream_end+0(AX)
-	JCC        busy60
-	JMP        back62
+	JMP        back58
 
-detour63:
+detour59:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R10
 	PREFETCHT1 (R10)
 	PREFETCHT1 64(R10)
@@ -14921,22 +15124,21 @@ detour63:
 	PREFETCHT1 192(R10)
 	ADDQ       $+256, R10
 	CMPQ       R10, panelArgs_next+Stream_end+0(AX)
-	JCS        done68
+	JCS        done64
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done68
+	JLT        done64
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R10
 	ADDQ       panelArgs_next+Stream_end+0(AX), R10
 	MOVQ       R10, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R10
 
-done68:
+done64:
 	MOVQ R10, panelArgs_next+Stream_at+0(AX)
-	JMP  busy60
-	JMP back64
+	JMP  back60
 
-skip67:
+skip63:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip69
+	JEQ       skip65
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -14961,7 +15163,7 @@ skip67:
 	VMOVUPS.Z 128(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z8, Z8
 
-skip69:
+skip65:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -14982,10 +15184,10 @@ skip69:
 	VMOVUPS Z2, K1, 128(DX)(BX*8)
 	VMOVUPS Z5, K1, 128(DX)(SI*8)
 	VMOVUPS Z8, K1, 128(DX)(CX*8)
-	JMP     done52
+	JMP     done49
 
-skip56:
-skip54:
+skip53:
+skip51:
 	// 8 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -15013,7 +15215,7 @@ skip54:
 	VMOVUPS    Z1, Z22
 	VMOVUPS    Z2, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip70
+	JEQ        skip66
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -15057,7 +15259,7 @@ skip54:
 	PREFETCHT0 128(DX)(CX*8)
 	PREFETCHT0 191(DX)(CX*8)
 
-skip70:
+skip66:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -15084,12 +15286,12 @@ skip70:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
-	MOVQ    panelArgs_bStride+0(AX), R13
-	MOVQ    panelArgs_ahead+0(AX), R14
+	MOVQ    panelArgs_ahead+0(AX), R13
+	MOVQ    panelArgs_bStride+0(AX), R14
 	CMPQ    DX, 8(SP)
-	JGE     skip71
+	JGE     skip67
 
-loop72:
+loop68:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
@@ -15127,9 +15329,9 @@ loop72:
 	VFMADD231PD  Z31, Z25, Z22
 	VFMADD231PD  Z31, Z26, Z23
 	MOVQ         8(DX), R15
-	VMOVUPS      (R12)(R13*1), Z24
-	VMOVUPS      64(R12)(R13*1), Z25
-	VMOVUPS      128(R12)(R13*1), Z26
+	VMOVUPS      (R12)(R14*1), Z24
+	VMOVUPS      64(R12)(R14*1), Z25
+	VMOVUPS      128(R12)(R14*1), Z26
 	VBROADCASTSD (BX)(R15*8), Z31
 	VFMADD231PD  Z31, Z24, Z0
 	VFMADD231PD  Z31, Z25, Z1
@@ -15162,7 +15364,7 @@ loop72:
 	VFMADD231PD  Z31, Z24, Z21
 	VFMADD231PD  Z31, Z25, Z22
 	VFMADD231PD  Z31, Z26, Z23
-	LEAQ         (R12)(R13*2), R12
+	LEAQ         (R12)(R14*2), R12
 	MOVQ         16(DX), R15
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
@@ -15200,9 +15402,9 @@ loop72:
 	VFMADD231PD  Z31, Z25, Z22
 	VFMADD231PD  Z31, Z26, Z23
 	MOVQ         24(DX), R15
-	VMOVUPS      (R12)(R13*1), Z24
-	VMOVUPS      64(R12)(R13*1), Z25
-	VMOVUPS      128(R12)(R13*1), Z26
+	VMOVUPS      (R12)(R14*1), Z24
+	VMOVUPS      64(R12)(R14*1), Z25
+	VMOVUPS      128(R12)(R14*1), Z26
 	VBROADCASTSD (BX)(R15*8), Z31
 	VFMADD231PD  Z31, Z24, Z0
 	VFMADD231PD  Z31, Z25, Z1
@@ -15235,80 +15437,79 @@ loop72:
 	VFMADD231PD  Z31, Z24, Z21
 	VFMADD231PD  Z31, Z25, Z22
 	VFMADD231PD  Z31, Z26, Z23
-	LEAQ         (R12)(R13*2), R12
-	PREFETCHT1   (R14)
-	PREFETCHT1   64(R14)
-	PREFETCHT1   128(R14)
-	PREFETCHT1   192(R14)
-	PREFETCHT1   256(R14)
-	PREFETCHT1   320(R14)
-	ADDQ         panelArgs_aheadStep+0(AX), R14
-	ADDQ         $+32, DX
+	LEAQ         (R12)(R14*2), R12
+	PREFETCHT1   (R13)
+	PREFETCHT1   64(R13)
+	PREFETCHT1   128(R13)
+	PREFETCHT1   192(R13)
+	PREFETCHT1   256(R13)
+	PREFETCHT1   320(R13)
+	ADDQ         panelArgs_aheadStep+0(AX), R13
 	MOVQ         216(SP), R15
 	CMPQ         R15, 224(SP)
-	JCS          detour74
+	JCS          detour69
 
-back75:
+back70:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour76
+	JCS  detour71
 
-back77:
-busy73:
+back72:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop72
+	JLT  loop68
 
-skip71:
-	MOVQ R14, panelArgs_ahead+0(AX)
+skip67:
+	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip78
+	JGE  skip73
 
-loop79:
-	MOVQ         (DX), R14
+loop74:
+	MOVQ         (DX), R13
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
 	VMOVUPS      128(R12), Z26
-	VBROADCASTSD (BX)(R14*8), Z31
+	VBROADCASTSD (BX)(R13*8), Z31
 	VFMADD231PD  Z31, Z24, Z0
 	VFMADD231PD  Z31, Z25, Z1
 	VFMADD231PD  Z31, Z26, Z2
-	VBROADCASTSD (SI)(R14*8), Z31
+	VBROADCASTSD (SI)(R13*8), Z31
 	VFMADD231PD  Z31, Z24, Z3
 	VFMADD231PD  Z31, Z25, Z4
 	VFMADD231PD  Z31, Z26, Z5
-	VBROADCASTSD (DI)(R14*8), Z31
+	VBROADCASTSD (DI)(R13*8), Z31
 	VFMADD231PD  Z31, Z24, Z6
 	VFMADD231PD  Z31, Z25, Z7
 	VFMADD231PD  Z31, Z26, Z8
-	VBROADCASTSD (R8)(R14*8), Z31
+	VBROADCASTSD (R8)(R13*8), Z31
 	VFMADD231PD  Z31, Z24, Z9
 	VFMADD231PD  Z31, Z25, Z10
 	VFMADD231PD  Z31, Z26, Z11
-	VBROADCASTSD (R9)(R14*8), Z31
+	VBROADCASTSD (R9)(R13*8), Z31
 	VFMADD231PD  Z31, Z24, Z12
 	VFMADD231PD  Z31, Z25, Z13
 	VFMADD231PD  Z31, Z26, Z14
-	VBROADCASTSD (R10)(R14*8), Z31
+	VBROADCASTSD (R10)(R13*8), Z31
 	VFMADD231PD  Z31, Z24, Z15
 	VFMADD231PD  Z31, Z25, Z16
 	VFMADD231PD  Z31, Z26, Z17
-	VBROADCASTSD (R11)(R14*8), Z31
+	VBROADCASTSD (R11)(R13*8), Z31
 	VFMADD231PD  Z31, Z24, Z18
 	VFMADD231PD  Z31, Z25, Z19
 	VFMADD231PD  Z31, Z26, Z20
-	VBROADCASTSD (CX)(R14*8), Z31
+	VBROADCASTSD (CX)(R13*8), Z31
 	VFMADD231PD  Z31, Z24, Z21
 	VFMADD231PD  Z31, Z25, Z22
 	VFMADD231PD  Z31, Z26, Z23
-	ADDQ         R13, R12
+	ADDQ         R14, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop79
+	JLT          loop74
 
-skip78:
-	JMP skip80
+skip73:
+	JMP skip75
 
-detour74:
+detour69:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
@@ -15324,12 +15525,9 @@ detour74:
 	PREFETCHT0 64(R15)
 	PREFETCHT0 128(R15)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R15
-	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        busy73
-	JMP        back75
+	JMP        back70
 
-detour76:
+detour71:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -15337,22 +15535,21 @@ detour76:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done81
+	JCS        done76
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done81
+	JLT        done76
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done81:
+done76:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  busy73
-	JMP back77
+	JMP  back72
 
-skip80:
+skip75:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip82
+	JEQ       skip77
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -15402,7 +15599,7 @@ skip80:
 	VMOVUPS.Z 128(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z23, Z23
 
-skip82:
+skip77:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -15445,22 +15642,22 @@ skip82:
 	VMOVUPS Z23, K1, 128(DX)(CX*8)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop53
+	JGT     loop50
 
-done52:
-skip51:
+done49:
+skip48:
 	CMPQ panelArgs_vectors+0(AX), $+4
-	JNE  skip83
+	JNE  skip78
 
-loop85:
+loop80:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip86
+	JGE  skip81
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop87:
+loop82:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -15473,9 +15670,9 @@ loop87:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop87
+	JLT     loop82
 	CMPQ    panelArgs_count+0(AX), $+2
-	JGT     skip88
+	JGT     skip83
 
 	// 2 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -15488,7 +15685,7 @@ loop87:
 	VMOVUPS    Z2, Z6
 	VMOVUPS    Z3, Z7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip89
+	JEQ        skip84
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -15504,7 +15701,7 @@ loop87:
 	PREFETCHT0 192(DX)(CX*8)
 	PREFETCHT0 255(DX)(CX*8)
 
-skip89:
+skip84:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    48(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -15519,12 +15716,12 @@ skip89:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), SI
-	MOVQ    panelArgs_bStride+0(AX), DI
-	MOVQ    panelArgs_ahead+0(AX), R8
+	MOVQ    panelArgs_ahead+0(AX), DI
+	MOVQ    panelArgs_bStride+0(AX), R8
 	CMPQ    DX, 8(SP)
-	JGE     skip90
+	JGE     skip85
 
-loop91:
+loop86:
 	MOVQ         (DX), R9
 	VMOVUPS      (SI), Z8
 	VMOVUPS      64(SI), Z9
@@ -15541,10 +15738,10 @@ loop91:
 	VFMADD231PD  Z31, Z10, Z6
 	VFMADD231PD  Z31, Z11, Z7
 	MOVQ         8(DX), R9
-	VMOVUPS      (SI)(DI*1), Z8
-	VMOVUPS      64(SI)(DI*1), Z9
-	VMOVUPS      128(SI)(DI*1), Z10
-	VMOVUPS      192(SI)(DI*1), Z11
+	VMOVUPS      (SI)(R8*1), Z8
+	VMOVUPS      64(SI)(R8*1), Z9
+	VMOVUPS      128(SI)(R8*1), Z10
+	VMOVUPS      192(SI)(R8*1), Z11
 	VBROADCASTSD (BX)(R9*8), Z31
 	VFMADD231PD  Z31, Z8, Z0
 	VFMADD231PD  Z31, Z9, Z1
@@ -15555,7 +15752,7 @@ loop91:
 	VFMADD231PD  Z31, Z9, Z5
 	VFMADD231PD  Z31, Z10, Z6
 	VFMADD231PD  Z31, Z11, Z7
-	LEAQ         (SI)(DI*2), SI
+	LEAQ         (SI)(R8*2), SI
 	MOVQ         16(DX), R9
 	VMOVUPS      (SI), Z8
 	VMOVUPS      64(SI), Z9
@@ -15572,10 +15769,10 @@ loop91:
 	VFMADD231PD  Z31, Z10, Z6
 	VFMADD231PD  Z31, Z11, Z7
 	MOVQ         24(DX), R9
-	VMOVUPS      (SI)(DI*1), Z8
-	VMOVUPS      64(SI)(DI*1), Z9
-	VMOVUPS      128(SI)(DI*1), Z10
-	VMOVUPS      192(SI)(DI*1), Z11
+	VMOVUPS      (SI)(R8*1), Z8
+	VMOVUPS      64(SI)(R8*1), Z9
+	VMOVUPS      128(SI)(R8*1), Z10
+	VMOVUPS      192(SI)(R8*1), Z11
 	VBROADCASTSD (BX)(R9*8), Z31
 	VFMADD231PD  Z31, Z8, Z0
 	VFMADD231PD  Z31, Z9, Z1
@@ -15586,61 +15783,60 @@ loop91:
 	VFMADD231PD  Z31, Z9, Z5
 	VFMADD231PD  Z31, Z10, Z6
 	VFMADD231PD  Z31, Z11, Z7
-	LEAQ         (SI)(DI*2), SI
-	PREFETCHT1   (R8)
-	PREFETCHT1   64(R8)
-	PREFETCHT1   128(R8)
-	PREFETCHT1   192(R8)
-	PREFETCHT1   256(R8)
-	PREFETCHT1   320(R8)
-	PREFETCHT1   384(R8)
-	PREFETCHT1   448(R8)
-	ADDQ         panelArgs_aheadStep+0(AX), R8
-	ADDQ         $+32, DX
+	LEAQ         (SI)(R8*2), SI
+	PREFETCHT1   (DI)
+	PREFETCHT1   64(DI)
+	PREFETCHT1   128(DI)
+	PREFETCHT1   192(DI)
+	PREFETCHT1   256(DI)
+	PREFETCHT1   320(DI)
+	PREFETCHT1   384(DI)
+	PREFETCHT1   448(DI)
+	ADDQ         panelArgs_aheadStep+0(AX), DI
 	MOVQ         216(SP), R9
 	CMPQ         R9, 224(SP)
-	JCS          detour93
+	JCS          detour87
 
-back94:
+back88:
 	MOVQ panelArgs_next+Stream_at+0(AX), R9
 	CMPQ R9, panelArgs_next+Stream_end+0(AX)
-	JCS  detour95
+	JCS  detour89
 
-back96:
-busy92:
+back90:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop91
+	JLT  loop86
 
-skip90:
-	MOVQ R8, panelArgs_ahead+0(AX)
+skip85:
+	MOVQ DI, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip97
+	JGE  skip91
 
-loop98:
-	MOVQ         (DX), R8
+loop92:
+	MOVQ         (DX), DI
 	VMOVUPS      (SI), Z8
 	VMOVUPS      64(SI), Z9
 	VMOVUPS      128(SI), Z10
 	VMOVUPS      192(SI), Z11
-	VBROADCASTSD (BX)(R8*8), Z31
+	VBROADCASTSD (BX)(DI*8), Z31
 	VFMADD231PD  Z31, Z8, Z0
 	VFMADD231PD  Z31, Z9, Z1
 	VFMADD231PD  Z31, Z10, Z2
 	VFMADD231PD  Z31, Z11, Z3
-	VBROADCASTSD (CX)(R8*8), Z31
+	VBROADCASTSD (CX)(DI*8), Z31
 	VFMADD231PD  Z31, Z8, Z4
 	VFMADD231PD  Z31, Z9, Z5
 	VFMADD231PD  Z31, Z10, Z6
 	VFMADD231PD  Z31, Z11, Z7
-	ADDQ         DI, SI
+	ADDQ         R8, SI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop98
+	JLT          loop92
 
-skip97:
-	JMP skip99
+skip91:
+	JMP skip93
 
-detour93:
+detour87:
 	MOVQ       216(SP), R9
 	MOVQ       Row_C+0(R9), R9
 	SHLQ       $0x03, R9
@@ -15658,12 +15854,9 @@ detour93:
 	PREFETCHT0 128(R9)
 	PREFETCHT0 192(R9)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R9
-	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
-	JCC        busy92
-	JMP        back94
+	JMP        back88
 
-detour95:
+detour89:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R9
 	PREFETCHT1 (R9)
 	PREFETCHT1 64(R9)
@@ -15671,22 +15864,21 @@ detour95:
 	PREFETCHT1 192(R9)
 	ADDQ       $+256, R9
 	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
-	JCS        done100
+	JCS        done94
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done100
+	JLT        done94
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R9
 	ADDQ       panelArgs_next+Stream_end+0(AX), R9
 	MOVQ       R9, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R9
 
-done100:
+done94:
 	MOVQ R9, panelArgs_next+Stream_at+0(AX)
-	JMP  busy92
-	JMP back96
+	JMP  back90
 
-skip99:
+skip93:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip101
+	JEQ       skip95
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -15708,7 +15900,7 @@ skip99:
 	VMOVUPS.Z 192(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z7, Z7
 
-skip101:
+skip95:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -15727,11 +15919,11 @@ skip101:
 	KMOVW   DI, K1
 	VMOVUPS Z3, K1, 192(DX)(BX*8)
 	VMOVUPS Z7, K1, 192(DX)(CX*8)
-	JMP     done84
+	JMP     done79
 
-skip88:
+skip83:
 	CMPQ panelArgs_count+0(AX), $+4
-	JGT  skip102
+	JGT  skip96
 
 	// 4 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -15752,7 +15944,7 @@ skip88:
 	VMOVUPS    Z2, Z14
 	VMOVUPS    Z3, Z15
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip103
+	JEQ        skip97
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -15780,7 +15972,7 @@ skip88:
 	PREFETCHT0 192(DX)(CX*8)
 	PREFETCHT0 255(DX)(CX*8)
 
-skip103:
+skip97:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -15799,12 +15991,12 @@ skip103:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R8
-	MOVQ    panelArgs_bStride+0(AX), R9
-	MOVQ    panelArgs_ahead+0(AX), R10
+	MOVQ    panelArgs_ahead+0(AX), R9
+	MOVQ    panelArgs_bStride+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip104
+	JGE     skip98
 
-loop105:
+loop99:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Z16
 	VMOVUPS      64(R8), Z17
@@ -15831,10 +16023,10 @@ loop105:
 	VFMADD231PD  Z31, Z18, Z14
 	VFMADD231PD  Z31, Z19, Z15
 	MOVQ         8(DX), R11
-	VMOVUPS      (R8)(R9*1), Z16
-	VMOVUPS      64(R8)(R9*1), Z17
-	VMOVUPS      128(R8)(R9*1), Z18
-	VMOVUPS      192(R8)(R9*1), Z19
+	VMOVUPS      (R8)(R10*1), Z16
+	VMOVUPS      64(R8)(R10*1), Z17
+	VMOVUPS      128(R8)(R10*1), Z18
+	VMOVUPS      192(R8)(R10*1), Z19
 	VBROADCASTSD (BX)(R11*8), Z31
 	VFMADD231PD  Z31, Z16, Z0
 	VFMADD231PD  Z31, Z17, Z1
@@ -15855,7 +16047,7 @@ loop105:
 	VFMADD231PD  Z31, Z17, Z13
 	VFMADD231PD  Z31, Z18, Z14
 	VFMADD231PD  Z31, Z19, Z15
-	LEAQ         (R8)(R9*2), R8
+	LEAQ         (R8)(R10*2), R8
 	MOVQ         16(DX), R11
 	VMOVUPS      (R8), Z16
 	VMOVUPS      64(R8), Z17
@@ -15882,10 +16074,10 @@ loop105:
 	VFMADD231PD  Z31, Z18, Z14
 	VFMADD231PD  Z31, Z19, Z15
 	MOVQ         24(DX), R11
-	VMOVUPS      (R8)(R9*1), Z16
-	VMOVUPS      64(R8)(R9*1), Z17
-	VMOVUPS      128(R8)(R9*1), Z18
-	VMOVUPS      192(R8)(R9*1), Z19
+	VMOVUPS      (R8)(R10*1), Z16
+	VMOVUPS      64(R8)(R10*1), Z17
+	VMOVUPS      128(R8)(R10*1), Z18
+	VMOVUPS      192(R8)(R10*1), Z19
 	VBROADCASTSD (BX)(R11*8), Z31
 	VFMADD231PD  Z31, Z16, Z0
 	VFMADD231PD  Z31, Z17, Z1
@@ -15906,71 +16098,70 @@ loop105:
 	VFMADD231PD  Z31, Z17, Z13
 	VFMADD231PD  Z31, Z18, Z14
 	VFMADD231PD  Z31, Z19, Z15
-	LEAQ         (R8)(R9*2), R8
-	PREFETCHT1   (R10)
-	PREFETCHT1   64(R10)
-	PREFETCHT1   128(R10)
-	PREFETCHT1   192(R10)
-	PREFETCHT1   256(R10)
-	PREFETCHT1   320(R10)
-	PREFETCHT1   384(R10)
-	PREFETCHT1   448(R10)
-	ADDQ         panelArgs_aheadStep+0(AX), R10
-	ADDQ         $+32, DX
+	LEAQ         (R8)(R10*2), R8
+	PREFETCHT1   (R9)
+	PREFETCHT1   64(R9)
+	PREFETCHT1   128(R9)
+	PREFETCHT1   192(R9)
+	PREFETCHT1   256(R9)
+	PREFETCHT1   320(R9)
+	PREFETCHT1   384(R9)
+	PREFETCHT1   448(R9)
+	ADDQ         panelArgs_aheadStep+0(AX), R9
 	MOVQ         216(SP), R11
 	CMPQ         R11, 224(SP)
-	JCS          detour107
+	JCS          detour100
 
-back108:
+back101:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour109
+	JCS  detour102
 
-back110:
-busy106:
+back103:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop105
+	JLT  loop99
 
-skip104:
-	MOVQ R10, panelArgs_ahead+0(AX)
+skip98:
+	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip111
+	JGE  skip104
 
-loop112:
-	MOVQ         (DX), R10
+loop105:
+	MOVQ         (DX), R9
 	VMOVUPS      (R8), Z16
 	VMOVUPS      64(R8), Z17
 	VMOVUPS      128(R8), Z18
 	VMOVUPS      192(R8), Z19
-	VBROADCASTSD (BX)(R10*8), Z31
+	VBROADCASTSD (BX)(R9*8), Z31
 	VFMADD231PD  Z31, Z16, Z0
 	VFMADD231PD  Z31, Z17, Z1
 	VFMADD231PD  Z31, Z18, Z2
 	VFMADD231PD  Z31, Z19, Z3
-	VBROADCASTSD (SI)(R10*8), Z31
+	VBROADCASTSD (SI)(R9*8), Z31
 	VFMADD231PD  Z31, Z16, Z4
 	VFMADD231PD  Z31, Z17, Z5
 	VFMADD231PD  Z31, Z18, Z6
 	VFMADD231PD  Z31, Z19, Z7
-	VBROADCASTSD (DI)(R10*8), Z31
+	VBROADCASTSD (DI)(R9*8), Z31
 	VFMADD231PD  Z31, Z16, Z8
 	VFMADD231PD  Z31, Z17, Z9
 	VFMADD231PD  Z31, Z18, Z10
 	VFMADD231PD  Z31, Z19, Z11
-	VBROADCASTSD (CX)(R10*8), Z31
+	VBROADCASTSD (CX)(R9*8), Z31
 	VFMADD231PD  Z31, Z16, Z12
 	VFMADD231PD  Z31, Z17, Z13
 	VFMADD231PD  Z31, Z18, Z14
 	VFMADD231PD  Z31, Z19, Z15
-	ADDQ         R9, R8
+	ADDQ         R10, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop112
+	JLT          loop105
 
-skip111:
-	JMP skip113
+skip104:
+	JMP skip106
 
-detour107:
+detour100:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x03, R11
@@ -15988,12 +16179,9 @@ detour107:
 	PREFETCHT0 128(R11)
 	PREFETCHT0 192(R11)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R11
-	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCC        busy106
-	JMP        back108
+	JMP        back101
 
-detour109:
+detour102:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
@@ -16001,22 +16189,21 @@ detour109:
 	PREFETCHT1 192(R11)
 	ADDQ       $+256, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done114
+	JCS        done107
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done114
+	JLT        done107
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done114:
+done107:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  busy106
-	JMP back110
+	JMP  back103
 
-skip113:
+skip106:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip115
+	JEQ       skip108
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -16050,7 +16237,7 @@ skip113:
 	VMOVUPS.Z 192(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z15, Z15
 
-skip115:
+skip108:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -16079,10 +16266,10 @@ skip115:
 	VMOVUPS Z7, K1, 192(DX)(SI*8)
 	VMOVUPS Z11, K1, 192(DX)(DI*8)
 	VMOVUPS Z15, K1, 192(DX)(CX*8)
-	JMP     done84
+	JMP     done79
 
-skip102:
-skip86:
+skip96:
+skip81:
 	// 6 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -16110,7 +16297,7 @@ skip86:
 	VMOVUPS    Z2, Z22
 	VMOVUPS    Z3, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip116
+	JEQ        skip109
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -16150,7 +16337,7 @@ skip86:
 	PREFETCHT0 192(DX)(CX*8)
 	PREFETCHT0 255(DX)(CX*8)
 
-skip116:
+skip109:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -16173,12 +16360,12 @@ skip116:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R10
-	MOVQ    panelArgs_bStride+0(AX), R11
-	MOVQ    panelArgs_ahead+0(AX), R12
+	MOVQ    panelArgs_ahead+0(AX), R11
+	MOVQ    panelArgs_bStride+0(AX), R12
 	CMPQ    DX, 8(SP)
-	JGE     skip117
+	JGE     skip110
 
-loop118:
+loop111:
 	MOVQ         (DX), R13
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
@@ -16215,10 +16402,10 @@ loop118:
 	VFMADD231PD  Z31, Z26, Z22
 	VFMADD231PD  Z31, Z27, Z23
 	MOVQ         8(DX), R13
-	VMOVUPS      (R10)(R11*1), Z24
-	VMOVUPS      64(R10)(R11*1), Z25
-	VMOVUPS      128(R10)(R11*1), Z26
-	VMOVUPS      192(R10)(R11*1), Z27
+	VMOVUPS      (R10)(R12*1), Z24
+	VMOVUPS      64(R10)(R12*1), Z25
+	VMOVUPS      128(R10)(R12*1), Z26
+	VMOVUPS      192(R10)(R12*1), Z27
 	VBROADCASTSD (BX)(R13*8), Z31
 	VFMADD231PD  Z31, Z24, Z0
 	VFMADD231PD  Z31, Z25, Z1
@@ -16249,7 +16436,7 @@ loop118:
 	VFMADD231PD  Z31, Z25, Z21
 	VFMADD231PD  Z31, Z26, Z22
 	VFMADD231PD  Z31, Z27, Z23
-	LEAQ         (R10)(R11*2), R10
+	LEAQ         (R10)(R12*2), R10
 	MOVQ         16(DX), R13
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
@@ -16286,10 +16473,10 @@ loop118:
 	VFMADD231PD  Z31, Z26, Z22
 	VFMADD231PD  Z31, Z27, Z23
 	MOVQ         24(DX), R13
-	VMOVUPS      (R10)(R11*1), Z24
-	VMOVUPS      64(R10)(R11*1), Z25
-	VMOVUPS      128(R10)(R11*1), Z26
-	VMOVUPS      192(R10)(R11*1), Z27
+	VMOVUPS      (R10)(R12*1), Z24
+	VMOVUPS      64(R10)(R12*1), Z25
+	VMOVUPS      128(R10)(R12*1), Z26
+	VMOVUPS      192(R10)(R12*1), Z27
 	VBROADCASTSD (BX)(R13*8), Z31
 	VFMADD231PD  Z31, Z24, Z0
 	VFMADD231PD  Z31, Z25, Z1
@@ -16320,81 +16507,80 @@ loop118:
 	VFMADD231PD  Z31, Z25, Z21
 	VFMADD231PD  Z31, Z26, Z22
 	VFMADD231PD  Z31, Z27, Z23
-	LEAQ         (R10)(R11*2), R10
-	PREFETCHT1   (R12)
-	PREFETCHT1   64(R12)
-	PREFETCHT1   128(R12)
-	PREFETCHT1   192(R12)
-	PREFETCHT1   256(R12)
-	PREFETCHT1   320(R12)
-	PREFETCHT1   384(R12)
-	PREFETCHT1   448(R12)
-	ADDQ         panelArgs_aheadStep+0(AX), R12
-	ADDQ         $+32, DX
+	LEAQ         (R10)(R12*2), R10
+	PREFETCHT1   (R11)
+	PREFETCHT1   64(R11)
+	PREFETCHT1   128(R11)
+	PREFETCHT1   192(R11)
+	PREFETCHT1   256(R11)
+	PREFETCHT1   320(R11)
+	PREFETCHT1   384(R11)
+	PREFETCHT1   448(R11)
+	ADDQ         panelArgs_aheadStep+0(AX), R11
 	MOVQ         216(SP), R13
 	CMPQ         R13, 224(SP)
-	JCS          detour120
+	JCS          detour112
 
-back121:
+back113:
 	MOVQ panelArgs_next+Stream_at+0(AX), R13
 	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour122
+	JCS  detour114
 
-back123:
-busy119:
+back115:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop118
+	JLT  loop111
 
-skip117:
-	MOVQ R12, panelArgs_ahead+0(AX)
+skip110:
+	MOVQ R11, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip124
+	JGE  skip116
 
-loop125:
-	MOVQ         (DX), R12
+loop117:
+	MOVQ         (DX), R11
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
 	VMOVUPS      128(R10), Z26
 	VMOVUPS      192(R10), Z27
-	VBROADCASTSD (BX)(R12*8), Z31
+	VBROADCASTSD (BX)(R11*8), Z31
 	VFMADD231PD  Z31, Z24, Z0
 	VFMADD231PD  Z31, Z25, Z1
 	VFMADD231PD  Z31, Z26, Z2
 	VFMADD231PD  Z31, Z27, Z3
-	VBROADCASTSD (SI)(R12*8), Z31
+	VBROADCASTSD (SI)(R11*8), Z31
 	VFMADD231PD  Z31, Z24, Z4
 	VFMADD231PD  Z31, Z25, Z5
 	VFMADD231PD  Z31, Z26, Z6
 	VFMADD231PD  Z31, Z27, Z7
-	VBROADCASTSD (DI)(R12*8), Z31
+	VBROADCASTSD (DI)(R11*8), Z31
 	VFMADD231PD  Z31, Z24, Z8
 	VFMADD231PD  Z31, Z25, Z9
 	VFMADD231PD  Z31, Z26, Z10
 	VFMADD231PD  Z31, Z27, Z11
-	VBROADCASTSD (R8)(R12*8), Z31
+	VBROADCASTSD (R8)(R11*8), Z31
 	VFMADD231PD  Z31, Z24, Z12
 	VFMADD231PD  Z31, Z25, Z13
 	VFMADD231PD  Z31, Z26, Z14
 	VFMADD231PD  Z31, Z27, Z15
-	VBROADCASTSD (R9)(R12*8), Z31
+	VBROADCASTSD (R9)(R11*8), Z31
 	VFMADD231PD  Z31, Z24, Z16
 	VFMADD231PD  Z31, Z25, Z17
 	VFMADD231PD  Z31, Z26, Z18
 	VFMADD231PD  Z31, Z27, Z19
-	VBROADCASTSD (CX)(R12*8), Z31
+	VBROADCASTSD (CX)(R11*8), Z31
 	VFMADD231PD  Z31, Z24, Z20
 	VFMADD231PD  Z31, Z25, Z21
 	VFMADD231PD  Z31, Z26, Z22
 	VFMADD231PD  Z31, Z27, Z23
-	ADDQ         R11, R10
+	ADDQ         R12, R10
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop125
+	JLT          loop117
 
-skip124:
-	JMP skip126
+skip116:
+	JMP skip118
 
-detour120:
+detour112:
 	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x03, R13
@@ -16412,12 +16598,9 @@ detour120:
 	PREFETCHT0 128(R13)
 	PREFETCHT0 192(R13)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R13
-	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCC        busy119
-	JMP        back121
+	JMP        back113
 
-detour122:
+detour114:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
@@ -16425,22 +16608,21 @@ detour122:
 	PREFETCHT1 192(R13)
 	ADDQ       $+256, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done127
+	JCS        done119
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done127
+	JLT        done119
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done127:
+done119:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  busy119
-	JMP back123
+	JMP  back115
 
-skip126:
+skip118:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip128
+	JEQ       skip120
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -16486,7 +16668,7 @@ skip126:
 	VMOVUPS.Z 192(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z23, Z23
 
-skip128:
+skip120:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -16527,10 +16709,10 @@ skip128:
 	VMOVUPS Z23, K1, 192(DX)(CX*8)
 	ADDQ    $+144, panelArgs_rows+0(AX)
 	SUBQ    $+6, panelArgs_count+0(AX)
-	JGT     loop85
+	JGT     loop80
 
-done84:
-skip83:
+done79:
+skip78:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
@@ -16645,8 +16827,8 @@ skip6:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
-	MOVQ    panelArgs_bStride+0(AX), R13
-	MOVQ    panelArgs_ahead+0(AX), R14
+	MOVQ    panelArgs_ahead+0(AX), R13
+	MOVQ    panelArgs_bStride+0(AX), R14
 	CMPQ    DX, 8(SP)
 	JGE     skip7
 
@@ -16662,7 +16844,7 @@ loop8:
 	VFMADD231PD (R11)(R15*8), Z8, Z6
 	VFMADD231PD (CX)(R15*8), Z8, Z7
 	MOVQ        8(DX), R15
-	VMOVUPS     (R12)(R13*1), Z8
+	VMOVUPS     (R12)(R14*1), Z8
 	VFMADD231PD (BX)(R15*8), Z8, Z0
 	VFMADD231PD (SI)(R15*8), Z8, Z1
 	VFMADD231PD (DI)(R15*8), Z8, Z2
@@ -16671,7 +16853,7 @@ loop8:
 	VFMADD231PD (R10)(R15*8), Z8, Z5
 	VFMADD231PD (R11)(R15*8), Z8, Z6
 	VFMADD231PD (CX)(R15*8), Z8, Z7
-	LEAQ        (R12)(R13*2), R12
+	LEAQ        (R12)(R14*2), R12
 	MOVQ        16(DX), R15
 	VMOVUPS     (R12), Z8
 	VFMADD231PD (BX)(R15*8), Z8, Z0
@@ -16683,7 +16865,7 @@ loop8:
 	VFMADD231PD (R11)(R15*8), Z8, Z6
 	VFMADD231PD (CX)(R15*8), Z8, Z7
 	MOVQ        24(DX), R15
-	VMOVUPS     (R12)(R13*1), Z8
+	VMOVUPS     (R12)(R14*1), Z8
 	VFMADD231PD (BX)(R15*8), Z8, Z0
 	VFMADD231PD (SI)(R15*8), Z8, Z1
 	VFMADD231PD (DI)(R15*8), Z8, Z2
@@ -16692,47 +16874,46 @@ loop8:
 	VFMADD231PD (R10)(R15*8), Z8, Z5
 	VFMADD231PD (R11)(R15*8), Z8, Z6
 	VFMADD231PD (CX)(R15*8), Z8, Z7
-	LEAQ        (R12)(R13*2), R12
-	ADDQ        $+32, DX
+	LEAQ        (R12)(R14*2), R12
 	MOVQ        216(SP), R15
 	CMPQ        R15, 224(SP)
-	JCS         detour10
+	JCS         detour9
 
-back11:
+back10:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour12
+	JCS  detour11
 
-back13:
-busy9:
+back12:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
 	JLT  loop8
 
 skip7:
-	MOVQ R14, panelArgs_ahead+0(AX)
+	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip14
+	JGE  skip13
 
-loop15:
-	MOVQ        (DX), R14
+loop14:
+	MOVQ        (DX), R13
 	VMOVUPS     (R12), Z8
-	VFMADD231PD (BX)(R14*8), Z8, Z0
-	VFMADD231PD (SI)(R14*8), Z8, Z1
-	VFMADD231PD (DI)(R14*8), Z8, Z2
-	VFMADD231PD (R8)(R14*8), Z8, Z3
-	VFMADD231PD (R9)(R14*8), Z8, Z4
-	VFMADD231PD (R10)(R14*8), Z8, Z5
-	VFMADD231PD (R11)(R14*8), Z8, Z6
-	VFMADD231PD (CX)(R14*8), Z8, Z7
-	ADDQ        R13, R12
+	VFMADD231PD (BX)(R13*8), Z8, Z0
+	VFMADD231PD (SI)(R13*8), Z8, Z1
+	VFMADD231PD (DI)(R13*8), Z8, Z2
+	VFMADD231PD (R8)(R13*8), Z8, Z3
+	VFMADD231PD (R9)(R13*8), Z8, Z4
+	VFMADD231PD (R10)(R13*8), Z8, Z5
+	VFMADD231PD (R11)(R13*8), Z8, Z6
+	VFMADD231PD (CX)(R13*8), Z8, Z7
+	ADDQ        R14, R12
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop15
+	JLT         loop14
 
-skip14:
-	JMP skip16
+skip13:
+	JMP skip15
 
-detour10:
+detour9:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
@@ -16744,33 +16925,29 @@ detour10:
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R15
-	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        busy9
-	JMP        back11
+	JMP        back10
 
-detour12:
+detour11:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done17
+	JCS        done16
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done17
+	JLT        done16
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done17:
+done16:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  busy9
-	JMP back13
+	JMP  back12
 
-skip16:
+skip15:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip18
+	JEQ       skip17
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -16804,7 +16981,7 @@ skip16:
 	VMOVUPS.Z (DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z7, Z7
 
-skip18:
+skip17:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -16835,17 +17012,17 @@ skip18:
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip19
+	JNE  skip18
 
-loop21:
+loop20:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip22
+	JGE  skip21
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop23:
+loop22:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -16858,9 +17035,9 @@ loop23:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop23
+	JLT     loop22
 
-skip22:
+skip21:
 	// 8 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -16880,7 +17057,7 @@ skip22:
 	VMOVUPS    Z0, Z14
 	VMOVUPS    Z1, Z15
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip24
+	JEQ        skip23
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -16916,7 +17093,7 @@ skip22:
 	PREFETCHT0 64(DX)(CX*8)
 	PREFETCHT0 127(DX)(CX*8)
 
-skip24:
+skip23:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -16943,12 +17120,12 @@ skip24:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
-	MOVQ    panelArgs_bStride+0(AX), R13
-	MOVQ    panelArgs_ahead+0(AX), R14
+	MOVQ    panelArgs_ahead+0(AX), R13
+	MOVQ    panelArgs_bStride+0(AX), R14
 	CMPQ    DX, 8(SP)
-	JGE     skip25
+	JGE     skip24
 
-loop26:
+loop25:
 	MOVQ        (DX), R15
 	VMOVUPS     (R12), Z16
 	VMOVUPS     64(R12), Z17
@@ -16969,8 +17146,8 @@ loop26:
 	VFMADD231PD (CX)(R15*8), Z16, Z14
 	VFMADD231PD 64(CX)(R15*8), Z17, Z15
 	MOVQ        8(DX), R15
-	VMOVUPS     (R12)(R13*1), Z16
-	VMOVUPS     64(R12)(R13*1), Z17
+	VMOVUPS     (R12)(R14*1), Z16
+	VMOVUPS     64(R12)(R14*1), Z17
 	VFMADD231PD (BX)(R15*8), Z16, Z0
 	VFMADD231PD 64(BX)(R15*8), Z17, Z1
 	VFMADD231PD (SI)(R15*8), Z16, Z2
@@ -16987,7 +17164,7 @@ loop26:
 	VFMADD231PD 64(R11)(R15*8), Z17, Z13
 	VFMADD231PD (CX)(R15*8), Z16, Z14
 	VFMADD231PD 64(CX)(R15*8), Z17, Z15
-	LEAQ        (R12)(R13*2), R12
+	LEAQ        (R12)(R14*2), R12
 	MOVQ        16(DX), R15
 	VMOVUPS     (R12), Z16
 	VMOVUPS     64(R12), Z17
@@ -17008,8 +17185,8 @@ loop26:
 	VFMADD231PD (CX)(R15*8), Z16, Z14
 	VFMADD231PD 64(CX)(R15*8), Z17, Z15
 	MOVQ        24(DX), R15
-	VMOVUPS     (R12)(R13*1), Z16
-	VMOVUPS     64(R12)(R13*1), Z17
+	VMOVUPS     (R12)(R14*1), Z16
+	VMOVUPS     64(R12)(R14*1), Z17
 	VFMADD231PD (BX)(R15*8), Z16, Z0
 	VFMADD231PD 64(BX)(R15*8), Z17, Z1
 	VFMADD231PD (SI)(R15*8), Z16, Z2
@@ -17026,56 +17203,55 @@ loop26:
 	VFMADD231PD 64(R11)(R15*8), Z17, Z13
 	VFMADD231PD (CX)(R15*8), Z16, Z14
 	VFMADD231PD 64(CX)(R15*8), Z17, Z15
-	LEAQ        (R12)(R13*2), R12
-	ADDQ        $+32, DX
+	LEAQ        (R12)(R14*2), R12
 	MOVQ        216(SP), R15
 	CMPQ        R15, 224(SP)
-	JCS         detour28
+	JCS         detour26
 
-back29:
+back27:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour30
+	JCS  detour28
 
-back31:
-busy27:
+back29:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop26
+	JLT  loop25
 
-skip25:
-	MOVQ R14, panelArgs_ahead+0(AX)
+skip24:
+	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip32
+	JGE  skip30
 
-loop33:
-	MOVQ        (DX), R14
+loop31:
+	MOVQ        (DX), R13
 	VMOVUPS     (R12), Z16
 	VMOVUPS     64(R12), Z17
-	VFMADD231PD (BX)(R14*8), Z16, Z0
-	VFMADD231PD 64(BX)(R14*8), Z17, Z1
-	VFMADD231PD (SI)(R14*8), Z16, Z2
-	VFMADD231PD 64(SI)(R14*8), Z17, Z3
-	VFMADD231PD (DI)(R14*8), Z16, Z4
-	VFMADD231PD 64(DI)(R14*8), Z17, Z5
-	VFMADD231PD (R8)(R14*8), Z16, Z6
-	VFMADD231PD 64(R8)(R14*8), Z17, Z7
-	VFMADD231PD (R9)(R14*8), Z16, Z8
-	VFMADD231PD 64(R9)(R14*8), Z17, Z9
-	VFMADD231PD (R10)(R14*8), Z16, Z10
-	VFMADD231PD 64(R10)(R14*8), Z17, Z11
-	VFMADD231PD (R11)(R14*8), Z16, Z12
-	VFMADD231PD 64(R11)(R14*8), Z17, Z13
-	VFMADD231PD (CX)(R14*8), Z16, Z14
-	VFMADD231PD 64(CX)(R14*8), Z17, Z15
-	ADDQ        R13, R12
+	VFMADD231PD (BX)(R13*8), Z16, Z0
+	VFMADD231PD 64(BX)(R13*8), Z17, Z1
+	VFMADD231PD (SI)(R13*8), Z16, Z2
+	VFMADD231PD 64(SI)(R13*8), Z17, Z3
+	VFMADD231PD (DI)(R13*8), Z16, Z4
+	VFMADD231PD 64(DI)(R13*8), Z17, Z5
+	VFMADD231PD (R8)(R13*8), Z16, Z6
+	VFMADD231PD 64(R8)(R13*8), Z17, Z7
+	VFMADD231PD (R9)(R13*8), Z16, Z8
+	VFMADD231PD 64(R9)(R13*8), Z17, Z9
+	VFMADD231PD (R10)(R13*8), Z16, Z10
+	VFMADD231PD 64(R10)(R13*8), Z17, Z11
+	VFMADD231PD (R11)(R13*8), Z16, Z12
+	VFMADD231PD 64(R11)(R13*8), Z17, Z13
+	VFMADD231PD (CX)(R13*8), Z16, Z14
+	VFMADD231PD 64(CX)(R13*8), Z17, Z15
+	ADDQ        R14, R12
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop33
+	JLT         loop31
 
-skip32:
-	JMP skip34
+skip30:
+	JMP skip32
 
-detour28:
+detour26:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
@@ -17089,12 +17265,9 @@ detour28:
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R15
-	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        busy27
-	JMP        back29
+	JMP        back27
 
-detour30:
+detour28:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -17102,22 +17275,21 @@ detour30:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done35
+	JCS        done33
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done35
+	JLT        done33
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done35:
+done33:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  busy27
-	JMP back31
+	JMP  back29
 
-skip34:
+skip32:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip36
+	JEQ       skip34
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -17159,7 +17331,7 @@ skip34:
 	VMOVUPS.Z 64(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z15, Z15
 
-skip36:
+skip34:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -17194,21 +17366,21 @@ skip36:
 	VMOVUPS Z15, K1, 64(DX)(CX*8)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop21
+	JGT     loop20
 
-skip19:
+skip18:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip37
+	JNE  skip35
 
-loop39:
+loop37:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip40
+	JGE  skip38
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop41:
+loop39:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -17221,9 +17393,9 @@ loop41:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop41
+	JLT     loop39
 
-skip40:
+skip38:
 	// 8 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -17251,7 +17423,7 @@ skip40:
 	VMOVUPS    Z1, Z22
 	VMOVUPS    Z2, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip42
+	JEQ        skip40
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -17295,7 +17467,7 @@ skip40:
 	PREFETCHT0 128(DX)(CX*8)
 	PREFETCHT0 191(DX)(CX*8)
 
-skip42:
+skip40:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -17322,12 +17494,12 @@ skip42:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
-	MOVQ    panelArgs_bStride+0(AX), R13
-	MOVQ    panelArgs_ahead+0(AX), R14
+	MOVQ    panelArgs_ahead+0(AX), R13
+	MOVQ    panelArgs_bStride+0(AX), R14
 	CMPQ    DX, 8(SP)
-	JGE     skip43
+	JGE     skip41
 
-loop44:
+loop42:
 	MOVQ        (DX), R15
 	VMOVUPS     (R12), Z24
 	VMOVUPS     64(R12), Z25
@@ -17357,9 +17529,9 @@ loop44:
 	VFMADD231PD 64(CX)(R15*8), Z25, Z22
 	VFMADD231PD 128(CX)(R15*8), Z26, Z23
 	MOVQ        8(DX), R15
-	VMOVUPS     (R12)(R13*1), Z24
-	VMOVUPS     64(R12)(R13*1), Z25
-	VMOVUPS     128(R12)(R13*1), Z26
+	VMOVUPS     (R12)(R14*1), Z24
+	VMOVUPS     64(R12)(R14*1), Z25
+	VMOVUPS     128(R12)(R14*1), Z26
 	VFMADD231PD (BX)(R15*8), Z24, Z0
 	VFMADD231PD 64(BX)(R15*8), Z25, Z1
 	VFMADD231PD 128(BX)(R15*8), Z26, Z2
@@ -17384,7 +17556,7 @@ loop44:
 	VFMADD231PD (CX)(R15*8), Z24, Z21
 	VFMADD231PD 64(CX)(R15*8), Z25, Z22
 	VFMADD231PD 128(CX)(R15*8), Z26, Z23
-	LEAQ        (R12)(R13*2), R12
+	LEAQ        (R12)(R14*2), R12
 	MOVQ        16(DX), R15
 	VMOVUPS     (R12), Z24
 	VMOVUPS     64(R12), Z25
@@ -17414,9 +17586,9 @@ loop44:
 	VFMADD231PD 64(CX)(R15*8), Z25, Z22
 	VFMADD231PD 128(CX)(R15*8), Z26, Z23
 	MOVQ        24(DX), R15
-	VMOVUPS     (R12)(R13*1), Z24
-	VMOVUPS     64(R12)(R13*1), Z25
-	VMOVUPS     128(R12)(R13*1), Z26
+	VMOVUPS     (R12)(R14*1), Z24
+	VMOVUPS     64(R12)(R14*1), Z25
+	VMOVUPS     128(R12)(R14*1), Z26
 	VFMADD231PD (BX)(R15*8), Z24, Z0
 	VFMADD231PD 64(BX)(R15*8), Z25, Z1
 	VFMADD231PD 128(BX)(R15*8), Z26, Z2
@@ -17441,65 +17613,64 @@ loop44:
 	VFMADD231PD (CX)(R15*8), Z24, Z21
 	VFMADD231PD 64(CX)(R15*8), Z25, Z22
 	VFMADD231PD 128(CX)(R15*8), Z26, Z23
-	LEAQ        (R12)(R13*2), R12
-	ADDQ        $+32, DX
+	LEAQ        (R12)(R14*2), R12
 	MOVQ        216(SP), R15
 	CMPQ        R15, 224(SP)
-	JCS         detour46
+	JCS         detour43
 
-back47:
+back44:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour48
+	JCS  detour45
 
-back49:
-busy45:
+back46:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop44
+	JLT  loop42
 
-skip43:
-	MOVQ R14, panelArgs_ahead+0(AX)
+skip41:
+	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip50
+	JGE  skip47
 
-loop51:
-	MOVQ        (DX), R14
+loop48:
+	MOVQ        (DX), R13
 	VMOVUPS     (R12), Z24
 	VMOVUPS     64(R12), Z25
 	VMOVUPS     128(R12), Z26
-	VFMADD231PD (BX)(R14*8), Z24, Z0
-	VFMADD231PD 64(BX)(R14*8), Z25, Z1
-	VFMADD231PD 128(BX)(R14*8), Z26, Z2
-	VFMADD231PD (SI)(R14*8), Z24, Z3
-	VFMADD231PD 64(SI)(R14*8), Z25, Z4
-	VFMADD231PD 128(SI)(R14*8), Z26, Z5
-	VFMADD231PD (DI)(R14*8), Z24, Z6
-	VFMADD231PD 64(DI)(R14*8), Z25, Z7
-	VFMADD231PD 128(DI)(R14*8), Z26, Z8
-	VFMADD231PD (R8)(R14*8), Z24, Z9
-	VFMADD231PD 64(R8)(R14*8), Z25, Z10
-	VFMADD231PD 128(R8)(R14*8), Z26, Z11
-	VFMADD231PD (R9)(R14*8), Z24, Z12
-	VFMADD231PD 64(R9)(R14*8), Z25, Z13
-	VFMADD231PD 128(R9)(R14*8), Z26, Z14
-	VFMADD231PD (R10)(R14*8), Z24, Z15
-	VFMADD231PD 64(R10)(R14*8), Z25, Z16
-	VFMADD231PD 128(R10)(R14*8), Z26, Z17
-	VFMADD231PD (R11)(R14*8), Z24, Z18
-	VFMADD231PD 64(R11)(R14*8), Z25, Z19
-	VFMADD231PD 128(R11)(R14*8), Z26, Z20
-	VFMADD231PD (CX)(R14*8), Z24, Z21
-	VFMADD231PD 64(CX)(R14*8), Z25, Z22
-	VFMADD231PD 128(CX)(R14*8), Z26, Z23
-	ADDQ        R13, R12
+	VFMADD231PD (BX)(R13*8), Z24, Z0
+	VFMADD231PD 64(BX)(R13*8), Z25, Z1
+	VFMADD231PD 128(BX)(R13*8), Z26, Z2
+	VFMADD231PD (SI)(R13*8), Z24, Z3
+	VFMADD231PD 64(SI)(R13*8), Z25, Z4
+	VFMADD231PD 128(SI)(R13*8), Z26, Z5
+	VFMADD231PD (DI)(R13*8), Z24, Z6
+	VFMADD231PD 64(DI)(R13*8), Z25, Z7
+	VFMADD231PD 128(DI)(R13*8), Z26, Z8
+	VFMADD231PD (R8)(R13*8), Z24, Z9
+	VFMADD231PD 64(R8)(R13*8), Z25, Z10
+	VFMADD231PD 128(R8)(R13*8), Z26, Z11
+	VFMADD231PD (R9)(R13*8), Z24, Z12
+	VFMADD231PD 64(R9)(R13*8), Z25, Z13
+	VFMADD231PD 128(R9)(R13*8), Z26, Z14
+	VFMADD231PD (R10)(R13*8), Z24, Z15
+	VFMADD231PD 64(R10)(R13*8), Z25, Z16
+	VFMADD231PD 128(R10)(R13*8), Z26, Z17
+	VFMADD231PD (R11)(R13*8), Z24, Z18
+	VFMADD231PD 64(R11)(R13*8), Z25, Z19
+	VFMADD231PD 128(R11)(R13*8), Z26, Z20
+	VFMADD231PD (CX)(R13*8), Z24, Z21
+	VFMADD231PD 64(CX)(R13*8), Z25, Z22
+	VFMADD231PD 128(CX)(R13*8), Z26, Z23
+	ADDQ        R14, R12
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop51
+	JLT         loop48
 
-skip50:
-	JMP skip52
+skip47:
+	JMP skip49
 
-detour46:
+detour43:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
@@ -17515,12 +17686,9 @@ detour46:
 	PREFETCHT0 64(R15)
 	PREFETCHT0 128(R15)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R15
-	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        busy45
-	JMP        back47
+	JMP        back44
 
-detour48:
+detour45:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -17528,22 +17696,21 @@ detour48:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done53
+	JCS        done50
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done53
+	JLT        done50
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done53:
+done50:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  busy45
-	JMP back49
+	JMP  back46
 
-skip52:
+skip49:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip54
+	JEQ       skip51
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -17593,7 +17760,7 @@ skip52:
 	VMOVUPS.Z 128(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z23, Z23
 
-skip54:
+skip51:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -17636,21 +17803,21 @@ skip54:
 	VMOVUPS Z23, K1, 128(DX)(CX*8)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop39
+	JGT     loop37
 
-skip37:
+skip35:
 	CMPQ panelArgs_vectors+0(AX), $+4
-	JNE  skip55
+	JNE  skip52
 
-loop57:
+loop54:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip58
+	JGE  skip55
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop59:
+loop56:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -17663,9 +17830,9 @@ loop59:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop59
+	JLT     loop56
 
-skip58:
+skip55:
 	// 6 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -17693,7 +17860,7 @@ skip58:
 	VMOVUPS    Z2, Z22
 	VMOVUPS    Z3, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip60
+	JEQ        skip57
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -17733,7 +17900,7 @@ skip58:
 	PREFETCHT0 192(DX)(CX*8)
 	PREFETCHT0 255(DX)(CX*8)
 
-skip60:
+skip57:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -17756,12 +17923,12 @@ skip60:
 	LEAQ    (DX)(CX*8), CX
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R10
-	MOVQ    panelArgs_bStride+0(AX), R11
-	MOVQ    panelArgs_ahead+0(AX), R12
+	MOVQ    panelArgs_ahead+0(AX), R11
+	MOVQ    panelArgs_bStride+0(AX), R12
 	CMPQ    DX, 8(SP)
-	JGE     skip61
+	JGE     skip58
 
-loop62:
+loop59:
 	MOVQ        (DX), R13
 	VMOVUPS     (R10), Z24
 	VMOVUPS     64(R10), Z25
@@ -17792,10 +17959,10 @@ loop62:
 	VFMADD231PD 128(CX)(R13*8), Z26, Z22
 	VFMADD231PD 192(CX)(R13*8), Z27, Z23
 	MOVQ        8(DX), R13
-	VMOVUPS     (R10)(R11*1), Z24
-	VMOVUPS     64(R10)(R11*1), Z25
-	VMOVUPS     128(R10)(R11*1), Z26
-	VMOVUPS     192(R10)(R11*1), Z27
+	VMOVUPS     (R10)(R12*1), Z24
+	VMOVUPS     64(R10)(R12*1), Z25
+	VMOVUPS     128(R10)(R12*1), Z26
+	VMOVUPS     192(R10)(R12*1), Z27
 	VFMADD231PD (BX)(R13*8), Z24, Z0
 	VFMADD231PD 64(BX)(R13*8), Z25, Z1
 	VFMADD231PD 128(BX)(R13*8), Z26, Z2
@@ -17820,7 +17987,7 @@ loop62:
 	VFMADD231PD 64(CX)(R13*8), Z25, Z21
 	VFMADD231PD 128(CX)(R13*8), Z26, Z22
 	VFMADD231PD 192(CX)(R13*8), Z27, Z23
-	LEAQ        (R10)(R11*2), R10
+	LEAQ        (R10)(R12*2), R10
 	MOVQ        16(DX), R13
 	VMOVUPS     (R10), Z24
 	VMOVUPS     64(R10), Z25
@@ -17851,10 +18018,10 @@ loop62:
 	VFMADD231PD 128(CX)(R13*8), Z26, Z22
 	VFMADD231PD 192(CX)(R13*8), Z27, Z23
 	MOVQ        24(DX), R13
-	VMOVUPS     (R10)(R11*1), Z24
-	VMOVUPS     64(R10)(R11*1), Z25
-	VMOVUPS     128(R10)(R11*1), Z26
-	VMOVUPS     192(R10)(R11*1), Z27
+	VMOVUPS     (R10)(R12*1), Z24
+	VMOVUPS     64(R10)(R12*1), Z25
+	VMOVUPS     128(R10)(R12*1), Z26
+	VMOVUPS     192(R10)(R12*1), Z27
 	VFMADD231PD (BX)(R13*8), Z24, Z0
 	VFMADD231PD 64(BX)(R13*8), Z25, Z1
 	VFMADD231PD 128(BX)(R13*8), Z26, Z2
@@ -17879,66 +18046,65 @@ loop62:
 	VFMADD231PD 64(CX)(R13*8), Z25, Z21
 	VFMADD231PD 128(CX)(R13*8), Z26, Z22
 	VFMADD231PD 192(CX)(R13*8), Z27, Z23
-	LEAQ        (R10)(R11*2), R10
-	ADDQ        $+32, DX
+	LEAQ        (R10)(R12*2), R10
 	MOVQ        216(SP), R13
 	CMPQ        R13, 224(SP)
-	JCS         detour64
+	JCS         detour60
 
-back65:
+back61:
 	MOVQ panelArgs_next+Stream_at+0(AX), R13
 	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour66
+	JCS  detour62
 
-back67:
-busy63:
+back63:
+	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop62
+	JLT  loop59
 
-skip61:
-	MOVQ R12, panelArgs_ahead+0(AX)
+skip58:
+	MOVQ R11, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip68
+	JGE  skip64
 
-loop69:
-	MOVQ        (DX), R12
+loop65:
+	MOVQ        (DX), R11
 	VMOVUPS     (R10), Z24
 	VMOVUPS     64(R10), Z25
 	VMOVUPS     128(R10), Z26
 	VMOVUPS     192(R10), Z27
-	VFMADD231PD (BX)(R12*8), Z24, Z0
-	VFMADD231PD 64(BX)(R12*8), Z25, Z1
-	VFMADD231PD 128(BX)(R12*8), Z26, Z2
-	VFMADD231PD 192(BX)(R12*8), Z27, Z3
-	VFMADD231PD (SI)(R12*8), Z24, Z4
-	VFMADD231PD 64(SI)(R12*8), Z25, Z5
-	VFMADD231PD 128(SI)(R12*8), Z26, Z6
-	VFMADD231PD 192(SI)(R12*8), Z27, Z7
-	VFMADD231PD (DI)(R12*8), Z24, Z8
-	VFMADD231PD 64(DI)(R12*8), Z25, Z9
-	VFMADD231PD 128(DI)(R12*8), Z26, Z10
-	VFMADD231PD 192(DI)(R12*8), Z27, Z11
-	VFMADD231PD (R8)(R12*8), Z24, Z12
-	VFMADD231PD 64(R8)(R12*8), Z25, Z13
-	VFMADD231PD 128(R8)(R12*8), Z26, Z14
-	VFMADD231PD 192(R8)(R12*8), Z27, Z15
-	VFMADD231PD (R9)(R12*8), Z24, Z16
-	VFMADD231PD 64(R9)(R12*8), Z25, Z17
-	VFMADD231PD 128(R9)(R12*8), Z26, Z18
-	VFMADD231PD 192(R9)(R12*8), Z27, Z19
-	VFMADD231PD (CX)(R12*8), Z24, Z20
-	VFMADD231PD 64(CX)(R12*8), Z25, Z21
-	VFMADD231PD 128(CX)(R12*8), Z26, Z22
-	VFMADD231PD 192(CX)(R12*8), Z27, Z23
-	ADDQ        R11, R10
+	VFMADD231PD (BX)(R11*8), Z24, Z0
+	VFMADD231PD 64(BX)(R11*8), Z25, Z1
+	VFMADD231PD 128(BX)(R11*8), Z26, Z2
+	VFMADD231PD 192(BX)(R11*8), Z27, Z3
+	VFMADD231PD (SI)(R11*8), Z24, Z4
+	VFMADD231PD 64(SI)(R11*8), Z25, Z5
+	VFMADD231PD 128(SI)(R11*8), Z26, Z6
+	VFMADD231PD 192(SI)(R11*8), Z27, Z7
+	VFMADD231PD (DI)(R11*8), Z24, Z8
+	VFMADD231PD 64(DI)(R11*8), Z25, Z9
+	VFMADD231PD 128(DI)(R11*8), Z26, Z10
+	VFMADD231PD 192(DI)(R11*8), Z27, Z11
+	VFMADD231PD (R8)(R11*8), Z24, Z12
+	VFMADD231PD 64(R8)(R11*8), Z25, Z13
+	VFMADD231PD 128(R8)(R11*8), Z26, Z14
+	VFMADD231PD 192(R8)(R11*8), Z27, Z15
+	VFMADD231PD (R9)(R11*8), Z24, Z16
+	VFMADD231PD 64(R9)(R11*8), Z25, Z17
+	VFMADD231PD 128(R9)(R11*8), Z26, Z18
+	VFMADD231PD 192(R9)(R11*8), Z27, Z19
+	VFMADD231PD (CX)(R11*8), Z24, Z20
+	VFMADD231PD 64(CX)(R11*8), Z25, Z21
+	VFMADD231PD 128(CX)(R11*8), Z26, Z22
+	VFMADD231PD 192(CX)(R11*8), Z27, Z23
+	ADDQ        R12, R10
 	ADDQ        $+8, DX
 	CMPQ        DX, (SP)
-	JLT         loop69
+	JLT         loop65
 
-skip68:
-	JMP skip70
+skip64:
+	JMP skip66
 
-detour64:
+detour60:
 	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x03, R13
@@ -17956,12 +18122,9 @@ detour64:
 	PREFETCHT0 128(R13)
 	PREFETCHT0 192(R13)
 	ADDQ       $+24, 216(SP)
-	MOVQ       panelArgs_next+Stream_at+0(AX), R13
-	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCC        busy63
-	JMP        back65
+	JMP        back61
 
-detour66:
+detour62:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
@@ -17969,22 +18132,21 @@ detour66:
 	PREFETCHT1 192(R13)
 	ADDQ       $+256, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done71
+	JCS        done67
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done71
+	JLT        done67
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done71:
+done67:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  busy63
-	JMP back67
+	JMP  back63
 
-skip70:
+skip66:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip72
+	JEQ       skip68
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -18030,7 +18192,7 @@ skip70:
 	VMOVUPS.Z 192(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z23, Z23
 
-skip72:
+skip68:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -18071,9 +18233,9 @@ skip72:
 	VMOVUPS Z23, K1, 192(DX)(CX*8)
 	ADDQ    $+144, panelArgs_rows+0(AX)
 	SUBQ    $+6, panelArgs_count+0(AX)
-	JGT     loop57
+	JGT     loop54
 
-skip55:
+skip52:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET

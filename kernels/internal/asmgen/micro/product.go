@@ -160,7 +160,11 @@ func (p product) multiply(sums [][]op) {
 		asm.LEAQ(start, start.Index)
 		a = append(a, start.Index)
 	}
-	steps, b, bStride, ahead := p.args.load("steps"), p.args.load("b"), p.args.load("bStride"), p.args.load("ahead")
+	steps, b, ahead, vectors := p.args.load("steps"), p.args.load("b"), p.args.load("ahead"), len(sums[0])
+	if !p.lanewise && !p.avx512() && len(sums) == p.heights()[vectors-1][0] {
+		p.lean(&detours, sums, a, steps, b, ahead)
+	}
+	bStride := p.args.load("bStride")
 	whileLess(steps, p.unrolledEnd, func() {
 		for k := 0; k < unroll; k += 2 {
 			p.step(sums, a, load(at(steps, 8*k)), 0, at(b, 0))
@@ -168,16 +172,13 @@ func (p product) multiply(sums [][]op) {
 			asm.LEAQ(indexed(b, bStride, 2), b)
 		}
 		if !p.lanewise {
-			p.fetchPanel(ahead, len(sums[0]), 1)
+			p.fetchPanel(ahead, vectors, 1)
 		}
+		asm.CMPQ(load(p.unfetched), p.rowsEnd)
+		detours.add(asm.JCS, func() { p.fetchRows(vectors, 1) })
+		asm.CMPQ(load(p.stream("at")), p.stream("end"))
+		detours.add(asm.JCS, func() { p.fetchStream(vectors, 1) })
 		asm.ADDQ(imm(8*unroll), steps)
-		busy := newLabel("busy")
-		p.fetchRow(&detours, len(sums[0]), busy)
-		p.fetchStream(&detours, len(sums[0]), busy)
-		if !p.lanewise && !p.avx512() && len(sums) == p.heights()[len(sums[0])-1][0] {
-			p.lean(sums, a, steps, b, ahead)
-		}
-		place(busy)
 	})
 	asm.MOVQ(ahead, p.args.field("ahead"))
 	whileLess(steps, p.stepsEnd, func() {
@@ -188,20 +189,35 @@ func (p product) multiply(sums [][]op) {
 	detours.emit()
 }
 
-// lean emits the loop for adjacent steps of a packed panel, once nothing else is left to fetch. It has an eighth
+// lean emits the loop for adjacent steps of a packed panel, which takes two turns at a time. It has an eighth
 // fewer instructions, which counts on a core that issues four a cycle, or that another thread shares.
-func (p product) lean(sums [][]op, a []reg.Register, steps, b, ahead reg.Register) {
-	rowBytes := len(sums[0]) * p.width
+func (p product) lean(d *detours, sums [][]op, a []reg.Register, steps, b, ahead reg.Register) {
+	const turns = 2
+	vectors, fetching := len(sums[0]), p.args.load("fetching")
 	whileLess(steps, p.leanEnd, func() {
-		for k := 0; k < 2*unroll; k += unroll {
+		for k := 0; k < turns*unroll; k += unroll {
 			offset := load(at(steps, 8*k))
 			for i := range unroll {
-				p.step(sums, a, offset, i, at(b, (k+i)*rowBytes))
+				p.step(sums, a, offset, i, at(b, (k+i)*vectors*p.width))
 			}
 		}
-		asm.ADDQ(imm(2*unroll*rowBytes), b)
-		p.fetchPanel(ahead, len(sums[0]), 2)
-		asm.ADDQ(imm(2*8*unroll), steps)
+		asm.ADDQ(imm(turns*unroll*vectors*p.width), b)
+		p.fetchPanel(ahead, vectors, turns)
+		asm.TESTQ(fetching, fetching)
+		d.add(asm.JNE, func() {
+			asm.XORQ(fetching, fetching)
+			asm.CMPQ(load(p.unfetched), p.rowsEnd)
+			skip(asm.JCC, func() {
+				p.fetchRows(vectors, turns) // which divides every height
+				asm.INCQ(fetching)
+			})
+			asm.CMPQ(load(p.stream("at")), p.stream("end"))
+			skip(asm.JCC, func() {
+				p.fetchStream(vectors, turns)
+				asm.INCQ(fetching)
+			})
+		})
+		asm.ADDQ(imm(8*turns*unroll), steps)
 	})
 }
 
@@ -215,50 +231,43 @@ func (p product) fetchPanel(ahead reg.Register, vectors, turns int) {
 	}
 }
 
-// fetchRow fetches one more of the tile's rows of C and of the residual, if any is left.
-func (p product) fetchRow(d *detours, vectors int, busy operand.LabelRef) {
-	asm.CMPQ(load(p.unfetched), p.rowsEnd)
-	d.add(asm.JCS, func() {
+// fetchRows fetches some more of the tile's rows of C and of the residual.
+func (p product) fetchRows(vectors, count int) {
+	for r := range count {
 		for _, names := range [][2]string{{"c", "C"}, {"residual", "Residual"}} {
 			row := load(p.unfetched)
-			asm.MOVQ(record{"Row", row}.field(names[1]), row)
+			asm.MOVQ(record{"Row", row}.field(names[1]).Offset(r*rowBytes), row)
 			asm.SHLQ(operand.U8(choose(p.machine, 2, 3)), row)
 			asm.ADDQ(p.args.field(names[0]), row)
 			for offset := 0; offset < vectors*p.width; offset += cacheLine {
 				asm.PREFETCHT0(at(row, offset))
 			}
 		}
-		asm.ADDQ(imm(rowBytes), p.unfetched)
-		asm.CMPQ(load(p.stream("at")), p.stream("end"))
-		asm.JCC(busy)
-	})
+	}
+	asm.ADDQ(imm(count*rowBytes), p.unfetched)
 }
 
-// fetchStream fetches the next lines of the Stream, at about the pace at which memory delivers them.
-func (p product) fetchStream(d *detours, vectors int, busy operand.LabelRef) {
-	field, lines := p.stream, 4
+// fetchStream fetches the lines of the Stream that memory delivers in about so many turns.
+func (p product) fetchStream(vectors, turns int) {
+	lines := 4 * turns
 	if !p.avx512() || vectors == 1 {
-		lines = 2
+		lines = 2 * turns
 	}
-	asm.CMPQ(load(field("at")), field("end"))
-	d.add(asm.JCS, func() {
-		next, done := load(field("at")), newLabel("done")
-		for line := range lines {
-			asm.PREFETCHT1(at(next, line*cacheLine))
-		}
-		asm.ADDQ(imm(lines*cacheLine), next)
-		asm.CMPQ(next, field("end"))
-		asm.JCS(done)
-		asm.DECQ(field("runs"))
-		asm.JLT(done)
-		asm.MOVQ(field("stride"), next)
-		asm.ADDQ(field("end"), next)
-		asm.MOVQ(next, field("end"))
-		asm.SUBQ(field("run"), next)
-		place(done)
-		asm.MOVQ(next, field("at"))
-		asm.JMP(busy)
-	})
+	next, done := load(p.stream("at")), newLabel("done")
+	for line := range lines {
+		asm.PREFETCHT1(at(next, line*cacheLine))
+	}
+	asm.ADDQ(imm(lines*cacheLine), next)
+	asm.CMPQ(next, p.stream("end"))
+	asm.JCS(done)
+	asm.DECQ(p.stream("runs"))
+	asm.JLT(done)
+	asm.MOVQ(p.stream("stride"), next)
+	asm.ADDQ(p.stream("end"), next)
+	asm.MOVQ(next, p.stream("end"))
+	asm.SUBQ(p.stream("run"), next)
+	place(done)
+	asm.MOVQ(next, p.stream("at"))
 }
 
 func (p product) stream(field string) mem {
