@@ -23,6 +23,18 @@ type node struct {
 
 var serials atomic.Uint64
 
+// byNode holds a T for each node. Nodes that were made together lie together, so a walk stays in the cache.
+type byNode[T any] map[uint64]*[16]T
+
+func (m byNode[T]) at(n *node) *T {
+	page := m[n.serial/16]
+	if page == nil {
+		page = new([16]T)
+		m[n.serial/16] = page
+	}
+	return &page[n.serial%16]
+}
+
 // record gives result its origin. The node holds handles of its own, which Release cannot reach.
 func record(p driver.Primitive, result Value, operands []Value) Value {
 	n := &node{serial: serials.Add(1), primitive: p, operands: make([]Value, len(operands))}
@@ -175,11 +187,11 @@ func kernelError(device driver.Device, p driver.Primitive, err error) error {
 // for which stop is true.
 func history(roots []Value, stop func(*node) bool) []*node {
 	var nodes []*node
-	seen := map[*node]bool{}
+	seen := byNode[bool]{}
 	visit := func(values []Value) {
 		for _, x := range values {
-			if n := x.v.origin; n != nil && !seen[n] {
-				seen[n] = true
+			if n := x.v.origin; n != nil && !*seen.at(n) {
+				*seen.at(n) = true
 				nodes = append(nodes, n)
 			}
 		}

@@ -11,15 +11,15 @@ import (
 // planGraph copies the nodes between inputs and outputs into the planner's form. Those made after
 // the serial number pause are late.
 func planGraph(inputs, outputs []Value, pause uint64, device driver.Device) (*plan.Graph, error) {
-	b := graphBuilder{device: device, planned: map[*node]*plan.Node{}}
+	b := graphBuilder{device: device, planned: byNode[*plan.Node]{}}
 	for _, x := range inputs {
-		if !x.IsSymbolic() || b.planned[x.v.origin] != nil {
+		if !x.IsSymbolic() || *b.planned.at(x.v.origin) != nil {
 			return nil, Errorf(ErrArgument, "a program's inputs must be distinct symbolic values, and %v is not", x)
 		}
-		b.planned[x.v.origin] = b.add(x, nil, nil)
-		b.Inputs = append(b.Inputs, b.planned[x.v.origin])
+		*b.planned.at(x.v.origin) = b.add(x, nil, nil)
+		b.Inputs = append(b.Inputs, *b.planned.at(x.v.origin))
 	}
-	given := func(n *node) bool { return b.planned[n] != nil || !n.result.IsSymbolic() }
+	given := func(n *node) bool { return *b.planned.at(n) != nil || !n.result.IsSymbolic() }
 	for _, n := range history(outputs, given) {
 		if given(n) {
 			continue
@@ -28,10 +28,10 @@ func planGraph(inputs, outputs []Value, pause uint64, device driver.Device) (*pl
 			return nil, Errorf(ErrArgument, "the outputs depend on the symbolic %v, which is not an input", n.result)
 		}
 		if changesNothing(n) {
-			b.planned[n] = b.operands(n.operands[:1])[0]
+			*b.planned.at(n) = b.operands(n.operands[:1])[0]
 		} else {
-			b.planned[n] = b.add(n.result, n.primitive, b.operands(n.operands))
-			b.planned[n].Late = n.serial > pause
+			*b.planned.at(n) = b.add(n.result, n.primitive, b.operands(n.operands))
+			(*b.planned.at(n)).Late = n.serial > pause
 		}
 	}
 	b.Outputs = b.operands(outputs)
@@ -52,7 +52,7 @@ func changesNothing(n *node) bool {
 type graphBuilder struct {
 	plan.Graph
 	device  driver.Device
-	planned map[*node]*plan.Node
+	planned byNode[*plan.Node]
 	err     error
 }
 
@@ -69,7 +69,7 @@ func (b *graphBuilder) operands(values []Value) []*plan.Node {
 	nodes := make([]*plan.Node, len(values))
 	for i, x := range values {
 		if x.IsSymbolic() {
-			nodes[i] = b.planned[x.v.origin]
+			nodes[i] = *b.planned.at(x.v.origin)
 		} else {
 			nodes[i] = b.add(x, nil, nil)
 			nodes[i].Constant = b.constant(x)

@@ -34,19 +34,17 @@ const (
 
 // sliceBatches replaces runs of tasks by one each, where slicing them is estimated to save time.
 func sliceBatches(tasks []task) []task {
-	touches := make(map[*block]span, len(tasks))
 	for i, t := range tasks {
 		for _, p := range t.places() {
-			s, seen := touches[p.block]
-			if !seen {
-				s.start = i
+			if p.block.tasks.end == 0 {
+				p.block.tasks.start = i
 			}
-			touches[p.block] = span{s.start, i + 1}
+			p.block.tasks.end = i + 1
 		}
 	}
 	formed := make([]task, 0, len(tasks))
 	for i := 0; i < len(tasks); {
-		if b := bestRun(tasks, i, touches); b != nil {
+		if b := bestRun(tasks, i); b != nil {
 			formed, i = append(formed, b.asTask()), i+len(b.tasks)
 		} else {
 			formed, i = append(formed, tasks[i]), i+1
@@ -56,7 +54,7 @@ func sliceBatches(tasks []task) []task {
 }
 
 // bestRun returns the run from the first task on that saves the most, or nil.
-func bestRun(tasks []task, first int, touches map[*block]span) (best *batched) {
+func bestRun(tasks []task, first int) (best *batched) {
 	if tasks[first].out.block.bytes <= nearBytes {
 		return nil
 	}
@@ -68,7 +66,7 @@ func bestRun(tasks []task, first int, touches map[*block]span) (best *batched) {
 		run, local := tasks[first:last+1], map[*block]bool{}
 		for _, t := range run {
 			b := t.out.block
-			local[b] = b.kind == temporary && touches[b].start >= first && touches[b].end <= last+1 && b != tasks[last].out.block
+			local[b] = b.kind == temporary && b.tasks.start >= first && b.tasks.end <= last+1 && b != tasks[last].out.block
 		}
 		items := run[0].items()
 		whole := (&batched{run, items, local}).cycles()

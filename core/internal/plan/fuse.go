@@ -13,23 +13,25 @@ const maxFused = 24
 // fuseElementwise merges each elementwise node into the expression of its users, if they all belong
 // to one expression of its shape. Nothing is then computed twice.
 func (g *Graph) fuseElementwise() {
-	root := map[*Node]*Node{}
-	members := map[*Node][]*Node{} // last first
 	for _, n := range slices.Backward(g.Nodes) {
 		if _, ok := n.step(); !ok {
 			continue
 		}
-		root[n] = n
+		n.root = n
 		if !n.output && len(n.users) > 0 {
-			r := root[n.users[0]]
-			elsewhere := func(user *Node) bool { return root[user] != r }
-			if r != nil && len(members[r]) < maxFused && slices.Equal(r.Shape, n.Shape) && !slices.ContainsFunc(n.users, elsewhere) {
-				root[n] = r
+			r := n.users[0].root
+			elsewhere := func(user *Node) bool { return user.root != r }
+			if r != nil && len(r.members) < maxFused && slices.Equal(r.Shape, n.Shape) && !slices.ContainsFunc(n.users, elsewhere) {
+				n.root = r
 			}
 		}
-		members[root[n]] = append(members[root[n]], n)
+		n.root.members = append(n.root.members, n)
 	}
-	for r, group := range members {
+	for _, r := range g.Nodes {
+		group := r.members
+		if r.root, r.members = nil, nil; group == nil {
+			continue
+		}
 		slices.Reverse(group)
 		r.Primitive, r.Operands = expression(group)
 		for _, n := range group {

@@ -33,6 +33,9 @@ type Node struct {
 	output bool
 	gone   bool // absorbed into another node
 
+	root    *Node   // of the expression that it is fused into
+	members []*Node // of the expression that it is the root of, last first
+
 	layout strided.Layout
 	block  *block
 }

@@ -22,6 +22,7 @@ type block struct {
 	memory driver.Memory // of a constant
 	bytes  int
 	offset int  // in the arena
+	tasks  span // that touch it, before any are batched
 	last   int  // the last task that uses it
 	placed bool // it holds its space now
 	housed bool // it has been given one

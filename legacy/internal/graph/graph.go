@@ -15,9 +15,17 @@ type Graph struct {
 	Nodes     []*Node // inputs first, in MXNet's order
 	Variables []*Variable
 
-	names      map[*Node]string
-	variables  map[string]*Variable
-	withLabels bool
+	places    []place // of each of the Nodes
+	positions map[*Node]int
+	variables map[string]int
+	whole     *Graph // if this one leaves out its labels
+}
+
+// A place is what a pass needs to know of a node. In a large graph, each look-up in a map would miss the cache.
+type place struct {
+	name     string
+	inputs   []int // their positions, or -1 for those that the graph leaves out
+	variable int   // its position in Variables, if the node is one
 }
 
 // Variable is all the variable nodes of one name.
@@ -30,8 +38,8 @@ type Variable struct {
 
 // New returns the graph of heads.
 func New(heads []Entry) *Graph {
-	g := &Graph{Heads: heads, names: map[*Node]string{}, withLabels: true}
-	if named := g.sort(); !named {
+	g := &Graph{Heads: heads}
+	if g.sort(); slices.ContainsFunc(g.places, func(p place) bool { return p.name == "" }) {
 		g.nameNodes()
 	}
 	g.listVariables()
@@ -40,25 +48,41 @@ func New(heads []Entry) *Graph {
 
 // WithoutLabels returns the graph that just runs forward: it leaves out what only gradients read, and keeps the names.
 func (g *Graph) WithoutLabels() *Graph {
-	plain := &Graph{Heads: g.Heads, names: make(map[*Node]string, len(g.Nodes))}
+	if g.whole != nil || !slices.ContainsFunc(g.Nodes, takesLabel) {
+		return g
+	}
+	plain := &Graph{Heads: g.Heads, whole: g}
 	plain.sort()
-	plain.names = g.names
+	for i, n := range plain.Nodes {
+		plain.places[i].name = g.Name(n)
+	}
 	plain.listVariables()
 	return plain
 }
 
+func takesLabel(n *Node) bool {
+	for i := range n.Inputs {
+		if n.Role(i) == operator.Label {
+			return true
+		}
+	}
+	return false
+}
+
 func (g *Graph) listVariables() {
-	g.variables = make(map[string]*Variable, len(g.Nodes)/2)
-	for _, n := range g.Nodes {
+	g.variables = make(map[string]int, len(g.Nodes)/2)
+	for at, n := range g.Nodes {
+		p := &g.places[at]
 		if n.IsVariable() {
-			if name := g.names[n]; g.variables[name] == nil {
-				v := &Variable{Name: name, Node: n}
-				g.variables[name], g.Variables = v, append(g.Variables, v)
+			var listed bool
+			if p.variable, listed = g.variables[p.name]; !listed {
+				p.variable, g.variables[p.name] = len(g.Variables), len(g.Variables)
+				g.Variables = append(g.Variables, &Variable{Name: p.name, Node: n})
 			}
 		}
 		for i, in := range n.Inputs {
 			if role := n.Role(i); role.IsStored() && in.Node.IsVariable() {
-				v := g.variables[g.names[in.Node]]
+				v := g.Variables[g.places[p.inputs[i]].variable]
 				v.Role = max(v.Role, role)
 			}
 		}
@@ -66,79 +90,82 @@ func (g *Graph) listVariables() {
 }
 
 // Uses reports whether the graph includes input i of n.
-func (g *Graph) Uses(n *Node, i int) bool { return g.withLabels || n.Role(i) != operator.Label }
+func (g *Graph) Uses(n *Node, i int) bool { return g.whole == nil || n.Role(i) != operator.Label }
 
-// sort lists the nodes depth first, and reports whether all have names. It keeps its own stack, since graphs can be very deep.
-func (g *Graph) sort() (named bool) {
+// sort lists the nodes depth first. It keeps its own stack, since graphs can be very deep.
+func (g *Graph) sort() {
 	type visit struct {
-		node *Node
-		next int
+		node   *Node
+		inputs []int // so far
 	}
-	var stack []visit
-	named = true
-	push := func(n *Node) {
-		if _, seen := g.names[n]; !seen {
-			name := n.Name()
-			g.names[n], named = name, named && name != ""
-			stack = append(stack, visit{node: n})
-		}
-	}
-	for _, head := range g.Heads {
-		for push(head.Node); len(stack) > 0; {
-			top := &stack[len(stack)-1]
-			n, i := top.node, top.next
-			if top.next++; i == len(n.Inputs) {
-				g.Nodes, stack = append(g.Nodes, n), stack[:len(stack)-1]
-			} else if g.Uses(n, i) {
-				push(n.Inputs[i].Node)
+	g.positions = map[*Node]int{}
+	stack := []visit{{node: &Node{Inputs: g.Heads}}}
+	for {
+		top := &stack[len(stack)-1]
+		n, i := top.node, len(top.inputs)
+		switch {
+		case i == len(n.Inputs) && len(stack) == 1:
+			return
+		case i == len(n.Inputs):
+			g.positions[n] = len(g.Nodes)
+			g.Nodes, g.places, stack = append(g.Nodes, n), append(g.places, place{name: n.Name(), inputs: top.inputs}), stack[:len(stack)-1]
+		case len(stack) > 1 && !g.Uses(n, i):
+			top.inputs = append(top.inputs, -1)
+		default:
+			in := n.Inputs[i].Node
+			if at, listed := g.positions[in]; listed {
+				top.inputs = append(top.inputs, at)
+			} else {
+				stack = append(stack, visit{in, make([]int, 0, len(in.Inputs))})
 			}
 		}
 	}
-	return named
 }
 
 // nameNodes names the nodes that have no name, as MXNet does, but within this graph alone: an
 // operator is numbered, and a variable is called after its first use, as in fc1_weight.
 func (g *Graph) nameNodes() {
-	taken, counts := make(map[string]bool, len(g.names)), map[string]int{}
+	taken, counts := make(map[string]bool, len(g.Nodes)), map[string]int{}
 	taken[""] = true
-	for _, name := range g.names {
-		taken[name] = true
+	for _, p := range g.places {
+		taken[p.name] = true
 	}
-	assign := func(n *Node, stem string, numbered bool) {
+	assign := func(p *place, stem string, numbered bool) {
 		if !numbered {
-			g.names[n] = stem
+			p.name = stem
 		}
-		for ; taken[g.names[n]]; counts[stem]++ {
-			g.names[n] = fmt.Sprint(stem, counts[stem])
+		for ; taken[p.name]; counts[stem]++ {
+			p.name = fmt.Sprint(stem, counts[stem])
 		}
-		taken[g.names[n]] = true
+		taken[p.name] = true
 	}
 	holders := map[core.Value]string{} // An array that is used twice is one parameter.
-	nameVariable := func(n *Node, stem string) {
-		if name, seen := g.names[n]; !seen || name != "" {
+	nameVariable := func(at int, stem string) {
+		p, data := &g.places[at], g.Nodes[at].Data
+		if p.name != "" {
 			return
 		}
-		if g.names[n] = holders[n.Data]; g.names[n] == "" {
-			assign(n, stem, false)
+		if p.name = holders[data]; p.name == "" {
+			assign(p, stem, false)
 		}
-		if !n.Data.IsAbsent() {
-			holders[n.Data] = g.names[n]
+		if !data.IsAbsent() {
+			holders[data] = p.name
 		}
 	}
-	for _, n := range g.Nodes {
+	for at, n := range g.Nodes {
+		p := &g.places[at]
 		if n.IsVariable() {
 			continue
 		}
-		if g.names[n] == "" {
-			assign(n, strings.ToLower(strings.TrimLeft(n.Operator, "_")), true)
+		if p.name == "" {
+			assign(p, strings.ToLower(strings.TrimLeft(n.Operator, "_")), true)
 		}
-		for i, in := range n.Inputs {
-			nameVariable(in.Node, g.names[n]+"_"+n.InputName(i))
+		for i, in := range p.inputs {
+			nameVariable(in, p.name+"_"+n.InputName(i))
 		}
 	}
 	for _, head := range g.Heads {
-		nameVariable(head.Node, "param")
+		nameVariable(g.positions[head.Node], "param")
 	}
 }
 
@@ -148,13 +175,26 @@ func (g *Graph) IsDynamic() bool {
 }
 
 // Name returns n's name in this graph.
-func (g *Graph) Name(n *Node) string { return g.names[n] }
+func (g *Graph) Name(n *Node) string {
+	if at, ok := g.positions[n]; ok {
+		return g.places[at].name
+	}
+	if g.whole != nil {
+		return g.whole.Name(n)
+	}
+	return ""
+}
 
 // Variable returns the variable of this name, or nil.
-func (g *Graph) Variable(name string) *Variable { return g.variables[name] }
+func (g *Graph) Variable(name string) *Variable {
+	if i, ok := g.variables[name]; ok {
+		return g.Variables[i]
+	}
+	return nil
+}
 
 // OutputName returns MXNet's name for an entry: fc1_output, or a variable's own.
-func (g *Graph) OutputName(e Entry) string { return outputName(g.names[e.Node], e) }
+func (g *Graph) OutputName(e Entry) string { return outputName(g.Name(e.Node), e) }
 
 func outputName(node string, e Entry) string {
 	switch outputs := e.Node.Outputs(); {
@@ -167,4 +207,4 @@ func outputName(node string, e Entry) string {
 	}
 }
 
-func (g *Graph) blame(n *Node, err error) error { return Blame(err, n.Label, g.names[n]) }
+func (g *Graph) blame(n *Node, err error) error { return Blame(err, n.Label, g.Name(n)) }

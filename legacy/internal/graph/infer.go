@@ -18,15 +18,15 @@ type Inferred struct {
 	Misfits []error
 
 	g         *Graph
-	variables map[string]*operator.Port
-	outputs   map[*Node][]*operator.Port
+	variables []operator.Port
+	outputs   [][]*operator.Port // of each node
 	pending   []pendingNode
 	misfit    map[string]bool
 	changed   bool
 	unrolled  int64 // by all the nodes that loop
 }
 
-// A pendingNode is an operator with its ports at hand: in a large graph, each look-up would miss the cache.
+// A pendingNode is an operator with its ports at hand.
 type pendingNode struct {
 	*Node
 	in, out  []*operator.Port // An input that the graph leaves out is nil.
@@ -38,8 +38,8 @@ type pendingNode struct {
 func (f *Inferred) Port(e Entry) operator.Port { return *f.port(e) }
 
 func (f *Inferred) port(e Entry) *operator.Port {
-	if ports := f.outputs[e.Node]; e.Output < len(ports) {
-		return ports[e.Output]
+	if at, ok := f.g.positions[e.Node]; ok && e.Output < len(f.outputs[at]) {
+		return f.outputs[at][e.Output]
 	}
 	return new(operator.Port) // A label that is left out, or an output of an unknown operator.
 }
@@ -49,9 +49,9 @@ func (f *Inferred) port(e Entry) *operator.Port {
 func (g *Graph) Infer(given map[string]operator.Port) (*Inferred, error) { return g.infer(given, true) }
 
 func (g *Graph) infer(given map[string]operator.Port, defaultDTypes bool) (*Inferred, error) {
-	f := &Inferred{g: g, variables: make(map[string]*operator.Port, len(g.Variables)), misfit: map[string]bool{},
-		outputs: make(map[*Node][]*operator.Port, len(g.Nodes)), pending: make([]pendingNode, 0, len(g.Nodes))}
-	for _, v := range g.Variables {
+	f := &Inferred{g: g, variables: make([]operator.Port, len(g.Variables)), misfit: map[string]bool{},
+		outputs: make([][]*operator.Port, len(g.Nodes)), pending: make([]pendingNode, 0, len(g.Nodes))}
+	for i, v := range g.Variables {
 		p, ok := given[v.Name]
 		if !ok {
 			p = operator.PortOf(v.Node.Data)
@@ -60,14 +60,14 @@ func (g *Graph) infer(given map[string]operator.Port, defaultDTypes bool) (*Infe
 			p.Shape = v.Node.Declared.Shape
 		}
 		p.DType = cmp.Or(p.DType, v.Node.Declared.DType)
-		f.variables[v.Name] = &p
+		f.variables[i] = p
 	}
-	for _, n := range g.Nodes {
-		f.add(n)
+	for at := range g.Nodes {
+		f.add(at)
 	}
 	err := f.converge()
-	for _, v := range g.Variables {
-		if p := f.variables[v.Name]; p.DType == 0 && defaultDTypes {
+	for i := range f.variables {
+		if p := &f.variables[i]; p.DType == 0 && defaultDTypes {
 			p.DType, f.changed = core.Float32, true
 		}
 	}
@@ -81,9 +81,10 @@ func (g *Graph) infer(given map[string]operator.Port, defaultDTypes bool) (*Infe
 }
 
 // add gives a node its ports. Its inputs have theirs.
-func (f *Inferred) add(n *Node) {
+func (f *Inferred) add(at int) {
+	n, place := f.g.Nodes[at], &f.g.places[at]
 	if n.IsVariable() {
-		f.outputs[n] = []*operator.Port{f.variables[f.g.names[n]]}
+		f.outputs[at] = []*operator.Port{&f.variables[place.variable]}
 		return
 	}
 	p := pendingNode{Node: n, in: make([]*operator.Port, len(n.Inputs))}
@@ -91,11 +92,11 @@ func (f *Inferred) add(n *Node) {
 		p.out = append(p.out, new(operator.Port))
 	}
 	for i, in := range n.Inputs {
-		if ports := f.outputs[in.Node]; f.g.Uses(n, i) && in.Output < len(ports) {
-			p.in[i] = ports[in.Output]
+		if from := place.inputs[i]; from >= 0 && in.Output < len(f.outputs[from]) {
+			p.in[i] = f.outputs[from][in.Output]
 		}
 	}
-	if f.outputs[n] = p.out; n.Op != nil {
+	if f.outputs[at] = p.out; n.Op != nil {
 		f.pending = append(f.pending, p)
 	}
 }
@@ -185,13 +186,13 @@ func (f *Inferred) lowerIfKnown(n *pendingNode, s *operator.Inference) {
 
 func (f *Inferred) noteMisfit(n *Node, input int, want core.PartialShape) bool {
 	variable := n.Inputs[input].Node
-	name := f.g.names[variable]
+	name := f.g.Name(variable)
 	if !variable.IsVariable() || f.misfit[name] {
 		return false
 	}
 	f.misfit[name] = true
 	err := core.Errorf(core.ErrShape, "the %s %q is %v, and must have shape %v for %s %v",
-		n.Op.Inputs[input].Name, name, f.variables[name], want, n.Op.Inputs[0].Name, f.port(n.Inputs[0]))
+		n.Op.Inputs[input].Name, name, f.port(n.Inputs[input]), want, n.Op.Inputs[0].Name, f.port(n.Inputs[0]))
 	f.Misfits = append(f.Misfits, f.g.blame(n, err))
 	return true
 }

@@ -49,7 +49,7 @@ func (p *problems) add(g *Graph) {
 			p.missing = append(p.missing, n.Operator)
 			fallthrough
 		default:
-			p.users[n.Operator] = append(p.users[n.Operator], g.names[n])
+			p.users[n.Operator] = append(p.users[n.Operator], g.Name(n))
 		}
 		for _, inner := range n.Subgraphs {
 			p.add(inner)

@@ -11,7 +11,7 @@ func (g *Graph) Internals() *Graph {
 	all := *g
 	all.Heads = nil
 	for _, n := range g.Nodes {
-		if n.IsVariable() && g.variables[g.names[n]].Node != n {
+		if n.IsVariable() && g.Variable(g.Name(n)).Node != n {
 			continue
 		}
 		for output := range n.Outputs() {
@@ -28,7 +28,7 @@ func (g *Graph) Substitute(replacements map[string]Entry) []Entry {
 	replace := func(entries []Entry) []Entry {
 		replaced := slices.Clone(entries)
 		for i, e := range entries {
-			if r, ok := replacements[g.names[e.Node]]; ok && e.Node.IsVariable() {
+			if r, ok := replacements[g.Name(e.Node)]; ok && e.Node.IsVariable() {
 				replaced[i] = r
 			} else if c := copies[e.Node]; c != nil {
 				replaced[i].Node = c
@@ -39,7 +39,7 @@ func (g *Graph) Substitute(replacements map[string]Entry) []Entry {
 	for _, n := range g.Nodes {
 		if inputs := replace(n.Inputs); !slices.Equal(inputs, n.Inputs) {
 			copies[n] = &Node{Operator: n.Operator, Label: n.Label, Place: n.Place, Attrs: n.Attrs, Inputs: inputs, Subgraphs: n.Subgraphs, Op: n.Op, Err: n.Err}
-			copies[n].SetName(g.names[n])
+			copies[n].SetName(g.Name(n))
 		}
 	}
 	return replace(g.Heads)

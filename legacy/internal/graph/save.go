@@ -24,7 +24,7 @@ func (g *Graph) File(mode shapeflags.Mode) (*symbolfile.File, error) {
 	}
 	for _, n := range g.Nodes {
 		if n.IsVariable() {
-			if first := g.variables[g.names[n]].Node; first != n {
+			if first := g.Variable(g.Name(n)).Node; first != n {
 				position[n] = position[first]
 				continue
 			}
@@ -33,7 +33,7 @@ func (g *Graph) File(mode shapeflags.Mode) (*symbolfile.File, error) {
 		if err != nil {
 			return nil, g.blame(n, err)
 		}
-		saved.Name, saved.Inputs = g.names[n], entries(n.Inputs)
+		saved.Name, saved.Inputs = g.Name(n), entries(n.Inputs)
 		position[n], f.Nodes = len(f.Nodes), append(f.Nodes, saved)
 	}
 	f.Heads = entries(g.Heads)

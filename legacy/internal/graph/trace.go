@@ -64,23 +64,26 @@ func (g *Graph) Trace(ctx context.Context, values map[string]core.Value, pass Pa
 		return nil, err
 	}
 
-	t, results := new(Trace), make(map[*Node][]core.Value, len(g.Nodes))
-	for _, n := range g.Nodes {
+	t, results := new(Trace), make([][]core.Value, len(g.Nodes))
+	for at, n := range g.Nodes {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		if n.IsVariable() {
-			results[n] = []core.Value{values[g.names[n]]}
+			results[at] = []core.Value{values[g.places[at].name]}
 			continue
 		}
 		if n.Err != nil {
 			return nil, g.blame(n, n.Err)
 		}
 		c := operator.Call{Context: ctx, Builder: pass.Builder, In: make([]core.Value, len(n.Inputs)), Training: pass.Training,
-			Key: pass.Key, Expected: inferred.Port(Entry{Node: n})}
-		for i, in := range n.Inputs {
-			if g.Uses(n, i) {
-				c.In[i] = results[in.Node][in.Output]
+			Key: pass.Key}
+		if ports := inferred.outputs[at]; len(ports) > 0 {
+			c.Expected = *ports[0]
+		}
+		for i, from := range g.places[at].inputs {
+			if from >= 0 {
+				c.In[i] = results[from][n.Inputs[i].Output]
 			}
 		}
 		if err := n.Op.Run(&c); err != nil {
@@ -93,17 +96,17 @@ func (g *Graph) Trace(ctx context.Context, values map[string]core.Value, pass Pa
 			}
 			c.Out[i] = pass.unfolded(y)
 		}
-		if results[n] = c.Out; pass.After != nil {
+		if results[at] = c.Out; pass.After != nil {
 			pass.After(n, c.Out)
 		}
 		for _, u := range c.Updates {
 			if state := n.Inputs[u.Input].Node; state.IsVariable() {
-				t.Updates = append(t.Updates, Update{g.names[state], u.Value, u.WithBackward})
+				t.Updates = append(t.Updates, Update{g.Name(state), u.Value, u.WithBackward})
 			}
 		}
 	}
 	for _, head := range g.Heads {
-		t.Outputs = append(t.Outputs, results[head.Node][head.Output])
+		t.Outputs = append(t.Outputs, results[g.positions[head.Node]][head.Output])
 	}
 	return t, nil
 }
