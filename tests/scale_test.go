@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -66,25 +67,50 @@ func BenchmarkBatch(b *testing.B) {
 	}
 }
 
-// BenchmarkNodes loads, compiles and runs a chain of residual layers.
-func BenchmarkNodes(b *testing.B) {
+// savedChain returns the prefix of a checkpoint that is a chain of residual layers.
+func savedChain(b *testing.B, nodes int) string {
 	ctx := b.Context()
-	for _, nodes := range []int{1000, 10000, 100000} {
-		x := legacy.Var(ctx, "data")
-		for range nodes / 4 {
-			x = legacy.ElemwiseAdd(x, legacy.Tanh(legacy.FullyConnected(x, legacy.Zeros(ctx, []int{8, 8}), legacy.NDArray{}, 8)))
+	x := legacy.Var(ctx, "data")
+	for range nodes / 4 {
+		x = legacy.ElemwiseAdd(x, legacy.Tanh(legacy.FullyConnected(x, legacy.Zeros(ctx, []int{8, 8}), legacy.NDArray{}, 8)))
+	}
+	g, err := legacy.Group(x)
+	codectest.Check(b, err)
+	prefix := filepath.Join(b.TempDir(), "chain")
+	codectest.Check(b, legacy.SaveCheckpoint(ctx, prefix, 0, g, nil))
+	return prefix
+}
+
+// BenchmarkNodes loads, compiles and runs graphs, and reports the median cost of ten times the nodes.
+// The two sizes take turns, since the machine's speed drifts by more than they differ.
+func BenchmarkNodes(b *testing.B) {
+	cost := func(prefix string, times int) (seconds, bytes float64) {
+		var before, after runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&before)
+		start := time.Now()
+		for range times {
+			m, err := legacy.Open(b.Context(), prefix)
+			codectest.Check(b, err)
+			_, err = m.Run(b.Context(), map[string]legacy.NDArray{"data": legacy.Ones(b.Context(), []int{2, 8})})
+			codectest.Check(b, err)
 		}
-		g, err := legacy.Group(x)
-		codectest.Check(b, err)
-		prefix := filepath.Join(b.TempDir(), "chain")
-		codectest.Check(b, legacy.SaveCheckpoint(ctx, prefix, 0, g, nil))
+		seconds = time.Since(start).Seconds()
+		runtime.ReadMemStats(&after)
+		return seconds / float64(times), float64(after.TotalAlloc-before.TotalAlloc) / float64(times)
+	}
+	for _, nodes := range []int{10000, 100000} {
 		b.Run(fmt.Sprint(nodes), func(b *testing.B) {
-			b.ReportAllocs()
+			small, large := savedChain(b, nodes/10), savedChain(b, nodes)
+			var times, memories []float64
 			for b.Loop() {
-				m, err := legacy.Open(ctx, prefix)
-				codectest.Check(b, err)
-				_, err = m.Run(ctx, map[string]legacy.NDArray{"data": legacy.Ones(ctx, []int{2, 8})})
-				codectest.Check(b, err)
+				smallSeconds, smallBytes := cost(small, 10)
+				seconds, bytes := cost(large, 1)
+				times, memories = append(times, seconds/smallSeconds), append(memories, bytes/smallBytes)
+			}
+			for unit, ratios := range map[string][]float64{"x-time": times, "x-memory": memories} {
+				slices.Sort(ratios)
+				b.ReportMetric(ratios[len(ratios)/2], unit)
 			}
 		})
 	}
