@@ -30,8 +30,7 @@ func placeTemporaries(tasks []task) int {
 		if old, out := t.overwritable(i), t.out.block; old != nil {
 			out.offset, out.bytes, out.placed, old.placed = old.offset, old.bytes, true, false
 		}
-		places := t.places() // A batched run fills some of its operands.
-		for _, p := range places {
+		for p := range t.places { // A batched run fills some of its operands.
 			if b := p.block; b.kind == temporary && !b.placed && !b.housed {
 				if b.offset, b.placed = a.take(b.bytes), true; b.offset < 0 {
 					return math.MaxInt
@@ -39,7 +38,7 @@ func placeTemporaries(tasks []task) int {
 			}
 			p.block.housed = true
 		}
-		for _, p := range places {
+		for p := range t.places {
 			release(p.block, i)
 		}
 	}

@@ -35,7 +35,7 @@ const (
 // sliceBatches replaces runs of tasks by one each, where slicing them is estimated to save time.
 func sliceBatches(tasks []task) []task {
 	for i, t := range tasks {
-		for _, p := range t.places() {
+		for p := range t.places {
 			if p.block.tasks.end == 0 {
 				p.block.tasks.start = i
 			}
@@ -136,7 +136,7 @@ func (b *batched) cycles() float64 {
 		if l, ok := t.primitive.(layer); ok {
 			total += count * weightCycles * float64(l.packedWeights())
 		}
-		for _, p := range t.places() {
+		for p := range t.places {
 			moved, size := float64(min(p.block.bytes, p.layout.Len()*p.layout.Type.Size())), float64(p.block.bytes)
 			if b.local[p.block] || i > 0 && t.isSliced(p) && b.tasks[i-1].touches(p.block) {
 				size /= count
@@ -167,7 +167,7 @@ func (l layer) packedWeights() int {
 func (b *batched) asTask() task {
 	whole := task{primitive: b, out: b.tasks[len(b.tasks)-1].out, late: b.tasks[0].late}
 	for _, t := range b.tasks {
-		for _, p := range t.places() {
+		for p := range t.places {
 			if !b.local[p.block] {
 				whole.in = append(whole.in, p)
 			}

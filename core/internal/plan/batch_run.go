@@ -39,7 +39,7 @@ func (b *batched) prepare(operands []*block) (*sliced, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, p := range t.places() {
+		for p := range t.places {
 			operand := slicedOperand{index: slices.Index(operands, p.block)}
 			if !b.local[p.block] && t.isSliced(p) {
 				operand.bytesPerSlice = b.length * p.layout.Strides[0] * p.layout.Type.Size()
@@ -60,7 +60,7 @@ func (b *batched) placeLocals() int {
 	}
 	tasks, outside := make([]task, len(b.tasks)), place{block: &block{kind: input}}
 	for i, t := range b.tasks {
-		places := t.places()
+		places := slices.Collect(t.places)
 		for j, p := range places {
 			if !b.local[p.block] {
 				places[j] = outside
@@ -73,7 +73,7 @@ func (b *batched) placeLocals() int {
 
 func (t task) prepareSlice(items int) (driver.Kernel, error) {
 	var layouts []strided.Layout
-	for _, p := range t.places() {
+	for p := range t.places {
 		l := p.inMemory()
 		if t.isSliced(p) {
 			l.Shape = append([]int{items}, l.Shape[1:]...)

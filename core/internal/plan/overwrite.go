@@ -31,7 +31,7 @@ func findLifetimes(tasks []task) lifetimes {
 }
 
 func (l lifetimes) record(t task, now int) {
-	for _, p := range t.places() {
+	for p := range t.places {
 		switch b := p.block; b.kind {
 		case input:
 			l.lastRead[b.index] = max(l.lastRead[b.index], now)

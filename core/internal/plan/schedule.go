@@ -46,8 +46,12 @@ type task struct {
 	late      bool
 }
 
-// places returns the result and then the operands.
-func (t task) places() []place { return append([]place{t.out}, t.in...) }
+// places yields the result and then the operands.
+func (t task) places(yield func(place) bool) {
+	for i, more := 0, yield(t.out); more && i < len(t.in); i++ {
+		more = yield(t.in[i])
+	}
+}
 
 func layoutsOf(places []place) []strided.Layout {
 	layouts := make([]strided.Layout, len(places))

@@ -24,6 +24,10 @@ type Inferred struct {
 	misfit    map[string]bool
 	changed   bool
 	unrolled  int64 // by all the nodes that loop
+
+	// Every visit reuses these.
+	inference operator.Inference
+	call      operator.Call
 }
 
 // A pendingNode is an operator with its ports at hand.
@@ -121,7 +125,8 @@ func (f *Inferred) converge() error {
 }
 
 func (f *Inferred) visit(n *pendingNode) error {
-	s := operator.Inference{Op: n.Op, In: slices.Clone(n.in), Out: n.out}
+	s := &f.inference
+	*s = operator.Inference{Op: n.Op, In: append(s.In[:0], n.in...), Out: n.out}
 	s.Misfit = func(i int, want core.PartialShape) bool { return f.noteMisfit(n.Node, i, want) }
 	for i, in := range s.In {
 		if in == nil {
@@ -134,8 +139,8 @@ func (f *Inferred) visit(n *pendingNode) error {
 			s.Fail(core.ErrLimit, "the graph's loops unroll to over the limit of %d operators; run the sequence in parts", operator.MaxUnrolled)
 		}
 	}
-	if s.Err() == nil && !isDearToLower(&s) {
-		f.lowerIfKnown(n, &s)
+	if s.Err() == nil && !isDearToLower(s) {
+		f.lowerIfKnown(n, s)
 	}
 	f.changed = f.changed || s.Changed
 	return s.Err()
@@ -164,7 +169,8 @@ func (f *Inferred) lowerIfKnown(n *pendingNode, s *operator.Inference) {
 	if n.Op.Dynamic || len(n.Inputs) == 0 && !s.Out[0].Known() {
 		return
 	}
-	c := operator.Call{In: make([]core.Value, len(s.In)), Expected: *s.Out[0]}
+	c := &f.call
+	*c = operator.Call{In: make([]core.Value, len(s.In)), Expected: *s.Out[0]}
 	c.Key = func() core.Value { return core.Input(core.Uint64, nil) }
 	for i, p := range s.In {
 		if shape, _ := p.Shape.Concrete(); p.Known() {
@@ -173,7 +179,7 @@ func (f *Inferred) lowerIfKnown(n *pendingNode, s *operator.Inference) {
 			return
 		}
 	}
-	if err := n.Op.Run(&c); err != nil {
+	if err := n.Op.Run(c); err != nil {
 		s.Fail(nil, "%w", err)
 		return
 	}

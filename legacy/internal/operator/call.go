@@ -45,8 +45,8 @@ func (o *Op) Run(c *Call) error {
 		c.Context = context.Background()
 	}
 	ports := make([]*Port, len(c.In)+len(o.Outputs))
-	for i := range ports {
-		ports[i] = new(Port)
+	for i, all := 0, make([]Port, len(ports)); i < len(ports); i++ {
+		ports[i] = &all[i]
 	}
 	for i, x := range c.In {
 		if err := x.Err(); err != nil && (!x.IsAbsent() || o.Inputs[i].Role != Label) {
