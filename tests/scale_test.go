@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -85,19 +86,20 @@ func savedChain(b *testing.B, nodes int) string {
 // The two sizes take turns, since the machine's speed drifts by more than they differ.
 func BenchmarkNodes(b *testing.B) {
 	cost := func(prefix string, times int) (seconds, bytes float64) {
-		var before, after runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&before)
-		start := time.Now()
 		for range times {
+			var before, after runtime.MemStats
+			debug.FreeOSMemory() // Both sizes start as a new process does, with no pages at hand.
+			runtime.ReadMemStats(&before)
+			start := time.Now()
 			m, err := legacy.Open(b.Context(), prefix)
 			codectest.Check(b, err)
 			_, err = m.Run(b.Context(), map[string]legacy.NDArray{"data": legacy.Ones(b.Context(), []int{2, 8})})
 			codectest.Check(b, err)
+			seconds += time.Since(start).Seconds()
+			runtime.ReadMemStats(&after)
+			bytes += float64(after.TotalAlloc - before.TotalAlloc)
 		}
-		seconds = time.Since(start).Seconds()
-		runtime.ReadMemStats(&after)
-		return seconds / float64(times), float64(after.TotalAlloc-before.TotalAlloc) / float64(times)
+		return seconds / float64(times), bytes / float64(times)
 	}
 	for _, nodes := range []int{10000, 100000} {
 		b.Run(fmt.Sprint(nodes), func(b *testing.B) {
