@@ -45,7 +45,7 @@ const (
 	ChooseNotEqual
 )
 
-// Formula is a common [Chain] as straight-line code, which takes a third to a half of the time.
+// Formula is a common [Chain] as straight-line code, which takes about half the time.
 // Its links name the operands in the order of the text, and then the result.
 //
 // The text is postfix. Each x is an operand; + - * ^ are the sum, difference, product and square; > is the maximum;
