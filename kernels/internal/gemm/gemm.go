@@ -51,6 +51,8 @@ type workspace struct {
 	rows   []micro.Row
 	steps  []int
 	panels []micro.Panel
+
+	tabulated [5]int // the matrix that rows and steps describe
 }
 
 var (

@@ -20,7 +20,8 @@ type panelArgs struct {
 	channel           int // the first column, in bytes
 	accumulate        bool
 	distant           bool
-	lean              bool // steps are Adjacent, B is packed, and half the fetching of the next panel is enough
+	adjacent          bool // the steps are, and B is packed
+	lean              bool // half the fetching of the next panel is enough
 	next              Stream
 }
 

@@ -31,8 +31,8 @@ func (s Set[T]) multiplyNative(p *Product[T]) {
 	args.steps, args.depth, args.epilogue = &p.Steps[0], len(p.Steps), p.Epilogue
 	args.accumulate, args.distant = p.Accumulate, p.Distant
 	args.next.set(&p.Next)
-	vectors, mayBeLean := 0, p.Adjacent && p.BStride == 0
-	args.lean = mayBeLean
+	args.adjacent, args.lean = p.Adjacent && p.BStride == 0, true
+	vectors := 0
 	for i := range p.Panels {
 		panel := &p.Panels[i]
 		padded := (panel.Width + lanes - 1) &^ (lanes - 1)
@@ -47,7 +47,7 @@ func (s Set[T]) multiplyNative(p *Product[T]) {
 			if vectors != args.vectors { // Two divisions take as long as a shallow tile.
 				vectors = args.vectors
 				args.aheadStep = 4 * args.bStride / ((len(p.Rows)-1)/heights[vectors-1] + 1)
-				args.lean = mayBeLean && args.aheadStep <= args.bStride
+				args.lean = args.aheadStep <= args.bStride
 			}
 		}
 		if args.fetching = 0; p.Distant || args.next.at < args.next.end {

@@ -113,11 +113,13 @@ skip6:
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
 	MOVQ    panelArgs_ahead+0(AX), R13
+	CMPB    panelArgs_adjacent+0(AX), $0x00
+	JEQ     skip8
 	MOVQ    panelArgs_fetching+0(AX), R14
 	CMPQ    DX, 16(SP)
-	JGE     skip7
+	JGE     skip9
 
-loop8:
+loop10:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Y8
 	VBROADCASTSS (BX)(R15*4), Y15
@@ -261,19 +263,23 @@ loop8:
 	ADDQ         panelArgs_aheadStep+0(AX), R13
 	ADDQ         panelArgs_aheadStep+0(AX), R13
 	TESTQ        R14, R14
-	JNE          detour9
+	JNE          detour11
 
-back10:
+back12:
 	ADDQ $+64, DX
 	CMPQ DX, 16(SP)
-	JLT  loop8
+	JLT  loop10
 
-skip7:
+skip9:
+	JMP done7
+
+skip8:
+done7:
 	MOVQ panelArgs_bStride+0(AX), R14
 	CMPQ DX, 8(SP)
-	JGE  skip11
+	JGE  skip13
 
-loop12:
+loop14:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Y8
 	VBROADCASTSS (BX)(R15*4), Y15
@@ -352,24 +358,24 @@ loop12:
 	ADDQ         panelArgs_aheadStep+0(AX), R13
 	MOVQ         216(SP), R15
 	CMPQ         R15, 224(SP)
-	JCS          detour13
-
-back14:
-	MOVQ panelArgs_next+Stream_at+0(AX), R15
-	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour15
+	JCS          detour15
 
 back16:
+	MOVQ panelArgs_next+Stream_at+0(AX), R15
+	CMPQ R15, panelArgs_next+Stream_end+0(AX)
+	JCS  detour17
+
+back18:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop12
+	JLT  loop14
 
-skip11:
+skip13:
 	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip17
+	JGE  skip19
 
-loop18:
+loop20:
 	MOVQ         (DX), R13
 	VMOVUPS      (R12), Y8
 	VBROADCASTSS (BX)(R13*4), Y15
@@ -391,16 +397,16 @@ loop18:
 	ADDQ         R14, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop18
+	JLT          loop20
 
-skip17:
-	JMP skip19
+skip19:
+	JMP skip21
 
-detour9:
+detour11:
 	XORQ       R14, R14
 	MOVQ       216(SP), R15
 	CMPQ       R15, 224(SP)
-	JCC        skip20
+	JCC        skip22
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
@@ -424,10 +430,10 @@ detour9:
 	ADDQ       $+48, 216(SP)
 	INCQ       R14
 
-skip20:
+skip22:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        skip21
+	JCC        skip23
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -435,22 +441,22 @@ skip20:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done22
+	JCS        done24
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done22
+	JLT        done24
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done22:
+done24:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
 	INCQ R14
 
-skip21:
-	JMP back10
+skip23:
+	JMP back12
 
-detour13:
+detour15:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
@@ -462,29 +468,29 @@ detour13:
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	ADDQ       $+24, 216(SP)
-	JMP        back14
+	JMP        back16
 
-detour15:
+detour17:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done23
+	JCS        done25
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done23
+	JLT        done25
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done23:
+done25:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back16
+	JMP  back18
 
-skip19:
+skip21:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip24
+	JEQ          skip26
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -520,12 +526,12 @@ skip19:
 	VMASKMOVPS   (DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip24:
+skip26:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip25
+	JEQ          skip27
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip26
+	JEQ          skip28
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -561,10 +567,10 @@ skip24:
 	VMASKMOVPS   (BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip26:
+skip28:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip27
+	JEQ       skip29
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -584,9 +590,9 @@ skip26:
 	VMULPS    Y15, Y7, Y14
 	VBLENDVPS Y7, Y14, Y7, Y7
 
-skip27:
+skip29:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip28
+	JEQ          skip30
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -597,9 +603,9 @@ skip27:
 	VMAXPS       Y6, Y15, Y6
 	VMAXPS       Y7, Y15, Y7
 
-skip28:
+skip30:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip29
+	JEQ          skip31
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -610,9 +616,9 @@ skip28:
 	VMINPS       Y6, Y15, Y6
 	VMINPS       Y7, Y15, Y7
 
-skip29:
+skip31:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip30
+	JEQ          skip32
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -648,8 +654,8 @@ skip29:
 	VMASKMOVPS   (DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip30:
-skip25:
+skip32:
+skip27:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -661,7 +667,7 @@ skip25:
 	MOVQ    Row_C+144(CX), R11
 	MOVQ    Row_C+168(CX), CX
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip32
+	JEQ     skip34
 	VMOVUPS Y0, (DX)(BX*4)
 	VMOVUPS Y1, (DX)(SI*4)
 	VMOVUPS Y2, (DX)(DI*4)
@@ -670,11 +676,11 @@ skip25:
 	VMOVUPS Y5, (DX)(R10*4)
 	VMOVUPS Y6, (DX)(R11*4)
 	VMOVUPS Y7, (DX)(CX*4)
-	JMP     done31
+	JMP     done33
 
-skip32:
+skip34:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip33
+	JEQ          skip35
 	VMOVUPS      X0, (DX)(BX*4)
 	VEXTRACTF128 $0x01, Y0, X0
 	VMOVUPS      X1, (DX)(SI*4)
@@ -693,9 +699,9 @@ skip32:
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip33:
+skip35:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip34
+	JEQ       skip36
 	VMOVLPS   X0, (DX)(BX*4)
 	VUNPCKHPD X0, X0, X0
 	VMOVLPS   X1, (DX)(SI*4)
@@ -714,9 +720,9 @@ skip33:
 	VUNPCKHPD X7, X7, X7
 	ADDQ      $+8, DX
 
-skip34:
+skip36:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip35
+	JEQ    skip37
 	VMOVSS X0, (DX)(BX*4)
 	VMOVSS X1, (DX)(SI*4)
 	VMOVSS X2, (DX)(DI*4)
@@ -727,25 +733,25 @@ skip34:
 	VMOVSS X7, (DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip35:
-done31:
+skip37:
+done33:
 	ADDQ $+192, panelArgs_rows+0(AX)
 	SUBQ $+8, panelArgs_count+0(AX)
 	JGT  loop3
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip36
+	JNE  skip38
 
-loop38:
+loop40:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip39
+	JGE  skip41
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop40:
+loop42:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -758,9 +764,9 @@ loop40:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop40
+	JLT     loop42
 	CMPQ    panelArgs_count+0(AX), $+4
-	JGT     skip41
+	JGT     skip43
 
 	// 4 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -773,7 +779,7 @@ loop40:
 	VMOVUPS    Y0, Y6
 	VMOVUPS    Y1, Y7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip42
+	JEQ        skip44
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -789,7 +795,7 @@ loop40:
 	PREFETCHT0 (DX)(CX*4)
 	PREFETCHT0 63(DX)(CX*4)
 
-skip42:
+skip44:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -811,9 +817,9 @@ skip42:
 	MOVQ    panelArgs_ahead+0(AX), R9
 	MOVQ    panelArgs_bStride+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip43
+	JGE     skip45
 
-loop44:
+loop46:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Y8
 	VMOVUPS      32(R8), Y9
@@ -881,24 +887,24 @@ loop44:
 	ADDQ         panelArgs_aheadStep+0(AX), R9
 	MOVQ         216(SP), R11
 	CMPQ         R11, 224(SP)
-	JCS          detour45
-
-back46:
-	MOVQ panelArgs_next+Stream_at+0(AX), R11
-	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour47
+	JCS          detour47
 
 back48:
+	MOVQ panelArgs_next+Stream_at+0(AX), R11
+	CMPQ R11, panelArgs_next+Stream_end+0(AX)
+	JCS  detour49
+
+back50:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop44
+	JLT  loop46
 
-skip43:
+skip45:
 	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip49
+	JGE  skip51
 
-loop50:
+loop52:
 	MOVQ         (DX), R9
 	VMOVUPS      (R8), Y8
 	VMOVUPS      32(R8), Y9
@@ -917,12 +923,12 @@ loop50:
 	ADDQ         R10, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop50
+	JLT          loop52
 
-skip49:
-	JMP skip51
+skip51:
+	JMP skip53
 
-detour45:
+detour47:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x02, R11
@@ -934,29 +940,29 @@ detour45:
 	ADDQ       panelArgs_residual+0(AX), R11
 	PREFETCHT0 (R11)
 	ADDQ       $+24, 216(SP)
-	JMP        back46
+	JMP        back48
 
-detour47:
+detour49:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
 	ADDQ       $+128, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done52
+	JCS        done54
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done52
+	JLT        done54
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done52:
+done54:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back48
+	JMP  back50
 
-skip51:
+skip53:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip53
+	JEQ          skip55
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -984,12 +990,12 @@ skip51:
 	VMASKMOVPS   32(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip53:
+skip55:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip54
+	JEQ          skip56
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip55
+	JEQ          skip57
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -1017,10 +1023,10 @@ skip53:
 	VMASKMOVPS   32(BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip55:
+skip57:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip56
+	JEQ       skip58
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -1041,9 +1047,9 @@ skip55:
 	VMULPS    Y15, Y7, Y14
 	VBLENDVPS Y7, Y14, Y7, Y7
 
-skip56:
+skip58:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip57
+	JEQ          skip59
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -1054,9 +1060,9 @@ skip56:
 	VMAXPS       Y6, Y15, Y6
 	VMAXPS       Y7, Y15, Y7
 
-skip57:
+skip59:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip58
+	JEQ          skip60
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -1067,9 +1073,9 @@ skip57:
 	VMINPS       Y6, Y15, Y6
 	VMINPS       Y7, Y15, Y7
 
-skip58:
+skip60:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip59
+	JEQ          skip61
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -1097,8 +1103,8 @@ skip58:
 	VMASKMOVPS   32(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y7, Y7
 
-skip59:
-skip54:
+skip61:
+skip56:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -1110,16 +1116,16 @@ skip54:
 	VMOVUPS Y4, (DX)(DI*4)
 	VMOVUPS Y6, (DX)(CX*4)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip61
+	JEQ     skip63
 	VMOVUPS Y1, 32(DX)(BX*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 	VMOVUPS Y5, 32(DX)(DI*4)
 	VMOVUPS Y7, 32(DX)(CX*4)
-	JMP     done60
+	JMP     done62
 
-skip61:
+skip63:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip62
+	JEQ          skip64
 	VMOVUPS      X1, 32(DX)(BX*4)
 	VEXTRACTF128 $0x01, Y1, X1
 	VMOVUPS      X3, 32(DX)(SI*4)
@@ -1130,9 +1136,9 @@ skip61:
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip62:
+skip64:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip63
+	JEQ       skip65
 	VMOVLPS   X1, 32(DX)(BX*4)
 	VUNPCKHPD X1, X1, X1
 	VMOVLPS   X3, 32(DX)(SI*4)
@@ -1143,21 +1149,21 @@ skip62:
 	VUNPCKHPD X7, X7, X7
 	ADDQ      $+8, DX
 
-skip63:
+skip65:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip64
+	JEQ    skip66
 	VMOVSS X1, 32(DX)(BX*4)
 	VMOVSS X3, 32(DX)(SI*4)
 	VMOVSS X5, 32(DX)(DI*4)
 	VMOVSS X7, 32(DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip64:
-done60:
-	JMP done37
+skip66:
+done62:
+	JMP done39
 
+skip43:
 skip41:
-skip39:
 	// 6 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -1173,7 +1179,7 @@ skip39:
 	VMOVUPS    Y0, Y10
 	VMOVUPS    Y1, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip65
+	JEQ        skip67
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -1195,7 +1201,7 @@ skip39:
 	PREFETCHT0 (DX)(CX*4)
 	PREFETCHT0 63(DX)(CX*4)
 
-skip65:
+skip67:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -1219,11 +1225,13 @@ skip65:
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R10
 	MOVQ    panelArgs_ahead+0(AX), R11
+	CMPB    panelArgs_adjacent+0(AX), $0x00
+	JEQ     skip69
 	MOVQ    panelArgs_fetching+0(AX), R12
 	CMPQ    DX, 16(SP)
-	JGE     skip66
+	JGE     skip70
 
-loop67:
+loop71:
 	MOVQ         (DX), R13
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
@@ -1392,19 +1400,214 @@ loop67:
 	ADDQ         panelArgs_aheadStep+0(AX), R11
 	ADDQ         panelArgs_aheadStep+0(AX), R11
 	TESTQ        R12, R12
-	JNE          detour68
+	JNE          detour72
 
-back69:
+back73:
 	ADDQ $+64, DX
 	CMPQ DX, 16(SP)
-	JLT  loop67
+	JLT  loop71
 
-skip66:
+skip70:
+	JMP done68
+
+skip69:
+	MOVQ panelArgs_bStride+0(AX), R12
+	MOVQ panelArgs_fetching+0(AX), R13
+	CMPQ DX, 16(SP)
+	JGE  skip74
+
+loop75:
+	MOVQ         (DX), R14
+	VMOVUPS      (R10), Y12
+	VMOVUPS      32(R10), Y13
+	VBROADCASTSS (BX)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS (SI)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS (DI)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS (R8)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS (R9)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS (CX)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	MOVQ         8(DX), R14
+	VMOVUPS      (R10)(R12*1), Y12
+	VMOVUPS      32(R10)(R12*1), Y13
+	VBROADCASTSS (BX)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS (SI)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS (DI)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS (R8)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS (R9)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS (CX)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	LEAQ         (R10)(R12*2), R10
+	MOVQ         16(DX), R14
+	VMOVUPS      (R10), Y12
+	VMOVUPS      32(R10), Y13
+	VBROADCASTSS (BX)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS (SI)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS (DI)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS (R8)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS (R9)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS (CX)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	MOVQ         24(DX), R14
+	VMOVUPS      (R10)(R12*1), Y12
+	VMOVUPS      32(R10)(R12*1), Y13
+	VBROADCASTSS (BX)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS (SI)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS (DI)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS (R8)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS (R9)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS (CX)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	LEAQ         (R10)(R12*2), R10
+	MOVQ         32(DX), R14
+	VMOVUPS      (R10), Y12
+	VMOVUPS      32(R10), Y13
+	VBROADCASTSS (BX)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS (SI)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS (DI)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS (R8)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS (R9)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS (CX)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	MOVQ         40(DX), R14
+	VMOVUPS      (R10)(R12*1), Y12
+	VMOVUPS      32(R10)(R12*1), Y13
+	VBROADCASTSS (BX)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS (SI)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS (DI)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS (R8)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS (R9)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS (CX)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	LEAQ         (R10)(R12*2), R10
+	MOVQ         48(DX), R14
+	VMOVUPS      (R10), Y12
+	VMOVUPS      32(R10), Y13
+	VBROADCASTSS (BX)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS (SI)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS (DI)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS (R8)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS (R9)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS (CX)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	MOVQ         56(DX), R14
+	VMOVUPS      (R10)(R12*1), Y12
+	VMOVUPS      32(R10)(R12*1), Y13
+	VBROADCASTSS (BX)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VBROADCASTSS (SI)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y3
+	VBROADCASTSS (DI)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y4
+	VFMADD231PS  Y15, Y13, Y5
+	VBROADCASTSS (R8)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VBROADCASTSS (R9)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VBROADCASTSS (CX)(R14*4), Y15
+	VFMADD231PS  Y15, Y12, Y10
+	VFMADD231PS  Y15, Y13, Y11
+	LEAQ         (R10)(R12*2), R10
+	PREFETCHT1   (R11)
+	PREFETCHT1   64(R11)
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	TESTQ        R13, R13
+	JNE          detour76
+
+back77:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop75
+
+skip74:
+done68:
 	MOVQ panelArgs_bStride+0(AX), R12
 	CMPQ DX, 8(SP)
-	JGE  skip70
+	JGE  skip78
 
-loop71:
+loop79:
 	MOVQ         (DX), R13
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
@@ -1496,24 +1699,24 @@ loop71:
 	ADDQ         panelArgs_aheadStep+0(AX), R11
 	MOVQ         216(SP), R13
 	CMPQ         R13, 224(SP)
-	JCS          detour72
+	JCS          detour80
 
-back73:
+back81:
 	MOVQ panelArgs_next+Stream_at+0(AX), R13
 	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour74
+	JCS  detour82
 
-back75:
+back83:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop71
+	JLT  loop79
 
-skip70:
+skip78:
 	MOVQ R11, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip76
+	JGE  skip84
 
-loop77:
+loop85:
 	MOVQ         (DX), R11
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
@@ -1538,16 +1741,16 @@ loop77:
 	ADDQ         R12, R10
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop77
+	JLT          loop85
 
-skip76:
-	JMP skip78
+skip84:
+	JMP skip86
 
-detour68:
+detour72:
 	XORQ       R12, R12
 	MOVQ       216(SP), R13
 	CMPQ       R13, 224(SP)
-	JCC        skip79
+	JCC        skip87
 	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x02, R13
@@ -1571,10 +1774,10 @@ detour68:
 	ADDQ       $+48, 216(SP)
 	INCQ       R12
 
-skip79:
+skip87:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCC        skip80
+	JCC        skip88
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
@@ -1582,22 +1785,76 @@ skip79:
 	PREFETCHT1 192(R13)
 	ADDQ       $+256, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done81
+	JCS        done89
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done81
+	JLT        done89
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done81:
+done89:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
 	INCQ R12
 
-skip80:
-	JMP back69
+skip88:
+	JMP back73
 
-detour72:
+detour76:
+	XORQ       R13, R13
+	MOVQ       216(SP), R14
+	CMPQ       R14, 224(SP)
+	JCC        skip90
+	MOVQ       216(SP), R14
+	MOVQ       Row_C+0(R14), R14
+	SHLQ       $0x02, R14
+	ADDQ       panelArgs_c+0(AX), R14
+	PREFETCHT0 (R14)
+	MOVQ       216(SP), R14
+	MOVQ       Row_Residual+0(R14), R14
+	SHLQ       $0x02, R14
+	ADDQ       panelArgs_residual+0(AX), R14
+	PREFETCHT0 (R14)
+	MOVQ       216(SP), R14
+	MOVQ       Row_C+24(R14), R14
+	SHLQ       $0x02, R14
+	ADDQ       panelArgs_c+0(AX), R14
+	PREFETCHT0 (R14)
+	MOVQ       216(SP), R14
+	MOVQ       Row_Residual+24(R14), R14
+	SHLQ       $0x02, R14
+	ADDQ       panelArgs_residual+0(AX), R14
+	PREFETCHT0 (R14)
+	ADDQ       $+48, 216(SP)
+	INCQ       R13
+
+skip90:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R14
+	CMPQ       R14, panelArgs_next+Stream_end+0(AX)
+	JCC        skip91
+	MOVQ       panelArgs_next+Stream_at+0(AX), R14
+	PREFETCHT1 (R14)
+	PREFETCHT1 64(R14)
+	PREFETCHT1 128(R14)
+	PREFETCHT1 192(R14)
+	ADDQ       $+256, R14
+	CMPQ       R14, panelArgs_next+Stream_end+0(AX)
+	JCS        done92
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done92
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R14
+	ADDQ       panelArgs_next+Stream_end+0(AX), R14
+	MOVQ       R14, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R14
+
+done92:
+	MOVQ R14, panelArgs_next+Stream_at+0(AX)
+	INCQ R13
+
+skip91:
+	JMP back77
+
+detour80:
 	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x02, R13
@@ -1609,29 +1866,29 @@ detour72:
 	ADDQ       panelArgs_residual+0(AX), R13
 	PREFETCHT0 (R13)
 	ADDQ       $+24, 216(SP)
-	JMP        back73
+	JMP        back81
 
-detour74:
+detour82:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
 	ADDQ       $+128, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done82
+	JCS        done93
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done82
+	JLT        done93
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done82:
+done93:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  back75
+	JMP  back83
 
-skip78:
+skip86:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip83
+	JEQ          skip94
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -1667,12 +1924,12 @@ skip78:
 	VMASKMOVPS   32(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip83:
+skip94:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip84
+	JEQ          skip95
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip85
+	JEQ          skip96
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -1708,10 +1965,10 @@ skip83:
 	VMASKMOVPS   32(BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip85:
+skip96:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip86
+	JEQ       skip97
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -1740,9 +1997,9 @@ skip85:
 	VMULPS    Y15, Y11, Y14
 	VBLENDVPS Y11, Y14, Y11, Y11
 
-skip86:
+skip97:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip87
+	JEQ          skip98
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -1757,9 +2014,9 @@ skip86:
 	VMAXPS       Y10, Y15, Y10
 	VMAXPS       Y11, Y15, Y11
 
-skip87:
+skip98:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip88
+	JEQ          skip99
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -1774,9 +2031,9 @@ skip87:
 	VMINPS       Y10, Y15, Y10
 	VMINPS       Y11, Y15, Y11
 
-skip88:
+skip99:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip89
+	JEQ          skip100
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -1812,8 +2069,8 @@ skip88:
 	VMASKMOVPS   32(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip89:
-skip84:
+skip100:
+skip95:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -1829,18 +2086,18 @@ skip84:
 	VMOVUPS Y8, (DX)(R9*4)
 	VMOVUPS Y10, (DX)(CX*4)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip91
+	JEQ     skip102
 	VMOVUPS Y1, 32(DX)(BX*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 	VMOVUPS Y5, 32(DX)(DI*4)
 	VMOVUPS Y7, 32(DX)(R8*4)
 	VMOVUPS Y9, 32(DX)(R9*4)
 	VMOVUPS Y11, 32(DX)(CX*4)
-	JMP     done90
+	JMP     done101
 
-skip91:
+skip102:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip92
+	JEQ          skip103
 	VMOVUPS      X1, 32(DX)(BX*4)
 	VEXTRACTF128 $0x01, Y1, X1
 	VMOVUPS      X3, 32(DX)(SI*4)
@@ -1855,9 +2112,9 @@ skip91:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip92:
+skip103:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip93
+	JEQ       skip104
 	VMOVLPS   X1, 32(DX)(BX*4)
 	VUNPCKHPD X1, X1, X1
 	VMOVLPS   X3, 32(DX)(SI*4)
@@ -1872,9 +2129,9 @@ skip92:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip93:
+skip104:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip94
+	JEQ    skip105
 	VMOVSS X1, 32(DX)(BX*4)
 	VMOVSS X3, 32(DX)(SI*4)
 	VMOVSS X5, 32(DX)(DI*4)
@@ -1883,26 +2140,26 @@ skip93:
 	VMOVSS X11, 32(DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip94:
-done90:
+skip105:
+done101:
 	ADDQ $+144, panelArgs_rows+0(AX)
 	SUBQ $+6, panelArgs_count+0(AX)
-	JGT  loop38
+	JGT  loop40
 
-done37:
-skip36:
+done39:
+skip38:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip95
+	JNE  skip106
 
-loop97:
+loop108:
 	CMPQ panelArgs_count+0(AX), $+4
-	JGE  skip98
+	JGE  skip109
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop99:
+loop110:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -1915,9 +2172,9 @@ loop99:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+4
-	JLT     loop99
+	JLT     loop110
 	CMPQ    panelArgs_count+0(AX), $+2
-	JGT     skip100
+	JGT     skip111
 
 	// 2 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -1928,7 +2185,7 @@ loop99:
 	VMOVUPS    Y1, Y4
 	VMOVUPS    Y2, Y5
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip101
+	JEQ        skip112
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -1940,7 +2197,7 @@ loop99:
 	PREFETCHT0 64(DX)(CX*4)
 	PREFETCHT0 95(DX)(CX*4)
 
-skip101:
+skip112:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    48(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -1958,9 +2215,9 @@ skip101:
 	MOVQ    panelArgs_ahead+0(AX), DI
 	MOVQ    panelArgs_bStride+0(AX), R8
 	CMPQ    DX, 8(SP)
-	JGE     skip102
+	JGE     skip113
 
-loop103:
+loop114:
 	MOVQ         (DX), R9
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
@@ -2017,24 +2274,24 @@ loop103:
 	ADDQ         panelArgs_aheadStep+0(AX), DI
 	MOVQ         216(SP), R9
 	CMPQ         R9, 224(SP)
-	JCS          detour104
+	JCS          detour115
 
-back105:
+back116:
 	MOVQ panelArgs_next+Stream_at+0(AX), R9
 	CMPQ R9, panelArgs_next+Stream_end+0(AX)
-	JCS  detour106
+	JCS  detour117
 
-back107:
+back118:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop103
+	JLT  loop114
 
-skip102:
+skip113:
 	MOVQ DI, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip108
+	JGE  skip119
 
-loop109:
+loop120:
 	MOVQ         (DX), DI
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
@@ -2050,12 +2307,12 @@ loop109:
 	ADDQ         R8, SI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop109
+	JLT          loop120
 
-skip108:
-	JMP skip110
+skip119:
+	JMP skip121
 
-detour104:
+detour115:
 	MOVQ       216(SP), R9
 	MOVQ       Row_C+0(R9), R9
 	SHLQ       $0x02, R9
@@ -2069,29 +2326,29 @@ detour104:
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
 	ADDQ       $+24, 216(SP)
-	JMP        back105
+	JMP        back116
 
-detour106:
+detour117:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R9
 	PREFETCHT1 (R9)
 	PREFETCHT1 64(R9)
 	ADDQ       $+128, R9
 	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
-	JCS        done111
+	JCS        done122
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done111
+	JLT        done122
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R9
 	ADDQ       panelArgs_next+Stream_end+0(AX), R9
 	MOVQ       R9, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R9
 
-done111:
+done122:
 	MOVQ R9, panelArgs_next+Stream_at+0(AX)
-	JMP  back107
+	JMP  back118
 
-skip110:
+skip121:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip112
+	JEQ          skip123
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -2113,12 +2370,12 @@ skip110:
 	VMASKMOVPS   64(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y5, Y5
 
-skip112:
+skip123:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip113
+	JEQ          skip124
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip114
+	JEQ          skip125
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -2140,10 +2397,10 @@ skip112:
 	VMASKMOVPS   64(BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y5, Y5
 
-skip114:
+skip125:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip115
+	JEQ       skip126
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -2161,9 +2418,9 @@ skip114:
 	VMULPS    Y15, Y5, Y14
 	VBLENDVPS Y5, Y14, Y5, Y5
 
-skip115:
+skip126:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip116
+	JEQ          skip127
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -2172,9 +2429,9 @@ skip115:
 	VMAXPS       Y4, Y15, Y4
 	VMAXPS       Y5, Y15, Y5
 
-skip116:
+skip127:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip117
+	JEQ          skip128
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -2183,9 +2440,9 @@ skip116:
 	VMINPS       Y4, Y15, Y4
 	VMINPS       Y5, Y15, Y5
 
-skip117:
+skip128:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip118
+	JEQ          skip129
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -2207,8 +2464,8 @@ skip117:
 	VMASKMOVPS   64(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y5, Y5
 
-skip118:
-skip113:
+skip129:
+skip124:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -2218,42 +2475,42 @@ skip113:
 	VMOVUPS Y3, (DX)(CX*4)
 	VMOVUPS Y4, 32(DX)(CX*4)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip120
+	JEQ     skip131
 	VMOVUPS Y2, 64(DX)(BX*4)
 	VMOVUPS Y5, 64(DX)(CX*4)
-	JMP     done119
+	JMP     done130
 
-skip120:
+skip131:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip121
+	JEQ          skip132
 	VMOVUPS      X2, 64(DX)(BX*4)
 	VEXTRACTF128 $0x01, Y2, X2
 	VMOVUPS      X5, 64(DX)(CX*4)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip121:
+skip132:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip122
+	JEQ       skip133
 	VMOVLPS   X2, 64(DX)(BX*4)
 	VUNPCKHPD X2, X2, X2
 	VMOVLPS   X5, 64(DX)(CX*4)
 	VUNPCKHPD X5, X5, X5
 	ADDQ      $+8, DX
 
-skip122:
+skip133:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip123
+	JEQ    skip134
 	VMOVSS X2, 64(DX)(BX*4)
 	VMOVSS X5, 64(DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip123:
-done119:
-	JMP done96
+skip134:
+done130:
+	JMP done107
 
-skip100:
-skip98:
+skip111:
+skip109:
 	// 4 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -2269,7 +2526,7 @@ skip98:
 	VMOVUPS    Y1, Y10
 	VMOVUPS    Y2, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip124
+	JEQ        skip135
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -2289,7 +2546,7 @@ skip98:
 	PREFETCHT0 64(DX)(CX*4)
 	PREFETCHT0 95(DX)(CX*4)
 
-skip124:
+skip135:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -2309,11 +2566,13 @@ skip124:
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R8
 	MOVQ    panelArgs_ahead+0(AX), R9
+	CMPB    panelArgs_adjacent+0(AX), $0x00
+	JEQ     skip137
 	MOVQ    panelArgs_fetching+0(AX), R10
 	CMPQ    DX, 16(SP)
-	JGE     skip125
+	JGE     skip138
 
-loop126:
+loop139:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
@@ -2475,19 +2734,207 @@ loop126:
 	ADDQ         panelArgs_aheadStep+0(AX), R9
 	ADDQ         panelArgs_aheadStep+0(AX), R9
 	TESTQ        R10, R10
-	JNE          detour127
+	JNE          detour140
 
-back128:
+back141:
 	ADDQ $+64, DX
 	CMPQ DX, 16(SP)
-	JLT  loop126
+	JLT  loop139
 
-skip125:
+skip138:
+	JMP done136
+
+skip137:
+	MOVQ panelArgs_bStride+0(AX), R10
+	MOVQ panelArgs_fetching+0(AX), R11
+	CMPQ DX, 16(SP)
+	JGE  skip142
+
+loop143:
+	MOVQ         (DX), R12
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VMOVUPS      64(R8), Y14
+	VBROADCASTSS (BX)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS (SI)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS (DI)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS (CX)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	MOVQ         8(DX), R12
+	VMOVUPS      (R8)(R10*1), Y12
+	VMOVUPS      32(R8)(R10*1), Y13
+	VMOVUPS      64(R8)(R10*1), Y14
+	VBROADCASTSS (BX)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS (SI)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS (DI)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS (CX)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	LEAQ         (R8)(R10*2), R8
+	MOVQ         16(DX), R12
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VMOVUPS      64(R8), Y14
+	VBROADCASTSS (BX)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS (SI)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS (DI)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS (CX)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	MOVQ         24(DX), R12
+	VMOVUPS      (R8)(R10*1), Y12
+	VMOVUPS      32(R8)(R10*1), Y13
+	VMOVUPS      64(R8)(R10*1), Y14
+	VBROADCASTSS (BX)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS (SI)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS (DI)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS (CX)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	LEAQ         (R8)(R10*2), R8
+	MOVQ         32(DX), R12
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VMOVUPS      64(R8), Y14
+	VBROADCASTSS (BX)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS (SI)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS (DI)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS (CX)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	MOVQ         40(DX), R12
+	VMOVUPS      (R8)(R10*1), Y12
+	VMOVUPS      32(R8)(R10*1), Y13
+	VMOVUPS      64(R8)(R10*1), Y14
+	VBROADCASTSS (BX)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS (SI)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS (DI)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS (CX)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	LEAQ         (R8)(R10*2), R8
+	MOVQ         48(DX), R12
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VMOVUPS      64(R8), Y14
+	VBROADCASTSS (BX)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS (SI)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS (DI)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS (CX)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	MOVQ         56(DX), R12
+	VMOVUPS      (R8)(R10*1), Y12
+	VMOVUPS      32(R8)(R10*1), Y13
+	VMOVUPS      64(R8)(R10*1), Y14
+	VBROADCASTSS (BX)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS (SI)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS (DI)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS (CX)(R12*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	LEAQ         (R8)(R10*2), R8
+	PREFETCHT1   (R9)
+	PREFETCHT1   64(R9)
+	PREFETCHT1   128(R9)
+	ADDQ         panelArgs_aheadStep+0(AX), R9
+	ADDQ         panelArgs_aheadStep+0(AX), R9
+	TESTQ        R11, R11
+	JNE          detour144
+
+back145:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop143
+
+skip142:
+done136:
 	MOVQ panelArgs_bStride+0(AX), R10
 	CMPQ DX, 8(SP)
-	JGE  skip129
+	JGE  skip146
 
-loop130:
+loop147:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
@@ -2576,24 +3023,24 @@ loop130:
 	ADDQ         panelArgs_aheadStep+0(AX), R9
 	MOVQ         216(SP), R11
 	CMPQ         R11, 224(SP)
-	JCS          detour131
+	JCS          detour148
 
-back132:
+back149:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour133
+	JCS  detour150
 
-back134:
+back151:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop130
+	JLT  loop147
 
-skip129:
+skip146:
 	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip135
+	JGE  skip152
 
-loop136:
+loop153:
 	MOVQ         (DX), R9
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
@@ -2617,16 +3064,16 @@ loop136:
 	ADDQ         R10, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop136
+	JLT          loop153
 
-skip135:
-	JMP skip137
+skip152:
+	JMP skip154
 
-detour127:
+detour140:
 	XORQ       R10, R10
 	MOVQ       216(SP), R11
 	CMPQ       R11, 224(SP)
-	JCC        skip138
+	JCC        skip155
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x02, R11
@@ -2654,10 +3101,10 @@ detour127:
 	ADDQ       $+48, 216(SP)
 	INCQ       R10
 
-skip138:
+skip155:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCC        skip139
+	JCC        skip156
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
@@ -2665,22 +3112,80 @@ skip138:
 	PREFETCHT1 192(R11)
 	ADDQ       $+256, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done140
+	JCS        done157
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done140
+	JLT        done157
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done140:
+done157:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
 	INCQ R10
 
-skip139:
-	JMP back128
+skip156:
+	JMP back141
 
-detour131:
+detour144:
+	XORQ       R11, R11
+	MOVQ       216(SP), R12
+	CMPQ       R12, 224(SP)
+	JCC        skip158
+	MOVQ       216(SP), R12
+	MOVQ       Row_C+0(R12), R12
+	SHLQ       $0x02, R12
+	ADDQ       panelArgs_c+0(AX), R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 64(R12)
+	MOVQ       216(SP), R12
+	MOVQ       Row_Residual+0(R12), R12
+	SHLQ       $0x02, R12
+	ADDQ       panelArgs_residual+0(AX), R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 64(R12)
+	MOVQ       216(SP), R12
+	MOVQ       Row_C+24(R12), R12
+	SHLQ       $0x02, R12
+	ADDQ       panelArgs_c+0(AX), R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 64(R12)
+	MOVQ       216(SP), R12
+	MOVQ       Row_Residual+24(R12), R12
+	SHLQ       $0x02, R12
+	ADDQ       panelArgs_residual+0(AX), R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 64(R12)
+	ADDQ       $+48, 216(SP)
+	INCQ       R11
+
+skip158:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R12
+	CMPQ       R12, panelArgs_next+Stream_end+0(AX)
+	JCC        skip159
+	MOVQ       panelArgs_next+Stream_at+0(AX), R12
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	PREFETCHT1 192(R12)
+	ADDQ       $+256, R12
+	CMPQ       R12, panelArgs_next+Stream_end+0(AX)
+	JCS        done160
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done160
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R12
+	ADDQ       panelArgs_next+Stream_end+0(AX), R12
+	MOVQ       R12, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R12
+
+done160:
+	MOVQ R12, panelArgs_next+Stream_at+0(AX)
+	INCQ R11
+
+skip159:
+	JMP back145
+
+detour148:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x02, R11
@@ -2694,29 +3199,29 @@ detour131:
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
 	ADDQ       $+24, 216(SP)
-	JMP        back132
+	JMP        back149
 
-detour133:
+detour150:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
 	ADDQ       $+128, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done141
+	JCS        done161
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done141
+	JLT        done161
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done141:
+done161:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back134
+	JMP  back151
 
-skip137:
+skip154:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip142
+	JEQ          skip162
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -2748,12 +3253,12 @@ skip137:
 	VMASKMOVPS   64(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip142:
+skip162:
 	CMPQ         panelArgs_epilogue+0(AX), $+0
-	JEQ          skip143
+	JEQ          skip163
 	MOVQ         panelArgs_epilogue+0(AX), CX
 	CMPB         Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ          skip144
+	JEQ          skip164
 	MOVQ         panelArgs_tail+0(AX), DX
 	SHRQ         $0x02, DX
 	VMOVQ        DX, X13
@@ -2785,10 +3290,10 @@ skip142:
 	VMASKMOVPS   64(BX)(DX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip144:
+skip164:
 	MOVQ      Epilogue_Slope+0(CX), DX
 	TESTQ     DX, DX
-	JEQ       skip145
+	JEQ       skip165
 	ADDQ      panelArgs_channel+0(AX), DX
 	VMOVUPS   (DX), Y15
 	VMULPS    Y15, Y0, Y14
@@ -2818,9 +3323,9 @@ skip144:
 	VMULPS    Y15, Y11, Y14
 	VBLENDVPS Y11, Y14, Y11, Y11
 
-skip145:
+skip165:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip146
+	JEQ          skip166
 	VBROADCASTSS Epilogue_Low+0(CX), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -2835,9 +3340,9 @@ skip145:
 	VMAXPS       Y10, Y15, Y10
 	VMAXPS       Y11, Y15, Y11
 
-skip146:
+skip166:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip147
+	JEQ          skip167
 	VBROADCASTSS Epilogue_High+0(CX), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -2852,9 +3357,9 @@ skip146:
 	VMINPS       Y10, Y15, Y10
 	VMINPS       Y11, Y15, Y11
 
-skip147:
+skip167:
 	CMPB         Epilogue_ResidualLast+0(CX), $0x00
-	JEQ          skip148
+	JEQ          skip168
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -2886,8 +3391,8 @@ skip147:
 	VMASKMOVPS   64(DX)(CX*4), Y13, Y15
 	VADDPS       Y15, Y11, Y11
 
-skip148:
-skip143:
+skip168:
+skip163:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -2903,16 +3408,16 @@ skip143:
 	VMOVUPS Y9, (DX)(CX*4)
 	VMOVUPS Y10, 32(DX)(CX*4)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip150
+	JEQ     skip170
 	VMOVUPS Y2, 64(DX)(BX*4)
 	VMOVUPS Y5, 64(DX)(SI*4)
 	VMOVUPS Y8, 64(DX)(DI*4)
 	VMOVUPS Y11, 64(DX)(CX*4)
-	JMP     done149
+	JMP     done169
 
-skip150:
+skip170:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip151
+	JEQ          skip171
 	VMOVUPS      X2, 64(DX)(BX*4)
 	VEXTRACTF128 $0x01, Y2, X2
 	VMOVUPS      X5, 64(DX)(SI*4)
@@ -2923,9 +3428,9 @@ skip150:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip151:
+skip171:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip152
+	JEQ       skip172
 	VMOVLPS   X2, 64(DX)(BX*4)
 	VUNPCKHPD X2, X2, X2
 	VMOVLPS   X5, 64(DX)(SI*4)
@@ -2936,23 +3441,23 @@ skip151:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip152:
+skip172:
 	TESTB  $0x04, panelArgs_tail+0(AX)
-	JEQ    skip153
+	JEQ    skip173
 	VMOVSS X2, 64(DX)(BX*4)
 	VMOVSS X5, 64(DX)(SI*4)
 	VMOVSS X8, 64(DX)(DI*4)
 	VMOVSS X11, 64(DX)(CX*4)
 	ADDQ   $+4, DX
 
-skip153:
-done149:
+skip173:
+done169:
 	ADDQ $+96, panelArgs_rows+0(AX)
 	SUBQ $+4, panelArgs_count+0(AX)
-	JGT  loop97
+	JGT  loop108
 
-done96:
-skip95:
+done107:
+skip106:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
@@ -4512,11 +5017,13 @@ skip6:
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
 	MOVQ    panelArgs_ahead+0(AX), R13
+	CMPB    panelArgs_adjacent+0(AX), $0x00
+	JEQ     skip8
 	MOVQ    panelArgs_fetching+0(AX), R14
 	CMPQ    DX, 16(SP)
-	JGE     skip7
+	JGE     skip9
 
-loop8:
+loop10:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Y8
 	VBROADCASTSD (BX)(R15*8), Y15
@@ -4660,19 +5167,23 @@ loop8:
 	ADDQ         panelArgs_aheadStep+0(AX), R13
 	ADDQ         panelArgs_aheadStep+0(AX), R13
 	TESTQ        R14, R14
-	JNE          detour9
+	JNE          detour11
 
-back10:
+back12:
 	ADDQ $+64, DX
 	CMPQ DX, 16(SP)
-	JLT  loop8
+	JLT  loop10
 
-skip7:
+skip9:
+	JMP done7
+
+skip8:
+done7:
 	MOVQ panelArgs_bStride+0(AX), R14
 	CMPQ DX, 8(SP)
-	JGE  skip11
+	JGE  skip13
 
-loop12:
+loop14:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Y8
 	VBROADCASTSD (BX)(R15*8), Y15
@@ -4751,24 +5262,24 @@ loop12:
 	ADDQ         panelArgs_aheadStep+0(AX), R13
 	MOVQ         216(SP), R15
 	CMPQ         R15, 224(SP)
-	JCS          detour13
-
-back14:
-	MOVQ panelArgs_next+Stream_at+0(AX), R15
-	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour15
+	JCS          detour15
 
 back16:
+	MOVQ panelArgs_next+Stream_at+0(AX), R15
+	CMPQ R15, panelArgs_next+Stream_end+0(AX)
+	JCS  detour17
+
+back18:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop12
+	JLT  loop14
 
-skip11:
+skip13:
 	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip17
+	JGE  skip19
 
-loop18:
+loop20:
 	MOVQ         (DX), R13
 	VMOVUPS      (R12), Y8
 	VBROADCASTSD (BX)(R13*8), Y15
@@ -4790,16 +5301,16 @@ loop18:
 	ADDQ         R14, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop18
+	JLT          loop20
 
-skip17:
-	JMP skip19
+skip19:
+	JMP skip21
 
-detour9:
+detour11:
 	XORQ       R14, R14
 	MOVQ       216(SP), R15
 	CMPQ       R15, 224(SP)
-	JCC        skip20
+	JCC        skip22
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
@@ -4823,10 +5334,10 @@ detour9:
 	ADDQ       $+48, 216(SP)
 	INCQ       R14
 
-skip20:
+skip22:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCC        skip21
+	JCC        skip23
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -4834,22 +5345,22 @@ skip20:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done22
+	JCS        done24
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done22
+	JLT        done24
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done22:
+done24:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
 	INCQ R14
 
-skip21:
-	JMP back10
+skip23:
+	JMP back12
 
-detour13:
+detour15:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
@@ -4861,29 +5372,29 @@ detour13:
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	ADDQ       $+24, 216(SP)
-	JMP        back14
+	JMP        back16
 
-detour15:
+detour17:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done23
+	JCS        done25
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done23
+	JLT        done25
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done23:
+done25:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back16
+	JMP  back18
 
-skip19:
+skip21:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip24
+	JEQ          skip26
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -4919,7 +5430,7 @@ skip19:
 	VMASKMOVPS   (DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y7, Y7
 
-skip24:
+skip26:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -4931,7 +5442,7 @@ skip24:
 	MOVQ    Row_C+144(CX), R11
 	MOVQ    Row_C+168(CX), CX
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip26
+	JEQ     skip28
 	VMOVUPS Y0, (DX)(BX*8)
 	VMOVUPS Y1, (DX)(SI*8)
 	VMOVUPS Y2, (DX)(DI*8)
@@ -4940,11 +5451,11 @@ skip24:
 	VMOVUPS Y5, (DX)(R10*8)
 	VMOVUPS Y6, (DX)(R11*8)
 	VMOVUPS Y7, (DX)(CX*8)
-	JMP     done25
+	JMP     done27
 
-skip26:
+skip28:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip27
+	JEQ          skip29
 	VMOVUPS      X0, (DX)(BX*8)
 	VEXTRACTF128 $0x01, Y0, X0
 	VMOVUPS      X1, (DX)(SI*8)
@@ -4963,9 +5474,9 @@ skip26:
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip27:
+skip29:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip28
+	JEQ       skip30
 	VMOVLPS   X0, (DX)(BX*8)
 	VUNPCKHPD X0, X0, X0
 	VMOVLPS   X1, (DX)(SI*8)
@@ -4984,25 +5495,25 @@ skip27:
 	VUNPCKHPD X7, X7, X7
 	ADDQ      $+8, DX
 
-skip28:
-done25:
+skip30:
+done27:
 	ADDQ $+192, panelArgs_rows+0(AX)
 	SUBQ $+8, panelArgs_count+0(AX)
 	JGT  loop3
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip29
+	JNE  skip31
 
-loop31:
+loop33:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip32
+	JGE  skip34
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop33:
+loop35:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -5015,9 +5526,9 @@ loop33:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop33
+	JLT     loop35
 	CMPQ    panelArgs_count+0(AX), $+4
-	JGT     skip34
+	JGT     skip36
 
 	// 4 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -5030,7 +5541,7 @@ loop33:
 	VMOVUPS    Y0, Y6
 	VMOVUPS    Y1, Y7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip35
+	JEQ        skip37
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -5046,7 +5557,7 @@ loop33:
 	PREFETCHT0 (DX)(CX*8)
 	PREFETCHT0 63(DX)(CX*8)
 
-skip35:
+skip37:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -5068,9 +5579,9 @@ skip35:
 	MOVQ    panelArgs_ahead+0(AX), R9
 	MOVQ    panelArgs_bStride+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip36
+	JGE     skip38
 
-loop37:
+loop39:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Y8
 	VMOVUPS      32(R8), Y9
@@ -5138,24 +5649,24 @@ loop37:
 	ADDQ         panelArgs_aheadStep+0(AX), R9
 	MOVQ         216(SP), R11
 	CMPQ         R11, 224(SP)
-	JCS          detour38
-
-back39:
-	MOVQ panelArgs_next+Stream_at+0(AX), R11
-	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour40
+	JCS          detour40
 
 back41:
+	MOVQ panelArgs_next+Stream_at+0(AX), R11
+	CMPQ R11, panelArgs_next+Stream_end+0(AX)
+	JCS  detour42
+
+back43:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop37
+	JLT  loop39
 
-skip36:
+skip38:
 	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip42
+	JGE  skip44
 
-loop43:
+loop45:
 	MOVQ         (DX), R9
 	VMOVUPS      (R8), Y8
 	VMOVUPS      32(R8), Y9
@@ -5174,12 +5685,12 @@ loop43:
 	ADDQ         R10, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop43
+	JLT          loop45
 
-skip42:
-	JMP skip44
+skip44:
+	JMP skip46
 
-detour38:
+detour40:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x03, R11
@@ -5191,29 +5702,29 @@ detour38:
 	ADDQ       panelArgs_residual+0(AX), R11
 	PREFETCHT0 (R11)
 	ADDQ       $+24, 216(SP)
-	JMP        back39
+	JMP        back41
 
-detour40:
+detour42:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
 	ADDQ       $+128, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done45
+	JCS        done47
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done45
+	JLT        done47
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done45:
+done47:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back41
+	JMP  back43
 
-skip44:
+skip46:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip46
+	JEQ          skip48
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -5241,7 +5752,7 @@ skip44:
 	VMASKMOVPS   32(DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y7, Y7
 
-skip46:
+skip48:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -5253,16 +5764,16 @@ skip46:
 	VMOVUPS Y4, (DX)(DI*8)
 	VMOVUPS Y6, (DX)(CX*8)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip48
+	JEQ     skip50
 	VMOVUPS Y1, 32(DX)(BX*8)
 	VMOVUPS Y3, 32(DX)(SI*8)
 	VMOVUPS Y5, 32(DX)(DI*8)
 	VMOVUPS Y7, 32(DX)(CX*8)
-	JMP     done47
+	JMP     done49
 
-skip48:
+skip50:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip49
+	JEQ          skip51
 	VMOVUPS      X1, 32(DX)(BX*8)
 	VEXTRACTF128 $0x01, Y1, X1
 	VMOVUPS      X3, 32(DX)(SI*8)
@@ -5273,9 +5784,9 @@ skip48:
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip49:
+skip51:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip50
+	JEQ       skip52
 	VMOVLPS   X1, 32(DX)(BX*8)
 	VUNPCKHPD X1, X1, X1
 	VMOVLPS   X3, 32(DX)(SI*8)
@@ -5286,12 +5797,12 @@ skip49:
 	VUNPCKHPD X7, X7, X7
 	ADDQ      $+8, DX
 
-skip50:
-done47:
-	JMP done30
+skip52:
+done49:
+	JMP done32
 
+skip36:
 skip34:
-skip32:
 	// 6 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -5307,7 +5818,7 @@ skip32:
 	VMOVUPS    Y0, Y10
 	VMOVUPS    Y1, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip51
+	JEQ        skip53
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -5329,7 +5840,7 @@ skip32:
 	PREFETCHT0 (DX)(CX*8)
 	PREFETCHT0 63(DX)(CX*8)
 
-skip51:
+skip53:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -5353,11 +5864,13 @@ skip51:
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R10
 	MOVQ    panelArgs_ahead+0(AX), R11
+	CMPB    panelArgs_adjacent+0(AX), $0x00
+	JEQ     skip55
 	MOVQ    panelArgs_fetching+0(AX), R12
 	CMPQ    DX, 16(SP)
-	JGE     skip52
+	JGE     skip56
 
-loop53:
+loop57:
 	MOVQ         (DX), R13
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
@@ -5526,19 +6039,214 @@ loop53:
 	ADDQ         panelArgs_aheadStep+0(AX), R11
 	ADDQ         panelArgs_aheadStep+0(AX), R11
 	TESTQ        R12, R12
-	JNE          detour54
+	JNE          detour58
 
-back55:
+back59:
 	ADDQ $+64, DX
 	CMPQ DX, 16(SP)
-	JLT  loop53
+	JLT  loop57
 
-skip52:
+skip56:
+	JMP done54
+
+skip55:
+	MOVQ panelArgs_bStride+0(AX), R12
+	MOVQ panelArgs_fetching+0(AX), R13
+	CMPQ DX, 16(SP)
+	JGE  skip60
+
+loop61:
+	MOVQ         (DX), R14
+	VMOVUPS      (R10), Y12
+	VMOVUPS      32(R10), Y13
+	VBROADCASTSD (BX)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD (SI)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD (DI)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (R8)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD (R9)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD (CX)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	MOVQ         8(DX), R14
+	VMOVUPS      (R10)(R12*1), Y12
+	VMOVUPS      32(R10)(R12*1), Y13
+	VBROADCASTSD (BX)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD (SI)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD (DI)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (R8)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD (R9)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD (CX)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	LEAQ         (R10)(R12*2), R10
+	MOVQ         16(DX), R14
+	VMOVUPS      (R10), Y12
+	VMOVUPS      32(R10), Y13
+	VBROADCASTSD (BX)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD (SI)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD (DI)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (R8)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD (R9)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD (CX)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	MOVQ         24(DX), R14
+	VMOVUPS      (R10)(R12*1), Y12
+	VMOVUPS      32(R10)(R12*1), Y13
+	VBROADCASTSD (BX)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD (SI)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD (DI)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (R8)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD (R9)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD (CX)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	LEAQ         (R10)(R12*2), R10
+	MOVQ         32(DX), R14
+	VMOVUPS      (R10), Y12
+	VMOVUPS      32(R10), Y13
+	VBROADCASTSD (BX)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD (SI)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD (DI)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (R8)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD (R9)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD (CX)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	MOVQ         40(DX), R14
+	VMOVUPS      (R10)(R12*1), Y12
+	VMOVUPS      32(R10)(R12*1), Y13
+	VBROADCASTSD (BX)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD (SI)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD (DI)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (R8)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD (R9)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD (CX)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	LEAQ         (R10)(R12*2), R10
+	MOVQ         48(DX), R14
+	VMOVUPS      (R10), Y12
+	VMOVUPS      32(R10), Y13
+	VBROADCASTSD (BX)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD (SI)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD (DI)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (R8)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD (R9)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD (CX)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	MOVQ         56(DX), R14
+	VMOVUPS      (R10)(R12*1), Y12
+	VMOVUPS      32(R10)(R12*1), Y13
+	VBROADCASTSD (BX)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VBROADCASTSD (SI)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y2
+	VFMADD231PD  Y15, Y13, Y3
+	VBROADCASTSD (DI)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y4
+	VFMADD231PD  Y15, Y13, Y5
+	VBROADCASTSD (R8)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VBROADCASTSD (R9)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y8
+	VFMADD231PD  Y15, Y13, Y9
+	VBROADCASTSD (CX)(R14*8), Y15
+	VFMADD231PD  Y15, Y12, Y10
+	VFMADD231PD  Y15, Y13, Y11
+	LEAQ         (R10)(R12*2), R10
+	PREFETCHT1   (R11)
+	PREFETCHT1   64(R11)
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	TESTQ        R13, R13
+	JNE          detour62
+
+back63:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop61
+
+skip60:
+done54:
 	MOVQ panelArgs_bStride+0(AX), R12
 	CMPQ DX, 8(SP)
-	JGE  skip56
+	JGE  skip64
 
-loop57:
+loop65:
 	MOVQ         (DX), R13
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
@@ -5630,24 +6338,24 @@ loop57:
 	ADDQ         panelArgs_aheadStep+0(AX), R11
 	MOVQ         216(SP), R13
 	CMPQ         R13, 224(SP)
-	JCS          detour58
+	JCS          detour66
 
-back59:
+back67:
 	MOVQ panelArgs_next+Stream_at+0(AX), R13
 	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour60
+	JCS  detour68
 
-back61:
+back69:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop57
+	JLT  loop65
 
-skip56:
+skip64:
 	MOVQ R11, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip62
+	JGE  skip70
 
-loop63:
+loop71:
 	MOVQ         (DX), R11
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
@@ -5672,16 +6380,16 @@ loop63:
 	ADDQ         R12, R10
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop63
+	JLT          loop71
 
-skip62:
-	JMP skip64
+skip70:
+	JMP skip72
 
-detour54:
+detour58:
 	XORQ       R12, R12
 	MOVQ       216(SP), R13
 	CMPQ       R13, 224(SP)
-	JCC        skip65
+	JCC        skip73
 	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x03, R13
@@ -5705,10 +6413,10 @@ detour54:
 	ADDQ       $+48, 216(SP)
 	INCQ       R12
 
-skip65:
+skip73:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCC        skip66
+	JCC        skip74
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
@@ -5716,22 +6424,76 @@ skip65:
 	PREFETCHT1 192(R13)
 	ADDQ       $+256, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done67
+	JCS        done75
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done67
+	JLT        done75
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done67:
+done75:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
 	INCQ R12
 
-skip66:
-	JMP back55
+skip74:
+	JMP back59
 
-detour58:
+detour62:
+	XORQ       R13, R13
+	MOVQ       216(SP), R14
+	CMPQ       R14, 224(SP)
+	JCC        skip76
+	MOVQ       216(SP), R14
+	MOVQ       Row_C+0(R14), R14
+	SHLQ       $0x03, R14
+	ADDQ       panelArgs_c+0(AX), R14
+	PREFETCHT0 (R14)
+	MOVQ       216(SP), R14
+	MOVQ       Row_Residual+0(R14), R14
+	SHLQ       $0x03, R14
+	ADDQ       panelArgs_residual+0(AX), R14
+	PREFETCHT0 (R14)
+	MOVQ       216(SP), R14
+	MOVQ       Row_C+24(R14), R14
+	SHLQ       $0x03, R14
+	ADDQ       panelArgs_c+0(AX), R14
+	PREFETCHT0 (R14)
+	MOVQ       216(SP), R14
+	MOVQ       Row_Residual+24(R14), R14
+	SHLQ       $0x03, R14
+	ADDQ       panelArgs_residual+0(AX), R14
+	PREFETCHT0 (R14)
+	ADDQ       $+48, 216(SP)
+	INCQ       R13
+
+skip76:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R14
+	CMPQ       R14, panelArgs_next+Stream_end+0(AX)
+	JCC        skip77
+	MOVQ       panelArgs_next+Stream_at+0(AX), R14
+	PREFETCHT1 (R14)
+	PREFETCHT1 64(R14)
+	PREFETCHT1 128(R14)
+	PREFETCHT1 192(R14)
+	ADDQ       $+256, R14
+	CMPQ       R14, panelArgs_next+Stream_end+0(AX)
+	JCS        done78
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done78
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R14
+	ADDQ       panelArgs_next+Stream_end+0(AX), R14
+	MOVQ       R14, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R14
+
+done78:
+	MOVQ R14, panelArgs_next+Stream_at+0(AX)
+	INCQ R13
+
+skip77:
+	JMP back63
+
+detour66:
 	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x03, R13
@@ -5743,29 +6505,29 @@ detour58:
 	ADDQ       panelArgs_residual+0(AX), R13
 	PREFETCHT0 (R13)
 	ADDQ       $+24, 216(SP)
-	JMP        back59
+	JMP        back67
 
-detour60:
+detour68:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
 	ADDQ       $+128, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done68
+	JCS        done79
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done68
+	JLT        done79
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done68:
+done79:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  back61
+	JMP  back69
 
-skip64:
+skip72:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip69
+	JEQ          skip80
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -5801,7 +6563,7 @@ skip64:
 	VMASKMOVPS   32(DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y11, Y11
 
-skip69:
+skip80:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -5817,18 +6579,18 @@ skip69:
 	VMOVUPS Y8, (DX)(R9*8)
 	VMOVUPS Y10, (DX)(CX*8)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip71
+	JEQ     skip82
 	VMOVUPS Y1, 32(DX)(BX*8)
 	VMOVUPS Y3, 32(DX)(SI*8)
 	VMOVUPS Y5, 32(DX)(DI*8)
 	VMOVUPS Y7, 32(DX)(R8*8)
 	VMOVUPS Y9, 32(DX)(R9*8)
 	VMOVUPS Y11, 32(DX)(CX*8)
-	JMP     done70
+	JMP     done81
 
-skip71:
+skip82:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip72
+	JEQ          skip83
 	VMOVUPS      X1, 32(DX)(BX*8)
 	VEXTRACTF128 $0x01, Y1, X1
 	VMOVUPS      X3, 32(DX)(SI*8)
@@ -5843,9 +6605,9 @@ skip71:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip72:
+skip83:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip73
+	JEQ       skip84
 	VMOVLPS   X1, 32(DX)(BX*8)
 	VUNPCKHPD X1, X1, X1
 	VMOVLPS   X3, 32(DX)(SI*8)
@@ -5860,26 +6622,26 @@ skip72:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip73:
-done70:
+skip84:
+done81:
 	ADDQ $+144, panelArgs_rows+0(AX)
 	SUBQ $+6, panelArgs_count+0(AX)
-	JGT  loop31
+	JGT  loop33
 
-done30:
-skip29:
+done32:
+skip31:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip74
+	JNE  skip85
 
-loop76:
+loop87:
 	CMPQ panelArgs_count+0(AX), $+4
-	JGE  skip77
+	JGE  skip88
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop78:
+loop89:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -5892,9 +6654,9 @@ loop78:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+4
-	JLT     loop78
+	JLT     loop89
 	CMPQ    panelArgs_count+0(AX), $+2
-	JGT     skip79
+	JGT     skip90
 
 	// 2 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -5905,7 +6667,7 @@ loop78:
 	VMOVUPS    Y1, Y4
 	VMOVUPS    Y2, Y5
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip80
+	JEQ        skip91
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -5917,7 +6679,7 @@ loop78:
 	PREFETCHT0 64(DX)(CX*8)
 	PREFETCHT0 95(DX)(CX*8)
 
-skip80:
+skip91:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    48(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -5935,9 +6697,9 @@ skip80:
 	MOVQ    panelArgs_ahead+0(AX), DI
 	MOVQ    panelArgs_bStride+0(AX), R8
 	CMPQ    DX, 8(SP)
-	JGE     skip81
+	JGE     skip92
 
-loop82:
+loop93:
 	MOVQ         (DX), R9
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
@@ -5994,24 +6756,24 @@ loop82:
 	ADDQ         panelArgs_aheadStep+0(AX), DI
 	MOVQ         216(SP), R9
 	CMPQ         R9, 224(SP)
-	JCS          detour83
+	JCS          detour94
 
-back84:
+back95:
 	MOVQ panelArgs_next+Stream_at+0(AX), R9
 	CMPQ R9, panelArgs_next+Stream_end+0(AX)
-	JCS  detour85
+	JCS  detour96
 
-back86:
+back97:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop82
+	JLT  loop93
 
-skip81:
+skip92:
 	MOVQ DI, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip87
+	JGE  skip98
 
-loop88:
+loop99:
 	MOVQ         (DX), DI
 	VMOVUPS      (SI), Y6
 	VMOVUPS      32(SI), Y7
@@ -6027,12 +6789,12 @@ loop88:
 	ADDQ         R8, SI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop88
+	JLT          loop99
 
-skip87:
-	JMP skip89
+skip98:
+	JMP skip100
 
-detour83:
+detour94:
 	MOVQ       216(SP), R9
 	MOVQ       Row_C+0(R9), R9
 	SHLQ       $0x03, R9
@@ -6046,29 +6808,29 @@ detour83:
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
 	ADDQ       $+24, 216(SP)
-	JMP        back84
+	JMP        back95
 
-detour85:
+detour96:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R9
 	PREFETCHT1 (R9)
 	PREFETCHT1 64(R9)
 	ADDQ       $+128, R9
 	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
-	JCS        done90
+	JCS        done101
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done90
+	JLT        done101
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R9
 	ADDQ       panelArgs_next+Stream_end+0(AX), R9
 	MOVQ       R9, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R9
 
-done90:
+done101:
 	MOVQ R9, panelArgs_next+Stream_at+0(AX)
-	JMP  back86
+	JMP  back97
 
-skip89:
+skip100:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip91
+	JEQ          skip102
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -6090,7 +6852,7 @@ skip89:
 	VMASKMOVPS   64(DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y5, Y5
 
-skip91:
+skip102:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -6100,35 +6862,35 @@ skip91:
 	VMOVUPS Y3, (DX)(CX*8)
 	VMOVUPS Y4, 32(DX)(CX*8)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip93
+	JEQ     skip104
 	VMOVUPS Y2, 64(DX)(BX*8)
 	VMOVUPS Y5, 64(DX)(CX*8)
-	JMP     done92
+	JMP     done103
 
-skip93:
+skip104:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip94
+	JEQ          skip105
 	VMOVUPS      X2, 64(DX)(BX*8)
 	VEXTRACTF128 $0x01, Y2, X2
 	VMOVUPS      X5, 64(DX)(CX*8)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip94:
+skip105:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip95
+	JEQ       skip106
 	VMOVLPS   X2, 64(DX)(BX*8)
 	VUNPCKHPD X2, X2, X2
 	VMOVLPS   X5, 64(DX)(CX*8)
 	VUNPCKHPD X5, X5, X5
 	ADDQ      $+8, DX
 
-skip95:
-done92:
-	JMP done75
+skip106:
+done103:
+	JMP done86
 
-skip79:
-skip77:
+skip90:
+skip88:
 	// 4 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Y0
@@ -6144,7 +6906,7 @@ skip77:
 	VMOVUPS    Y1, Y10
 	VMOVUPS    Y2, Y11
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip96
+	JEQ        skip107
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -6164,7 +6926,7 @@ skip77:
 	PREFETCHT0 64(DX)(CX*8)
 	PREFETCHT0 95(DX)(CX*8)
 
-skip96:
+skip107:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -6184,11 +6946,13 @@ skip96:
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R8
 	MOVQ    panelArgs_ahead+0(AX), R9
+	CMPB    panelArgs_adjacent+0(AX), $0x00
+	JEQ     skip109
 	MOVQ    panelArgs_fetching+0(AX), R10
 	CMPQ    DX, 16(SP)
-	JGE     skip97
+	JGE     skip110
 
-loop98:
+loop111:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
@@ -6350,19 +7114,207 @@ loop98:
 	ADDQ         panelArgs_aheadStep+0(AX), R9
 	ADDQ         panelArgs_aheadStep+0(AX), R9
 	TESTQ        R10, R10
-	JNE          detour99
+	JNE          detour112
 
-back100:
+back113:
 	ADDQ $+64, DX
 	CMPQ DX, 16(SP)
-	JLT  loop98
+	JLT  loop111
 
-skip97:
+skip110:
+	JMP done108
+
+skip109:
+	MOVQ panelArgs_bStride+0(AX), R10
+	MOVQ panelArgs_fetching+0(AX), R11
+	CMPQ DX, 16(SP)
+	JGE  skip114
+
+loop115:
+	MOVQ         (DX), R12
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VMOVUPS      64(R8), Y14
+	VBROADCASTSD (BX)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD (SI)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD (DI)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD (CX)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	MOVQ         8(DX), R12
+	VMOVUPS      (R8)(R10*1), Y12
+	VMOVUPS      32(R8)(R10*1), Y13
+	VMOVUPS      64(R8)(R10*1), Y14
+	VBROADCASTSD (BX)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD (SI)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD (DI)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD (CX)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	LEAQ         (R8)(R10*2), R8
+	MOVQ         16(DX), R12
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VMOVUPS      64(R8), Y14
+	VBROADCASTSD (BX)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD (SI)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD (DI)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD (CX)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	MOVQ         24(DX), R12
+	VMOVUPS      (R8)(R10*1), Y12
+	VMOVUPS      32(R8)(R10*1), Y13
+	VMOVUPS      64(R8)(R10*1), Y14
+	VBROADCASTSD (BX)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD (SI)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD (DI)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD (CX)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	LEAQ         (R8)(R10*2), R8
+	MOVQ         32(DX), R12
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VMOVUPS      64(R8), Y14
+	VBROADCASTSD (BX)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD (SI)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD (DI)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD (CX)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	MOVQ         40(DX), R12
+	VMOVUPS      (R8)(R10*1), Y12
+	VMOVUPS      32(R8)(R10*1), Y13
+	VMOVUPS      64(R8)(R10*1), Y14
+	VBROADCASTSD (BX)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD (SI)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD (DI)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD (CX)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	LEAQ         (R8)(R10*2), R8
+	MOVQ         48(DX), R12
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VMOVUPS      64(R8), Y14
+	VBROADCASTSD (BX)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD (SI)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD (DI)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD (CX)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	MOVQ         56(DX), R12
+	VMOVUPS      (R8)(R10*1), Y12
+	VMOVUPS      32(R8)(R10*1), Y13
+	VMOVUPS      64(R8)(R10*1), Y14
+	VBROADCASTSD (BX)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD (SI)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD (DI)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD (CX)(R12*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	LEAQ         (R8)(R10*2), R8
+	PREFETCHT1   (R9)
+	PREFETCHT1   64(R9)
+	PREFETCHT1   128(R9)
+	ADDQ         panelArgs_aheadStep+0(AX), R9
+	ADDQ         panelArgs_aheadStep+0(AX), R9
+	TESTQ        R11, R11
+	JNE          detour116
+
+back117:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop115
+
+skip114:
+done108:
 	MOVQ panelArgs_bStride+0(AX), R10
 	CMPQ DX, 8(SP)
-	JGE  skip101
+	JGE  skip118
 
-loop102:
+loop119:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
@@ -6451,24 +7403,24 @@ loop102:
 	ADDQ         panelArgs_aheadStep+0(AX), R9
 	MOVQ         216(SP), R11
 	CMPQ         R11, 224(SP)
-	JCS          detour103
+	JCS          detour120
 
-back104:
+back121:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour105
+	JCS  detour122
 
-back106:
+back123:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop102
+	JLT  loop119
 
-skip101:
+skip118:
 	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip107
+	JGE  skip124
 
-loop108:
+loop125:
 	MOVQ         (DX), R9
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
@@ -6492,16 +7444,16 @@ loop108:
 	ADDQ         R10, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop108
+	JLT          loop125
 
-skip107:
-	JMP skip109
+skip124:
+	JMP skip126
 
-detour99:
+detour112:
 	XORQ       R10, R10
 	MOVQ       216(SP), R11
 	CMPQ       R11, 224(SP)
-	JCC        skip110
+	JCC        skip127
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x03, R11
@@ -6529,10 +7481,10 @@ detour99:
 	ADDQ       $+48, 216(SP)
 	INCQ       R10
 
-skip110:
+skip127:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCC        skip111
+	JCC        skip128
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
@@ -6540,22 +7492,80 @@ skip110:
 	PREFETCHT1 192(R11)
 	ADDQ       $+256, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done112
+	JCS        done129
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done112
+	JLT        done129
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done112:
+done129:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
 	INCQ R10
 
-skip111:
-	JMP back100
+skip128:
+	JMP back113
 
-detour103:
+detour116:
+	XORQ       R11, R11
+	MOVQ       216(SP), R12
+	CMPQ       R12, 224(SP)
+	JCC        skip130
+	MOVQ       216(SP), R12
+	MOVQ       Row_C+0(R12), R12
+	SHLQ       $0x03, R12
+	ADDQ       panelArgs_c+0(AX), R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 64(R12)
+	MOVQ       216(SP), R12
+	MOVQ       Row_Residual+0(R12), R12
+	SHLQ       $0x03, R12
+	ADDQ       panelArgs_residual+0(AX), R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 64(R12)
+	MOVQ       216(SP), R12
+	MOVQ       Row_C+24(R12), R12
+	SHLQ       $0x03, R12
+	ADDQ       panelArgs_c+0(AX), R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 64(R12)
+	MOVQ       216(SP), R12
+	MOVQ       Row_Residual+24(R12), R12
+	SHLQ       $0x03, R12
+	ADDQ       panelArgs_residual+0(AX), R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 64(R12)
+	ADDQ       $+48, 216(SP)
+	INCQ       R11
+
+skip130:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R12
+	CMPQ       R12, panelArgs_next+Stream_end+0(AX)
+	JCC        skip131
+	MOVQ       panelArgs_next+Stream_at+0(AX), R12
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	PREFETCHT1 192(R12)
+	ADDQ       $+256, R12
+	CMPQ       R12, panelArgs_next+Stream_end+0(AX)
+	JCS        done132
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done132
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R12
+	ADDQ       panelArgs_next+Stream_end+0(AX), R12
+	MOVQ       R12, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R12
+
+done132:
+	MOVQ R12, panelArgs_next+Stream_at+0(AX)
+	INCQ R11
+
+skip131:
+	JMP back117
+
+detour120:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x03, R11
@@ -6569,29 +7579,29 @@ detour103:
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
 	ADDQ       $+24, 216(SP)
-	JMP        back104
+	JMP        back121
 
-detour105:
+detour122:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
 	ADDQ       $+128, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done113
+	JCS        done133
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done113
+	JLT        done133
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done113:
+done133:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back106
+	JMP  back123
 
-skip109:
+skip126:
 	CMPB         panelArgs_accumulate+0(AX), $0x00
-	JEQ          skip114
+	JEQ          skip134
 	MOVQ         panelArgs_tail+0(AX), CX
 	SHRQ         $0x02, CX
 	VMOVQ        CX, X13
@@ -6623,7 +7633,7 @@ skip109:
 	VMASKMOVPS   64(DX)(CX*8), Y13, Y15
 	VADDPD       Y15, Y11, Y11
 
-skip114:
+skip134:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -6639,16 +7649,16 @@ skip114:
 	VMOVUPS Y9, (DX)(CX*8)
 	VMOVUPS Y10, 32(DX)(CX*8)
 	TESTB   $0x20, panelArgs_tail+0(AX)
-	JEQ     skip116
+	JEQ     skip136
 	VMOVUPS Y2, 64(DX)(BX*8)
 	VMOVUPS Y5, 64(DX)(SI*8)
 	VMOVUPS Y8, 64(DX)(DI*8)
 	VMOVUPS Y11, 64(DX)(CX*8)
-	JMP     done115
+	JMP     done135
 
-skip116:
+skip136:
 	TESTB        $0x10, panelArgs_tail+0(AX)
-	JEQ          skip117
+	JEQ          skip137
 	VMOVUPS      X2, 64(DX)(BX*8)
 	VEXTRACTF128 $0x01, Y2, X2
 	VMOVUPS      X5, 64(DX)(SI*8)
@@ -6659,9 +7669,9 @@ skip116:
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, DX
 
-skip117:
+skip137:
 	TESTB     $0x08, panelArgs_tail+0(AX)
-	JEQ       skip118
+	JEQ       skip138
 	VMOVLPS   X2, 64(DX)(BX*8)
 	VUNPCKHPD X2, X2, X2
 	VMOVLPS   X5, 64(DX)(SI*8)
@@ -6672,14 +7682,14 @@ skip117:
 	VUNPCKHPD X11, X11, X11
 	ADDQ      $+8, DX
 
-skip118:
-done115:
+skip138:
+done135:
 	ADDQ $+96, panelArgs_rows+0(AX)
 	SUBQ $+4, panelArgs_count+0(AX)
-	JGT  loop76
+	JGT  loop87
 
-done75:
-skip74:
+done86:
+skip85:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET

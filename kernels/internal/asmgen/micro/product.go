@@ -162,15 +162,20 @@ func (p product) multiply(sums [][]op) {
 	}
 	steps, b, ahead, vectors := p.args.load("steps"), p.args.load("b"), p.args.load("ahead"), len(sums[0])
 	if !p.lanewise && !p.avx512() && len(sums) == p.heights()[vectors-1][0] {
-		p.lean(&detours, sums, a, steps, b, ahead)
+		done := newLabel("done")
+		asm.CMPB(p.args.field("adjacent"), operand.U8(0))
+		skip(asm.JEQ, func() {
+			p.lean(&detours, sums, a, steps, b, ahead, nil)
+			asm.JMP(done)
+		})
+		if vectors > 1 { // The tallest tile has no register to spare.
+			p.lean(&detours, sums, a, steps, b, ahead, p.args.load("bStride"))
+		}
+		place(done)
 	}
 	bStride := p.args.load("bStride")
 	whileLess(steps, p.unrolledEnd, func() {
-		for k := 0; k < unroll; k += 2 {
-			p.step(sums, a, load(at(steps, 8*k)), 0, at(b, 0))
-			p.step(sums, a, load(at(steps, 8*k+8)), 0, indexed(b, bStride, 1))
-			asm.LEAQ(indexed(b, bStride, 2), b)
-		}
+		p.lookUp(sums, a, steps, b, bStride, unroll)
 		if !p.lanewise {
 			p.fetchPanel(ahead, vectors, 1)
 		}
@@ -189,19 +194,32 @@ func (p product) multiply(sums [][]op) {
 	detours.emit()
 }
 
-// lean emits the loop for adjacent steps of a packed panel, which takes two turns at a time. It has an eighth
-// fewer instructions, which counts on a core that issues four a cycle, or that another thread shares.
-func (p product) lean(d *detours, sums [][]op, a []reg.Register, steps, b, ahead reg.Register) {
+// lookUp emits an even count of steps, each from the table.
+func (p product) lookUp(sums [][]op, a []reg.Register, steps, b, bStride reg.Register, count int) {
+	for k := 0; k < count; k += 2 {
+		p.step(sums, a, load(at(steps, 8*k)), 0, at(b, 0))
+		p.step(sums, a, load(at(steps, 8*k+8)), 0, indexed(b, bStride, 1))
+		asm.LEAQ(indexed(b, bStride, 2), b)
+	}
+}
+
+// lean emits a loop that takes two turns at a time; without a bStride, for adjacent steps of a packed panel. It has up
+// to an eighth fewer instructions, which counts on a core that issues four a cycle, or that another thread shares.
+func (p product) lean(d *detours, sums [][]op, a []reg.Register, steps, b, ahead, bStride reg.Register) {
 	const turns = 2
 	vectors, fetching := len(sums[0]), p.args.load("fetching")
 	whileLess(steps, p.leanEnd, func() {
-		for k := 0; k < turns*unroll; k += unroll {
-			offset := load(at(steps, 8*k))
-			for i := range unroll {
-				p.step(sums, a, offset, i, at(b, (k+i)*vectors*p.width))
+		if bStride != nil {
+			p.lookUp(sums, a, steps, b, bStride, turns*unroll)
+		} else {
+			for k := 0; k < turns*unroll; k += unroll {
+				offset := load(at(steps, 8*k))
+				for i := range unroll {
+					p.step(sums, a, offset, i, at(b, (k+i)*vectors*p.width))
+				}
 			}
+			asm.ADDQ(imm(turns*unroll*vectors*p.width), b)
 		}
-		asm.ADDQ(imm(turns*unroll*vectors*p.width), b)
 		p.fetchPanel(ahead, vectors, turns)
 		asm.TESTQ(fetching, fetching)
 		d.add(asm.JNE, func() {
