@@ -71,6 +71,9 @@ func (t *weightTransform) fill(packed *gemm.Packed[float32], panel micro.Panel, 
 // pieceMatrices returns, for each piece of a window, the row-major matrix that takes all its taps to the points.
 func pieceMatrices(tile micro.Winograd, kernel point) [][]float32 {
 	transform, taps, across := tile.WeightTransform(), kernel.volume(), walk.Pieces(kernel[width], pieceSide)
+	if kernel[height] == pieceSide && kernel[width] == pieceSide {
+		return [][]float32{transform}
+	}
 	matrices := make([][]float32, walk.Pieces(kernel[height], pieceSide)*across)
 	for i := range matrices {
 		matrices[i] = make([]float32, tile.Points()*taps)

@@ -65,8 +65,12 @@ func newScheme(points ...float64) *scheme {
 	return s
 }
 
-// WeightTransform returns the row-major matrix (Points, 9) that takes a 3x3 weight to the points.
-func (w Winograd) WeightTransform() []float32 {
+// WeightTransform returns the row-major matrix (Points, 9) that takes a 3x3 weight to the points. It is shared.
+func (w Winograd) WeightTransform() []float32 { return weightTransforms[w] }
+
+var weightTransforms = [...][]float32{Winograd2: Winograd2.newWeightTransform(), Winograd4: Winograd4.newWeightTransform()}
+
+func (w Winograd) newWeightTransform() []float32 {
 	g, matrix := schemes[w].weight[:w.Span()], make([]float32, 0, 9*w.Points())
 	for _, vertical := range g {
 		for _, horizontal := range g {
