@@ -26,8 +26,15 @@ func suitsStrips(g *geometry) bool {
 }
 
 func newStrips(g *geometry, e micro.Epilogue) strips {
-	return strips{g, make([]float32, (g.src.size[width]-1)*g.src.stride[width]+g.src.channels), e}
+	length := (g.src.size[width]-1)*g.src.stride[width] + g.src.channels
+	if length <= len(shortPadding) {
+		return strips{g, shortPadding[:length], e}
+	}
+	return strips{g, make([]float32, length), e}
 }
+
+// shortPadding is only read, so small images share it.
+var shortPadding [4096]float32
 
 // setStrip points strip at so many source rows, from a tap in the window of an output pixel on.
 func (s *strips) setStrip(strip *micro.Strip, data []byte, pixel, tap point, rows int) {

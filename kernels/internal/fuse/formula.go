@@ -51,3 +51,17 @@ func (p *Plan) spell(text []byte, code []instruction, v int) []byte {
 	}
 	return append(text, symbols[in.code])
 }
+
+// isSeamless reports whether the body is one formula that finds its operands beyond the end of a tile.
+func (p *Plan) isSeamless() bool {
+	if !p.sweeps || len(p.body) != 1 || p.formulas != 1 || len(p.prologue) > 0 || p.tileRows*p.tileCols < period {
+		return false
+	}
+	for i := range p.starts {
+		v := &p.values[i]
+		if v.steady && p.wrap(i) < 0 || !v.steady && p.colTiles == 1 && v.rowStep != p.tileCols*v.typ.Size() {
+			return false
+		}
+	}
+	return true
+}

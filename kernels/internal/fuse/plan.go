@@ -37,7 +37,7 @@ type Plan struct {
 	tiles              int
 	byRows             bool // loops run on each row of a tile, not on the whole
 	sweeps             bool // along a line of tiles, operands only have to be pointed further on
-	seamless           bool // and one call of the body's only loop can take the whole line
+	seamless           bool // and the body is one formula, which can take the whole line
 	memory             int
 
 	steps, free []int // reused while building
@@ -208,22 +208,6 @@ func (p *Plan) schedule() {
 			}
 		}
 	}
-}
-
-func (p *Plan) isSeamless() bool {
-	if !p.sweeps || p.tiles == 1 || len(p.body) != 1 || p.tileRows*p.tileCols < period {
-		return false
-	}
-	if p.body[0].chain != nil && p.formulas == 0 {
-		return false
-	}
-	for i := range p.starts {
-		v := &p.values[i]
-		if v.steady && (p.formulas == 0 || p.wrap(i) < 0) || !v.steady && p.colTiles == 1 && v.rowStep != p.tileCols*v.typ.Size() {
-			return false
-		}
-	}
-	return len(p.prologue) == 0
 }
 
 func (p *Plan) allSteady(args [3]int) bool {
