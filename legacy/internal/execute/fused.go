@@ -38,7 +38,7 @@ func AsFormula(o *operator.Op, c *operator.Call, inLoop bool) *Formula {
 		return nil
 	}
 	small, get := c.In[0].Len() < fusingElements, formulas.Get
-	if small && !(inLoop && c.In[0].DType().IsFloat()) || slices.ContainsFunc(c.In, isAwkward) {
+	if small && (!inLoop || !c.In[0].DType().IsFloat()) || slices.ContainsFunc(c.In, isAwkward) {
 		return nil
 	}
 	if small {
