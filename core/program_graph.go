@@ -16,8 +16,8 @@ func planGraph(inputs, outputs []Value, pause uint64, device driver.Device) (*pl
 		if !x.IsSymbolic() || *b.planned.at(x.v.origin) != nil {
 			return nil, Errorf(ErrArgument, "a program's inputs must be distinct symbolic values, and %v is not", x)
 		}
-		*b.planned.at(x.v.origin) = b.add(x, nil, nil)
-		b.Inputs = append(b.Inputs, *b.planned.at(x.v.origin))
+		input := b.add(x, nil, nil)
+		*b.planned.at(x.v.origin), b.Inputs = input, append(b.Inputs, input)
 	}
 	given := func(n *node) bool { return *b.planned.at(n) != nil || !n.result.IsSymbolic() }
 	for _, n := range history(outputs, given) {
@@ -30,8 +30,9 @@ func planGraph(inputs, outputs []Value, pause uint64, device driver.Device) (*pl
 		if changesNothing(n) {
 			*b.planned.at(n) = b.operands(n.operands[:1])[0]
 		} else {
-			*b.planned.at(n) = b.add(n.result, n.primitive, b.operands(n.operands))
-			(*b.planned.at(n)).Late = n.serial > pause
+			step := b.add(n.result, n.primitive, b.operands(n.operands))
+			step.Late = n.serial > pause
+			*b.planned.at(n) = step
 		}
 	}
 	b.Outputs = b.operands(outputs)

@@ -59,7 +59,7 @@ type Habits[T any] struct {
 // It is prime, so that few loops are in step with it.
 const patience = 11
 
-// Get is [Cache.Get], but most misses return the zero value, so a key is built only once it has come up often.
+// Get is [Cache.Get], but most misses return the zero value, so a key that comes up seldom is seldom built.
 func (h *Habits[T]) Get(ctx context.Context, key string, build func() (T, error)) (T, error) {
 	if !h.cache.has(key) && h.misses.Add(1)%patience != 0 {
 		return *new(T), nil

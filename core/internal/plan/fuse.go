@@ -29,7 +29,7 @@ func (g *Graph) fuseElementwise() {
 	}
 	for _, r := range g.Nodes {
 		group := r.members
-		if r.root, r.members = nil, nil; group == nil {
+		if group == nil {
 			continue
 		}
 		slices.Reverse(group)

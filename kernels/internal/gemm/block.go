@@ -119,11 +119,11 @@ func isScattered[T any](a *View[T], columns int) bool {
 
 // tabulate describes a strided matrix to the tile kernels.
 func (w *workspace) tabulate(rows, depth, rowStride, columnStride, dstStride int) {
-	if shape := [...]int{rows, depth, rowStride, columnStride, dstStride}; shape != w.tabulated {
-		w.tabulated = shape
-	} else {
+	shape := [...]int{rows, depth, rowStride, columnStride, dstStride}
+	if shape == w.tabulated {
 		return
 	}
+	w.tabulated = shape
 	w.rows, w.steps = slices.Grow(w.rows[:0], rows)[:rows], slices.Grow(w.steps[:0], depth)[:depth]
 	for i := range w.rows {
 		w.rows[i] = micro.Row{A: i * rowStride, C: i * dstStride}

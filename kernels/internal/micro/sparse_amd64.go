@@ -71,18 +71,19 @@ func multiplySparse(set Set[float32], p *Product[float32]) bool {
 			s.multiply(p, rows, p.Panels[first:end], masks)
 		}
 	}
-	if len(s.dense) > 0 {
-		rest := *p
-		rest.Rows, rest.Panels, rest.Sparse = s.dense, p.Panels[:groups.Units], false
-		set.multiplyNative(&rest)
-		s.dense = s.dense[:0]
-	}
-	if groups.Units < len(p.Panels) {
-		rest := *p
-		rest.Panels, rest.Sparse = p.Panels[groups.Units:], false
-		set.multiplyNative(&rest)
-	}
+	multiplyDense(set, p, s.dense, p.Panels[:groups.Units])
+	multiplyDense(set, p, p.Rows, p.Panels[groups.Units:])
+	s.dense = s.dense[:0]
 	return true
+}
+
+// multiplyDense computes some rows and panels of p, if there are any, with the tiles.
+func multiplyDense(set Set[float32], p *Product[float32], rows []Row, panels []Panel) {
+	if len(rows) > 0 && len(panels) > 0 {
+		part := *p
+		part.Rows, part.Panels, part.Sparse = rows, panels, false
+		set.multiplyNative(&part)
+	}
 }
 
 // wholePanels returns how many of the first panels are packed at the usual width, or 0 unless all share their A.
