@@ -216,13 +216,13 @@ func TestUnpackedWeightsGiveTheSameSums(t *testing.T) {
 
 // The reference would take minutes on these, so they are compared with the direct algorithm in float64.
 func TestWeightsTooLargeToKeep(t *testing.T) {
-	if testing.Short() {
-		t.Skip("the weights take 134 MB")
-	}
 	for seed, l := range []layer{
-		square(1, 400, 410, 1, 33, 35, 3, 1, 1), square(3, 620, 600, 2, 41, 42, 3, 1, 1), square(1, 200, 210, 1, 36, 36, 5, 1, 2),
-		square(1, 2048, 1030, 1, 24, 22, 4, 2, 1),
+		square(1, 330, 181, 1, 16, 20, 3, 1, 1), square(1, 400, 410, 1, 33, 35, 3, 1, 1), square(3, 620, 600, 2, 41, 42, 3, 1, 1),
+		square(1, 200, 210, 1, 36, 36, 5, 1, 2), square(1, 100, 200, 1, 22, 22, 7, 1, 0), square(1, 2048, 1030, 1, 24, 22, 4, 2, 1),
 	} {
+		if testing.Short() && seed > 0 {
+			return
+		}
 		random := rand.New(rand.NewPCG(uint64(seed), 1))
 		draw := func(layout strided.Layout) (narrow, wide strided.Array) {
 			values := make([]float32, layout.Len())
@@ -238,8 +238,14 @@ func TestWeightsTooLargeToKeep(t *testing.T) {
 		dst, want := draw(strided.ChannelsLast(single, l.dst))
 		src, wideSrc := draw(strided.ChannelsLast(single, l.src))
 		weight, wideWeight := draw(strided.RowMajor(single, l.weight))
+		var e kernels.Epilogue
+		if seed%2 == 0 {
+			scale, wideScale := draw(strided.RowMajor(single, l.weight[:1]))
+			e.Scale, wideScale.Shape, wideScale.Strides = strided.Elements[float32](scale.Data), l.weight, []int{1, 0, 0, 0}
+			kernels.Map(op.Multiply, wideWeight.Type, wideWeight, wideWeight, wideScale)
+		}
 		kernels.Conv(want, wideSrc, wideWeight, l.windows, l.groups)
-		kernels.NewFilter(weight, l.groups, kernels.Epilogue{}).Plan(dst.Layout, src.Layout, strided.Layout{}, l.windows)(dst.Data, src.Data, nil)
+		kernels.NewFilter(weight, l.groups, e).Plan(dst.Layout, src.Layout, strided.Layout{}, l.windows)(dst.Data, src.Data, nil)
 		fixture.Check(t, dst, fixture.Values(want), 2e-5)
 	}
 }

@@ -55,7 +55,7 @@ func NewFilter(w strided.Array, groups int, scale []float32, e micro.Epilogue, r
 		e.Bias[i] += 0 // A sum that started from -0 would show whether zeros were skipped.
 	}
 	return &Filter[float32]{
-		weight: newWeight(w.Layout, groups), data: strided.Elements[float32](w.Data), scale: scale,
+		weight: newWeight(w.Layout, groups), data: strided.Elements[float32](w.Data), scale: withSlack(scale),
 		epilogue: e, residualLast: residualLast, reused: true,
 	}
 }

@@ -60,7 +60,7 @@ func newWinograd(f *Filter[float32], g *geometry, e micro.Epilogue, tile micro.W
 		strips: newStrips(g, e), tileGrid: newTileGrid(g, tile), tile: tile,
 		input: micro.Within(g.src.channels), output: micro.Within(g.dst.channels), distant: g.isDistant(4),
 	}
-	if transformedBytes(g, tile) > maxKeptBytes(tile, g.dst.size.volume()) {
+	if !isKept(g, tile) {
 		w.passing = newWeightTransform(f, set, tile)
 	} else {
 		w.weights = f.packed(form[float32]{set: set, tile: tile}, func() gemm.Packed[float32] { return newWeightTransform(f, set, tile).whole() })
@@ -90,7 +90,7 @@ func newWinograd(f *Filter[float32], g *geometry, e micro.Epilogue, tile micro.W
 // otherwise it is better that the spectra stay in the second-level cache.
 func (w *winograd) divide() {
 	if w.passing != nil {
-		w.blockTiles, w.stepParts = gemm.Even(w.tiles, passingTiles, 2), len(w.passing.panels)
+		w.blockTiles, w.stepParts = gemm.Even(w.tiles, passingTiles(w.geometry, w.tile), 2), len(w.passing.panels)
 		return
 	}
 	limit, small, workers := 2*micro.RowQuantum, 4*len(w.weights.Data) <= smallWeightBytes, pool.Workers()
@@ -191,20 +191,33 @@ func (w *winograd) multiplyByPoints(p *micro.Product[float32], first, end int) {
 	}
 }
 
-// multiplyInPassing transforms one panel of the weights, and computes it at every point.
+// multiplyInPassing computes one panel at every point. It transforms the weights for one line of points at a
+// time, which stays in the second-level cache, and meanwhile fetches the raw ones that come next.
 func (w *winograd) multiplyInPassing(p *micro.Product[float32], i int, own *workspace) {
-	t := w.passing
-	var panels [maxPoints]micro.Panel
-	for point := range t.points {
-		panels[point] = w.panels[point*len(t.panels)+i]
-		panels[point].Before = point * t.set.Padded(t.panels[i].Width)
-	}
-	packed := gemm.NewPacked(t.set, panels[:t.points], t.depth(), &own.weights)
-	t.fill(&packed, t.panels[i], 0, &own.residual)
-	p.Distant = true
-	for point := range t.points {
-		p.Panels, p.Next = panels[point:point+1], micro.NewStream(p.A.Plus((point+1)*w.src.point), w.src.point, 0, 1)
-		packed.Multiply(p)
+	t, span := w.passing, w.tile.Span()
+	chunk := gemm.Even(t.depth(), gemm.MaxChunk, 4)
+	line := micro.Spectra{Tile: t.set.Padded(t.panels[i].Width)}
+	line.Point = chunk*line.Tile + scratch.Line/4
+	line.Data = scratch.Slice[float32](&own.weights, span*line.Point)
+	var panel [1]micro.Panel
+	p.B.Data, p.Panels, p.Distant, p.Prefetch = line.Data, panel[:], true, false
+	for first := 0; first < t.depth(); first += chunk {
+		line.Count = min(chunk, t.depth()-first)
+		taps := t.gather(t.panels[i], first, line.Count, &own.residual)
+		p.Steps, p.Accumulate = w.steps[first:][:line.Count], first > 0
+		if first+chunk < t.depth() {
+			p.Next = t.stream(i, first+chunk, chunk)
+		} else {
+			p.Next = t.stream(own.after(i), 0, chunk)
+		}
+		for row := range span {
+			w.tile.Weights(t.set, &line, &taps, row)
+			for column := range span {
+				panel[0] = w.panels[(row*span+column)*len(t.panels)+i]
+				panel[0].Before, p.B.At = 0, column*line.Point
+				t.set.Multiply(p)
+			}
+		}
 	}
 }
 

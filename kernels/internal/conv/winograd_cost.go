@@ -8,22 +8,31 @@ import (
 // smallWeightBytes is the size up to which a form of the weights is likely to stay in the caches between runs.
 const smallWeightBytes = 640 << 10
 
-// Weights that are not kept are transformed again for each block of up to passingTiles, if an image has
-// passingPixels. Each takes passingCycles more than fetching it would.
-const passingTiles, passingPixels, passingCycles = 12 * micro.RowQuantum, 32 * 32, 0.3
+// passingPixels is the fewest for which transforming weights in every run costs little.
+const passingPixels = 14 * 14
 
-// maxKeptBytes bounds the transformed weights, which are up to four times as large as the raw ones.
-// They may take more where they serve more pixels.
-func maxKeptBytes(tile micro.Winograd, pixels int) int {
-	if pixels >= 16*16 || tile == micro.Winograd2 {
-		return 20 << 20
+// isKept reports whether the transformed weights stay in memory. They are up to four times as large as the raw ones.
+// Larger ones stay only where making them in passing is dear: on a small image, or many times over on a large one.
+func isKept(g *geometry, tile micro.Winograd) bool {
+	pixels, limit := g.dst.size.volume(), 8<<20
+	if pixels >= 48*48 || pixels < passingPixels && tile == micro.Winograd2 {
+		limit = 20 << 20
 	}
-	return 8 << 20
+	return 4*transformedWeights(g, tile) <= float64(limit)
 }
 
-func transformedBytes(g *geometry, tile micro.Winograd) int {
+// passingTiles returns the most tiles in a block, for each of which weights that are not kept are transformed again.
+func passingTiles(g *geometry, tile micro.Winograd) int {
+	const spectraBytes = 24 << 20
 	down, across := g.pieces()
-	return 4 * tile.Points() * down * across * g.inputs() * g.dst.channels
+	quanta := spectraBytes / (4 * tile.Points() * (down*across*g.src.channels + g.dst.channels) * micro.RowQuantum)
+	return min(max(quanta, 1), 12) * micro.RowQuantum
+}
+
+// transformedWeights is a float, since it can overflow an int of 32 bits.
+func transformedWeights(g *geometry, tile micro.Winograd) float64 {
+	down, across := g.pieces()
+	return float64(tile.Points()*down*across) * float64(g.inputs()*g.dst.channels)
 }
 
 // chooseWinograd returns the tile that is estimated to be fastest, or 0 for the direct algorithm.
@@ -36,15 +45,16 @@ func chooseWinograd(g *geometry, reused bool) micro.Winograd {
 	terms := down * across * g.inputs()
 	best, least := micro.Winograd(0), productCycles(g, g.dst.size.volume(), 1, g.terms(), reused)
 	for _, tile := range []micro.Winograd{micro.Winograd2, micro.Winograd4} {
-		tiles, pixels := newTileGrid(g, tile).tiles, g.dst.size.volume()
-		kept := transformedBytes(g, tile) <= maxKeptBytes(tile, pixels)
-		if !kept && (pixels < passingPixels || transformedBytes(g, tile) > 2*maxKeptBytes(tile, pixels)) {
+		tiles, kept := newTileGrid(g, tile).tiles, isKept(g, tile)
+		if !kept && g.dst.size.volume() < passingPixels {
 			break
 		}
 		transforms := float64(down*across)*transformCycles(g.src.channels) + transformCycles(g.dst.channels)
 		cost := float64(tiles*tile.Points())*transforms + productCycles(g, tiles, tile.Points(), terms, reused)
 		if !kept {
-			cost += passingCycles * float64(transformedBytes(g, tile)/4) * float64(walk.Pieces(tiles, passingTiles))
+			const gathering, transforming = 0.6, 0.25 // cycles for each raw and each transformed weight
+			passing := gathering*float64(g.terms())*float64(g.dst.channels) + transforming*transformedWeights(g, tile)
+			cost += passing * float64(walk.Pieces(tiles, passingTiles(g, tile)))
 		}
 		if cost < least {
 			best, least = tile, cost

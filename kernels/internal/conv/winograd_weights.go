@@ -1,6 +1,8 @@
 package conv
 
 import (
+	"slices"
+
 	"github.com/mxnp/mxnp/kernels/internal/gemm"
 	"github.com/mxnp/mxnp/kernels/internal/micro"
 	"github.com/mxnp/mxnp/kernels/internal/pool"
@@ -8,108 +10,111 @@ import (
 	"github.com/mxnp/mxnp/kernels/internal/walk"
 )
 
-// maxPoints is the most points of any tile.
-const maxPoints = 36
+const pieceTaps = pieceSide * pieceSide
 
 // A weightTransform evaluates weights at a tile's points, a panel at a time. The packed rows are the
 // inputs of each piece of the window in turn, and the panels are those of each point in turn.
 type weightTransform struct {
-	f        *Filter[float32]
-	set      micro.Set[float32]
-	points   int
-	matrices [][]float32
-	steps    []int         // over the taps
-	panels   []micro.Panel // of one point
+	f            *Filter[float32]
+	set          micro.Set[float32]
+	tile         micro.Winograd
+	down, across int           // pieces
+	panels       []micro.Panel // of one point
 }
 
 func newWeightTransform(f *Filter[float32], set micro.Set[float32], tile micro.Winograd) *weightTransform {
-	t := &weightTransform{f, set, tile.Points(), pieceMatrices(tile, f.kernel), make([]int, f.kernel.volume()), groupPanels(set, nil, &f.weight, 0, 0)}
-	for tap := range t.steps {
-		t.steps[tap] = tap
-	}
-	return t
+	down, across := walk.Pieces(f.kernel[height], pieceSide), walk.Pieces(f.kernel[width], pieceSide)
+	return &weightTransform{f, set, tile, down, across, groupPanels(set, nil, &f.weight, 0, 0)}
 }
 
-func (t *weightTransform) depth() int { return len(t.matrices) * t.f.inputs }
+func (t *weightTransform) depth() int { return t.down * t.across * t.f.inputs }
 
 // whole returns all the panels.
 func (t *weightTransform) whole() gemm.Packed[float32] {
-	panels := make([]micro.Panel, 0, t.points*len(t.panels))
-	for range t.points {
+	points := t.tile.Points()
+	panels := make([]micro.Panel, 0, points*len(t.panels))
+	for range points {
 		panels = groupPanels(t.set, panels, &t.f.weight, 0, 0)
 	}
 	packed := t.f.newPacked(t.set, panels, t.depth())
-	split := walk.SplitUnits(len(t.panels), t.points*packed.Depth*panels[0].Width)
+	split := walk.SplitUnits(len(t.panels), points*packed.Depth*panels[0].Width)
 	pool.Run(split.Parts, pool.Func(func(part int) {
 		space := workspaces.Get()
 		defer workspaces.Put(space)
-		for i, end := split.Range(part); i < end; i++ {
-			t.fill(&packed, t.panels[i], t.panels[i].Before, &space.weights)
+		first, end := split.Range(part)
+		for _, panel := range t.panels[first:end] {
+			t.fill(&packed, panel, &space.weights)
 		}
 	}))
 	return packed
 }
 
-// fill writes one panel for each point, with so many of the point's columns before it.
-func (t *weightTransform) fill(packed *gemm.Packed[float32], panel micro.Panel, before int, buffer *scratch.Buffer) {
-	var rows [maxPoints]micro.Row
-	f, taps, padded := t.f, len(t.steps), t.set.Padded(panel.Width)
-	p := micro.Product[float32]{Rows: rows[:t.points], Steps: t.steps, Panels: []micro.Panel{{Width: padded}}}
-	p.B.Data, p.C.Data = f.gatherTaps(t.set, panel, buffer), packed.Data
-	for row := range packed.Depth {
-		first := row - row%packed.Chunk
-		depth := min(packed.Chunk, packed.Depth-first)
-		for point := 0; row == first && point < t.points; point++ {
-			rows[point] = micro.Row{A: point * taps, C: point * depth * (packed.Width / t.points)}
+// fill writes a panel at every point.
+func (t *weightTransform) fill(packed *gemm.Packed[float32], panel micro.Panel, buffer *scratch.Buffer) {
+	for first := 0; first < packed.Depth; first += packed.Chunk {
+		rows := min(packed.Chunk, packed.Depth-first)
+		taps := t.gather(panel, first, rows, buffer)
+		line := micro.Spectra{Tile: taps.Columns, Point: rows * packed.Width / t.tile.Points(), Count: rows}
+		for i := range t.tile.Span() {
+			line.Data = packed.Data[first*packed.Width+panel.Before*rows+i*t.tile.Span()*line.Point:]
+			t.tile.Weights(t.set, &line, &taps, i)
 		}
-		p.A.Data, p.B.At = t.matrices[row/f.inputs], row%f.inputs*taps*padded
-		p.C.At = first*packed.Width + before*depth + (row-first)*padded
-		t.set.Multiply(&p)
 	}
 }
 
-// pieceMatrices returns, for each piece of a window, the row-major matrix that takes all its taps to the points.
-func pieceMatrices(tile micro.Winograd, kernel point) [][]float32 {
-	transform, taps, across := tile.WeightTransform(), kernel.volume(), walk.Pieces(kernel[width], pieceSide)
-	if kernel[height] == pieceSide && kernel[width] == pieceSide {
-		return [][]float32{transform}
+// stream returns the raw weights of some rows of a panel, if there is such a panel.
+func (t *weightTransform) stream(panel, first, rows int) micro.Stream {
+	if panel < 0 || panel >= len(t.panels) {
+		return micro.Stream{}
 	}
-	matrices := make([][]float32, walk.Pieces(kernel[height], pieceSide)*across)
-	for i := range matrices {
-		matrices[i] = make([]float32, tile.Points()*taps)
-	}
-	for tap := range taps {
-		y, x := tap/kernel[width], tap%kernel[width]
-		for point := range tile.Points() {
-			matrices[y/pieceSide*across+x/pieceSide][point*taps+tap] = transform[(point*pieceSide+y%pieceSide)*pieceSide+x%pieceSide]
-		}
-	}
-	return matrices
+	input := first % t.f.inputs
+	raw := t.raw(t.panels[panel], point{}, input, min(rows, t.f.inputs-input))
+	return micro.NewStream(raw.Ref, raw.Rows*raw.RowStride, raw.ColumnStride, raw.Columns)
 }
 
-// gatherTaps returns a panel's scaled weights, with a padded row for each tap of each input in turn.
-func (f *Filter[T]) gatherTaps(set micro.Set[T], panel micro.Panel, buffer *scratch.Buffer) []T {
-	taps, padded := f.kernel.volume(), set.Padded(panel.Width)
-	data := scratch.Slice[T](buffer, f.inputs*taps*padded)
-	if padded != panel.Width {
-		clear(data)
+// raw returns one tap of a panel's weights for some inputs.
+func (t *weightTransform) raw(panel micro.Panel, tap point, input, inputs int) gemm.View[float32] {
+	f := t.f
+	return tapMatrix(&f.weight, f.data, panel.Column/f.outputs, tap).Block(input, panel.Column%f.outputs, inputs, panel.Width)
+}
+
+// ones is as wide as any panel.
+var ones = slices.Repeat([]float32{1}, 4*micro.MaxLanes)
+
+// gather returns the taps of some rows of a panel.
+func (t *weightTransform) gather(panel micro.Panel, first, rows int, buffer *scratch.Buffer) micro.Taps {
+	taps := micro.Taps{Scale: ones, Columns: t.set.Padded(panel.Width)}
+	taps.Data = scratch.Slice[float32](buffer, rows*pieceTaps*taps.Columns)
+	if t.f.scale != nil {
+		taps.Scale = t.f.scale[panel.Column:]
 	}
-	weights := func(tap point) gemm.View[T] {
-		return tapMatrix(&f.weight, f.data, panel.Column/f.outputs, tap).Block(0, panel.Column%f.outputs, f.inputs, panel.Width)
+	for done := 0; done < rows; {
+		piece, input := (first+done)/t.f.inputs, (first+done)%t.f.inputs
+		inputs := min(rows-done, t.f.inputs-input)
+		corner := point{height: piece / t.across * pieceSide, width: piece % t.across * pieceSide}
+		t.gatherPiece(taps.Data[done*pieceTaps*taps.Columns:][:inputs*pieceTaps*taps.Columns], panel, corner, input, inputs)
+		done += inputs
 	}
-	if f.isGapless() {
-		all := weights(point{})
-		all.Rows, all.RowStride = f.inputs*taps, 1
-		gemm.Move(gemm.Dense(data, all.Rows, panel.Width, padded), all)
-	} else {
-		rest := data
-		for tap := range f.kernel.points {
-			gemm.Move(gemm.Dense(rest, f.inputs, panel.Width, taps*padded), weights(tap))
-			rest = rest[padded:]
+	return taps
+}
+
+// gatherPiece copies some inputs' taps in the piece that starts at a corner. What the window or the panel lacks is zero.
+func (t *weightTransform) gatherPiece(dst []float32, panel micro.Panel, corner point, input, inputs int) {
+	f, padded := t.f, t.set.Padded(panel.Width)
+	down, across := min(pieceSide, f.kernel[height]-corner[height]), min(pieceSide, f.kernel[width]-corner[width])
+	if padded != panel.Width || down*across < pieceTaps {
+		clear(dst)
+	}
+	if t.down*t.across == 1 && f.isGapless() {
+		all := t.raw(panel, point{}, input, inputs)
+		all.Rows, all.RowStride = inputs*pieceTaps, 1
+		gemm.Move(gemm.Dense(dst, all.Rows, panel.Width, padded), all)
+		return
+	}
+	for y := range down {
+		for x := range across {
+			rows := gemm.Dense(dst[(y*pieceSide+x)*padded:], inputs, panel.Width, pieceTaps*padded)
+			gemm.Move(rows, t.raw(panel, point{height: corner[height] + y, width: corner[width] + x}, input, inputs))
 		}
 	}
-	if f.scale != nil {
-		gemm.ScaleRows(data, padded, f.scale[panel.Column:][:panel.Width])
-	}
-	return data
 }

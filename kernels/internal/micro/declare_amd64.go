@@ -137,3 +137,15 @@ func winograd2OutputAVX512(dst *Canvas, src *Spectra)
 
 //go:noescape
 func winograd4OutputAVX512(dst *Canvas, src *Spectra)
+
+//go:noescape
+func winograd2WeightsAVX2(dst *Spectra, src *Taps, down *[3]float32, across *weightMatrix)
+
+//go:noescape
+func winograd2WeightsAVX512(dst *Spectra, src *Taps, down *[3]float32, across *weightMatrix)
+
+//go:noescape
+func winograd4WeightsAVX2(dst *Spectra, src *Taps, down *[3]float32, across *weightMatrix)
+
+//go:noescape
+func winograd4WeightsAVX512(dst *Spectra, src *Taps, down *[3]float32, across *weightMatrix)

@@ -47,6 +47,9 @@ func winograd2AdjointNEON(dst *Spectra, src *Strip)
 func winograd2OutputNEON(dst *Canvas, src *Spectra)
 
 //go:noescape
+func winograd2WeightsNEON(dst *Spectra, src *Taps, down *[3]float32, across *weightMatrix)
+
+//go:noescape
 func winograd4InputNEON(dst *Spectra, src *Strip)
 
 //go:noescape
@@ -54,3 +57,6 @@ func winograd4AdjointNEON(dst *Spectra, src *Strip)
 
 //go:noescape
 func winograd4OutputNEON(dst *Canvas, src *Spectra)
+
+//go:noescape
+func winograd4WeightsNEON(dst *Spectra, src *Taps, down *[3]float32, across *weightMatrix)

@@ -188,6 +188,19 @@ func (w Winograd) outputNative(level isa.Level, dst *Canvas, src *Spectra) {
 	}
 }
 
+func (w Winograd) weightsNative(level isa.Level, dst *Spectra, src *Taps, down *[3]float32, across *weightMatrix) {
+	switch variant(level, w == Winograd4) {
+	case 0:
+		winograd2WeightsAVX2(dst, src, down, across)
+	case 1:
+		winograd4WeightsAVX2(dst, src, down, across)
+	case 2:
+		winograd2WeightsAVX512(dst, src, down, across)
+	case 3:
+		winograd4WeightsAVX512(dst, src, down, across)
+	}
+}
+
 // CopyRows copies rows of adjacent elements if it can beat a call to copy for each, and reports whether it did.
 func CopyRows[T any](dst, src *T, dstStride, srcStride, rows, columns int) bool {
 	size := sizeOf[T]()

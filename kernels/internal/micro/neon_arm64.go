@@ -152,3 +152,15 @@ func (w Winograd) outputNEON(s Set[float32], dst *Canvas, src *Spectra) bool {
 	}
 	return true
 }
+
+func (w Winograd) weightsNEON(s Set[float32], dst *Spectra, src *Taps, down *[3]float32, across *weightMatrix) bool {
+	switch {
+	case s.level == isa.NEON && w == Winograd2:
+		winograd2WeightsNEON(dst, src, down, across)
+	case s.level == isa.NEON && w == Winograd4:
+		winograd4WeightsNEON(dst, src, down, across)
+	default:
+		return false
+	}
+	return true
+}

@@ -10748,6 +10748,119 @@ done3:
 	BGT again1
 	RET
 
+// func winograd2WeightsNEON(dst *Spectra, src *Taps, down *[3]float32, across *weightMatrix)
+TEXT ·winograd2WeightsNEON(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD src+8(FP), R1
+	MOVD down+16(FP), R2
+	MOVD across+24(FP), R3
+	MOVWU 0(R2), R11
+	VDUP R11, V5.S4
+	MOVWU 4(R2), R11
+	VDUP R11, V6.S4
+	MOVWU 8(R2), R11
+	VDUP R11, V7.S4
+	MOVWU 0(R3), R11
+	VDUP R11, V8.S4
+	MOVWU 4(R3), R11
+	VDUP R11, V9.S4
+	MOVWU 8(R3), R11
+	VDUP R11, V10.S4
+	MOVWU 12(R3), R11
+	VDUP R11, V11.S4
+	MOVWU 16(R3), R11
+	VDUP R11, V12.S4
+	MOVWU 20(R3), R11
+	VDUP R11, V13.S4
+	MOVWU 24(R3), R11
+	VDUP R11, V14.S4
+	MOVWU 28(R3), R11
+	VDUP R11, V15.S4
+	MOVWU 32(R3), R11
+	VDUP R11, V16.S4
+	MOVWU 36(R3), R11
+	VDUP R11, V17.S4
+	MOVWU 40(R3), R11
+	VDUP R11, V18.S4
+	MOVWU 44(R3), R11
+	VDUP R11, V19.S4
+	MOVD Taps_Columns(R1), R4
+	LSL $2, R4
+	MOVD Taps_Data(R1), R9
+	MOVD Spectra_Point(R0), R5
+	LSL $2, R5
+	MOVD Spectra_Data(R0), R10
+	MOVD Spectra_Count(R0), R6
+again1:
+	MOVD Taps_Scale(R1), R8
+	MOVD R4, R7
+again2:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	MOVD $0, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e25cc60 // fmla v0.4s, v3.4s, v5.4s
+	ADD R4, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
+	ADD R4, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e25cc62 // fmla v2.4s, v3.4s, v5.4s
+	ADD R4, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e26cc60 // fmla v0.4s, v3.4s, v6.4s
+	ADD R4, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
+	ADD R4, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e26cc62 // fmla v2.4s, v3.4s, v6.4s
+	ADD R4, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
+	ADD R4, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e27cc61 // fmla v1.4s, v3.4s, v7.4s
+	ADD R4, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e27cc62 // fmla v2.4s, v3.4s, v7.4s
+	ADD R4, R11
+	FMOVQ 0(R8), F4
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	MOVD $0, R11
+	WORD $0x6e28dc03 // fmul v3.4s, v0.4s, v8.4s
+	WORD $0x4e29cc23 // fmla v3.4s, v1.4s, v9.4s
+	WORD $0x4e2acc43 // fmla v3.4s, v2.4s, v10.4s
+	WORD $0x3cab6943 // str q3, [x10, x11]
+	ADD R5, R11
+	WORD $0x6e2bdc03 // fmul v3.4s, v0.4s, v11.4s
+	WORD $0x4e2ccc23 // fmla v3.4s, v1.4s, v12.4s
+	WORD $0x4e2dcc43 // fmla v3.4s, v2.4s, v13.4s
+	WORD $0x3cab6943 // str q3, [x10, x11]
+	ADD R5, R11
+	WORD $0x6e2edc03 // fmul v3.4s, v0.4s, v14.4s
+	WORD $0x4e2fcc23 // fmla v3.4s, v1.4s, v15.4s
+	WORD $0x4e30cc43 // fmla v3.4s, v2.4s, v16.4s
+	WORD $0x3cab6943 // str q3, [x10, x11]
+	ADD R5, R11
+	WORD $0x6e31dc03 // fmul v3.4s, v0.4s, v17.4s
+	WORD $0x4e32cc23 // fmla v3.4s, v1.4s, v18.4s
+	WORD $0x4e33cc43 // fmla v3.4s, v2.4s, v19.4s
+	WORD $0x3cab6943 // str q3, [x10, x11]
+	ADD R5, R11
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R8
+	SUBS $16, R7
+	BGT again2
+	ADD R4<<3, R9
+	SUBS $1, R6
+	BGT again1
+	RET
+
 // func winograd4InputNEON(dst *Spectra, src *Strip)
 TEXT ·winograd4InputNEON(SB), $592-16
 	MOVD dst+0(FP), R0
@@ -12361,5 +12474,140 @@ done3:
 	MOVD Canvas_ResidualPixel(R0), R26
 	ADD R26<<4, R20
 	SUBS $4, R5
+	BGT again1
+	RET
+
+// func winograd4WeightsNEON(dst *Spectra, src *Taps, down *[3]float32, across *weightMatrix)
+TEXT ·winograd4WeightsNEON(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD src+8(FP), R1
+	MOVD down+16(FP), R2
+	MOVD across+24(FP), R3
+	MOVWU 0(R2), R11
+	VDUP R11, V5.S4
+	MOVWU 4(R2), R11
+	VDUP R11, V6.S4
+	MOVWU 8(R2), R11
+	VDUP R11, V7.S4
+	MOVWU 0(R3), R11
+	VDUP R11, V8.S4
+	MOVWU 4(R3), R11
+	VDUP R11, V9.S4
+	MOVWU 8(R3), R11
+	VDUP R11, V10.S4
+	MOVWU 12(R3), R11
+	VDUP R11, V11.S4
+	MOVWU 16(R3), R11
+	VDUP R11, V12.S4
+	MOVWU 20(R3), R11
+	VDUP R11, V13.S4
+	MOVWU 24(R3), R11
+	VDUP R11, V14.S4
+	MOVWU 28(R3), R11
+	VDUP R11, V15.S4
+	MOVWU 32(R3), R11
+	VDUP R11, V16.S4
+	MOVWU 36(R3), R11
+	VDUP R11, V17.S4
+	MOVWU 40(R3), R11
+	VDUP R11, V18.S4
+	MOVWU 44(R3), R11
+	VDUP R11, V19.S4
+	MOVWU 48(R3), R11
+	VDUP R11, V20.S4
+	MOVWU 52(R3), R11
+	VDUP R11, V21.S4
+	MOVWU 56(R3), R11
+	VDUP R11, V22.S4
+	MOVWU 60(R3), R11
+	VDUP R11, V23.S4
+	MOVWU 64(R3), R11
+	VDUP R11, V24.S4
+	MOVWU 68(R3), R11
+	VDUP R11, V25.S4
+	MOVD Taps_Columns(R1), R4
+	LSL $2, R4
+	MOVD Taps_Data(R1), R9
+	MOVD Spectra_Point(R0), R5
+	LSL $2, R5
+	MOVD Spectra_Data(R0), R10
+	MOVD Spectra_Count(R0), R6
+again1:
+	MOVD Taps_Scale(R1), R8
+	MOVD R4, R7
+again2:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	MOVD $0, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e25cc60 // fmla v0.4s, v3.4s, v5.4s
+	ADD R4, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
+	ADD R4, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e25cc62 // fmla v2.4s, v3.4s, v5.4s
+	ADD R4, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e26cc60 // fmla v0.4s, v3.4s, v6.4s
+	ADD R4, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
+	ADD R4, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e26cc62 // fmla v2.4s, v3.4s, v6.4s
+	ADD R4, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
+	ADD R4, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e27cc61 // fmla v1.4s, v3.4s, v7.4s
+	ADD R4, R11
+	WORD $0x3ceb6923 // ldr q3, [x9, x11]
+	WORD $0x4e27cc62 // fmla v2.4s, v3.4s, v7.4s
+	ADD R4, R11
+	FMOVQ 0(R8), F4
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	MOVD $0, R11
+	WORD $0x6e28dc03 // fmul v3.4s, v0.4s, v8.4s
+	WORD $0x4e29cc23 // fmla v3.4s, v1.4s, v9.4s
+	WORD $0x4e2acc43 // fmla v3.4s, v2.4s, v10.4s
+	WORD $0x3cab6943 // str q3, [x10, x11]
+	ADD R5, R11
+	WORD $0x6e2bdc03 // fmul v3.4s, v0.4s, v11.4s
+	WORD $0x4e2ccc23 // fmla v3.4s, v1.4s, v12.4s
+	WORD $0x4e2dcc43 // fmla v3.4s, v2.4s, v13.4s
+	WORD $0x3cab6943 // str q3, [x10, x11]
+	ADD R5, R11
+	WORD $0x6e2edc03 // fmul v3.4s, v0.4s, v14.4s
+	WORD $0x4e2fcc23 // fmla v3.4s, v1.4s, v15.4s
+	WORD $0x4e30cc43 // fmla v3.4s, v2.4s, v16.4s
+	WORD $0x3cab6943 // str q3, [x10, x11]
+	ADD R5, R11
+	WORD $0x6e31dc03 // fmul v3.4s, v0.4s, v17.4s
+	WORD $0x4e32cc23 // fmla v3.4s, v1.4s, v18.4s
+	WORD $0x4e33cc43 // fmla v3.4s, v2.4s, v19.4s
+	WORD $0x3cab6943 // str q3, [x10, x11]
+	ADD R5, R11
+	WORD $0x6e34dc03 // fmul v3.4s, v0.4s, v20.4s
+	WORD $0x4e35cc23 // fmla v3.4s, v1.4s, v21.4s
+	WORD $0x4e36cc43 // fmla v3.4s, v2.4s, v22.4s
+	WORD $0x3cab6943 // str q3, [x10, x11]
+	ADD R5, R11
+	WORD $0x6e37dc03 // fmul v3.4s, v0.4s, v23.4s
+	WORD $0x4e38cc23 // fmla v3.4s, v1.4s, v24.4s
+	WORD $0x4e39cc43 // fmla v3.4s, v2.4s, v25.4s
+	WORD $0x3cab6943 // str q3, [x10, x11]
+	ADD R5, R11
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R8
+	SUBS $16, R7
+	BGT again2
+	ADD R4<<3, R9
+	SUBS $1, R6
 	BGT again1
 	RET

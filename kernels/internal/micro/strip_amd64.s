@@ -635,6 +635,73 @@ done3:
 	VZEROUPPER
 	RET
 
+// func winograd2WeightsAVX2(dst *byte, src *byte, down *byte, across *byte)
+// Requires: AVX, FMA3
+TEXT ·winograd2WeightsAVX2(SB), $0-32
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         down+16(FP), DX
+	MOVQ         across+24(FP), BX
+	VBROADCASTSS (BX), Y6
+	VBROADCASTSS 12(BX), Y7
+	VBROADCASTSS 16(BX), Y8
+	VBROADCASTSS 20(BX), Y9
+	VBROADCASTSS (DX), Y3
+	VBROADCASTSS 4(DX), Y4
+	VBROADCASTSS 8(DX), Y5
+	MOVQ         Taps_Columns+0(CX), DX
+	SHLQ         $0x02, DX
+	MOVQ         Spectra_Point+0(AX), BX
+	SHLQ         $0x02, BX
+	MOVQ         Taps_Data+0(CX), SI
+	MOVQ         Spectra_Data+0(AX), DI
+	MOVQ         Spectra_Count+0(AX), AX
+
+loop1:
+	MOVQ Taps_Scale+0(CX), R8
+	MOVQ DX, R9
+
+loop2:
+	VMULPS      (SI), Y3, Y0
+	VMULPS      (SI)(DX*1), Y3, Y1
+	VMULPS      (SI)(DX*2), Y3, Y2
+	LEAQ        (SI)(DX*2), R10
+	LEAQ        (R10)(DX*1), R10
+	VFMADD231PS (R10), Y4, Y0
+	VFMADD231PS (R10)(DX*1), Y4, Y1
+	VFMADD231PS (R10)(DX*2), Y4, Y2
+	LEAQ        (R10)(DX*2), R10
+	LEAQ        (R10)(DX*1), R10
+	VFMADD231PS (R10), Y5, Y0
+	VFMADD231PS (R10)(DX*1), Y5, Y1
+	VFMADD231PS (R10)(DX*2), Y5, Y2
+	VMOVUPS     (R8), Y15
+	VMULPS      Y15, Y0, Y0
+	VMULPS      Y15, Y1, Y1
+	VMULPS      Y15, Y2, Y2
+	LEAQ        (DI)(BX*1), R10
+	VMULPS      Y0, Y6, Y13
+	VMOVUPS     Y13, (DI)
+	VMULPS      Y0, Y7, Y13
+	VMULPS      Y1, Y8, Y14
+	VFMADD231PS Y2, Y9, Y13
+	VADDPS      Y14, Y13, Y15
+	VSUBPS      Y14, Y13, Y13
+	VMOVUPS     Y15, (R10)
+	VMOVUPS     Y13, (R10)(BX*1)
+	LEAQ        (R10)(BX*2), R10
+	VMOVUPS     Y2, (R10)
+	ADDQ        $+32, SI
+	ADDQ        $+32, DI
+	ADDQ        $+32, R8
+	SUBQ        $+32, R9
+	JGT         loop2
+	LEAQ        (SI)(DX*8), SI
+	DECQ        AX
+	JGT         loop1
+	VZEROUPPER
+	RET
+
 // func winograd4InputAVX2(dst *byte, src *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·winograd4InputAVX2(SB), $1240-16
@@ -2315,6 +2382,84 @@ done3:
 	VZEROUPPER
 	RET
 
+// func winograd4WeightsAVX2(dst *byte, src *byte, down *byte, across *byte)
+// Requires: AVX, FMA3
+TEXT ·winograd4WeightsAVX2(SB), $0-32
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         down+16(FP), DX
+	MOVQ         across+24(FP), BX
+	VBROADCASTSS (BX), Y6
+	VBROADCASTSS 12(BX), Y7
+	VBROADCASTSS 16(BX), Y8
+	VBROADCASTSS 20(BX), Y9
+	VBROADCASTSS 36(BX), Y10
+	VBROADCASTSS 40(BX), Y11
+	VBROADCASTSS 44(BX), Y12
+	VBROADCASTSS (DX), Y3
+	VBROADCASTSS 4(DX), Y4
+	VBROADCASTSS 8(DX), Y5
+	MOVQ         Taps_Columns+0(CX), DX
+	SHLQ         $0x02, DX
+	MOVQ         Spectra_Point+0(AX), BX
+	SHLQ         $0x02, BX
+	MOVQ         Taps_Data+0(CX), SI
+	MOVQ         Spectra_Data+0(AX), DI
+	MOVQ         Spectra_Count+0(AX), AX
+
+loop1:
+	MOVQ Taps_Scale+0(CX), R8
+	MOVQ DX, R9
+
+loop2:
+	VMULPS      (SI), Y3, Y0
+	VMULPS      (SI)(DX*1), Y3, Y1
+	VMULPS      (SI)(DX*2), Y3, Y2
+	LEAQ        (SI)(DX*2), R10
+	LEAQ        (R10)(DX*1), R10
+	VFMADD231PS (R10), Y4, Y0
+	VFMADD231PS (R10)(DX*1), Y4, Y1
+	VFMADD231PS (R10)(DX*2), Y4, Y2
+	LEAQ        (R10)(DX*2), R10
+	LEAQ        (R10)(DX*1), R10
+	VFMADD231PS (R10), Y5, Y0
+	VFMADD231PS (R10)(DX*1), Y5, Y1
+	VFMADD231PS (R10)(DX*2), Y5, Y2
+	VMOVUPS     (R8), Y15
+	VMULPS      Y15, Y0, Y0
+	VMULPS      Y15, Y1, Y1
+	VMULPS      Y15, Y2, Y2
+	LEAQ        (DI)(BX*1), R10
+	VMULPS      Y0, Y6, Y13
+	VMOVUPS     Y13, (DI)
+	VMULPS      Y0, Y7, Y13
+	VMULPS      Y1, Y8, Y14
+	VFMADD231PS Y2, Y9, Y13
+	VADDPS      Y14, Y13, Y15
+	VSUBPS      Y14, Y13, Y13
+	VMOVUPS     Y15, (R10)
+	VMOVUPS     Y13, (R10)(BX*1)
+	LEAQ        (R10)(BX*2), R10
+	VMULPS      Y0, Y10, Y13
+	VMULPS      Y1, Y11, Y14
+	VFMADD231PS Y2, Y12, Y13
+	VADDPS      Y14, Y13, Y15
+	VSUBPS      Y14, Y13, Y13
+	VMOVUPS     Y15, (R10)
+	VMOVUPS     Y13, (R10)(BX*1)
+	LEAQ        (R10)(BX*2), R10
+	VMOVUPS     Y2, (R10)
+	ADDQ        $+32, SI
+	ADDQ        $+32, DI
+	ADDQ        $+32, R8
+	SUBQ        $+32, R9
+	JGT         loop2
+	LEAQ        (SI)(DX*8), SI
+	DECQ        AX
+	JGT         loop1
+	VZEROUPPER
+	RET
+
 // func depthwise1AVX2(dst *byte, src *byte, taps *byte)
 // Requires: AVX, CMOV, FMA3
 TEXT ·depthwise1AVX2(SB), $40-24
@@ -3797,6 +3942,73 @@ done3:
 	ADDQ   DI, SI
 	SUBQ   $+2, 1112(SP)
 	JGT    loop1
+	VZEROUPPER
+	RET
+
+// func winograd2WeightsAVX512(dst *byte, src *byte, down *byte, across *byte)
+// Requires: AVX, AVX512F
+TEXT ·winograd2WeightsAVX512(SB), $0-32
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         down+16(FP), DX
+	MOVQ         across+24(FP), BX
+	VBROADCASTSS (BX), Z6
+	VBROADCASTSS 12(BX), Z7
+	VBROADCASTSS 16(BX), Z8
+	VBROADCASTSS 20(BX), Z9
+	VBROADCASTSS (DX), Z3
+	VBROADCASTSS 4(DX), Z4
+	VBROADCASTSS 8(DX), Z5
+	MOVQ         Taps_Columns+0(CX), DX
+	SHLQ         $0x02, DX
+	MOVQ         Spectra_Point+0(AX), BX
+	SHLQ         $0x02, BX
+	MOVQ         Taps_Data+0(CX), SI
+	MOVQ         Spectra_Data+0(AX), DI
+	MOVQ         Spectra_Count+0(AX), AX
+
+loop1:
+	MOVQ Taps_Scale+0(CX), R8
+	MOVQ DX, R9
+
+loop2:
+	VMULPS      (SI), Z3, Z0
+	VMULPS      (SI)(DX*1), Z3, Z1
+	VMULPS      (SI)(DX*2), Z3, Z2
+	LEAQ        (SI)(DX*2), R10
+	LEAQ        (R10)(DX*1), R10
+	VFMADD231PS (R10), Z4, Z0
+	VFMADD231PS (R10)(DX*1), Z4, Z1
+	VFMADD231PS (R10)(DX*2), Z4, Z2
+	LEAQ        (R10)(DX*2), R10
+	LEAQ        (R10)(DX*1), R10
+	VFMADD231PS (R10), Z5, Z0
+	VFMADD231PS (R10)(DX*1), Z5, Z1
+	VFMADD231PS (R10)(DX*2), Z5, Z2
+	VMOVUPS     (R8), Z15
+	VMULPS      Z15, Z0, Z0
+	VMULPS      Z15, Z1, Z1
+	VMULPS      Z15, Z2, Z2
+	LEAQ        (DI)(BX*1), R10
+	VMULPS      Z0, Z6, Z13
+	VMOVUPS     Z13, (DI)
+	VMULPS      Z0, Z7, Z13
+	VMULPS      Z1, Z8, Z14
+	VFMADD231PS Z2, Z9, Z13
+	VADDPS      Z14, Z13, Z15
+	VSUBPS      Z14, Z13, Z13
+	VMOVUPS     Z15, (R10)
+	VMOVUPS     Z13, (R10)(BX*1)
+	LEAQ        (R10)(BX*2), R10
+	VMOVUPS     Z2, (R10)
+	ADDQ        $+64, SI
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	SUBQ        $+64, R9
+	JGT         loop2
+	LEAQ        (SI)(DX*8), SI
+	DECQ        AX
+	JGT         loop1
 	VZEROUPPER
 	RET
 
@@ -5477,6 +5689,84 @@ done3:
 	ADDQ   DI, SI
 	SUBQ   $+4, 2392(SP)
 	JGT    loop1
+	VZEROUPPER
+	RET
+
+// func winograd4WeightsAVX512(dst *byte, src *byte, down *byte, across *byte)
+// Requires: AVX, AVX512F
+TEXT ·winograd4WeightsAVX512(SB), $0-32
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         down+16(FP), DX
+	MOVQ         across+24(FP), BX
+	VBROADCASTSS (BX), Z6
+	VBROADCASTSS 12(BX), Z7
+	VBROADCASTSS 16(BX), Z8
+	VBROADCASTSS 20(BX), Z9
+	VBROADCASTSS 36(BX), Z10
+	VBROADCASTSS 40(BX), Z11
+	VBROADCASTSS 44(BX), Z12
+	VBROADCASTSS (DX), Z3
+	VBROADCASTSS 4(DX), Z4
+	VBROADCASTSS 8(DX), Z5
+	MOVQ         Taps_Columns+0(CX), DX
+	SHLQ         $0x02, DX
+	MOVQ         Spectra_Point+0(AX), BX
+	SHLQ         $0x02, BX
+	MOVQ         Taps_Data+0(CX), SI
+	MOVQ         Spectra_Data+0(AX), DI
+	MOVQ         Spectra_Count+0(AX), AX
+
+loop1:
+	MOVQ Taps_Scale+0(CX), R8
+	MOVQ DX, R9
+
+loop2:
+	VMULPS      (SI), Z3, Z0
+	VMULPS      (SI)(DX*1), Z3, Z1
+	VMULPS      (SI)(DX*2), Z3, Z2
+	LEAQ        (SI)(DX*2), R10
+	LEAQ        (R10)(DX*1), R10
+	VFMADD231PS (R10), Z4, Z0
+	VFMADD231PS (R10)(DX*1), Z4, Z1
+	VFMADD231PS (R10)(DX*2), Z4, Z2
+	LEAQ        (R10)(DX*2), R10
+	LEAQ        (R10)(DX*1), R10
+	VFMADD231PS (R10), Z5, Z0
+	VFMADD231PS (R10)(DX*1), Z5, Z1
+	VFMADD231PS (R10)(DX*2), Z5, Z2
+	VMOVUPS     (R8), Z15
+	VMULPS      Z15, Z0, Z0
+	VMULPS      Z15, Z1, Z1
+	VMULPS      Z15, Z2, Z2
+	LEAQ        (DI)(BX*1), R10
+	VMULPS      Z0, Z6, Z13
+	VMOVUPS     Z13, (DI)
+	VMULPS      Z0, Z7, Z13
+	VMULPS      Z1, Z8, Z14
+	VFMADD231PS Z2, Z9, Z13
+	VADDPS      Z14, Z13, Z15
+	VSUBPS      Z14, Z13, Z13
+	VMOVUPS     Z15, (R10)
+	VMOVUPS     Z13, (R10)(BX*1)
+	LEAQ        (R10)(BX*2), R10
+	VMULPS      Z0, Z10, Z13
+	VMULPS      Z1, Z11, Z14
+	VFMADD231PS Z2, Z12, Z13
+	VADDPS      Z14, Z13, Z15
+	VSUBPS      Z14, Z13, Z13
+	VMOVUPS     Z15, (R10)
+	VMOVUPS     Z13, (R10)(BX*1)
+	LEAQ        (R10)(BX*2), R10
+	VMOVUPS     Z2, (R10)
+	ADDQ        $+64, SI
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	SUBQ        $+64, R9
+	JGT         loop2
+	LEAQ        (SI)(DX*8), SI
+	DECQ        AX
+	JGT         loop1
 	VZEROUPPER
 	RET
 

@@ -23,7 +23,7 @@ func (w Winograd) Points() int { return w.Span() * w.Span() }
 // A scheme holds the three matrices of the one-dimensional algorithm, indexed first by point.
 type scheme struct {
 	input, output [maxSpan][maxSpan]float32
-	weight        [maxSpan][3]float64
+	weight        weightMatrix
 }
 
 // The textbook points for a tile of 4 are 0, ±1 and ±2. Points whose magnitudes are reciprocal
@@ -60,7 +60,7 @@ func newScheme(points ...float64) *scheme {
 			s.output[i][d] = float32(math.Pow(p, float64(d)))
 			value += coefficient * math.Pow(p, float64(d))
 		}
-		s.weight[i] = [3]float64{1 / value, p / value, p * p / value}
+		s.weight[i] = [3]float32{float32(1 / value), float32(p / value), float32(p * p / value)}
 	}
 	return s
 }
@@ -75,7 +75,7 @@ func (w Winograd) newWeightTransform() []float32 {
 	for _, vertical := range g {
 		for _, horizontal := range g {
 			for tap := range 9 {
-				matrix = append(matrix, float32(vertical[tap/3]*horizontal[tap%3]))
+				matrix = append(matrix, vertical[tap/3]*horizontal[tap%3])
 			}
 		}
 	}

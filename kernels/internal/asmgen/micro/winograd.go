@@ -26,8 +26,12 @@ const (
 
 func (w winograd) span() int { return w.tile + 2 }
 
+func (w winograd) name(direction string) string {
+	return fmt.Sprintf("winograd%d%s%s", w.tile, direction, w.setName())
+}
+
 func (w winograd) begin(direction string, parameters ...string) []record {
-	args := begin(fmt.Sprintf("winograd%d%s%s", w.tile, direction, w.setName()), parameters...)
+	args := begin(w.name(direction), parameters...)
 	if w.tile == 4 {
 		for i, value := range []float64{0.5, 2, 1 / math.Sqrt2, math.Sqrt2, 2.5} {
 			w.constant(value, w.vector(half+i))
@@ -119,6 +123,7 @@ func (w winograd) emit() {
 	w.emitEvaluation("Input", w.span(), w.spread)
 	w.emitEvaluation("Adjoint", w.tile, w.scatter)
 	w.emitOutput()
+	w.emitWeights()
 }
 
 // emitEvaluation emits a transform from squares of pixels, which have a side, to the points.

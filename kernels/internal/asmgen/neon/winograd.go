@@ -122,6 +122,7 @@ func (w winograd) emit() {
 	w.emitEvaluation("Input", w.span(), w.spread)
 	w.emitEvaluation("Adjoint", w.tile, w.scatter)
 	w.emitOutput()
+	w.emitWeights()
 }
 
 // emitEvaluation emits a transform from squares of pixels, which have a side, to the points.
