@@ -46,7 +46,7 @@ func (d *depthwise) run(c *call) { pool.Run(d.split.Parts, c) }
 
 func (d *depthwise) do(c *call, _ *workspace, part int) {
 	var strip micro.Strip
-	var canvas micro.Canvas
+	canvas := micro.Canvas{Distant: d.isDistant(4)}
 	for row, end := d.split.Range(part); row < end; row++ {
 		pixel := point{batch: row / d.dst.size[height], height: row % d.dst.size[height]}
 		d.setStrip(&strip, c.src, pixel, point{}, 3)

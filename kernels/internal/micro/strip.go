@@ -25,6 +25,7 @@ type Canvas struct {
 	ResidualRow, ResidualPixel int
 	Height, Width, Channels    int
 	Epilogue                   *Epilogue // never nil
+	Distant                    bool      // the images are far away, so [Depthwise] fetches them ahead
 }
 
 func (c *Canvas) finish(row, column, channel int, sum float32) {

@@ -2461,7 +2461,7 @@ loop2:
 	RET
 
 // func depthwise1AVX2(dst *byte, src *byte, taps *byte)
-// Requires: AVX, CMOV, FMA3
+// Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·depthwise1AVX2(SB), $40-24
 	MOVQ  dst+0(FP), AX
 	MOVQ  src+8(FP), CX
@@ -2492,8 +2492,24 @@ loop1:
 	XORQ R10, R10
 
 loop2:
-	CMPQ        R10, 32(SP)
-	CMOVQGT     32(SP), R10
+	CMPQ       R10, 32(SP)
+	CMOVQGT    32(SP), R10
+	CMPB       Canvas_Distant+0(AX), $0x00
+	JEQ        skip3
+	IMUL3Q     $+7, R10, R11
+	ADDQ       16(SP), R11
+	PREFETCHT0 6144(DI)(R11*1)
+	PREFETCHT0 6208(DI)(R11*1)
+	PREFETCHT0 6272(DI)(R11*1)
+	PREFETCHT0 6336(DI)(R11*1)
+	IMUL3Q     $+7, R10, R11
+	ADDQ       $+0, R11
+	PREFETCHT0 6144(CX)(R11*1)
+	PREFETCHT0 6208(CX)(R11*1)
+	PREFETCHT0 6272(CX)(R11*1)
+	PREFETCHT0 6336(CX)(R11*1)
+
+skip3:
 	MOVQ        DX, R11
 	VMOVUPS     (R11)(R10*1), Y7
 	ADDQ        8(SP), R11
@@ -2521,7 +2537,7 @@ loop2:
 	MOVQ        16(SP), R12
 	ADDQ        R10, R12
 	CMPQ        R12, 24(SP)
-	JCC         padding3
+	JCC         padding4
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y7, Y15, Y0
 	VMOVUPS     (SI)(R12*1), Y15
@@ -2529,10 +2545,10 @@ loop2:
 	VMOVUPS     (DI)(R12*1), Y15
 	VFMADD231PS Y13, Y15, Y0
 
-next4:
+next5:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding5
+	JCC         padding6
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y8, Y15, Y0
 	VFMADD231PS Y7, Y15, Y1
@@ -2543,10 +2559,10 @@ next4:
 	VFMADD231PS Y14, Y15, Y0
 	VFMADD231PS Y13, Y15, Y1
 
-next6:
+next7:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding7
+	JCC         padding8
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y9, Y15, Y0
 	VFMADD231PS Y8, Y15, Y1
@@ -2560,10 +2576,10 @@ next6:
 	VFMADD231PS Y14, Y15, Y1
 	VFMADD231PS Y13, Y15, Y2
 
-next8:
+next9:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding9
+	JCC         padding10
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y9, Y15, Y1
 	VFMADD231PS Y8, Y15, Y2
@@ -2577,10 +2593,10 @@ next8:
 	VFMADD231PS Y14, Y15, Y2
 	VFMADD231PS Y13, Y15, Y3
 
-next10:
+next11:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding11
+	JCC         padding12
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y9, Y15, Y2
 	VFMADD231PS Y8, Y15, Y3
@@ -2594,10 +2610,10 @@ next10:
 	VFMADD231PS Y14, Y15, Y3
 	VFMADD231PS Y13, Y15, Y4
 
-next12:
+next13:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding13
+	JCC         padding14
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y9, Y15, Y3
 	VFMADD231PS Y8, Y15, Y4
@@ -2611,10 +2627,10 @@ next12:
 	VFMADD231PS Y14, Y15, Y4
 	VFMADD231PS Y13, Y15, Y5
 
-next14:
+next15:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding15
+	JCC         padding16
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y9, Y15, Y4
 	VFMADD231PS Y8, Y15, Y5
@@ -2628,10 +2644,10 @@ next14:
 	VFMADD231PS Y14, Y15, Y5
 	VFMADD231PS Y13, Y15, Y6
 
-next16:
+next17:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding17
+	JCC         padding18
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y9, Y15, Y5
 	VFMADD231PS Y8, Y15, Y6
@@ -2642,10 +2658,10 @@ next16:
 	VFMADD231PS (R11)(R10*1), Y15, Y5
 	VFMADD231PS Y14, Y15, Y6
 
-next18:
+next19:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding19
+	JCC         padding20
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y9, Y15, Y6
 	VMOVUPS     (SI)(R12*1), Y15
@@ -2653,42 +2669,42 @@ next18:
 	VMOVUPS     (DI)(R12*1), Y15
 	VFMADD231PS (R11)(R10*1), Y15, Y6
 
-next20:
+next21:
 	ADDQ (SP), R12
-	JMP  skip21
+	JMP  skip22
 
-padding3:
-	JMP next4
+padding4:
+	JMP next5
 
-padding5:
-	JMP next6
+padding6:
+	JMP next7
 
-padding7:
-	JMP next8
+padding8:
+	JMP next9
 
-padding9:
-	JMP next10
+padding10:
+	JMP next11
 
-padding11:
-	JMP next12
+padding12:
+	JMP next13
 
-padding13:
-	JMP next14
+padding14:
+	JMP next15
 
-padding15:
-	JMP next16
+padding16:
+	JMP next17
 
-padding17:
-	JMP next18
+padding18:
+	JMP next19
 
-padding19:
-	JMP next20
+padding20:
+	JMP next21
 
-skip21:
+skip22:
 	MOVQ    Canvas_Epilogue+0(AX), R11
 	MOVQ    Epilogue_Bias+0(R11), R11
 	TESTQ   R11, R11
-	JEQ     skip22
+	JEQ     skip23
 	ADDQ    R10, R11
 	VMOVUPS (R11), Y15
 	VADDPS  Y15, Y0, Y0
@@ -2699,43 +2715,43 @@ skip21:
 	VADDPS  Y15, Y5, Y5
 	VADDPS  Y15, Y6, Y6
 
-skip22:
+skip23:
 	MOVQ   Canvas_Epilogue+0(AX), R11
 	CMPB   Epilogue_ResidualFirst+0(R11), $0x00
-	JEQ    skip23
+	JEQ    skip24
 	LEAQ   (R8)(R10*1), R12
 	MOVQ   Canvas_ResidualPixel+0(AX), R13
 	VADDPS (R12), Y0, Y0
 	CMPQ   R9, $+1
-	JLE    done24
+	JLE    done25
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Y1, Y1
 	CMPQ   R9, $+2
-	JLE    done24
+	JLE    done25
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Y2, Y2
 	CMPQ   R9, $+3
-	JLE    done24
+	JLE    done25
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Y3, Y3
 	CMPQ   R9, $+4
-	JLE    done24
+	JLE    done25
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Y4, Y4
 	CMPQ   R9, $+5
-	JLE    done24
+	JLE    done25
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Y5, Y5
 	CMPQ   R9, $+6
-	JLE    done24
+	JLE    done25
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Y6, Y6
 
-done24:
-skip23:
+done25:
+skip24:
 	MOVQ      Epilogue_Slope+0(R11), R12
 	TESTQ     R12, R12
-	JEQ       skip25
+	JEQ       skip26
 	ADDQ      R10, R12
 	VMOVUPS   (R12), Y15
 	VMULPS    Y15, Y0, Y14
@@ -2753,9 +2769,9 @@ skip23:
 	VMULPS    Y15, Y6, Y14
 	VBLENDVPS Y6, Y14, Y6, Y6
 
-skip25:
+skip26:
 	CMPB         Epilogue_ClampLow+0(R11), $0x00
-	JEQ          skip26
+	JEQ          skip27
 	VBROADCASTSS Epilogue_Low+0(R11), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -2765,9 +2781,9 @@ skip25:
 	VMAXPS       Y5, Y15, Y5
 	VMAXPS       Y6, Y15, Y6
 
-skip26:
+skip27:
 	CMPB         Epilogue_ClampHigh+0(R11), $0x00
-	JEQ          skip27
+	JEQ          skip28
 	VBROADCASTSS Epilogue_High+0(R11), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -2777,68 +2793,68 @@ skip26:
 	VMINPS       Y5, Y15, Y5
 	VMINPS       Y6, Y15, Y6
 
-skip27:
+skip28:
 	CMPB   Epilogue_ResidualLast+0(R11), $0x00
-	JEQ    skip28
+	JEQ    skip29
 	LEAQ   (R8)(R10*1), R11
 	MOVQ   Canvas_ResidualPixel+0(AX), R12
 	VADDPS (R11), Y0, Y0
 	CMPQ   R9, $+1
-	JLE    done29
+	JLE    done30
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y1, Y1
 	CMPQ   R9, $+2
-	JLE    done29
+	JLE    done30
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y2, Y2
 	CMPQ   R9, $+3
-	JLE    done29
+	JLE    done30
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y3, Y3
 	CMPQ   R9, $+4
-	JLE    done29
+	JLE    done30
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y4, Y4
 	CMPQ   R9, $+5
-	JLE    done29
+	JLE    done30
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y5, Y5
 	CMPQ   R9, $+6
-	JLE    done29
+	JLE    done30
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y6, Y6
 
-done29:
-skip28:
+done30:
+skip29:
 	LEAQ    (CX)(R10*1), R11
 	MOVQ    Canvas_Pixel+0(AX), R12
 	VMOVUPS Y0, (R11)
 	CMPQ    R9, $+1
-	JLE     done30
+	JLE     done31
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Y1, (R11)
 	CMPQ    R9, $+2
-	JLE     done30
+	JLE     done31
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Y2, (R11)
 	CMPQ    R9, $+3
-	JLE     done30
+	JLE     done31
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Y3, (R11)
 	CMPQ    R9, $+4
-	JLE     done30
+	JLE     done31
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Y4, (R11)
 	CMPQ    R9, $+5
-	JLE     done30
+	JLE     done31
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Y5, (R11)
 	CMPQ    R9, $+6
-	JLE     done30
+	JLE     done31
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Y6, (R11)
 
-done30:
+done31:
 	ADDQ   $+32, R10
 	CMPQ   R10, 8(SP)
 	JLT    loop2
@@ -2854,7 +2870,7 @@ done30:
 	RET
 
 // func depthwise2AVX2(dst *byte, src *byte, taps *byte)
-// Requires: AVX, CMOV, FMA3
+// Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·depthwise2AVX2(SB), $40-24
 	MOVQ  dst+0(FP), AX
 	MOVQ  src+8(FP), CX
@@ -2885,8 +2901,34 @@ loop1:
 	XORQ R10, R10
 
 loop2:
-	CMPQ        R10, 32(SP)
-	CMOVQGT     32(SP), R10
+	CMPQ       R10, 32(SP)
+	CMOVQGT    32(SP), R10
+	CMPB       Canvas_Distant+0(AX), $0x00
+	JEQ        skip3
+	IMUL3Q     $+14, R10, R11
+	ADDQ       16(SP), R11
+	PREFETCHT0 6144(SI)(R11*1)
+	PREFETCHT0 6208(SI)(R11*1)
+	PREFETCHT0 6272(SI)(R11*1)
+	PREFETCHT0 6336(SI)(R11*1)
+	PREFETCHT0 6400(SI)(R11*1)
+	PREFETCHT0 6464(SI)(R11*1)
+	PREFETCHT0 6528(SI)(R11*1)
+	PREFETCHT0 6144(DI)(R11*1)
+	PREFETCHT0 6208(DI)(R11*1)
+	PREFETCHT0 6272(DI)(R11*1)
+	PREFETCHT0 6336(DI)(R11*1)
+	PREFETCHT0 6400(DI)(R11*1)
+	PREFETCHT0 6464(DI)(R11*1)
+	PREFETCHT0 6528(DI)(R11*1)
+	IMUL3Q     $+7, R10, R11
+	ADDQ       $+0, R11
+	PREFETCHT0 6144(CX)(R11*1)
+	PREFETCHT0 6208(CX)(R11*1)
+	PREFETCHT0 6272(CX)(R11*1)
+	PREFETCHT0 6336(CX)(R11*1)
+
+skip3:
 	MOVQ        DX, R11
 	VMOVUPS     (R11)(R10*1), Y7
 	ADDQ        8(SP), R11
@@ -2914,7 +2956,7 @@ loop2:
 	MOVQ        16(SP), R12
 	ADDQ        R10, R12
 	CMPQ        R12, 24(SP)
-	JCC         padding3
+	JCC         padding4
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y7, Y15, Y0
 	VMOVUPS     (SI)(R12*1), Y15
@@ -2922,10 +2964,10 @@ loop2:
 	VMOVUPS     (DI)(R12*1), Y15
 	VFMADD231PS Y13, Y15, Y0
 
-next4:
+next5:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding5
+	JCC         padding6
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y8, Y15, Y0
 	VMOVUPS     (SI)(R12*1), Y15
@@ -2933,10 +2975,10 @@ next4:
 	VMOVUPS     (DI)(R12*1), Y15
 	VFMADD231PS Y14, Y15, Y0
 
-next6:
+next7:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding7
+	JCC         padding8
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y9, Y15, Y0
 	VFMADD231PS Y7, Y15, Y1
@@ -2947,10 +2989,10 @@ next6:
 	VFMADD231PS (R11)(R10*1), Y15, Y0
 	VFMADD231PS Y13, Y15, Y1
 
-next8:
+next9:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding9
+	JCC         padding10
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y8, Y15, Y1
 	VMOVUPS     (SI)(R12*1), Y15
@@ -2958,10 +3000,10 @@ next8:
 	VMOVUPS     (DI)(R12*1), Y15
 	VFMADD231PS Y14, Y15, Y1
 
-next10:
+next11:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding11
+	JCC         padding12
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y9, Y15, Y1
 	VFMADD231PS Y7, Y15, Y2
@@ -2972,10 +3014,10 @@ next10:
 	VFMADD231PS (R11)(R10*1), Y15, Y1
 	VFMADD231PS Y13, Y15, Y2
 
-next12:
+next13:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding13
+	JCC         padding14
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y8, Y15, Y2
 	VMOVUPS     (SI)(R12*1), Y15
@@ -2983,10 +3025,10 @@ next12:
 	VMOVUPS     (DI)(R12*1), Y15
 	VFMADD231PS Y14, Y15, Y2
 
-next14:
+next15:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding15
+	JCC         padding16
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y9, Y15, Y2
 	VFMADD231PS Y7, Y15, Y3
@@ -2997,10 +3039,10 @@ next14:
 	VFMADD231PS (R11)(R10*1), Y15, Y2
 	VFMADD231PS Y13, Y15, Y3
 
-next16:
+next17:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding17
+	JCC         padding18
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y8, Y15, Y3
 	VMOVUPS     (SI)(R12*1), Y15
@@ -3008,10 +3050,10 @@ next16:
 	VMOVUPS     (DI)(R12*1), Y15
 	VFMADD231PS Y14, Y15, Y3
 
-next18:
+next19:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding19
+	JCC         padding20
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y9, Y15, Y3
 	VFMADD231PS Y7, Y15, Y4
@@ -3022,10 +3064,10 @@ next18:
 	VFMADD231PS (R11)(R10*1), Y15, Y3
 	VFMADD231PS Y13, Y15, Y4
 
-next20:
+next21:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding21
+	JCC         padding22
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y8, Y15, Y4
 	VMOVUPS     (SI)(R12*1), Y15
@@ -3033,10 +3075,10 @@ next20:
 	VMOVUPS     (DI)(R12*1), Y15
 	VFMADD231PS Y14, Y15, Y4
 
-next22:
+next23:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding23
+	JCC         padding24
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y9, Y15, Y4
 	VFMADD231PS Y7, Y15, Y5
@@ -3047,10 +3089,10 @@ next22:
 	VFMADD231PS (R11)(R10*1), Y15, Y4
 	VFMADD231PS Y13, Y15, Y5
 
-next24:
+next25:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding25
+	JCC         padding26
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y8, Y15, Y5
 	VMOVUPS     (SI)(R12*1), Y15
@@ -3058,10 +3100,10 @@ next24:
 	VMOVUPS     (DI)(R12*1), Y15
 	VFMADD231PS Y14, Y15, Y5
 
-next26:
+next27:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding27
+	JCC         padding28
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y9, Y15, Y5
 	VFMADD231PS Y7, Y15, Y6
@@ -3072,10 +3114,10 @@ next26:
 	VFMADD231PS (R11)(R10*1), Y15, Y5
 	VFMADD231PS Y13, Y15, Y6
 
-next28:
+next29:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding29
+	JCC         padding30
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y8, Y15, Y6
 	VMOVUPS     (SI)(R12*1), Y15
@@ -3083,10 +3125,10 @@ next28:
 	VMOVUPS     (DI)(R12*1), Y15
 	VFMADD231PS Y14, Y15, Y6
 
-next30:
+next31:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding31
+	JCC         padding32
 	VMOVUPS     (BX)(R12*1), Y15
 	VFMADD231PS Y9, Y15, Y6
 	VMOVUPS     (SI)(R12*1), Y15
@@ -3094,60 +3136,60 @@ next30:
 	VMOVUPS     (DI)(R12*1), Y15
 	VFMADD231PS (R11)(R10*1), Y15, Y6
 
-next32:
+next33:
 	ADDQ (SP), R12
-	JMP  skip33
+	JMP  skip34
 
-padding3:
-	JMP next4
+padding4:
+	JMP next5
 
-padding5:
-	JMP next6
+padding6:
+	JMP next7
 
-padding7:
-	JMP next8
+padding8:
+	JMP next9
 
-padding9:
-	JMP next10
+padding10:
+	JMP next11
 
-padding11:
-	JMP next12
+padding12:
+	JMP next13
 
-padding13:
-	JMP next14
+padding14:
+	JMP next15
 
-padding15:
-	JMP next16
+padding16:
+	JMP next17
 
-padding17:
-	JMP next18
+padding18:
+	JMP next19
 
-padding19:
-	JMP next20
+padding20:
+	JMP next21
 
-padding21:
-	JMP next22
+padding22:
+	JMP next23
 
-padding23:
-	JMP next24
+padding24:
+	JMP next25
 
-padding25:
-	JMP next26
+padding26:
+	JMP next27
 
-padding27:
-	JMP next28
+padding28:
+	JMP next29
 
-padding29:
-	JMP next30
+padding30:
+	JMP next31
 
-padding31:
-	JMP next32
+padding32:
+	JMP next33
 
-skip33:
+skip34:
 	MOVQ    Canvas_Epilogue+0(AX), R11
 	MOVQ    Epilogue_Bias+0(R11), R11
 	TESTQ   R11, R11
-	JEQ     skip34
+	JEQ     skip35
 	ADDQ    R10, R11
 	VMOVUPS (R11), Y15
 	VADDPS  Y15, Y0, Y0
@@ -3158,43 +3200,43 @@ skip33:
 	VADDPS  Y15, Y5, Y5
 	VADDPS  Y15, Y6, Y6
 
-skip34:
+skip35:
 	MOVQ   Canvas_Epilogue+0(AX), R11
 	CMPB   Epilogue_ResidualFirst+0(R11), $0x00
-	JEQ    skip35
+	JEQ    skip36
 	LEAQ   (R8)(R10*1), R12
 	MOVQ   Canvas_ResidualPixel+0(AX), R13
 	VADDPS (R12), Y0, Y0
 	CMPQ   R9, $+1
-	JLE    done36
+	JLE    done37
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Y1, Y1
 	CMPQ   R9, $+2
-	JLE    done36
+	JLE    done37
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Y2, Y2
 	CMPQ   R9, $+3
-	JLE    done36
+	JLE    done37
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Y3, Y3
 	CMPQ   R9, $+4
-	JLE    done36
+	JLE    done37
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Y4, Y4
 	CMPQ   R9, $+5
-	JLE    done36
+	JLE    done37
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Y5, Y5
 	CMPQ   R9, $+6
-	JLE    done36
+	JLE    done37
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Y6, Y6
 
-done36:
-skip35:
+done37:
+skip36:
 	MOVQ      Epilogue_Slope+0(R11), R12
 	TESTQ     R12, R12
-	JEQ       skip37
+	JEQ       skip38
 	ADDQ      R10, R12
 	VMOVUPS   (R12), Y15
 	VMULPS    Y15, Y0, Y14
@@ -3212,9 +3254,9 @@ skip35:
 	VMULPS    Y15, Y6, Y14
 	VBLENDVPS Y6, Y14, Y6, Y6
 
-skip37:
+skip38:
 	CMPB         Epilogue_ClampLow+0(R11), $0x00
-	JEQ          skip38
+	JEQ          skip39
 	VBROADCASTSS Epilogue_Low+0(R11), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
@@ -3224,9 +3266,9 @@ skip37:
 	VMAXPS       Y5, Y15, Y5
 	VMAXPS       Y6, Y15, Y6
 
-skip38:
+skip39:
 	CMPB         Epilogue_ClampHigh+0(R11), $0x00
-	JEQ          skip39
+	JEQ          skip40
 	VBROADCASTSS Epilogue_High+0(R11), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
@@ -3236,68 +3278,68 @@ skip38:
 	VMINPS       Y5, Y15, Y5
 	VMINPS       Y6, Y15, Y6
 
-skip39:
+skip40:
 	CMPB   Epilogue_ResidualLast+0(R11), $0x00
-	JEQ    skip40
+	JEQ    skip41
 	LEAQ   (R8)(R10*1), R11
 	MOVQ   Canvas_ResidualPixel+0(AX), R12
 	VADDPS (R11), Y0, Y0
 	CMPQ   R9, $+1
-	JLE    done41
+	JLE    done42
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y1, Y1
 	CMPQ   R9, $+2
-	JLE    done41
+	JLE    done42
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y2, Y2
 	CMPQ   R9, $+3
-	JLE    done41
+	JLE    done42
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y3, Y3
 	CMPQ   R9, $+4
-	JLE    done41
+	JLE    done42
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y4, Y4
 	CMPQ   R9, $+5
-	JLE    done41
+	JLE    done42
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y5, Y5
 	CMPQ   R9, $+6
-	JLE    done41
+	JLE    done42
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y6, Y6
 
-done41:
-skip40:
+done42:
+skip41:
 	LEAQ    (CX)(R10*1), R11
 	MOVQ    Canvas_Pixel+0(AX), R12
 	VMOVUPS Y0, (R11)
 	CMPQ    R9, $+1
-	JLE     done42
+	JLE     done43
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Y1, (R11)
 	CMPQ    R9, $+2
-	JLE     done42
+	JLE     done43
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Y2, (R11)
 	CMPQ    R9, $+3
-	JLE     done42
+	JLE     done43
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Y3, (R11)
 	CMPQ    R9, $+4
-	JLE     done42
+	JLE     done43
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Y4, (R11)
 	CMPQ    R9, $+5
-	JLE     done42
+	JLE     done43
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Y5, (R11)
 	CMPQ    R9, $+6
-	JLE     done42
+	JLE     done43
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Y6, (R11)
 
-done42:
+done43:
 	ADDQ   $+32, R10
 	CMPQ   R10, 8(SP)
 	JLT    loop2
@@ -5771,7 +5813,7 @@ loop2:
 	RET
 
 // func depthwise1AVX512(dst *byte, src *byte, taps *byte)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·depthwise1AVX512(SB), $40-24
 	MOVQ  dst+0(FP), AX
 	MOVQ  src+8(FP), CX
@@ -5802,8 +5844,30 @@ loop1:
 	XORQ R10, R10
 
 loop2:
-	CMPQ        R10, 32(SP)
-	CMOVQGT     32(SP), R10
+	CMPQ       R10, 32(SP)
+	CMOVQGT    32(SP), R10
+	CMPB       Canvas_Distant+0(AX), $0x00
+	JEQ        skip3
+	IMUL3Q     $+7, R10, R11
+	ADDQ       16(SP), R11
+	PREFETCHT0 6144(DI)(R11*1)
+	PREFETCHT0 6208(DI)(R11*1)
+	PREFETCHT0 6272(DI)(R11*1)
+	PREFETCHT0 6336(DI)(R11*1)
+	PREFETCHT0 6400(DI)(R11*1)
+	PREFETCHT0 6464(DI)(R11*1)
+	PREFETCHT0 6528(DI)(R11*1)
+	IMUL3Q     $+7, R10, R11
+	ADDQ       $+0, R11
+	PREFETCHT0 6144(CX)(R11*1)
+	PREFETCHT0 6208(CX)(R11*1)
+	PREFETCHT0 6272(CX)(R11*1)
+	PREFETCHT0 6336(CX)(R11*1)
+	PREFETCHT0 6400(CX)(R11*1)
+	PREFETCHT0 6464(CX)(R11*1)
+	PREFETCHT0 6528(CX)(R11*1)
+
+skip3:
 	MOVQ        DX, R11
 	VMOVUPS     (R11)(R10*1), Z7
 	ADDQ        8(SP), R11
@@ -5831,7 +5895,7 @@ loop2:
 	MOVQ        16(SP), R12
 	ADDQ        R10, R12
 	CMPQ        R12, 24(SP)
-	JCC         padding3
+	JCC         padding4
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z7, Z31, Z0
 	VMOVUPS     (SI)(R12*1), Z31
@@ -5839,10 +5903,10 @@ loop2:
 	VMOVUPS     (DI)(R12*1), Z31
 	VFMADD231PS Z13, Z31, Z0
 
-next4:
+next5:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding5
+	JCC         padding6
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z8, Z31, Z0
 	VFMADD231PS Z7, Z31, Z1
@@ -5853,10 +5917,10 @@ next4:
 	VFMADD231PS Z14, Z31, Z0
 	VFMADD231PS Z13, Z31, Z1
 
-next6:
+next7:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding7
+	JCC         padding8
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z9, Z31, Z0
 	VFMADD231PS Z8, Z31, Z1
@@ -5870,10 +5934,10 @@ next6:
 	VFMADD231PS Z14, Z31, Z1
 	VFMADD231PS Z13, Z31, Z2
 
-next8:
+next9:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding9
+	JCC         padding10
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z9, Z31, Z1
 	VFMADD231PS Z8, Z31, Z2
@@ -5887,10 +5951,10 @@ next8:
 	VFMADD231PS Z14, Z31, Z2
 	VFMADD231PS Z13, Z31, Z3
 
-next10:
+next11:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding11
+	JCC         padding12
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z9, Z31, Z2
 	VFMADD231PS Z8, Z31, Z3
@@ -5904,10 +5968,10 @@ next10:
 	VFMADD231PS Z14, Z31, Z3
 	VFMADD231PS Z13, Z31, Z4
 
-next12:
+next13:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding13
+	JCC         padding14
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z9, Z31, Z3
 	VFMADD231PS Z8, Z31, Z4
@@ -5921,10 +5985,10 @@ next12:
 	VFMADD231PS Z14, Z31, Z4
 	VFMADD231PS Z13, Z31, Z5
 
-next14:
+next15:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding15
+	JCC         padding16
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z9, Z31, Z4
 	VFMADD231PS Z8, Z31, Z5
@@ -5938,10 +6002,10 @@ next14:
 	VFMADD231PS Z14, Z31, Z5
 	VFMADD231PS Z13, Z31, Z6
 
-next16:
+next17:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding17
+	JCC         padding18
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z9, Z31, Z5
 	VFMADD231PS Z8, Z31, Z6
@@ -5952,10 +6016,10 @@ next16:
 	VFMADD231PS (R11)(R10*1), Z31, Z5
 	VFMADD231PS Z14, Z31, Z6
 
-next18:
+next19:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding19
+	JCC         padding20
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z9, Z31, Z6
 	VMOVUPS     (SI)(R12*1), Z31
@@ -5963,42 +6027,42 @@ next18:
 	VMOVUPS     (DI)(R12*1), Z31
 	VFMADD231PS (R11)(R10*1), Z31, Z6
 
-next20:
+next21:
 	ADDQ (SP), R12
-	JMP  skip21
+	JMP  skip22
 
-padding3:
-	JMP next4
+padding4:
+	JMP next5
 
-padding5:
-	JMP next6
+padding6:
+	JMP next7
 
-padding7:
-	JMP next8
+padding8:
+	JMP next9
 
-padding9:
-	JMP next10
+padding10:
+	JMP next11
 
-padding11:
-	JMP next12
+padding12:
+	JMP next13
 
-padding13:
-	JMP next14
+padding14:
+	JMP next15
 
-padding15:
-	JMP next16
+padding16:
+	JMP next17
 
-padding17:
-	JMP next18
+padding18:
+	JMP next19
 
-padding19:
-	JMP next20
+padding20:
+	JMP next21
 
-skip21:
+skip22:
 	MOVQ    Canvas_Epilogue+0(AX), R11
 	MOVQ    Epilogue_Bias+0(R11), R11
 	TESTQ   R11, R11
-	JEQ     skip22
+	JEQ     skip23
 	ADDQ    R10, R11
 	VMOVUPS (R11), Z31
 	VADDPS  Z31, Z0, Z0
@@ -6009,43 +6073,43 @@ skip21:
 	VADDPS  Z31, Z5, Z5
 	VADDPS  Z31, Z6, Z6
 
-skip22:
+skip23:
 	MOVQ   Canvas_Epilogue+0(AX), R11
 	CMPB   Epilogue_ResidualFirst+0(R11), $0x00
-	JEQ    skip23
+	JEQ    skip24
 	LEAQ   (R8)(R10*1), R12
 	MOVQ   Canvas_ResidualPixel+0(AX), R13
 	VADDPS (R12), Z0, Z0
 	CMPQ   R9, $+1
-	JLE    done24
+	JLE    done25
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Z1, Z1
 	CMPQ   R9, $+2
-	JLE    done24
+	JLE    done25
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Z2, Z2
 	CMPQ   R9, $+3
-	JLE    done24
+	JLE    done25
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Z3, Z3
 	CMPQ   R9, $+4
-	JLE    done24
+	JLE    done25
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Z4, Z4
 	CMPQ   R9, $+5
-	JLE    done24
+	JLE    done25
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Z5, Z5
 	CMPQ   R9, $+6
-	JLE    done24
+	JLE    done25
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Z6, Z6
 
-done24:
-skip23:
+done25:
+skip24:
 	MOVQ     Epilogue_Slope+0(R11), R12
 	TESTQ    R12, R12
-	JEQ      skip25
+	JEQ      skip26
 	ADDQ     R10, R12
 	VMOVUPS  (R12), Z31
 	VPMOVD2M Z0, K2
@@ -6063,9 +6127,9 @@ skip23:
 	VPMOVD2M Z6, K2
 	VMULPS   Z31, Z6, K2, Z6
 
-skip25:
+skip26:
 	CMPB         Epilogue_ClampLow+0(R11), $0x00
-	JEQ          skip26
+	JEQ          skip27
 	VBROADCASTSS Epilogue_Low+0(R11), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -6075,9 +6139,9 @@ skip25:
 	VMAXPS       Z5, Z31, Z5
 	VMAXPS       Z6, Z31, Z6
 
-skip26:
+skip27:
 	CMPB         Epilogue_ClampHigh+0(R11), $0x00
-	JEQ          skip27
+	JEQ          skip28
 	VBROADCASTSS Epilogue_High+0(R11), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -6087,68 +6151,68 @@ skip26:
 	VMINPS       Z5, Z31, Z5
 	VMINPS       Z6, Z31, Z6
 
-skip27:
+skip28:
 	CMPB   Epilogue_ResidualLast+0(R11), $0x00
-	JEQ    skip28
+	JEQ    skip29
 	LEAQ   (R8)(R10*1), R11
 	MOVQ   Canvas_ResidualPixel+0(AX), R12
 	VADDPS (R11), Z0, Z0
 	CMPQ   R9, $+1
-	JLE    done29
+	JLE    done30
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z1, Z1
 	CMPQ   R9, $+2
-	JLE    done29
+	JLE    done30
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z2, Z2
 	CMPQ   R9, $+3
-	JLE    done29
+	JLE    done30
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z3, Z3
 	CMPQ   R9, $+4
-	JLE    done29
+	JLE    done30
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z4, Z4
 	CMPQ   R9, $+5
-	JLE    done29
+	JLE    done30
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z5, Z5
 	CMPQ   R9, $+6
-	JLE    done29
+	JLE    done30
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z6, Z6
 
-done29:
-skip28:
+done30:
+skip29:
 	LEAQ    (CX)(R10*1), R11
 	MOVQ    Canvas_Pixel+0(AX), R12
 	VMOVUPS Z0, (R11)
 	CMPQ    R9, $+1
-	JLE     done30
+	JLE     done31
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Z1, (R11)
 	CMPQ    R9, $+2
-	JLE     done30
+	JLE     done31
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Z2, (R11)
 	CMPQ    R9, $+3
-	JLE     done30
+	JLE     done31
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Z3, (R11)
 	CMPQ    R9, $+4
-	JLE     done30
+	JLE     done31
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Z4, (R11)
 	CMPQ    R9, $+5
-	JLE     done30
+	JLE     done31
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Z5, (R11)
 	CMPQ    R9, $+6
-	JLE     done30
+	JLE     done31
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Z6, (R11)
 
-done30:
+done31:
 	ADDQ   $+64, R10
 	CMPQ   R10, 8(SP)
 	JLT    loop2
@@ -6164,7 +6228,7 @@ done30:
 	RET
 
 // func depthwise2AVX512(dst *byte, src *byte, taps *byte)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·depthwise2AVX512(SB), $40-24
 	MOVQ  dst+0(FP), AX
 	MOVQ  src+8(FP), CX
@@ -6195,8 +6259,51 @@ loop1:
 	XORQ R10, R10
 
 loop2:
-	CMPQ        R10, 32(SP)
-	CMOVQGT     32(SP), R10
+	CMPQ       R10, 32(SP)
+	CMOVQGT    32(SP), R10
+	CMPB       Canvas_Distant+0(AX), $0x00
+	JEQ        skip3
+	IMUL3Q     $+14, R10, R11
+	ADDQ       16(SP), R11
+	PREFETCHT0 6144(SI)(R11*1)
+	PREFETCHT0 6208(SI)(R11*1)
+	PREFETCHT0 6272(SI)(R11*1)
+	PREFETCHT0 6336(SI)(R11*1)
+	PREFETCHT0 6400(SI)(R11*1)
+	PREFETCHT0 6464(SI)(R11*1)
+	PREFETCHT0 6528(SI)(R11*1)
+	PREFETCHT0 6592(SI)(R11*1)
+	PREFETCHT0 6656(SI)(R11*1)
+	PREFETCHT0 6720(SI)(R11*1)
+	PREFETCHT0 6784(SI)(R11*1)
+	PREFETCHT0 6848(SI)(R11*1)
+	PREFETCHT0 6912(SI)(R11*1)
+	PREFETCHT0 6976(SI)(R11*1)
+	PREFETCHT0 6144(DI)(R11*1)
+	PREFETCHT0 6208(DI)(R11*1)
+	PREFETCHT0 6272(DI)(R11*1)
+	PREFETCHT0 6336(DI)(R11*1)
+	PREFETCHT0 6400(DI)(R11*1)
+	PREFETCHT0 6464(DI)(R11*1)
+	PREFETCHT0 6528(DI)(R11*1)
+	PREFETCHT0 6592(DI)(R11*1)
+	PREFETCHT0 6656(DI)(R11*1)
+	PREFETCHT0 6720(DI)(R11*1)
+	PREFETCHT0 6784(DI)(R11*1)
+	PREFETCHT0 6848(DI)(R11*1)
+	PREFETCHT0 6912(DI)(R11*1)
+	PREFETCHT0 6976(DI)(R11*1)
+	IMUL3Q     $+7, R10, R11
+	ADDQ       $+0, R11
+	PREFETCHT0 6144(CX)(R11*1)
+	PREFETCHT0 6208(CX)(R11*1)
+	PREFETCHT0 6272(CX)(R11*1)
+	PREFETCHT0 6336(CX)(R11*1)
+	PREFETCHT0 6400(CX)(R11*1)
+	PREFETCHT0 6464(CX)(R11*1)
+	PREFETCHT0 6528(CX)(R11*1)
+
+skip3:
 	MOVQ        DX, R11
 	VMOVUPS     (R11)(R10*1), Z7
 	ADDQ        8(SP), R11
@@ -6224,7 +6331,7 @@ loop2:
 	MOVQ        16(SP), R12
 	ADDQ        R10, R12
 	CMPQ        R12, 24(SP)
-	JCC         padding3
+	JCC         padding4
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z7, Z31, Z0
 	VMOVUPS     (SI)(R12*1), Z31
@@ -6232,10 +6339,10 @@ loop2:
 	VMOVUPS     (DI)(R12*1), Z31
 	VFMADD231PS Z13, Z31, Z0
 
-next4:
+next5:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding5
+	JCC         padding6
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z8, Z31, Z0
 	VMOVUPS     (SI)(R12*1), Z31
@@ -6243,10 +6350,10 @@ next4:
 	VMOVUPS     (DI)(R12*1), Z31
 	VFMADD231PS Z14, Z31, Z0
 
-next6:
+next7:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding7
+	JCC         padding8
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z9, Z31, Z0
 	VFMADD231PS Z7, Z31, Z1
@@ -6257,10 +6364,10 @@ next6:
 	VFMADD231PS (R11)(R10*1), Z31, Z0
 	VFMADD231PS Z13, Z31, Z1
 
-next8:
+next9:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding9
+	JCC         padding10
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z8, Z31, Z1
 	VMOVUPS     (SI)(R12*1), Z31
@@ -6268,10 +6375,10 @@ next8:
 	VMOVUPS     (DI)(R12*1), Z31
 	VFMADD231PS Z14, Z31, Z1
 
-next10:
+next11:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding11
+	JCC         padding12
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z9, Z31, Z1
 	VFMADD231PS Z7, Z31, Z2
@@ -6282,10 +6389,10 @@ next10:
 	VFMADD231PS (R11)(R10*1), Z31, Z1
 	VFMADD231PS Z13, Z31, Z2
 
-next12:
+next13:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding13
+	JCC         padding14
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z8, Z31, Z2
 	VMOVUPS     (SI)(R12*1), Z31
@@ -6293,10 +6400,10 @@ next12:
 	VMOVUPS     (DI)(R12*1), Z31
 	VFMADD231PS Z14, Z31, Z2
 
-next14:
+next15:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding15
+	JCC         padding16
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z9, Z31, Z2
 	VFMADD231PS Z7, Z31, Z3
@@ -6307,10 +6414,10 @@ next14:
 	VFMADD231PS (R11)(R10*1), Z31, Z2
 	VFMADD231PS Z13, Z31, Z3
 
-next16:
+next17:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding17
+	JCC         padding18
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z8, Z31, Z3
 	VMOVUPS     (SI)(R12*1), Z31
@@ -6318,10 +6425,10 @@ next16:
 	VMOVUPS     (DI)(R12*1), Z31
 	VFMADD231PS Z14, Z31, Z3
 
-next18:
+next19:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding19
+	JCC         padding20
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z9, Z31, Z3
 	VFMADD231PS Z7, Z31, Z4
@@ -6332,10 +6439,10 @@ next18:
 	VFMADD231PS (R11)(R10*1), Z31, Z3
 	VFMADD231PS Z13, Z31, Z4
 
-next20:
+next21:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding21
+	JCC         padding22
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z8, Z31, Z4
 	VMOVUPS     (SI)(R12*1), Z31
@@ -6343,10 +6450,10 @@ next20:
 	VMOVUPS     (DI)(R12*1), Z31
 	VFMADD231PS Z14, Z31, Z4
 
-next22:
+next23:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding23
+	JCC         padding24
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z9, Z31, Z4
 	VFMADD231PS Z7, Z31, Z5
@@ -6357,10 +6464,10 @@ next22:
 	VFMADD231PS (R11)(R10*1), Z31, Z4
 	VFMADD231PS Z13, Z31, Z5
 
-next24:
+next25:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding25
+	JCC         padding26
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z8, Z31, Z5
 	VMOVUPS     (SI)(R12*1), Z31
@@ -6368,10 +6475,10 @@ next24:
 	VMOVUPS     (DI)(R12*1), Z31
 	VFMADD231PS Z14, Z31, Z5
 
-next26:
+next27:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding27
+	JCC         padding28
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z9, Z31, Z5
 	VFMADD231PS Z7, Z31, Z6
@@ -6382,10 +6489,10 @@ next26:
 	VFMADD231PS (R11)(R10*1), Z31, Z5
 	VFMADD231PS Z13, Z31, Z6
 
-next28:
+next29:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding29
+	JCC         padding30
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z8, Z31, Z6
 	VMOVUPS     (SI)(R12*1), Z31
@@ -6393,10 +6500,10 @@ next28:
 	VMOVUPS     (DI)(R12*1), Z31
 	VFMADD231PS Z14, Z31, Z6
 
-next30:
+next31:
 	ADDQ        (SP), R12
 	CMPQ        R12, 24(SP)
-	JCC         padding31
+	JCC         padding32
 	VMOVUPS     (BX)(R12*1), Z31
 	VFMADD231PS Z9, Z31, Z6
 	VMOVUPS     (SI)(R12*1), Z31
@@ -6404,60 +6511,60 @@ next30:
 	VMOVUPS     (DI)(R12*1), Z31
 	VFMADD231PS (R11)(R10*1), Z31, Z6
 
-next32:
+next33:
 	ADDQ (SP), R12
-	JMP  skip33
+	JMP  skip34
 
-padding3:
-	JMP next4
+padding4:
+	JMP next5
 
-padding5:
-	JMP next6
+padding6:
+	JMP next7
 
-padding7:
-	JMP next8
+padding8:
+	JMP next9
 
-padding9:
-	JMP next10
+padding10:
+	JMP next11
 
-padding11:
-	JMP next12
+padding12:
+	JMP next13
 
-padding13:
-	JMP next14
+padding14:
+	JMP next15
 
-padding15:
-	JMP next16
+padding16:
+	JMP next17
 
-padding17:
-	JMP next18
+padding18:
+	JMP next19
 
-padding19:
-	JMP next20
+padding20:
+	JMP next21
 
-padding21:
-	JMP next22
+padding22:
+	JMP next23
 
-padding23:
-	JMP next24
+padding24:
+	JMP next25
 
-padding25:
-	JMP next26
+padding26:
+	JMP next27
 
-padding27:
-	JMP next28
+padding28:
+	JMP next29
 
-padding29:
-	JMP next30
+padding30:
+	JMP next31
 
-padding31:
-	JMP next32
+padding32:
+	JMP next33
 
-skip33:
+skip34:
 	MOVQ    Canvas_Epilogue+0(AX), R11
 	MOVQ    Epilogue_Bias+0(R11), R11
 	TESTQ   R11, R11
-	JEQ     skip34
+	JEQ     skip35
 	ADDQ    R10, R11
 	VMOVUPS (R11), Z31
 	VADDPS  Z31, Z0, Z0
@@ -6468,43 +6575,43 @@ skip33:
 	VADDPS  Z31, Z5, Z5
 	VADDPS  Z31, Z6, Z6
 
-skip34:
+skip35:
 	MOVQ   Canvas_Epilogue+0(AX), R11
 	CMPB   Epilogue_ResidualFirst+0(R11), $0x00
-	JEQ    skip35
+	JEQ    skip36
 	LEAQ   (R8)(R10*1), R12
 	MOVQ   Canvas_ResidualPixel+0(AX), R13
 	VADDPS (R12), Z0, Z0
 	CMPQ   R9, $+1
-	JLE    done36
+	JLE    done37
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Z1, Z1
 	CMPQ   R9, $+2
-	JLE    done36
+	JLE    done37
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Z2, Z2
 	CMPQ   R9, $+3
-	JLE    done36
+	JLE    done37
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Z3, Z3
 	CMPQ   R9, $+4
-	JLE    done36
+	JLE    done37
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Z4, Z4
 	CMPQ   R9, $+5
-	JLE    done36
+	JLE    done37
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Z5, Z5
 	CMPQ   R9, $+6
-	JLE    done36
+	JLE    done37
 	LEAQ   (R12)(R13*4), R12
 	VADDPS (R12), Z6, Z6
 
-done36:
-skip35:
+done37:
+skip36:
 	MOVQ     Epilogue_Slope+0(R11), R12
 	TESTQ    R12, R12
-	JEQ      skip37
+	JEQ      skip38
 	ADDQ     R10, R12
 	VMOVUPS  (R12), Z31
 	VPMOVD2M Z0, K2
@@ -6522,9 +6629,9 @@ skip35:
 	VPMOVD2M Z6, K2
 	VMULPS   Z31, Z6, K2, Z6
 
-skip37:
+skip38:
 	CMPB         Epilogue_ClampLow+0(R11), $0x00
-	JEQ          skip38
+	JEQ          skip39
 	VBROADCASTSS Epilogue_Low+0(R11), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -6534,9 +6641,9 @@ skip37:
 	VMAXPS       Z5, Z31, Z5
 	VMAXPS       Z6, Z31, Z6
 
-skip38:
+skip39:
 	CMPB         Epilogue_ClampHigh+0(R11), $0x00
-	JEQ          skip39
+	JEQ          skip40
 	VBROADCASTSS Epilogue_High+0(R11), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -6546,68 +6653,68 @@ skip38:
 	VMINPS       Z5, Z31, Z5
 	VMINPS       Z6, Z31, Z6
 
-skip39:
+skip40:
 	CMPB   Epilogue_ResidualLast+0(R11), $0x00
-	JEQ    skip40
+	JEQ    skip41
 	LEAQ   (R8)(R10*1), R11
 	MOVQ   Canvas_ResidualPixel+0(AX), R12
 	VADDPS (R11), Z0, Z0
 	CMPQ   R9, $+1
-	JLE    done41
+	JLE    done42
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z1, Z1
 	CMPQ   R9, $+2
-	JLE    done41
+	JLE    done42
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z2, Z2
 	CMPQ   R9, $+3
-	JLE    done41
+	JLE    done42
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z3, Z3
 	CMPQ   R9, $+4
-	JLE    done41
+	JLE    done42
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z4, Z4
 	CMPQ   R9, $+5
-	JLE    done41
+	JLE    done42
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z5, Z5
 	CMPQ   R9, $+6
-	JLE    done41
+	JLE    done42
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z6, Z6
 
-done41:
-skip40:
+done42:
+skip41:
 	LEAQ    (CX)(R10*1), R11
 	MOVQ    Canvas_Pixel+0(AX), R12
 	VMOVUPS Z0, (R11)
 	CMPQ    R9, $+1
-	JLE     done42
+	JLE     done43
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Z1, (R11)
 	CMPQ    R9, $+2
-	JLE     done42
+	JLE     done43
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Z2, (R11)
 	CMPQ    R9, $+3
-	JLE     done42
+	JLE     done43
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Z3, (R11)
 	CMPQ    R9, $+4
-	JLE     done42
+	JLE     done43
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Z4, (R11)
 	CMPQ    R9, $+5
-	JLE     done42
+	JLE     done43
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Z5, (R11)
 	CMPQ    R9, $+6
-	JLE     done42
+	JLE     done43
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS Z6, (R11)
 
-done42:
+done43:
 	ADDQ   $+64, R10
 	CMPQ   R10, 8(SP)
 	JLT    loop2

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 
+	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -77,6 +78,20 @@ func (m machine) advanceCanvas(canvas record, columns int, dst, residual reg.Reg
 	advance("ResidualPixel", residual)
 }
 
+// fetchAhead fetches one channel vector's share of what follows a tile, which starts at an offset in each row.
+// A tile strides from pixel to pixel, which the processor's own prefetcher does not follow.
+func (m machine) fetchAhead(rows []reg.Register, tile op, channel reg.Register, pixels int) {
+	const distance = 6 << 10
+	offset := asm.GP64()
+	asm.IMUL3Q(imm(pixels), channel, offset)
+	asm.ADDQ(tile, offset)
+	for _, row := range rows {
+		for line := 0; line < pixels*m.width; line += 64 {
+			asm.PREFETCHT0(indexed(row, offset, 1).Offset(distance + line))
+		}
+	}
+}
+
 // emitDepthwise emits one output row of a 3x3 depthwise convolution. A loaded pixel serves every
 // output of the tile that covers it.
 func (m machine) emitDepthwise(stride int) {
@@ -87,6 +102,11 @@ func (m machine) emitDepthwise(stride int) {
 	sums, weights, pixel := m.vectors(0, depthwiseWidth), m.vectors(depthwiseWidth, 8), m.spare(0)
 	repeat(func() {
 		overlapping(s.channels, m.width, func(channel reg.Register) {
+			asm.CMPB(canvas.field("Distant"), operand.U8(0))
+			skip(asm.JEQ, func() {
+				m.fetchAhead(s.rows[3-stride:], s.x, channel, depthwiseWidth*stride)
+				m.fetchAhead([]reg.Register{dst}, imm(0), channel, depthwiseWidth)
+			})
 			tap := load(taps)
 			for _, w := range weights {
 				m.move(indexed(tap, channel, 1), w)
