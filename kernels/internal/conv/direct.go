@@ -141,10 +141,8 @@ func (d *direct[T]) do(c *call, w *workspace, part int) {
 		Rows:     d.rows[:box.volume()], Steps: d.terms, Panels: panels,
 		Lanewise: d.isDepthwise(), Adjacent: d.adjacent, Prefetch: true, Sparse: true, Epilogue: d.epilogue,
 	}
-	if next := w.after(part / d.shares.Parts); d.spreads {
-		p.Next = d.resultStream(p.C.Data, next)
-	} else if d.distant {
-		p.Distant, p.Next = true, d.stream(strided.Elements[T](c.src), next)
+	if d.distant {
+		p.Distant, p.Next = !d.spreads, d.stream(c, w.after(part/d.shares.Parts))
 	}
 	length := box.volume() * dst.channels
 	if d.hasResidual && residual.channelStride != 1 {
@@ -169,27 +167,22 @@ func (d *direct[T]) multiply(p *micro.Product[T], w *workspace) {
 	d.weights.Multiply(p)
 }
 
-// stream returns the source pixels that a box reads, if they lie close together.
-func (d *direct[T]) stream(src []T, index int) micro.Stream {
-	if index < 0 || index >= d.tiling.count() || d.src.channelStride != 1 {
-		return micro.Stream{}
-	}
-	origin, box := d.tiling.block(index)
-	reach, start := d.reach(box), micro.Ref[T]{Data: src, At: d.src.offset(d.corner(origin), 0)}
-	if reach.volume()*d.src.channels*int(unsafe.Sizeof(T(0))) > cacheBytes/2 {
-		return micro.Stream{}
-	}
-	return micro.NewStream(start, reach[width]*d.src.stride[width], d.src.stride[height], reach[batch]*reach[depth]*reach[height])
-}
-
-// resultStream returns the pixels that a box writes.
-func (d *direct[T]) resultStream(dst []T, index int) micro.Stream {
+// stream returns the pixels of a box that are slowest to fetch: those that it writes, or else those that it reads
+// if they lie close together.
+func (d *direct[T]) stream(c *call, index int) micro.Stream {
 	if index < 0 || index >= d.tiling.count() {
 		return micro.Stream{}
 	}
 	origin, box := d.tiling.block(index)
-	start := micro.Ref[T]{Data: dst, At: d.dst.offset(origin, 0)}
-	return micro.NewStream(start, box[width]*d.dst.stride[width], d.dst.stride[height], box[batch]*box[depth]*box[height])
+	im, data := &d.dst, c.dst
+	if !d.spreads {
+		im, data, origin, box = &d.src, c.src, d.corner(origin), d.reach(box)
+		if im.channelStride != 1 || box.volume()*im.channels*int(unsafe.Sizeof(T(0))) > cacheBytes/2 {
+			return micro.Stream{}
+		}
+	}
+	start := micro.Ref[T]{Data: strided.Elements[T](data), At: im.offset(origin, 0)}
+	return micro.NewStream(start, box[width]*im.stride[width], im.stride[height], box[batch]*box[depth]*box[height])
 }
 
 // eachLine pairs the lines of a box of im with those of a buffer that has channels last, in the panels' channels.

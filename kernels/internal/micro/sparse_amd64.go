@@ -41,6 +41,7 @@ type skipper struct {
 	set            Set[float32]
 	pieces         []piece
 	sparse, dense  []Row
+	places         []int // of the sparse rows in their band
 	masks, partial scratch.Buffer
 }
 
@@ -141,7 +142,7 @@ func (s *skipper) findNonzeros(p *Product[float32], rows []Row) []uint64 {
 func (s *skipper) setDenseAside(p *Product[float32], rows []Row) ([]Row, []uint64) {
 	masks, before := s.findNonzeros(p, rows), len(s.dense)
 	most := len(p.Steps) * (probes - sparseGeometries[s.set.level].enoughZeros) / probes
-	s.sparse = s.sparse[:0]
+	s.sparse, s.places = s.sparse[:0], s.places[:0]
 	for r, row := range rows {
 		nonzeros := 0
 		for i := r; i < len(masks); i += len(rows) {
@@ -150,17 +151,20 @@ func (s *skipper) setDenseAside(p *Product[float32], rows []Row) ([]Row, []uint6
 		if nonzeros > most {
 			s.dense = append(s.dense, row)
 		} else {
-			s.sparse = append(s.sparse, row)
+			s.sparse, s.places = append(s.sparse, row), append(s.places, r)
 		}
 	}
 	if len(s.dense)-before < minDenseRows {
 		s.dense = s.dense[:before]
 		return rows, masks
 	}
-	if len(s.sparse) == 0 {
-		return nil, nil
+	kept := masks[:0]
+	for first := 0; first < len(masks); first += len(rows) {
+		for _, r := range s.places {
+			kept = append(kept, masks[first+r])
+		}
 	}
-	return s.sparse, s.findNonzeros(p, s.sparse)
+	return s.sparse, kept
 }
 
 // multiply computes some rows by a group of panels. Each sum goes on from piece to piece, as it would in a tile.
