@@ -157,7 +157,7 @@ func (t task) touches(b *block) bool {
 
 // packedWeights guesses how many weights the host reads: Winograd's algorithm makes four of each.
 func (l layer) packedWeights() int {
-	if len(l.windows) == 2 && l.windows[0].Size >= 3 && l.windows[0].Stride == 1 {
+	if l.suitsWinograd() {
 		return 4 * l.weights
 	}
 	return l.weights

@@ -20,6 +20,11 @@ type layer struct {
 
 func (layer) Name() string { return "layer" }
 
+func (l layer) suitsWinograd() bool {
+	isNarrow := func(w op.Window) bool { return w.Size < 3 || w.Stride > 1 }
+	return len(l.windows) >= 2 && !slices.ContainsFunc(l.windows[len(l.windows)-2:], isNarrow)
+}
+
 // formLayers replaces the last node of each such chain with a layer.
 func (g *Graph) formLayers(device driver.LayerDevice) error {
 	for _, n := range g.Nodes {

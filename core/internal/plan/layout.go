@@ -33,6 +33,26 @@ func chooseLayout(n *Node) strided.Layout {
 	return strided.RowMajor(n.Type, n.Shape)
 }
 
+// packedLayout returns the layout of the copy that a view needs of its operand.
+// Channels stay last if they can, as when an image is enlarged by repeating its pixels.
+func packedLayout(n *Node, v view.View) strided.Layout {
+	from := n.Operands[0].layout
+	if len(from.Shape) > 2 && from.Shape[1] >= manyChannels && from.Strides[1] == 1 && !n.output {
+		last := strided.ChannelsLast(from.Type, from.Shape)
+		if _, ok := v.Of(last, n.Shape); ok {
+			return last
+		}
+	}
+	return strided.RowMajor(from.Type, from.Shape)
+}
+
+const manyChannels = 8 // that fill a vector
+
+// wantsChannelsLast reports whether copying the data first pays, by letting the layer use Winograd's algorithm.
+func (l layer) wantsChannelsLast(data strided.Layout) bool {
+	return l.suitsWinograd() && data.Shape[1] >= manyChannels && data.Strides[1] != 1
+}
+
 // orderedLike lays n out with its axes in the same order in memory as model's.
 func orderedLike(n, model *Node) strided.Layout {
 	out := strided.RowMajor(n.Type, n.Shape)

@@ -110,13 +110,16 @@ func (g *Graph) schedule() []task {
 		case isView:
 			at = n.Operands[0].place()
 			if _, ok := v.Of(at.layout, n.Shape); !ok {
-				at = pack(n.Operands[0])
+				at = compute(view.Copy(n.Type), packedLayout(n, v), at)
 			}
 			at.layout, _ = v.Of(at.layout, n.Shape)
 		default:
 			in := make([]place, len(n.Operands))
 			for i, operand := range n.Operands {
 				in[i] = operand.place()
+			}
+			if l, ok := n.Primitive.(layer); ok && l.wantsChannelsLast(in[0].layout) {
+				in[0] = compute(view.Copy(n.Type), strided.ChannelsLast(n.Type, in[0].layout.Shape), in[0])
 			}
 			at = compute(n.Primitive, chooseLayout(n), in...)
 		}

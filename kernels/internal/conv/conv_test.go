@@ -55,8 +55,12 @@ func threeByThree(f fixture.Maker) layer {
 		}
 		return w
 	}
-	windows := []op.Window{window(), window()}
-	return newLayer(1+f.IntN(2), in, out, groups, []int{1 + more + f.IntN(12), 1 + more + f.IntN(14)}, windows)
+	windows, size := []op.Window{window(), window()}, []int{1 + more + f.IntN(12), 1 + more + f.IntN(14)}
+	if plain && f.IntN(3) == 0 {
+		deep := op.Window{Size: 1 + f.IntN(3), Stride: 1 + f.IntN(2), Dilation: 1 + f.IntN(2), PadBefore: f.IntN(3), PadAfter: f.IntN(2)}
+		windows, size = slices.Insert(windows, 0, deep), slices.Insert(size, 0, 1+f.IntN(4))
+	}
+	return newLayer(1+f.IntN(2), in, out, groups, size, windows)
 }
 
 func anyEpilogue(f fixture.Maker, channels int) kernels.Epilogue {
@@ -178,7 +182,7 @@ var large = []layer{
 	square(1, 3, 10, 1, 5, 900, 3, 1, 0), square(2, 3, 8, 1, 40, 41, 3, 2, 1), square(1, 40, 70, 1, 9, 9, 3, 2, 1),
 	square(3, 16, 16, 1, 20, 22, 3, 1, 1), square(1, 330, 24, 1, 7, 7, 3, 1, 1), square(1, 64, 48, 1, 14, 14, 3, 1, 1),
 	square(2, 24, 24, 24, 30, 30, 3, 1, 1), square(1, 70, 70, 70, 20, 20, 5, 1, 2), square(1, 32, 32, 8, 21, 21, 3, 1, 1),
-	square(1, 20, 400, 1, 3, 3, 3, 1, 0), dense(1, 700, 130), dense(7, 700, 130), dense(1000, 20, 10),
+	square(1, 20, 400, 1, 3, 3, 3, 1, 0), dense(1, 700, 130), dense(1, 301, 555), dense(7, 700, 130), dense(1000, 20, 10),
 	square(1, 16, 16, 1, 90, 91, 3, 1, 1), square(1, 24, 16, 1, 12, 12, 5, 1, 2), square(2, 60, 70, 1, 33, 34, 3, 1, 1),
 }
 

@@ -25,7 +25,7 @@ func newDepthwise(f *Filter[float32], g *geometry, e micro.Epilogue) *depthwise 
 	const elementWork = 4
 	size, channels := g.dst.size, g.dst.channels
 	d := &depthwise{strips: newStrips(g, e), set: micro.Within(channels)}
-	d.split = walk.SplitUnits(size[batch]*size[height], elementWork*size[width]*channels)
+	d.split = walk.SplitUnits(size.volume()/size[width], elementWork*size[width]*channels)
 	d.taps = f.packed(form[float32]{byTap: true}, func() gemm.Packed[float32] {
 		taps := scratch.Slice[float32](new(scratch.Buffer), 9*channels)[:0]
 		for tap := range f.kernel.points {
@@ -48,7 +48,8 @@ func (d *depthwise) do(c *call, _ *workspace, part int) {
 	var strip micro.Strip
 	canvas := micro.Canvas{Distant: d.isDistant(4)}
 	for row, end := d.split.Range(part); row < end; row++ {
-		pixel := point{batch: row / d.dst.size[height], height: row % d.dst.size[height]}
+		plane := row / d.dst.size[height]
+		pixel := point{plane / d.dst.size[depth], plane % d.dst.size[depth], row % d.dst.size[height], 0}
 		d.setStrip(&strip, c.src, pixel, point{}, 3)
 		d.setCanvas(&canvas, c, pixel, d.dst.size[width])
 		micro.Depthwise(d.set, &canvas, &strip, d.taps, d.windows[width].Stride)

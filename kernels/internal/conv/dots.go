@@ -41,8 +41,26 @@ func (d *dots) run(c *call) {
 	pool.Run(d.split.Parts, c)
 }
 
+// do takes its bands of outputs forwards and backwards in turn. A recurrent layer whose weights overflow
+// the second-level cache then finds the last of them still there.
 func (d *dots) do(c *call, w *workspace, part int) {
+	const bandBytes = 128 << 10
 	first, end := d.split.Range(part)
+	bands := walk.Split{Units: walk.Pieces(end-first, 4), Parts: 1}
+	if weights := (end - first) * d.terms(); weights < cacheBytes { // so they take under four times that cache
+		bands.Parts = min(walk.Pieces(4*weights, bandBytes), bands.Units)
+	}
+	w.backwards = !w.backwards
+	for band := range bands.Parts {
+		if w.backwards {
+			band = bands.Parts - 1 - band
+		}
+		from, to := bands.Range(band)
+		d.compute(c, w, first+4*from, min(first+4*to, end))
+	}
+}
+
+func (d *dots) compute(c *call, w *workspace, first, end int) {
 	f, sums := d.filter, scratch.Slice[float32](&w.dst, end-first)
 	clear(sums)
 	weights := micro.Matrix[float32]{
@@ -50,13 +68,10 @@ func (d *dots) do(c *call, w *workspace, part int) {
 		Rows: len(sums), Columns: d.terms(), Stride: f.output, Distant: 4*f.outputs*f.inputs*f.kernel.volume() > cacheBytes,
 	}
 	d.set.Dots(sums, weights, scratch.Slice[float32](&c.shared.src, d.terms()))
-	dst, residual := strided.Elements[float32](c.dst), strided.Elements[float32](c.residual)
-	for i, sum := range sums {
-		channel := first + i
-		if f.scale != nil {
-			sum *= f.scale[channel]
-		}
-		dst[d.dst.at+channel*d.dst.channelStride] =
-			d.epilogue.Apply(sum, channel, residual, d.residual.at+channel*d.residual.channelStride)
+	if f.scale != nil {
+		gemm.ScaleRows(sums, len(sums), f.scale[first:end])
 	}
+	dst, residual := strided.Elements[float32](c.dst), strided.Elements[float32](c.residual)
+	d.epilogue.ApplyAll(sums, first, residual, d.residual.offset(point{}, first), d.residual.channelStride)
+	gemm.Move(line(&d.dst, dst, point{}, 1).Block(0, first, 1, len(sums)), gemm.Dense(sums, 1, len(sums), len(sums)))
 }

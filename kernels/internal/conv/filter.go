@@ -194,6 +194,7 @@ type call struct {
 type workspace struct {
 	src, dst, residual, weights scratch.Buffer
 	last                        int
+	backwards                   bool
 }
 
 // after guesses which of a call's boxes or blocks this core will take next, since some count up and others down.

@@ -6,7 +6,7 @@ import (
 	"github.com/mxnp/mxnp/kernels/strided"
 )
 
-// strips presents a two-dimensional convolution to the kernels that walk along rows of pixels,
+// strips presents a convolution to the kernels that walk along rows of pixels,
 // which read the source in place and supply the padding themselves. They know nothing of dilation,
 // and see only the pixels that it puts in step with their first.
 type strips struct {
@@ -15,12 +15,12 @@ type strips struct {
 	epilogue micro.Epilogue
 }
 
-// suitsStrips reports whether the images are flat and have their channels last.
+// suitsStrips reports whether the images have their channels last.
 func suitsStrips(g *geometry) bool {
 	isPlain := func(im *image) bool {
-		return im.channelStride == 1 && im.stride[width] >= im.channels && im.stride[height] > 0 && im.size[depth] == 1
+		return im.channelStride == 1 && im.stride[width] >= im.channels && im.stride[height] > 0
 	}
-	return g.windows[depth].Size == 1 && g.windows[depth].PadBefore == 0 && g.windows[width].Dilation <= g.src.size[width] &&
+	return g.windows[width].Dilation <= g.src.size[width] &&
 		min(g.src.channels, g.dst.channels) >= fewChannels && g.src.size.volume() > 0 &&
 		isPlain(&g.src) && isPlain(&g.dst) && (!g.hasResidual || isPlain(&g.residual))
 }
@@ -39,7 +39,8 @@ var shortPadding [4096]float32
 // setStrip points strip at so many source rows, from a tap in the window of an output pixel on.
 func (s *strips) setStrip(strip *micro.Strip, data []byte, pixel, tap point, rows int) {
 	src, corner := strided.Elements[float32](data), s.corner(pixel)
-	first := s.src.at + pixel[batch]*s.src.stride[batch]
+	plane := corner[depth] + tap[depth]*s.windows[depth].Dilation
+	first, inside := s.src.offset(point{batch: pixel[batch], depth: plane}, 0), 0 <= plane && plane < s.src.size[depth]
 	strip.X, strip.Width, strip.Pixel, strip.Channels = corner[width], s.src.size[width], s.src.stride[width], s.src.channels
 	if step := s.windows[width].Dilation; step > 1 {
 		phase := (strip.X%step + step) % step
@@ -48,7 +49,7 @@ func (s *strips) setStrip(strip *micro.Strip, data []byte, pixel, tap point, row
 	}
 	strip.X += tap[width]
 	for r := range rows {
-		if y := corner[height] + (tap[height]+r)*s.windows[height].Dilation; 0 <= y && y < s.src.size[height] {
+		if y := corner[height] + (tap[height]+r)*s.windows[height].Dilation; inside && 0 <= y && y < s.src.size[height] {
 			strip.Rows[r] = src[first+y*s.src.stride[height]:]
 		} else {
 			strip.Rows[r] = s.zeros

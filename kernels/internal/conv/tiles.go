@@ -9,9 +9,15 @@ import (
 // pieceSide is the side of the windows that Winograd's kernels take. A larger window is a sum of such pieces.
 const pieceSide = 3
 
-// pieces returns how many pieces cover a window, down and across.
-func (g *geometry) pieces() (down, across int) {
-	return walk.Pieces(g.windows[height].Size, pieceSide), walk.Pieces(g.windows[width].Size, pieceSide)
+// pieces returns how many pieces cover a window along each axis. They are one tap deep.
+func pieces(window point) point {
+	return point{1, window[depth], walk.Pieces(window[height], pieceSide), walk.Pieces(window[width], pieceSide)}
+}
+
+// pieceCorner returns the first tap of a piece.
+func pieceCorner(pieces point, i int) point {
+	row := i / pieces[width]
+	return point{0, row / pieces[height], row % pieces[height] * pieceSide, i % pieces[width] * pieceSide}
 }
 
 // A tileAxis places Winograd's tiles along one axis. With dilation, the pixels of a tile are that far
@@ -34,22 +40,23 @@ func newTileAxis(size, dilation int, tile micro.Winograd) tileAxis {
 
 // A tileGrid numbers the tiles of all images in row-major order.
 type tileGrid struct {
-	down, across tileAxis
-	tiles        int
-	side         int
-	dilated      bool
+	down, across  tileAxis
+	tiles, planes int // in all, and along the depth
+	side          int
+	dilated       bool
 }
 
 func newTileGrid(g *geometry, tile micro.Winograd) tileGrid {
 	down := newTileAxis(g.dst.size[height], g.windows[height].Dilation, tile)
 	across := newTileAxis(g.dst.size[width], g.windows[width].Dilation, tile)
-	return tileGrid{down, across, g.dst.size[batch] * len(down) * len(across), int(tile), g.windows[height].Dilation > 1}
+	return tileGrid{down, across, g.dst.size[batch] * g.dst.size[depth] * len(down) * len(across), g.dst.size[depth], int(tile), g.windows[height].Dilation > 1}
 }
 
 // locate returns the first pixel of a tile, and how many tiles follow each other from there.
 func (t *tileGrid) locate(tile int) (pixel point, tiles int) {
 	row, column := tile/len(t.across), t.across[tile%len(t.across)]
-	return point{batch: row / len(t.down), height: t.down[row%len(t.down)].pixel, width: column.pixel}, column.tiles
+	plane := row / len(t.down)
+	return point{plane / t.planes, plane % t.planes, t.down[row%len(t.down)].pixel, column.pixel}, column.tiles
 }
 
 // stream returns roughly the pixels of an image that lie under count tiles from the first on, each span rows high.

@@ -28,6 +28,7 @@ type winograd struct {
 	spills     bool // and so are the spectra
 
 	src, dst spectrum
+	corners  []point // of the pieces
 	rows     []micro.Row
 	steps    []int
 	adjacent bool
@@ -66,14 +67,15 @@ func newWinograd(f *Filter[float32], g *geometry, e micro.Epilogue, tile micro.W
 		w.weights = f.packed(form[float32]{set: set, tile: tile}, func() gemm.Packed[float32] { return newWeightTransform(f, set, tile).whole() })
 	}
 	w.divide()
-	down, across := g.pieces()
-	w.src, w.dst = newSpectrum(g.src.channels, down*across, w.blockTiles), newSpectrum(g.dst.channels, 1, w.blockTiles)
+	count := pieces(g.kernel()).volume()
+	w.src, w.dst = newSpectrum(g.src.channels, count, w.blockTiles), newSpectrum(g.dst.channels, 1, w.blockTiles)
 	w.spills = w.passing != nil || 4*(tile.Points()*(w.src.point+w.dst.point)+len(w.weights.Data)) > cacheBytes
-	w.rows, w.steps = make([]micro.Row, w.blockTiles), make([]int, 0, down*across*g.inputs())
+	w.rows, w.steps = make([]micro.Row, w.blockTiles), make([]int, 0, count*g.inputs())
 	for t := range w.rows {
 		w.rows[t] = micro.Row{A: t * w.src.tile, C: t * w.dst.tile}
 	}
-	for piece := range down * across {
+	for piece := range count {
+		w.corners = append(w.corners, pieceCorner(pieces(g.kernel()), piece))
 		for c := range g.inputs() {
 			w.steps = append(w.steps, piece*w.src.piece+c)
 		}
@@ -161,13 +163,12 @@ func (w *winograd) step(c *call, space, own *workspace, block, step, part, parts
 	}
 	var strip micro.Strip
 	var canvas micro.Canvas
-	down, across := w.pieces()
 	for t, end := (walk.Split{Units: tiles, Parts: parts}).Range(part); t < end; {
 		pixel, count := w.locate(base + t)
 		count = min(count, end-t)
 		if step == evaluate {
-			for piece := range down * across {
-				w.setStrip(&strip, c.src, pixel, point{height: piece / across * pieceSide, width: piece % across * pieceSide}, w.tile.Span())
+			for piece, corner := range w.corners {
+				w.setStrip(&strip, c.src, pixel, corner, w.tile.Span())
 				spectra := micro.Spectra{Data: src[t*w.src.tile+piece*w.src.piece:], Tile: w.src.tile, Point: w.src.point, Count: count}
 				w.tile.Input(w.input, &spectra, &strip)
 			}

@@ -13,9 +13,10 @@ const passingPixels = 14 * 14
 
 // isKept reports whether the transformed weights stay in memory. They are up to four times as large as the raw ones.
 // Larger ones stay only where making them in passing is dear: on a small image, or many times over on a large one.
+// On the smallest, fetching them takes as long as the direct algorithm does.
 func isKept(g *geometry, tile micro.Winograd) bool {
 	pixels, limit := g.dst.size.volume(), 8<<20
-	if pixels >= 48*48 || pixels < passingPixels && tile == micro.Winograd2 {
+	if pixels >= 48*48 || 9*9 <= pixels && pixels < passingPixels && tile == micro.Winograd2 {
 		limit = 20 << 20
 	}
 	return 4*transformedWeights(g, tile) <= float64(limit)
@@ -24,15 +25,13 @@ func isKept(g *geometry, tile micro.Winograd) bool {
 // passingTiles returns the most tiles in a block, for each of which weights that are not kept are transformed again.
 func passingTiles(g *geometry, tile micro.Winograd) int {
 	const spectraBytes = 24 << 20
-	down, across := g.pieces()
-	quanta := spectraBytes / (4 * tile.Points() * (down*across*g.src.channels + g.dst.channels) * micro.RowQuantum)
+	quanta := spectraBytes / (4 * tile.Points() * (pieces(g.kernel()).volume()*g.src.channels + g.dst.channels) * micro.RowQuantum)
 	return min(max(quanta, 1), 12) * micro.RowQuantum
 }
 
 // transformedWeights is a float, since it can overflow an int of 32 bits.
 func transformedWeights(g *geometry, tile micro.Winograd) float64 {
-	down, across := g.pieces()
-	return float64(tile.Points()*down*across) * float64(g.inputs()*g.dst.channels)
+	return float64(tile.Points()*pieces(g.kernel()).volume()) * float64(g.inputs()*g.dst.channels)
 }
 
 // chooseWinograd returns the tile that is estimated to be fastest, or 0 for the direct algorithm.
@@ -41,15 +40,15 @@ func chooseWinograd(g *geometry, reused bool) micro.Winograd {
 	if !suitsStrips(g) || h.Stride != 1 || w.Stride != 1 || min(h.Size, w.Size) < pieceSide || g.inputs() < fewChannels {
 		return 0
 	}
-	down, across := g.pieces()
-	terms := down * across * g.inputs()
+	count := pieces(g.kernel()).volume()
+	terms := count * g.inputs()
 	best, least := micro.Winograd(0), productCycles(g, g.dst.size.volume(), 1, g.terms(), reused)
 	for _, tile := range []micro.Winograd{micro.Winograd2, micro.Winograd4} {
 		tiles, kept := newTileGrid(g, tile).tiles, isKept(g, tile)
 		if !kept && g.dst.size.volume() < passingPixels {
 			break
 		}
-		transforms := float64(down*across)*transformCycles(g.src.channels) + transformCycles(g.dst.channels)
+		transforms := float64(count)*transformCycles(g.src.channels) + transformCycles(g.dst.channels)
 		cost := float64(tiles*tile.Points())*transforms + productCycles(g, tiles, tile.Points(), terms, reused)
 		if !kept {
 			const gathering, transforming = 0.6, 0.25 // cycles for each raw and each transformed weight

@@ -15,19 +15,18 @@ const pieceTaps = pieceSide * pieceSide
 // A weightTransform evaluates weights at a tile's points, a panel at a time. The packed rows are the
 // inputs of each piece of the window in turn, and the panels are those of each point in turn.
 type weightTransform struct {
-	f            *Filter[float32]
-	set          micro.Set[float32]
-	tile         micro.Winograd
-	down, across int           // pieces
-	panels       []micro.Panel // of one point
+	f      *Filter[float32]
+	set    micro.Set[float32]
+	tile   micro.Winograd
+	pieces point
+	panels []micro.Panel // of one point
 }
 
 func newWeightTransform(f *Filter[float32], set micro.Set[float32], tile micro.Winograd) *weightTransform {
-	down, across := walk.Pieces(f.kernel[height], pieceSide), walk.Pieces(f.kernel[width], pieceSide)
-	return &weightTransform{f, set, tile, down, across, groupPanels(set, nil, &f.weight, 0, 0)}
+	return &weightTransform{f, set, tile, pieces(f.kernel), groupPanels(set, nil, &f.weight, 0, 0)}
 }
 
-func (t *weightTransform) depth() int { return t.down * t.across * t.f.inputs }
+func (t *weightTransform) depth() int { return t.pieces.volume() * t.f.inputs }
 
 // whole returns all the panels.
 func (t *weightTransform) whole() gemm.Packed[float32] {
@@ -91,7 +90,7 @@ func (t *weightTransform) gather(panel micro.Panel, first, rows int, buffer *scr
 	for done := 0; done < rows; {
 		piece, input := (first+done)/t.f.inputs, (first+done)%t.f.inputs
 		inputs := min(rows-done, t.f.inputs-input)
-		corner := point{height: piece / t.across * pieceSide, width: piece % t.across * pieceSide}
+		corner := pieceCorner(t.pieces, piece)
 		t.gatherPiece(taps.Data[done*pieceTaps*taps.Columns:][:inputs*pieceTaps*taps.Columns], panel, corner, input, inputs)
 		done += inputs
 	}
@@ -105,7 +104,7 @@ func (t *weightTransform) gatherPiece(dst []float32, panel micro.Panel, corner p
 	if padded != panel.Width || down*across < pieceTaps {
 		clear(dst)
 	}
-	if t.down*t.across == 1 && f.isGapless() {
+	if t.pieces.volume() == 1 && f.isGapless() {
 		all := t.raw(panel, point{}, input, inputs)
 		all.Rows, all.RowStride = inputs*pieceTaps, 1
 		gemm.Move(gemm.Dense(dst, all.Rows, panel.Width, padded), all)
@@ -114,7 +113,7 @@ func (t *weightTransform) gatherPiece(dst []float32, panel micro.Panel, corner p
 	for y := range down {
 		for x := range across {
 			rows := gemm.Dense(dst[(y*pieceSide+x)*padded:], inputs, panel.Width, pieceTaps*padded)
-			gemm.Move(rows, t.raw(panel, point{height: corner[height] + y, width: corner[width] + x}, input, inputs))
+			gemm.Move(rows, t.raw(panel, point{0, corner[depth], corner[height] + y, corner[width] + x}, input, inputs))
 		}
 	}
 }

@@ -132,3 +132,23 @@ func (e *Epilogue) Apply(sum float32, column int, residual []float32, at int) fl
 	}
 	return sum
 }
+
+// ApplyAll is [Epilogue.Apply] for adjacent columns, whose residuals are a stride apart.
+func (e *Epilogue) ApplyAll(sums []float32, column int, residual []float32, at, stride int) {
+	if e.Slope != nil || e.ClampLow || e.ClampHigh {
+		for i, sum := range sums {
+			sums[i] = e.Apply(sum, column+i, residual, at+i*stride)
+		}
+		return
+	}
+	if e.Bias != nil {
+		for i, bias := range e.Bias[column:][:len(sums)] {
+			sums[i] += bias
+		}
+	}
+	if e.HasResidual() {
+		for i := range sums {
+			sums[i] += residual[at+i*stride]
+		}
+	}
+}
