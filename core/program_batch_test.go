@@ -32,6 +32,20 @@ func drawImageLayer(t *rapid.T, key uint64) layer {
 		func(x core.Value, _ []core.Value) core.Value { return conv(x, x.Size(1), x.Size(1)) },
 		func(x core.Value, _ []core.Value) core.Value { return pool(op.PoolMeanPadded, x) },
 		func(x core.Value, _ []core.Value) core.Value {
+			weight := noise(key+9, core.Float32, outputs, x.Size(1), size, size)
+			back := core.ConvTranspose(conv(x, outputs, 1), weight, x.Shape(), core.ConvParams{Windows: windows, Groups: 1})
+			scaled := core.Map(op.Multiply, core.Float32, back, noise(key, core.Float32, x.Size(1), 1, 1))
+			return core.Map(op.Add, core.Float32, scaled, x)
+		},
+		func(x core.Value, _ []core.Value) core.Value {
+			n, c, h, w := x.Size(0), x.Size(1), x.Size(2), x.Size(3)
+			if h > 50 {
+				return x
+			}
+			repeated := core.Broadcast(core.Reshape(x, []int{n, c, h, 1, w}), []int{n, c, h, 2, w})
+			return core.Reshape(repeated, []int{n, c, 2 * h, w})
+		},
+		func(x core.Value, _ []core.Value) core.Value {
 			return core.Concat([]core.Value{conv(x, outputs, 1), pool(op.PoolMax, x)}, 1)
 		},
 		func(x core.Value, earlier []core.Value) core.Value {

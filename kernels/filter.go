@@ -42,8 +42,17 @@ func NewFilter(weight strided.Array, groups int, e Epilogue) *Filter {
 // whose Data it takes. The function is safe for concurrent use and does not allocate once warm.
 // Residual has dst's shape; if its Type is [strided.Invalid] there is none, and its data is nil.
 func (f *Filter) Plan(dst, src, residual strided.Layout, windows []op.Window) func(dst, src, residual []byte) {
+	return f.checked().Plan(dst, src, residual, windows)
+}
+
+// PlanTranspose is [Filter.Plan] for [ConvTranspose]. The epilogue then has a value for each channel of its dst.
+func (f *Filter) PlanTranspose(dst, src, residual strided.Layout, windows []op.Window) func(dst, src, residual []byte) {
+	return f.checked().PlanTranspose(dst, src, residual, windows)
+}
+
+func (f *Filter) checked() *conv.Filter[float32] {
 	if f == nil || f.filter == nil {
 		panic("kernels: the filter is nil or zero; a Filter comes from NewFilter")
 	}
-	return f.filter.Plan(dst, src, residual, windows)
+	return f.filter
 }

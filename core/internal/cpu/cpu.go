@@ -132,17 +132,27 @@ func Reduce(r op.Reduction, out, in strided.Array) {
 
 // NewLayer implements driver.LayerDevice.
 func (Device) NewLayer(weight strided.Array, groups int, after kernels.Epilogue) (driver.Layer, error) {
-	return layer{kernels.NewFilter(weight, groups, after)}, nil
+	return layer{kernels.NewFilter(weight, groups, after).Plan}, nil
 }
 
-type layer struct{ filter *kernels.Filter }
+// Transposing is the host, with layers that compute a driver.ConvTranspose.
+type Transposing struct{ Device }
+
+// NewLayer implements driver.LayerDevice.
+func (Transposing) NewLayer(weight strided.Array, groups int, after kernels.Epilogue) (driver.Layer, error) {
+	return layer{kernels.NewFilter(weight, groups, after).PlanTranspose}, nil
+}
+
+type layer struct {
+	plan func(dst, src, residual strided.Layout, windows []op.Window) func(dst, src, residual []byte)
+}
 
 func (l layer) Prepare(windows []op.Window, out strided.Layout, in []strided.Layout) (driver.Kernel, error) {
 	var residual strided.Layout
 	if len(in) > 1 {
 		residual = in[1]
 	}
-	run := l.filter.Plan(out, in[0], residual, windows)
+	run := l.plan(out, in[0], residual, windows)
 	return func(dst driver.Memory, srcs []driver.Memory) error {
 		var residual []byte
 		if len(srcs) > 1 {

@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/mxnp/mxnp/core/driver"
+	"github.com/mxnp/mxnp/core/internal/cpu"
 	"github.com/mxnp/mxnp/kernels"
 	"github.com/mxnp/mxnp/kernels/op"
 	"github.com/mxnp/mxnp/kernels/strided"
 )
 
-// layer is a convolution or matrix product with a constant weight, and the elementwise steps that
+// layer is a convolution, its transpose or a matrix product with a constant weight, and the elementwise steps that
 // it has absorbed. Its operands are the data and, if there is one, the residual.
 type layer struct {
 	prepared driver.Layer
@@ -29,13 +30,18 @@ func (l layer) suitsWinograd() bool {
 func (g *Graph) formLayers(device driver.LayerDevice) error {
 	for _, n := range g.Nodes {
 		weight, conv, ok := constantWeight(n)
+		preparer := device
+		if _, transposed := n.Primitive.(driver.ConvTranspose); transposed {
+			_, isHost := device.(cpu.Device)
+			preparer, ok = cpu.Transposing{}, ok && isHost && hasFewPhases(conv)
+		}
 		if !ok {
 			continue
 		}
 		chain := epilogue{last: n, channels: n.Shape[1]}
 		for chain.absorb() {
 		}
-		prepared, err := n.Operands[1].Constant.Layers().get(device, weight, conv.Groups, chain.Epilogue)
+		prepared, err := n.Operands[1].Constant.Layers().get(preparer, weight, conv.Groups, chain.Epilogue)
 		if err != nil {
 			return err
 		}
@@ -52,6 +58,9 @@ func (g *Graph) formLayers(device driver.LayerDevice) error {
 // constantWeight returns n's weight as a convolution takes it. A matrix product has no spatial axes.
 func constantWeight(n *Node) (weight strided.Array, conv driver.Conv, ok bool) {
 	conv, isConv := n.Primitive.(driver.Conv)
+	if transposed, ok := n.Primitive.(driver.ConvTranspose); ok {
+		conv, isConv = driver.Conv(transposed), true
+	}
 	_, isMatMul := n.Primitive.(driver.MatMul)
 	if !isConv && (!isMatMul || len(n.Shape) != 2) {
 		return weight, conv, false
@@ -68,6 +77,17 @@ func constantWeight(n *Node) (weight strided.Array, conv driver.Conv, ok bool) {
 		weight.Strides = []int{weight.Strides[1], weight.Strides[0]}
 	}
 	return weight, conv, true
+}
+
+// hasFewPhases reports whether a transposed convolution is worth a plan for each position within its strides.
+func hasFewPhases(conv driver.Conv) bool {
+	phases := 1
+	for _, w := range conv.Windows {
+		if phases *= w.Stride; w.Stride > min(w.Size, 64) || w.Dilation > 1 && w.Stride > 1 {
+			return false
+		}
+	}
+	return phases <= 64
 }
 
 // The stages of a kernels.Epilogue, in its order. A chain only moves forward through them.

@@ -104,6 +104,22 @@ func TestFilterOnThreeByThree(t *testing.T) {
 	})
 }
 
+func TestFilterTransposed(t *testing.T) {
+	trials(t, 300, func(t *testing.T, f fixture.Maker) {
+		l, order := anyLayer(f), f.AnyOrder
+		if f.IntN(3) == 0 {
+			l, order = threeByThree(f), channelsLast
+		}
+		dst, src, weight := f.Blank(single, l.src, order()), f.Random(single, l.dst, order()), f.Random(single, l.weight, f.AnyOrder())
+		e, residual := anyEpilogue(f, l.src[1]), fixture.Pick(f, strided.Array{}, f.Random(single, l.src, order()))
+		t.Logf("%+v, dst %+v, weight %+v, residual %+v", l, dst.Layout, weight.Layout, residual.Layout)
+		kernels.NewFilter(weight, l.groups, e).PlanTranspose(dst.Layout, src.Layout, residual.Layout, l.windows)(dst.Data, src.Data, residual.Data)
+		x, w, sums := fixture.Values(src), fixture.Values(weight), make([]complex128, dst.Len())
+		l.eachTerm(func(d, s, k int) { sums[s] += x[d] * w[k] })
+		fixture.Check(t, dst, layer{dst: l.src}.finish(sums, e, residual), 2e-5)
+	})
+}
+
 func TestFilterOnManyZeros(t *testing.T) {
 	trials(t, 48, func(t *testing.T, f fixture.Maker) {
 		side, groups := fixture.Pick(f, 1, 1, 2), fixture.Pick(f, 1, 1, 1, 2)

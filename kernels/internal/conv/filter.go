@@ -38,6 +38,7 @@ type Filter[T Float] struct {
 
 	mutex sync.Mutex
 	forms map[form[T]]*gemm.Packed[T]
+	parts map[weight]*Filter[T] // for the phases of a transposed convolution
 }
 
 // A form names a way to pack the weights.
@@ -71,10 +72,7 @@ func withSlack(values []float32) []float32 {
 
 // Plan is kernels.Filter.Plan.
 func (f *Filter[T]) Plan(dst, src, residual strided.Layout, windows []op.Window) func(dst, src, residual []byte) {
-	g := newGeometry(dst, src, windows, f.groups)
-	if residual.Type != strided.Invalid {
-		g.residual, g.hasResidual = newImage(residual), true
-	}
+	g := newGeometry(dst, src, windows, f.groups).with(residual)
 	a := f.choose(&g)
 	return func(dst, src, residual []byte) { execute(a, dst, src, residual) }
 }

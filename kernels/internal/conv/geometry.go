@@ -128,6 +128,14 @@ func newGeometry(dst, src strided.Layout, windows []op.Window, groups int) geome
 	return g
 }
 
+// with adds a residual, unless its type is invalid.
+func (g geometry) with(residual strided.Layout) geometry {
+	if residual.Type != strided.Invalid {
+		g.residual, g.hasResidual = newImage(residual), true
+	}
+	return g
+}
+
 // inputs and outputs return the channels of one group.
 func (g *geometry) inputs() int  { return g.src.channels / g.groups }
 func (g *geometry) outputs() int { return g.dst.channels / g.groups }
