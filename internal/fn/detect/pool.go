@@ -21,6 +21,7 @@ func (f MaxPool) Expand(in []value) value {
 	if x.Len() == 0 {
 		return core.Copy(core.Full(shape, 0, x.DType()))
 	}
+	x = core.Transpose(x, []int{0, 2, 3, 1})
 	at := callback("region pooling", maxPooler[float32](f).run, maxPooler[float64](f).run, core.Signature{DType: core.Int64, Shape: shape}, x, regions)
 	largest := core.Gather(core.Reshape(x, []int{x.Len()}), []value{at})
 	return fn.Direct.In(x.DType()).Where(fn.Direct.In(core.Int64).Less(at, 0), 0, largest)
@@ -46,9 +47,9 @@ func spans[T float](start, length T, shift float64, bins, size int) []span {
 
 type maxPooler[T float] MaxPool
 
-// run finds the row-major position of each bin's largest pixel, or -1.
+// run finds the row-major position of each bin's largest pixel, or -1. The images have their channels last.
 func (f maxPooler[T]) run(in []value) (value, error) {
-	batch, channels, height, width := in[0].Size(0), in[0].Size(1), in[0].Size(2), in[0].Size(3)
+	batch, height, width, channels := in[0].Size(0), in[0].Size(1), in[0].Size(2), in[0].Size(3)
 	out, positions := zeros[int64](in[1].Size(0), channels, f.Rows, f.Columns)
 	pixels, err := read[T](in[0])
 	regions, regionErr := read[T](in[1])
@@ -65,29 +66,44 @@ func (f maxPooler[T]) run(in []value) (value, error) {
 		if exists := region[0] > -1 && region[0] < T(batch); !exists {
 			clear(rows)
 		}
-		for channel := range channels {
-			plane := (int(region[0])*channels + channel) * height * width
-			for _, r := range rows {
-				for _, c := range columns {
-					positions[next] = int64(largest(pixels, plane, width, r, c))
-					next++
+		found := make([]int, channels)
+		for _, r := range rows {
+			for _, c := range columns {
+				if r.start < r.end && c.start < c.end {
+					findLargest(found, pixels, int(region[0])*height*width, width, r, c)
+				} else {
+					for channel := range found {
+						found[channel] = -1
+					}
 				}
+				for channel, at := range found {
+					positions[next+channel*f.Rows*f.Columns] = int64(at)
+				}
+				next++
 			}
 		}
 		return nil
 	})
 }
 
-func largest[T float](pixels []T, plane, width int, rows, columns span) int {
-	found, top := -1, T(0)
+// findLargest sets each channel's position of its first largest element in a bin, which has a pixel.
+// Taking the channels in turn leaves no branch to mispredict.
+func findLargest[T float](found []int, pixels []T, image, width int, rows, columns span) {
+	for channel := range found {
+		found[channel] = (image+rows.start*width+columns.start)*len(found) + channel
+	}
 	for row := rows.start; row < rows.end; row++ {
-		for at := plane + row*width + columns.start; at < plane+row*width+columns.end; at++ {
-			if v := pixels[at]; v > top || found < 0 {
-				found, top = at, v
+		for column := columns.start; column < columns.end; column++ {
+			first := (image + row*width + column) * len(found)
+			for channel, v := range pixels[first:][:len(found)] {
+				at := found[channel]
+				if v > pixels[at] {
+					at = first + channel
+				}
+				found[channel] = at
 			}
 		}
 	}
-	return found
 }
 
 // MeanPool is position-sensitive ROI pooling: the mean of each bin's pixels. The bins fall into Groups by

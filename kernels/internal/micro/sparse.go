@@ -16,15 +16,16 @@ var sparseGeometries = [len(geometries)]sparseGeometry{
 }
 
 const (
-	probes        = 48
-	minSparseRows = 16 // with fewer, fetching B takes longer than multiplying by it
-	minPiece      = 24
+	probes         = 48
+	minSparseRows  = 16 // with fewer, fetching B takes longer than multiplying by it
+	minSparseSteps = 48 // with fewer, starting and finishing each row takes what skipping saves
+	minPiece       = 24
 )
 
 // SkipsZeros reports whether a Sparse [Product] of some size can gain from zeros in A.
 // Skipping them changes no result, except for the sign of a sum that underflows to zero.
 func (s Set[T]) SkipsZeros(rows, columns, steps int) bool {
-	return s.Native() && sizeOf[T]() == 4 && rows >= minSparseRows && steps >= minPiece &&
+	return s.Native() && sizeOf[T]() == 4 && rows >= minSparseRows && steps >= minSparseSteps &&
 		s.Padded(columns) >= sparseGeometries[s.level].minGroup*s.panelWidth()
 }
 

@@ -41,7 +41,6 @@ type skipper struct {
 	set            Set[float32]
 	pieces         []piece
 	sparse, dense  []Row
-	places         []int // of the sparse rows in their band
 	masks, partial scratch.Buffer
 }
 
@@ -140,28 +139,36 @@ func (s *skipper) findNonzeros(p *Product[float32], rows []Row) []uint64 {
 // setDenseAside returns the rows that have enough zeros, with their masks, and keeps the others for the tiles.
 // The rows of a weight's gradient are units, of which some are nearly always active and some nearly never.
 func (s *skipper) setDenseAside(p *Product[float32], rows []Row) ([]Row, []uint64) {
-	masks, before := s.findNonzeros(p, rows), len(s.dense)
-	most := len(p.Steps) * (probes - sparseGeometries[s.set.level].enoughZeros) / probes
-	s.sparse, s.places = s.sparse[:0], s.places[:0]
-	for r, row := range rows {
-		nonzeros := 0
-		for i := r; i < len(masks); i += len(rows) {
-			nonzeros += bits.OnesCount64(masks[i])
-		}
-		if nonzeros > most {
-			s.dense = append(s.dense, row)
-		} else {
-			s.sparse, s.places = append(s.sparse, row), append(s.places, r)
+	masks := s.findNonzeros(p, rows)
+	var nonzeros [maxBand]int32
+	for first := 0; first < len(masks); first += len(rows) {
+		for r, mask := range masks[first:][:len(rows)] {
+			nonzeros[r] += int32(bits.OnesCount64(mask))
 		}
 	}
-	if len(s.dense)-before < minDenseRows {
-		s.dense = s.dense[:before]
+	most, dense := int32(len(p.Steps)*(probes-sparseGeometries[s.set.level].enoughZeros)/probes), 0
+	for _, count := range nonzeros[:len(rows)] {
+		if count > most {
+			dense++
+		}
+	}
+	if dense < minDenseRows {
 		return rows, masks
+	}
+	s.sparse = s.sparse[:0]
+	for r, row := range rows {
+		if nonzeros[r] > most {
+			s.dense = append(s.dense, row)
+		} else {
+			s.sparse = append(s.sparse, row)
+		}
 	}
 	kept := masks[:0]
 	for first := 0; first < len(masks); first += len(rows) {
-		for _, r := range s.places {
-			kept = append(kept, masks[first+r])
+		for r, mask := range masks[first:][:len(rows)] {
+			if nonzeros[r] <= most {
+				kept = append(kept, mask)
+			}
 		}
 	}
 	return s.sparse, kept
