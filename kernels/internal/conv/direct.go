@@ -96,6 +96,7 @@ const (
 	bytesPerCycle = 16   // from the outer caches
 	partCycles    = 400  // to start a part
 	wakeCycles    = 3000 // to involve other cores
+	sharedReading = 8    // more, since each share pads the source and finds its zeros again, from another core's cache
 )
 
 // divide chooses the boxes and the shares of the panels that are estimated to finish first.
@@ -115,6 +116,9 @@ func (d *direct[T]) divide(g *geometry) {
 		for shares := 1; shares <= min(panels, 4*workers); shares *= 2 {
 			fraction := float64(walk.Pieces(panels, shares)) / float64(panels)
 			part := fraction*(multiplying+fetching) + reading + partCycles
+			if shares > 1 {
+				part += sharedReading * reading
+			}
 			parts := t.count() * shares
 			cost := part * float64(walk.Pieces(parts, workers))
 			if parts > 1 && workers > 1 {
