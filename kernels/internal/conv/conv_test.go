@@ -63,6 +63,16 @@ func threeByThree(f fixture.Maker) layer {
 	return newLayer(1+f.IntN(2), in, out, groups, size, windows)
 }
 
+// wideWindow returns a layer with few inputs, whose window covers most of one axis, as in a network on text.
+func wideWindow(f fixture.Maker) layer {
+	groups, side := 1+f.IntN(2), 5+f.IntN(40)
+	windows := []op.Window{
+		{Size: 1 + f.IntN(4), Stride: 1 + f.IntN(2), Dilation: 1 + f.IntN(2), PadBefore: f.IntN(4), PadAfter: f.IntN(4)},
+		{Size: side, Stride: 1 + f.IntN(2), Dilation: 1, PadBefore: f.IntN(2), PadAfter: f.IntN(2)},
+	}
+	return newLayer(1+f.IntN(3), groups*(1+f.IntN(3)), groups*(8+f.IntN(20)), groups, []int{4 + f.IntN(12), side + f.IntN(3)}, windows)
+}
+
 func anyEpilogue(f fixture.Maker, channels int) kernels.Epilogue {
 	values := func() []float32 {
 		return fixture.Pick(f, nil, strided.Elements[float32](f.Random(single, []int{channels}, fixture.RowMajor).Data))
@@ -109,6 +119,8 @@ func TestFilterTransposed(t *testing.T) {
 		l, order := anyLayer(f), f.AnyOrder
 		if f.IntN(3) == 0 {
 			l, order = threeByThree(f), channelsLast
+		} else if f.IntN(3) == 0 {
+			l = wideWindow(f)
 		}
 		dst, src, weight := f.Blank(single, l.src, order()), f.Random(single, l.dst, order()), f.Random(single, l.weight, f.AnyOrder())
 		e, residual := anyEpilogue(f, l.src[1]), fixture.Pick(f, strided.Array{}, f.Random(single, l.src, order()))
@@ -174,6 +186,14 @@ func TestConvAndItsTransposes(t *testing.T) {
 		kind := fixture.Pick(f, single, single, single, strided.Float64, strided.Float64, strided.Float16, strided.BFloat16)
 		checkAll(t, f, anyLayer(f), kind, f.AnyOrder)
 	})
+}
+
+func TestTransposesOnWideWindows(t *testing.T) {
+	trials(t, 60, func(t *testing.T, f fixture.Maker) {
+		checkAll(t, f, wideWindow(f), fixture.Pick(f, single, strided.Float64), f.AnyOrder)
+	})
+	text := newLayer(7, 1, 3, 1, []int{50, 300}, []op.Window{{Size: 4, Stride: 1, Dilation: 1}, {Size: 300, Stride: 1, Dilation: 1}})
+	checkAll(t, fixture.New(t, 0), text, single, channelsLast)
 }
 
 func TestManyGroupsWithPanelsOfMixedWidths(t *testing.T) {

@@ -56,7 +56,7 @@ func newDirect[T Float](f *Filter[T], g *geometry, e micro.Epilogue) *direct[T] 
 			return p
 		})
 	}
-	if e.Bias != nil || e.Slope != nil || e.ClampLow || e.ClampHigh || e.HasResidual() {
+	if !e.IsEmpty() {
 		d.epilogue = &e
 	}
 	d.distant = g.isDistant(int(unsafe.Sizeof(T(0))))

@@ -6,6 +6,8 @@
 //   - depthwise, for 3x3 windows on one channel each;
 //   - dot products with the weights as they are, when there is a single output pixel.
 //
+// A transposed convolution is one of those for each of its [phases], or a [scatter].
+//
 // The choice never depends on the number of cores, and no algorithm's sums depend on how its work is shared.
 package conv
 
@@ -39,6 +41,9 @@ type Filter[T Float] struct {
 	mutex sync.Mutex
 	forms map[form[T]]*gemm.Packed[T]
 	parts map[weight]*Filter[T] // for the phases of a transposed convolution
+
+	madeDense sync.Once
+	dense     *Filter[T] // for a [scatter]
 }
 
 // A form names a way to pack the weights.
@@ -91,9 +96,14 @@ func (f *Filter[T]) applyOnce(g *geometry, dst, src []byte) {
 	packings.Put(f.lent)
 }
 
-func (f *Filter[T]) choose(g *geometry) algorithm {
+func (f *Filter[T]) epilogueFor(g *geometry) micro.Epilogue {
 	e := f.epilogue
 	e.ResidualFirst, e.ResidualLast = g.hasResidual && !f.residualLast, g.hasResidual && f.residualLast
+	return e
+}
+
+func (f *Filter[T]) choose(g *geometry) algorithm {
+	e := f.epilogueFor(g)
 	if g.dst.size.volume() == 0 || g.dst.channels == 0 || g.terms() == 0 {
 		return &termless[T]{g, e}
 	}

@@ -1,6 +1,8 @@
 package conv
 
 import (
+	"slices"
+
 	"github.com/mxnp/mxnp/kernels/internal/gemm"
 	"github.com/mxnp/mxnp/kernels/internal/micro"
 	"github.com/mxnp/mxnp/kernels/op"
@@ -119,11 +121,10 @@ type geometry struct {
 	groups             int
 }
 
+var pointwise = [axes]op.Window(slices.Repeat([]op.Window{{Size: 1, Stride: 1, Dilation: 1}}, axes))
+
 func newGeometry(dst, src strided.Layout, windows []op.Window, groups int) geometry {
-	g := geometry{dst: newImage(dst), src: newImage(src), groups: groups}
-	for axis := range g.windows {
-		g.windows[axis] = op.Window{Size: 1, Stride: 1, Dilation: 1}
-	}
+	g := geometry{dst: newImage(dst), src: newImage(src), windows: pointwise, groups: groups}
 	copy(g.windows[axes-len(windows):], windows)
 	return g
 }

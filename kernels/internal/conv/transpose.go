@@ -11,7 +11,16 @@ import (
 
 // Transpose is kernels.ConvTranspose.
 func Transpose[T Float](dst, grad, w strided.Array, windows []op.Window, groups int) {
-	all := phases(newGeometry(dst.Layout, grad.Layout, windows, groups), newWeight(w.Layout, groups))
+	whole, forward := newGeometry(dst.Layout, grad.Layout, windows, groups), newWeight(w.Layout, groups)
+	if suitsScatter[T](&whole, false) {
+		f := &Filter[T]{weight: forward, data: strided.Elements[T](w.Data)}
+		dense := f.asDense()
+		dense.lent = packings.Get()
+		defer packings.Put(dense.lent)
+		execute(newScatter(f, dense, &whole), dst.Data, grad.Data, nil)
+		return
+	}
+	all := phases(whole, forward)
 	for g := range all {
 		if g.terms() == 0 { // With a stride above the window's size, no tap reaches some phases.
 			gemm.Zero(&dst)
@@ -29,8 +38,13 @@ func Transpose[T Float](dst, grad, w strided.Array, windows []op.Window, groups 
 // PlanTranspose is kernels.Filter.PlanTranspose.
 func (f *Filter[T]) PlanTranspose(dst, src, residual strided.Layout, windows []op.Window) func(dst, src, residual []byte) {
 	var algorithms []algorithm
-	for g, taps := range phases(newGeometry(dst, src, windows, f.groups).with(residual), f.weight) {
-		algorithms = append(algorithms, f.part(taps).choose(&g))
+	if whole := newGeometry(dst, src, windows, f.groups).with(residual); suitsScatter[T](&whole, true) {
+		f.madeDense.Do(func() { f.dense = f.asDense() })
+		algorithms = append(algorithms, newScatter(f, f.dense, &whole))
+	} else {
+		for g, taps := range phases(whole, f.weight) {
+			algorithms = append(algorithms, f.part(taps).choose(&g))
+		}
 	}
 	return func(dst, src, residual []byte) {
 		for _, a := range algorithms {

@@ -110,6 +110,11 @@ type Epilogue struct {
 // HasResidual reports whether e reads a residual.
 func (e *Epilogue) HasResidual() bool { return e.ResidualFirst || e.ResidualLast }
 
+// IsEmpty reports whether e has no step.
+func (e *Epilogue) IsEmpty() bool {
+	return e.Bias == nil && e.Slope == nil && !e.ClampLow && !e.ClampHigh && !e.HasResidual()
+}
+
 // Apply finishes one sum. It reads residual[at] only if it has a step that does.
 func (e *Epilogue) Apply(sum float32, column int, residual []float32, at int) float32 {
 	if e.Bias != nil {
