@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/mxnp/mxnp/core/driver"
@@ -22,11 +23,19 @@ func chooseLayout(n *Node) strided.Layout {
 	case driver.Unpool:
 		return strided.ChannelsLast(n.Type, n.Shape)
 	case driver.Pool, driver.Softmax, view.Concat:
-		return orderedLike(n, n.Operands[0])
+		return orderedLike(n, n.Operands[0].layout)
+	case driver.Gather:
+		if !n.output && len(n.Operands) == 2 && len(n.Operands[1].Shape) == 1 {
+			return blocksLike(n, n.Operands[0].layout)
+		}
+	case view.Scattered:
+		if updates := n.Operands[1]; !n.output && len(n.Operands) == 3 && len(updates.Shape) == len(n.Shape) {
+			return blocksLike(n, updates.layout)
+		}
 	case driver.Map:
 		for _, operand := range n.Operands {
 			if !n.output && slices.Equal(operand.Shape, n.Shape) && !stretched(operand.layout) {
-				return orderedLike(n, operand)
+				return orderedLike(n, operand.layout)
 			}
 		}
 	}
@@ -53,10 +62,16 @@ func (l layer) wantsChannelsLast(data strided.Layout) bool {
 	return l.suitsWinograd() && data.Shape[1] >= manyChannels && data.Strides[1] != 1
 }
 
+// blocksLike is orderedLike with the first axis slowest, so that each of its positions is one block to copy.
+func blocksLike(n *Node, model strided.Layout) strided.Layout {
+	model.Strides = append([]int{math.MaxInt}, model.Strides[1:]...)
+	return orderedLike(n, model)
+}
+
 // orderedLike lays n out with its axes in the same order in memory as model's.
-func orderedLike(n, model *Node) strided.Layout {
+func orderedLike(n *Node, model strided.Layout) strided.Layout {
 	out := strided.RowMajor(n.Type, n.Shape)
-	if model.layout.IsRowMajor() || stretched(model.layout) {
+	if model.IsRowMajor() || stretched(model) {
 		return out
 	}
 	axes := make([]int, len(n.Shape)) // slowest first
@@ -64,7 +79,7 @@ func orderedLike(n, model *Node) strided.Layout {
 		axes[i] = i
 	}
 	slices.SortStableFunc(axes, func(a, b int) int {
-		return cmp.Compare(abs(model.layout.Strides[b]), abs(model.layout.Strides[a]))
+		return cmp.Compare(abs(model.Strides[b]), abs(model.Strides[a]))
 	})
 	step := 1
 	for _, axis := range slices.Backward(axes) {
