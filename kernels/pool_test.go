@@ -11,16 +11,23 @@ import (
 	"github.com/mxnp/mxnp/kernels/strided"
 )
 
-// anyPool returns shapes before and after pooling. Some last windows overhang, and some pools are global.
+// anyPool returns shapes before and after pooling. Some last windows overhang, some pools are global, and
+// some have one channel and do not slide along the last axis, as in local response normalisation.
 func anyPool(m fixture.Maker) (large, small []int, windows []op.Window) {
 	large = []int{1 + m.IntN(2), fixture.Pick(m, 1, 3, 10, 16, 37, 70)}
+	axes, global, lengthwise := 1+m.IntN(3), m.IntN(5) == 0, m.IntN(3) == 0
+	if lengthwise {
+		large[1] = 1
+	}
 	small = slices.Clone(large)
-	axes, global := 1+m.IntN(3), m.IntN(5) == 0
-	for range axes {
+	for axis := range axes {
 		n := 1 + m.IntN([]int{300, 20, 5}[axes-1])
 		w := op.Window{Size: 1 + m.IntN(3), Stride: 1 + m.IntN(3), Dilation: 1 + m.IntN(4)/3, PadBefore: m.IntN(3), PadAfter: m.IntN(3)}
 		if global {
 			w = op.Window{Size: n, Stride: 1, Dilation: 1}
+		}
+		if lengthwise && axis == axes-1 {
+			w.Size = 1
 		}
 		slack := max(n+w.PadBefore+w.PadAfter-w.Extent(), 0) + m.IntN(2)*(w.Stride-1)
 		large, small, windows = append(large, n), append(small, slack/w.Stride+1), append(windows, w)

@@ -59,6 +59,14 @@ func (g *geometry) set(large, small *strided.Layout, windows []op.Window) {
 	}
 }
 
+// preferGapless swaps the last two axes of a single channel, if windows slide only along the other one and
+// that lies closer in memory. Local response normalisation pools so, along an image's channels.
+func (g *geometry) preferGapless() {
+	if a, last := &g.axes[lastAxis-1], &g.axes[lastAxis]; g.channels == 1 && last.Size == 1 && 0 < a.largeStep && a.largeStep < last.largeStep {
+		*a, *last = *last, *a
+	}
+}
+
 // rows returns how many rows of windows an image has.
 func (g *geometry) rows() int { return g.axes[0].small * g.axes[1].small }
 

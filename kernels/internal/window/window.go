@@ -149,6 +149,9 @@ func (b *buffer) cut(a *strided.Array, first, count int, t strided.Type) (part, 
 
 func (j *job) bind(large, small *strided.Array, windows []op.Window) {
 	j.set(&large.Layout, &small.Layout, windows)
+	if j.pooling != op.PoolArgMax {
+		j.preferGapless()
+	}
 	j.large, j.small = nil, walk.First(small)
 	if large.Len() > 0 {
 		j.large = walk.First(large)
@@ -245,10 +248,14 @@ func (j *spreader) Run(first, end int) {
 			}
 			itself := unsafe.Pointer(&b.taps[0]) // the first tap is 0
 			fold.Window(shares, unsafe.Add(j.small, b.small), itself, 1, b.windows, j.channels, rowBytes, a.smallStep, b.scale(j.pooling))
+			pixels, n := b.windows, j.channels
+			if a.Stride*a.largeStep == rowBytes {
+				pixels, n = 1, pixels*n
+			}
 			for _, tap := range b.taps {
-				for w := range b.windows {
+				for w := range pixels {
 					dst := unsafe.Add(j.large, b.large+tap+w*a.Stride*a.largeStep)
-					fold.Down(dst, dst, unsafe.Add(shares, w*rowBytes), 1, j.channels, 0)
+					fold.Down(dst, dst, unsafe.Add(shares, w*rowBytes), 1, n, 0)
 				}
 			}
 		})
