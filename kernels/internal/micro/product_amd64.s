@@ -8802,11 +8802,110 @@ skip6:
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
 	MOVQ    panelArgs_ahead+0(AX), R13
-	MOVQ    panelArgs_bStride+0(AX), R14
-	CMPQ    DX, 8(SP)
-	JGE     skip7
+	CMPB    panelArgs_adjacent+0(AX), $0x00
+	JEQ     skip8
+	MOVQ    panelArgs_fetching+0(AX), R14
+	CMPQ    DX, 16(SP)
+	JGE     skip9
 
-loop8:
+loop10:
+	MOVQ             (DX), R15
+	VMOVUPS          (R12), Z8
+	VFMADD231PS.BCST (BX)(R15*4), Z8, Z0
+	VFMADD231PS.BCST (SI)(R15*4), Z8, Z1
+	VFMADD231PS.BCST (DI)(R15*4), Z8, Z2
+	VFMADD231PS.BCST (R8)(R15*4), Z8, Z3
+	VFMADD231PS.BCST (R9)(R15*4), Z8, Z4
+	VFMADD231PS.BCST (R10)(R15*4), Z8, Z5
+	VFMADD231PS.BCST (R11)(R15*4), Z8, Z6
+	VFMADD231PS.BCST (CX)(R15*4), Z8, Z7
+	VMOVUPS          64(R12), Z8
+	VFMADD231PS.BCST 4(BX)(R15*4), Z8, Z0
+	VFMADD231PS.BCST 4(SI)(R15*4), Z8, Z1
+	VFMADD231PS.BCST 4(DI)(R15*4), Z8, Z2
+	VFMADD231PS.BCST 4(R8)(R15*4), Z8, Z3
+	VFMADD231PS.BCST 4(R9)(R15*4), Z8, Z4
+	VFMADD231PS.BCST 4(R10)(R15*4), Z8, Z5
+	VFMADD231PS.BCST 4(R11)(R15*4), Z8, Z6
+	VFMADD231PS.BCST 4(CX)(R15*4), Z8, Z7
+	VMOVUPS          128(R12), Z8
+	VFMADD231PS.BCST 8(BX)(R15*4), Z8, Z0
+	VFMADD231PS.BCST 8(SI)(R15*4), Z8, Z1
+	VFMADD231PS.BCST 8(DI)(R15*4), Z8, Z2
+	VFMADD231PS.BCST 8(R8)(R15*4), Z8, Z3
+	VFMADD231PS.BCST 8(R9)(R15*4), Z8, Z4
+	VFMADD231PS.BCST 8(R10)(R15*4), Z8, Z5
+	VFMADD231PS.BCST 8(R11)(R15*4), Z8, Z6
+	VFMADD231PS.BCST 8(CX)(R15*4), Z8, Z7
+	VMOVUPS          192(R12), Z8
+	VFMADD231PS.BCST 12(BX)(R15*4), Z8, Z0
+	VFMADD231PS.BCST 12(SI)(R15*4), Z8, Z1
+	VFMADD231PS.BCST 12(DI)(R15*4), Z8, Z2
+	VFMADD231PS.BCST 12(R8)(R15*4), Z8, Z3
+	VFMADD231PS.BCST 12(R9)(R15*4), Z8, Z4
+	VFMADD231PS.BCST 12(R10)(R15*4), Z8, Z5
+	VFMADD231PS.BCST 12(R11)(R15*4), Z8, Z6
+	VFMADD231PS.BCST 12(CX)(R15*4), Z8, Z7
+	MOVQ             32(DX), R15
+	VMOVUPS          256(R12), Z8
+	VFMADD231PS.BCST (BX)(R15*4), Z8, Z0
+	VFMADD231PS.BCST (SI)(R15*4), Z8, Z1
+	VFMADD231PS.BCST (DI)(R15*4), Z8, Z2
+	VFMADD231PS.BCST (R8)(R15*4), Z8, Z3
+	VFMADD231PS.BCST (R9)(R15*4), Z8, Z4
+	VFMADD231PS.BCST (R10)(R15*4), Z8, Z5
+	VFMADD231PS.BCST (R11)(R15*4), Z8, Z6
+	VFMADD231PS.BCST (CX)(R15*4), Z8, Z7
+	VMOVUPS          320(R12), Z8
+	VFMADD231PS.BCST 4(BX)(R15*4), Z8, Z0
+	VFMADD231PS.BCST 4(SI)(R15*4), Z8, Z1
+	VFMADD231PS.BCST 4(DI)(R15*4), Z8, Z2
+	VFMADD231PS.BCST 4(R8)(R15*4), Z8, Z3
+	VFMADD231PS.BCST 4(R9)(R15*4), Z8, Z4
+	VFMADD231PS.BCST 4(R10)(R15*4), Z8, Z5
+	VFMADD231PS.BCST 4(R11)(R15*4), Z8, Z6
+	VFMADD231PS.BCST 4(CX)(R15*4), Z8, Z7
+	VMOVUPS          384(R12), Z8
+	VFMADD231PS.BCST 8(BX)(R15*4), Z8, Z0
+	VFMADD231PS.BCST 8(SI)(R15*4), Z8, Z1
+	VFMADD231PS.BCST 8(DI)(R15*4), Z8, Z2
+	VFMADD231PS.BCST 8(R8)(R15*4), Z8, Z3
+	VFMADD231PS.BCST 8(R9)(R15*4), Z8, Z4
+	VFMADD231PS.BCST 8(R10)(R15*4), Z8, Z5
+	VFMADD231PS.BCST 8(R11)(R15*4), Z8, Z6
+	VFMADD231PS.BCST 8(CX)(R15*4), Z8, Z7
+	VMOVUPS          448(R12), Z8
+	VFMADD231PS.BCST 12(BX)(R15*4), Z8, Z0
+	VFMADD231PS.BCST 12(SI)(R15*4), Z8, Z1
+	VFMADD231PS.BCST 12(DI)(R15*4), Z8, Z2
+	VFMADD231PS.BCST 12(R8)(R15*4), Z8, Z3
+	VFMADD231PS.BCST 12(R9)(R15*4), Z8, Z4
+	VFMADD231PS.BCST 12(R10)(R15*4), Z8, Z5
+	VFMADD231PS.BCST 12(R11)(R15*4), Z8, Z6
+	VFMADD231PS.BCST 12(CX)(R15*4), Z8, Z7
+	ADDQ             $+512, R12
+	PREFETCHT1       (R13)
+	PREFETCHT1       64(R13)
+	ADDQ             panelArgs_aheadStep+0(AX), R13
+	ADDQ             panelArgs_aheadStep+0(AX), R13
+	TESTQ            R14, R14
+	JNE              detour11
+
+back12:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop10
+
+skip9:
+	JMP done7
+
+skip8:
+done7:
+	MOVQ panelArgs_bStride+0(AX), R14
+	CMPQ DX, 8(SP)
+	JGE  skip13
+
+loop14:
 	MOVQ             (DX), R15
 	VMOVUPS          (R12), Z8
 	VFMADD231PS.BCST (BX)(R15*4), Z8, Z0
@@ -8854,24 +8953,24 @@ loop8:
 	ADDQ             panelArgs_aheadStep+0(AX), R13
 	MOVQ             216(SP), R15
 	CMPQ             R15, 224(SP)
-	JCS              detour9
+	JCS              detour15
 
-back10:
+back16:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour11
+	JCS  detour17
 
-back12:
+back18:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop8
+	JLT  loop14
 
-skip7:
+skip13:
 	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip13
+	JGE  skip19
 
-loop14:
+loop20:
 	MOVQ             (DX), R13
 	VMOVUPS          (R12), Z8
 	VFMADD231PS.BCST (BX)(R13*4), Z8, Z0
@@ -8885,12 +8984,66 @@ loop14:
 	ADDQ             R14, R12
 	ADDQ             $+8, DX
 	CMPQ             DX, (SP)
-	JLT              loop14
+	JLT              loop20
 
-skip13:
-	JMP skip15
+skip19:
+	JMP skip21
 
-detour9:
+detour11:
+	XORQ       R14, R14
+	MOVQ       216(SP), R15
+	CMPQ       R15, 224(SP)
+	JCC        skip22
+	MOVQ       216(SP), R15
+	MOVQ       Row_C+0(R15), R15
+	SHLQ       $0x02, R15
+	ADDQ       panelArgs_c+0(AX), R15
+	PREFETCHT0 (R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_Residual+0(R15), R15
+	SHLQ       $0x02, R15
+	ADDQ       panelArgs_residual+0(AX), R15
+	PREFETCHT0 (R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_C+24(R15), R15
+	SHLQ       $0x02, R15
+	ADDQ       panelArgs_c+0(AX), R15
+	PREFETCHT0 (R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_Residual+24(R15), R15
+	SHLQ       $0x02, R15
+	ADDQ       panelArgs_residual+0(AX), R15
+	PREFETCHT0 (R15)
+	ADDQ       $+48, 216(SP)
+	INCQ       R14
+
+skip22:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        skip23
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	PREFETCHT1 (R15)
+	PREFETCHT1 64(R15)
+	PREFETCHT1 128(R15)
+	PREFETCHT1 192(R15)
+	ADDQ       $+256, R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCS        done24
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done24
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
+	ADDQ       panelArgs_next+Stream_end+0(AX), R15
+	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R15
+
+done24:
+	MOVQ R15, panelArgs_next+Stream_at+0(AX)
+	INCQ R14
+
+skip23:
+	JMP back12
+
+detour15:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
@@ -8902,29 +9055,29 @@ detour9:
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	ADDQ       $+24, 216(SP)
-	JMP        back10
+	JMP        back16
 
-detour11:
+detour17:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done16
+	JCS        done25
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done16
+	JLT        done25
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done16:
+done25:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back12
+	JMP  back18
 
-skip15:
+skip21:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip17
+	JEQ       skip26
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -8958,12 +9111,12 @@ skip15:
 	VMOVUPS.Z (DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip17:
+skip26:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip18
+	JEQ       skip27
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip19
+	JEQ       skip28
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -8997,10 +9150,10 @@ skip17:
 	VMOVUPS.Z (BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip19:
+skip28:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip20
+	JEQ      skip29
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -9020,9 +9173,9 @@ skip19:
 	VPMOVD2M Z7, K2
 	VMULPS   Z31, Z7, K2, Z7
 
-skip20:
+skip29:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip21
+	JEQ          skip30
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -9033,9 +9186,9 @@ skip20:
 	VMAXPS       Z6, Z31, Z6
 	VMAXPS       Z7, Z31, Z7
 
-skip21:
+skip30:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip22
+	JEQ          skip31
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -9046,9 +9199,9 @@ skip21:
 	VMINPS       Z6, Z31, Z6
 	VMINPS       Z7, Z31, Z7
 
-skip22:
+skip31:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip23
+	JEQ       skip32
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -9082,8 +9235,8 @@ skip22:
 	VMOVUPS.Z (DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip23:
-skip18:
+skip32:
+skip27:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -9114,17 +9267,17 @@ skip18:
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip24
+	JNE  skip33
 
-loop26:
+loop35:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip27
+	JGE  skip36
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop28:
+loop37:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -9137,9 +9290,9 @@ loop28:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop28
+	JLT     loop37
 	CMPQ    panelArgs_count+0(AX), $+4
-	JGT     skip29
+	JGT     skip38
 
 	// 4 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -9152,7 +9305,7 @@ loop28:
 	VMOVUPS    Z0, Z6
 	VMOVUPS    Z1, Z7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip30
+	JEQ        skip39
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -9172,7 +9325,7 @@ loop28:
 	PREFETCHT0 64(DX)(CX*4)
 	PREFETCHT0 127(DX)(CX*4)
 
-skip30:
+skip39:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -9194,9 +9347,9 @@ skip30:
 	MOVQ    panelArgs_ahead+0(AX), R9
 	MOVQ    panelArgs_bStride+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip31
+	JGE     skip40
 
-loop32:
+loop41:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Z8
 	VMOVUPS      64(R8), Z9
@@ -9266,24 +9419,24 @@ loop32:
 	ADDQ         panelArgs_aheadStep+0(AX), R9
 	MOVQ         216(SP), R11
 	CMPQ         R11, 224(SP)
-	JCS          detour33
+	JCS          detour42
 
-back34:
+back43:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour35
+	JCS  detour44
 
-back36:
+back45:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop32
+	JLT  loop41
 
-skip31:
+skip40:
 	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip37
+	JGE  skip46
 
-loop38:
+loop47:
 	MOVQ         (DX), R9
 	VMOVUPS      (R8), Z8
 	VMOVUPS      64(R8), Z9
@@ -9302,12 +9455,12 @@ loop38:
 	ADDQ         R10, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop38
+	JLT          loop47
 
-skip37:
-	JMP skip39
+skip46:
+	JMP skip48
 
-detour33:
+detour42:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x02, R11
@@ -9321,9 +9474,9 @@ detour33:
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
 	ADDQ       $+24, 216(SP)
-	JMP        back34
+	JMP        back43
 
-detour35:
+detour44:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
@@ -9331,21 +9484,21 @@ detour35:
 	PREFETCHT1 192(R11)
 	ADDQ       $+256, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done40
+	JCS        done49
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done40
+	JLT        done49
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done40:
+done49:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back36
+	JMP  back45
 
-skip39:
+skip48:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip41
+	JEQ       skip50
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -9371,12 +9524,12 @@ skip39:
 	VMOVUPS.Z 64(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip41:
+skip50:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip42
+	JEQ       skip51
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip43
+	JEQ       skip52
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -9402,10 +9555,10 @@ skip41:
 	VMOVUPS.Z 64(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip43:
+skip52:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip44
+	JEQ      skip53
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -9426,9 +9579,9 @@ skip43:
 	VPMOVD2M Z7, K2
 	VMULPS   Z31, Z7, K2, Z7
 
-skip44:
+skip53:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip45
+	JEQ          skip54
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -9439,9 +9592,9 @@ skip44:
 	VMAXPS       Z6, Z31, Z6
 	VMAXPS       Z7, Z31, Z7
 
-skip45:
+skip54:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip46
+	JEQ          skip55
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -9452,9 +9605,9 @@ skip45:
 	VMINPS       Z6, Z31, Z6
 	VMINPS       Z7, Z31, Z7
 
-skip46:
+skip55:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip47
+	JEQ       skip56
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -9480,8 +9633,8 @@ skip46:
 	VMOVUPS.Z 64(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip47:
-skip42:
+skip56:
+skip51:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -9502,10 +9655,10 @@ skip42:
 	VMOVUPS Z3, K1, 64(DX)(SI*4)
 	VMOVUPS Z5, K1, 64(DX)(DI*4)
 	VMOVUPS Z7, K1, 64(DX)(CX*4)
-	JMP     done25
+	JMP     done34
 
-skip29:
-skip27:
+skip38:
+skip36:
 	// 8 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -9525,7 +9678,7 @@ skip27:
 	VMOVUPS    Z0, Z14
 	VMOVUPS    Z1, Z15
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip48
+	JEQ        skip57
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -9561,7 +9714,7 @@ skip27:
 	PREFETCHT0 64(DX)(CX*4)
 	PREFETCHT0 127(DX)(CX*4)
 
-skip48:
+skip57:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -9589,11 +9742,248 @@ skip48:
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
 	MOVQ    panelArgs_ahead+0(AX), R13
-	MOVQ    panelArgs_bStride+0(AX), R14
-	CMPQ    DX, 8(SP)
-	JGE     skip49
+	CMPB    panelArgs_adjacent+0(AX), $0x00
+	JEQ     skip59
+	MOVQ    panelArgs_fetching+0(AX), R14
+	CMPQ    DX, 16(SP)
+	JGE     skip60
 
-loop50:
+loop61:
+	MOVQ         (DX), R15
+	VMOVUPS      (R12), Z16
+	VMOVUPS      64(R12), Z17
+	VBROADCASTSS (BX)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z0
+	VFMADD231PS  Z31, Z17, Z1
+	VBROADCASTSS (SI)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z2
+	VFMADD231PS  Z31, Z17, Z3
+	VBROADCASTSS (DI)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z4
+	VFMADD231PS  Z31, Z17, Z5
+	VBROADCASTSS (R8)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z6
+	VFMADD231PS  Z31, Z17, Z7
+	VBROADCASTSS (R9)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z8
+	VFMADD231PS  Z31, Z17, Z9
+	VBROADCASTSS (R10)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z10
+	VFMADD231PS  Z31, Z17, Z11
+	VBROADCASTSS (R11)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z12
+	VFMADD231PS  Z31, Z17, Z13
+	VBROADCASTSS (CX)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z14
+	VFMADD231PS  Z31, Z17, Z15
+	VMOVUPS      128(R12), Z16
+	VMOVUPS      192(R12), Z17
+	VBROADCASTSS 4(BX)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z0
+	VFMADD231PS  Z31, Z17, Z1
+	VBROADCASTSS 4(SI)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z2
+	VFMADD231PS  Z31, Z17, Z3
+	VBROADCASTSS 4(DI)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z4
+	VFMADD231PS  Z31, Z17, Z5
+	VBROADCASTSS 4(R8)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z6
+	VFMADD231PS  Z31, Z17, Z7
+	VBROADCASTSS 4(R9)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z8
+	VFMADD231PS  Z31, Z17, Z9
+	VBROADCASTSS 4(R10)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z10
+	VFMADD231PS  Z31, Z17, Z11
+	VBROADCASTSS 4(R11)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z12
+	VFMADD231PS  Z31, Z17, Z13
+	VBROADCASTSS 4(CX)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z14
+	VFMADD231PS  Z31, Z17, Z15
+	VMOVUPS      256(R12), Z16
+	VMOVUPS      320(R12), Z17
+	VBROADCASTSS 8(BX)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z0
+	VFMADD231PS  Z31, Z17, Z1
+	VBROADCASTSS 8(SI)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z2
+	VFMADD231PS  Z31, Z17, Z3
+	VBROADCASTSS 8(DI)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z4
+	VFMADD231PS  Z31, Z17, Z5
+	VBROADCASTSS 8(R8)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z6
+	VFMADD231PS  Z31, Z17, Z7
+	VBROADCASTSS 8(R9)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z8
+	VFMADD231PS  Z31, Z17, Z9
+	VBROADCASTSS 8(R10)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z10
+	VFMADD231PS  Z31, Z17, Z11
+	VBROADCASTSS 8(R11)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z12
+	VFMADD231PS  Z31, Z17, Z13
+	VBROADCASTSS 8(CX)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z14
+	VFMADD231PS  Z31, Z17, Z15
+	VMOVUPS      384(R12), Z16
+	VMOVUPS      448(R12), Z17
+	VBROADCASTSS 12(BX)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z0
+	VFMADD231PS  Z31, Z17, Z1
+	VBROADCASTSS 12(SI)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z2
+	VFMADD231PS  Z31, Z17, Z3
+	VBROADCASTSS 12(DI)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z4
+	VFMADD231PS  Z31, Z17, Z5
+	VBROADCASTSS 12(R8)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z6
+	VFMADD231PS  Z31, Z17, Z7
+	VBROADCASTSS 12(R9)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z8
+	VFMADD231PS  Z31, Z17, Z9
+	VBROADCASTSS 12(R10)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z10
+	VFMADD231PS  Z31, Z17, Z11
+	VBROADCASTSS 12(R11)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z12
+	VFMADD231PS  Z31, Z17, Z13
+	VBROADCASTSS 12(CX)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z14
+	VFMADD231PS  Z31, Z17, Z15
+	MOVQ         32(DX), R15
+	VMOVUPS      512(R12), Z16
+	VMOVUPS      576(R12), Z17
+	VBROADCASTSS (BX)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z0
+	VFMADD231PS  Z31, Z17, Z1
+	VBROADCASTSS (SI)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z2
+	VFMADD231PS  Z31, Z17, Z3
+	VBROADCASTSS (DI)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z4
+	VFMADD231PS  Z31, Z17, Z5
+	VBROADCASTSS (R8)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z6
+	VFMADD231PS  Z31, Z17, Z7
+	VBROADCASTSS (R9)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z8
+	VFMADD231PS  Z31, Z17, Z9
+	VBROADCASTSS (R10)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z10
+	VFMADD231PS  Z31, Z17, Z11
+	VBROADCASTSS (R11)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z12
+	VFMADD231PS  Z31, Z17, Z13
+	VBROADCASTSS (CX)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z14
+	VFMADD231PS  Z31, Z17, Z15
+	VMOVUPS      640(R12), Z16
+	VMOVUPS      704(R12), Z17
+	VBROADCASTSS 4(BX)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z0
+	VFMADD231PS  Z31, Z17, Z1
+	VBROADCASTSS 4(SI)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z2
+	VFMADD231PS  Z31, Z17, Z3
+	VBROADCASTSS 4(DI)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z4
+	VFMADD231PS  Z31, Z17, Z5
+	VBROADCASTSS 4(R8)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z6
+	VFMADD231PS  Z31, Z17, Z7
+	VBROADCASTSS 4(R9)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z8
+	VFMADD231PS  Z31, Z17, Z9
+	VBROADCASTSS 4(R10)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z10
+	VFMADD231PS  Z31, Z17, Z11
+	VBROADCASTSS 4(R11)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z12
+	VFMADD231PS  Z31, Z17, Z13
+	VBROADCASTSS 4(CX)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z14
+	VFMADD231PS  Z31, Z17, Z15
+	VMOVUPS      768(R12), Z16
+	VMOVUPS      832(R12), Z17
+	VBROADCASTSS 8(BX)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z0
+	VFMADD231PS  Z31, Z17, Z1
+	VBROADCASTSS 8(SI)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z2
+	VFMADD231PS  Z31, Z17, Z3
+	VBROADCASTSS 8(DI)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z4
+	VFMADD231PS  Z31, Z17, Z5
+	VBROADCASTSS 8(R8)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z6
+	VFMADD231PS  Z31, Z17, Z7
+	VBROADCASTSS 8(R9)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z8
+	VFMADD231PS  Z31, Z17, Z9
+	VBROADCASTSS 8(R10)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z10
+	VFMADD231PS  Z31, Z17, Z11
+	VBROADCASTSS 8(R11)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z12
+	VFMADD231PS  Z31, Z17, Z13
+	VBROADCASTSS 8(CX)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z14
+	VFMADD231PS  Z31, Z17, Z15
+	VMOVUPS      896(R12), Z16
+	VMOVUPS      960(R12), Z17
+	VBROADCASTSS 12(BX)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z0
+	VFMADD231PS  Z31, Z17, Z1
+	VBROADCASTSS 12(SI)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z2
+	VFMADD231PS  Z31, Z17, Z3
+	VBROADCASTSS 12(DI)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z4
+	VFMADD231PS  Z31, Z17, Z5
+	VBROADCASTSS 12(R8)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z6
+	VFMADD231PS  Z31, Z17, Z7
+	VBROADCASTSS 12(R9)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z8
+	VFMADD231PS  Z31, Z17, Z9
+	VBROADCASTSS 12(R10)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z10
+	VFMADD231PS  Z31, Z17, Z11
+	VBROADCASTSS 12(R11)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z12
+	VFMADD231PS  Z31, Z17, Z13
+	VBROADCASTSS 12(CX)(R15*4), Z31
+	VFMADD231PS  Z31, Z16, Z14
+	VFMADD231PS  Z31, Z17, Z15
+	ADDQ         $+1024, R12
+	PREFETCHT1   (R13)
+	PREFETCHT1   64(R13)
+	PREFETCHT1   128(R13)
+	PREFETCHT1   192(R13)
+	ADDQ         panelArgs_aheadStep+0(AX), R13
+	ADDQ         panelArgs_aheadStep+0(AX), R13
+	TESTQ        R14, R14
+	JNE          detour62
+
+back63:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop61
+
+skip60:
+	JMP done58
+
+skip59:
+done58:
+	MOVQ panelArgs_bStride+0(AX), R14
+	CMPQ DX, 8(SP)
+	JGE  skip64
+
+loop65:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Z16
 	VMOVUPS      64(R12), Z17
@@ -9711,24 +10101,24 @@ loop50:
 	ADDQ         panelArgs_aheadStep+0(AX), R13
 	MOVQ         216(SP), R15
 	CMPQ         R15, 224(SP)
-	JCS          detour51
+	JCS          detour66
 
-back52:
+back67:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour53
+	JCS  detour68
 
-back54:
+back69:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop50
+	JLT  loop65
 
-skip49:
+skip64:
 	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip55
+	JGE  skip70
 
-loop56:
+loop71:
 	MOVQ         (DX), R13
 	VMOVUPS      (R12), Z16
 	VMOVUPS      64(R12), Z17
@@ -9759,12 +10149,74 @@ loop56:
 	ADDQ         R14, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop56
+	JLT          loop71
 
-skip55:
-	JMP skip57
+skip70:
+	JMP skip72
 
-detour51:
+detour62:
+	XORQ       R14, R14
+	MOVQ       216(SP), R15
+	CMPQ       R15, 224(SP)
+	JCC        skip73
+	MOVQ       216(SP), R15
+	MOVQ       Row_C+0(R15), R15
+	SHLQ       $0x02, R15
+	ADDQ       panelArgs_c+0(AX), R15
+	PREFETCHT0 (R15)
+	PREFETCHT0 64(R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_Residual+0(R15), R15
+	SHLQ       $0x02, R15
+	ADDQ       panelArgs_residual+0(AX), R15
+	PREFETCHT0 (R15)
+	PREFETCHT0 64(R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_C+24(R15), R15
+	SHLQ       $0x02, R15
+	ADDQ       panelArgs_c+0(AX), R15
+	PREFETCHT0 (R15)
+	PREFETCHT0 64(R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_Residual+24(R15), R15
+	SHLQ       $0x02, R15
+	ADDQ       panelArgs_residual+0(AX), R15
+	PREFETCHT0 (R15)
+	PREFETCHT0 64(R15)
+	ADDQ       $+48, 216(SP)
+	INCQ       R14
+
+skip73:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        skip74
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	PREFETCHT1 (R15)
+	PREFETCHT1 64(R15)
+	PREFETCHT1 128(R15)
+	PREFETCHT1 192(R15)
+	PREFETCHT1 256(R15)
+	PREFETCHT1 320(R15)
+	PREFETCHT1 384(R15)
+	PREFETCHT1 448(R15)
+	ADDQ       $+512, R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCS        done75
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done75
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
+	ADDQ       panelArgs_next+Stream_end+0(AX), R15
+	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R15
+
+done75:
+	MOVQ R15, panelArgs_next+Stream_at+0(AX)
+	INCQ R14
+
+skip74:
+	JMP back63
+
+detour66:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
@@ -9778,9 +10230,9 @@ detour51:
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
 	ADDQ       $+24, 216(SP)
-	JMP        back52
+	JMP        back67
 
-detour53:
+detour68:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -9788,21 +10240,21 @@ detour53:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done58
+	JCS        done76
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done58
+	JLT        done76
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done58:
+done76:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back54
+	JMP  back69
 
-skip57:
+skip72:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip59
+	JEQ       skip77
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -9844,12 +10296,12 @@ skip57:
 	VMOVUPS.Z 64(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip59:
+skip77:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip60
+	JEQ       skip78
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip61
+	JEQ       skip79
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -9891,10 +10343,10 @@ skip59:
 	VMOVUPS.Z 64(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip61:
+skip79:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip62
+	JEQ      skip80
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -9931,9 +10383,9 @@ skip61:
 	VPMOVD2M Z15, K2
 	VMULPS   Z31, Z15, K2, Z15
 
-skip62:
+skip80:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip63
+	JEQ          skip81
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -9952,9 +10404,9 @@ skip62:
 	VMAXPS       Z14, Z31, Z14
 	VMAXPS       Z15, Z31, Z15
 
-skip63:
+skip81:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip64
+	JEQ          skip82
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -9973,9 +10425,9 @@ skip63:
 	VMINPS       Z14, Z31, Z14
 	VMINPS       Z15, Z31, Z15
 
-skip64:
+skip82:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip65
+	JEQ       skip83
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -10017,8 +10469,8 @@ skip64:
 	VMOVUPS.Z 64(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip65:
-skip60:
+skip83:
+skip78:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -10053,22 +10505,22 @@ skip60:
 	VMOVUPS Z15, K1, 64(DX)(CX*4)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop26
+	JGT     loop35
 
-done25:
-skip24:
+done34:
+skip33:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip66
+	JNE  skip84
 
-loop68:
+loop86:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip69
+	JGE  skip87
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop70:
+loop88:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -10081,9 +10533,9 @@ loop70:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop70
+	JLT     loop88
 	CMPQ    panelArgs_count+0(AX), $+3
-	JGT     skip71
+	JGT     skip89
 
 	// 3 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -10097,7 +10549,7 @@ loop70:
 	VMOVUPS    Z1, Z7
 	VMOVUPS    Z2, Z8
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip72
+	JEQ        skip90
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -10116,7 +10568,7 @@ loop70:
 	PREFETCHT0 128(DX)(CX*4)
 	PREFETCHT0 191(DX)(CX*4)
 
-skip72:
+skip90:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    72(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -10136,9 +10588,9 @@ skip72:
 	MOVQ    panelArgs_ahead+0(AX), R8
 	MOVQ    panelArgs_bStride+0(AX), R9
 	CMPQ    DX, 8(SP)
-	JGE     skip73
+	JGE     skip91
 
-loop74:
+loop92:
 	MOVQ         (DX), R10
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
@@ -10214,24 +10666,24 @@ loop74:
 	ADDQ         panelArgs_aheadStep+0(AX), R8
 	MOVQ         216(SP), R10
 	CMPQ         R10, 224(SP)
-	JCS          detour75
+	JCS          detour93
 
-back76:
+back94:
 	MOVQ panelArgs_next+Stream_at+0(AX), R10
 	CMPQ R10, panelArgs_next+Stream_end+0(AX)
-	JCS  detour77
+	JCS  detour95
 
-back78:
+back96:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop74
+	JLT  loop92
 
-skip73:
+skip91:
 	MOVQ R8, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip79
+	JGE  skip97
 
-loop80:
+loop98:
 	MOVQ         (DX), R8
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
@@ -10251,12 +10703,12 @@ loop80:
 	ADDQ         R9, DI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop80
+	JLT          loop98
 
-skip79:
-	JMP skip81
+skip97:
+	JMP skip99
 
-detour75:
+detour93:
 	MOVQ       216(SP), R10
 	MOVQ       Row_C+0(R10), R10
 	SHLQ       $0x02, R10
@@ -10272,9 +10724,9 @@ detour75:
 	PREFETCHT0 64(R10)
 	PREFETCHT0 128(R10)
 	ADDQ       $+24, 216(SP)
-	JMP        back76
+	JMP        back94
 
-detour77:
+detour95:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R10
 	PREFETCHT1 (R10)
 	PREFETCHT1 64(R10)
@@ -10282,21 +10734,21 @@ detour77:
 	PREFETCHT1 192(R10)
 	ADDQ       $+256, R10
 	CMPQ       R10, panelArgs_next+Stream_end+0(AX)
-	JCS        done82
+	JCS        done100
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done82
+	JLT        done100
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R10
 	ADDQ       panelArgs_next+Stream_end+0(AX), R10
 	MOVQ       R10, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R10
 
-done82:
+done100:
 	MOVQ R10, panelArgs_next+Stream_at+0(AX)
-	JMP  back78
+	JMP  back96
 
-skip81:
+skip99:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip83
+	JEQ       skip101
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -10321,12 +10773,12 @@ skip81:
 	VMOVUPS.Z 128(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z8, Z8
 
-skip83:
+skip101:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip84
+	JEQ       skip102
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip85
+	JEQ       skip103
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -10351,10 +10803,10 @@ skip83:
 	VMOVUPS.Z 128(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z8, Z8
 
-skip85:
+skip103:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip86
+	JEQ      skip104
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -10378,9 +10830,9 @@ skip85:
 	VPMOVD2M Z8, K2
 	VMULPS   Z31, Z8, K2, Z8
 
-skip86:
+skip104:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip87
+	JEQ          skip105
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -10392,9 +10844,9 @@ skip86:
 	VMAXPS       Z7, Z31, Z7
 	VMAXPS       Z8, Z31, Z8
 
-skip87:
+skip105:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip88
+	JEQ          skip106
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -10406,9 +10858,9 @@ skip87:
 	VMINPS       Z7, Z31, Z7
 	VMINPS       Z8, Z31, Z8
 
-skip88:
+skip106:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip89
+	JEQ       skip107
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -10433,8 +10885,8 @@ skip88:
 	VMOVUPS.Z 128(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z8, Z8
 
-skip89:
-skip84:
+skip107:
+skip102:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -10455,10 +10907,10 @@ skip84:
 	VMOVUPS Z2, K1, 128(DX)(BX*4)
 	VMOVUPS Z5, K1, 128(DX)(SI*4)
 	VMOVUPS Z8, K1, 128(DX)(CX*4)
-	JMP     done67
+	JMP     done85
 
-skip71:
-skip69:
+skip89:
+skip87:
 	// 8 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -10486,7 +10938,7 @@ skip69:
 	VMOVUPS    Z1, Z22
 	VMOVUPS    Z2, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip90
+	JEQ        skip108
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -10530,7 +10982,7 @@ skip69:
 	PREFETCHT0 128(DX)(CX*4)
 	PREFETCHT0 191(DX)(CX*4)
 
-skip90:
+skip108:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -10558,11 +11010,322 @@ skip90:
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
 	MOVQ    panelArgs_ahead+0(AX), R13
-	MOVQ    panelArgs_bStride+0(AX), R14
-	CMPQ    DX, 8(SP)
-	JGE     skip91
+	CMPB    panelArgs_adjacent+0(AX), $0x00
+	JEQ     skip110
+	MOVQ    panelArgs_fetching+0(AX), R14
+	CMPQ    DX, 16(SP)
+	JGE     skip111
 
-loop92:
+loop112:
+	MOVQ         (DX), R15
+	VMOVUPS      (R12), Z24
+	VMOVUPS      64(R12), Z25
+	VMOVUPS      128(R12), Z26
+	VBROADCASTSS (BX)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VBROADCASTSS (SI)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z3
+	VFMADD231PS  Z31, Z25, Z4
+	VFMADD231PS  Z31, Z26, Z5
+	VBROADCASTSS (DI)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z6
+	VFMADD231PS  Z31, Z25, Z7
+	VFMADD231PS  Z31, Z26, Z8
+	VBROADCASTSS (R8)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z9
+	VFMADD231PS  Z31, Z25, Z10
+	VFMADD231PS  Z31, Z26, Z11
+	VBROADCASTSS (R9)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VBROADCASTSS (R10)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z15
+	VFMADD231PS  Z31, Z25, Z16
+	VFMADD231PS  Z31, Z26, Z17
+	VBROADCASTSS (R11)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z18
+	VFMADD231PS  Z31, Z25, Z19
+	VFMADD231PS  Z31, Z26, Z20
+	VBROADCASTSS (CX)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z21
+	VFMADD231PS  Z31, Z25, Z22
+	VFMADD231PS  Z31, Z26, Z23
+	VMOVUPS      192(R12), Z24
+	VMOVUPS      256(R12), Z25
+	VMOVUPS      320(R12), Z26
+	VBROADCASTSS 4(BX)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VBROADCASTSS 4(SI)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z3
+	VFMADD231PS  Z31, Z25, Z4
+	VFMADD231PS  Z31, Z26, Z5
+	VBROADCASTSS 4(DI)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z6
+	VFMADD231PS  Z31, Z25, Z7
+	VFMADD231PS  Z31, Z26, Z8
+	VBROADCASTSS 4(R8)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z9
+	VFMADD231PS  Z31, Z25, Z10
+	VFMADD231PS  Z31, Z26, Z11
+	VBROADCASTSS 4(R9)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VBROADCASTSS 4(R10)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z15
+	VFMADD231PS  Z31, Z25, Z16
+	VFMADD231PS  Z31, Z26, Z17
+	VBROADCASTSS 4(R11)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z18
+	VFMADD231PS  Z31, Z25, Z19
+	VFMADD231PS  Z31, Z26, Z20
+	VBROADCASTSS 4(CX)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z21
+	VFMADD231PS  Z31, Z25, Z22
+	VFMADD231PS  Z31, Z26, Z23
+	VMOVUPS      384(R12), Z24
+	VMOVUPS      448(R12), Z25
+	VMOVUPS      512(R12), Z26
+	VBROADCASTSS 8(BX)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VBROADCASTSS 8(SI)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z3
+	VFMADD231PS  Z31, Z25, Z4
+	VFMADD231PS  Z31, Z26, Z5
+	VBROADCASTSS 8(DI)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z6
+	VFMADD231PS  Z31, Z25, Z7
+	VFMADD231PS  Z31, Z26, Z8
+	VBROADCASTSS 8(R8)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z9
+	VFMADD231PS  Z31, Z25, Z10
+	VFMADD231PS  Z31, Z26, Z11
+	VBROADCASTSS 8(R9)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VBROADCASTSS 8(R10)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z15
+	VFMADD231PS  Z31, Z25, Z16
+	VFMADD231PS  Z31, Z26, Z17
+	VBROADCASTSS 8(R11)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z18
+	VFMADD231PS  Z31, Z25, Z19
+	VFMADD231PS  Z31, Z26, Z20
+	VBROADCASTSS 8(CX)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z21
+	VFMADD231PS  Z31, Z25, Z22
+	VFMADD231PS  Z31, Z26, Z23
+	VMOVUPS      576(R12), Z24
+	VMOVUPS      640(R12), Z25
+	VMOVUPS      704(R12), Z26
+	VBROADCASTSS 12(BX)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VBROADCASTSS 12(SI)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z3
+	VFMADD231PS  Z31, Z25, Z4
+	VFMADD231PS  Z31, Z26, Z5
+	VBROADCASTSS 12(DI)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z6
+	VFMADD231PS  Z31, Z25, Z7
+	VFMADD231PS  Z31, Z26, Z8
+	VBROADCASTSS 12(R8)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z9
+	VFMADD231PS  Z31, Z25, Z10
+	VFMADD231PS  Z31, Z26, Z11
+	VBROADCASTSS 12(R9)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VBROADCASTSS 12(R10)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z15
+	VFMADD231PS  Z31, Z25, Z16
+	VFMADD231PS  Z31, Z26, Z17
+	VBROADCASTSS 12(R11)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z18
+	VFMADD231PS  Z31, Z25, Z19
+	VFMADD231PS  Z31, Z26, Z20
+	VBROADCASTSS 12(CX)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z21
+	VFMADD231PS  Z31, Z25, Z22
+	VFMADD231PS  Z31, Z26, Z23
+	MOVQ         32(DX), R15
+	VMOVUPS      768(R12), Z24
+	VMOVUPS      832(R12), Z25
+	VMOVUPS      896(R12), Z26
+	VBROADCASTSS (BX)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VBROADCASTSS (SI)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z3
+	VFMADD231PS  Z31, Z25, Z4
+	VFMADD231PS  Z31, Z26, Z5
+	VBROADCASTSS (DI)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z6
+	VFMADD231PS  Z31, Z25, Z7
+	VFMADD231PS  Z31, Z26, Z8
+	VBROADCASTSS (R8)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z9
+	VFMADD231PS  Z31, Z25, Z10
+	VFMADD231PS  Z31, Z26, Z11
+	VBROADCASTSS (R9)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VBROADCASTSS (R10)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z15
+	VFMADD231PS  Z31, Z25, Z16
+	VFMADD231PS  Z31, Z26, Z17
+	VBROADCASTSS (R11)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z18
+	VFMADD231PS  Z31, Z25, Z19
+	VFMADD231PS  Z31, Z26, Z20
+	VBROADCASTSS (CX)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z21
+	VFMADD231PS  Z31, Z25, Z22
+	VFMADD231PS  Z31, Z26, Z23
+	VMOVUPS      960(R12), Z24
+	VMOVUPS      1024(R12), Z25
+	VMOVUPS      1088(R12), Z26
+	VBROADCASTSS 4(BX)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VBROADCASTSS 4(SI)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z3
+	VFMADD231PS  Z31, Z25, Z4
+	VFMADD231PS  Z31, Z26, Z5
+	VBROADCASTSS 4(DI)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z6
+	VFMADD231PS  Z31, Z25, Z7
+	VFMADD231PS  Z31, Z26, Z8
+	VBROADCASTSS 4(R8)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z9
+	VFMADD231PS  Z31, Z25, Z10
+	VFMADD231PS  Z31, Z26, Z11
+	VBROADCASTSS 4(R9)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VBROADCASTSS 4(R10)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z15
+	VFMADD231PS  Z31, Z25, Z16
+	VFMADD231PS  Z31, Z26, Z17
+	VBROADCASTSS 4(R11)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z18
+	VFMADD231PS  Z31, Z25, Z19
+	VFMADD231PS  Z31, Z26, Z20
+	VBROADCASTSS 4(CX)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z21
+	VFMADD231PS  Z31, Z25, Z22
+	VFMADD231PS  Z31, Z26, Z23
+	VMOVUPS      1152(R12), Z24
+	VMOVUPS      1216(R12), Z25
+	VMOVUPS      1280(R12), Z26
+	VBROADCASTSS 8(BX)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VBROADCASTSS 8(SI)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z3
+	VFMADD231PS  Z31, Z25, Z4
+	VFMADD231PS  Z31, Z26, Z5
+	VBROADCASTSS 8(DI)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z6
+	VFMADD231PS  Z31, Z25, Z7
+	VFMADD231PS  Z31, Z26, Z8
+	VBROADCASTSS 8(R8)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z9
+	VFMADD231PS  Z31, Z25, Z10
+	VFMADD231PS  Z31, Z26, Z11
+	VBROADCASTSS 8(R9)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VBROADCASTSS 8(R10)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z15
+	VFMADD231PS  Z31, Z25, Z16
+	VFMADD231PS  Z31, Z26, Z17
+	VBROADCASTSS 8(R11)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z18
+	VFMADD231PS  Z31, Z25, Z19
+	VFMADD231PS  Z31, Z26, Z20
+	VBROADCASTSS 8(CX)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z21
+	VFMADD231PS  Z31, Z25, Z22
+	VFMADD231PS  Z31, Z26, Z23
+	VMOVUPS      1344(R12), Z24
+	VMOVUPS      1408(R12), Z25
+	VMOVUPS      1472(R12), Z26
+	VBROADCASTSS 12(BX)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VBROADCASTSS 12(SI)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z3
+	VFMADD231PS  Z31, Z25, Z4
+	VFMADD231PS  Z31, Z26, Z5
+	VBROADCASTSS 12(DI)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z6
+	VFMADD231PS  Z31, Z25, Z7
+	VFMADD231PS  Z31, Z26, Z8
+	VBROADCASTSS 12(R8)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z9
+	VFMADD231PS  Z31, Z25, Z10
+	VFMADD231PS  Z31, Z26, Z11
+	VBROADCASTSS 12(R9)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VBROADCASTSS 12(R10)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z15
+	VFMADD231PS  Z31, Z25, Z16
+	VFMADD231PS  Z31, Z26, Z17
+	VBROADCASTSS 12(R11)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z18
+	VFMADD231PS  Z31, Z25, Z19
+	VFMADD231PS  Z31, Z26, Z20
+	VBROADCASTSS 12(CX)(R15*4), Z31
+	VFMADD231PS  Z31, Z24, Z21
+	VFMADD231PS  Z31, Z25, Z22
+	VFMADD231PS  Z31, Z26, Z23
+	ADDQ         $+1536, R12
+	PREFETCHT1   (R13)
+	PREFETCHT1   64(R13)
+	PREFETCHT1   128(R13)
+	PREFETCHT1   192(R13)
+	PREFETCHT1   256(R13)
+	PREFETCHT1   320(R13)
+	ADDQ         panelArgs_aheadStep+0(AX), R13
+	ADDQ         panelArgs_aheadStep+0(AX), R13
+	TESTQ        R14, R14
+	JNE          detour113
+
+back114:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop112
+
+skip111:
+	JMP done109
+
+skip110:
+done109:
+	MOVQ panelArgs_bStride+0(AX), R14
+	CMPQ DX, 8(SP)
+	JGE  skip115
+
+loop116:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
@@ -10718,24 +11481,24 @@ loop92:
 	ADDQ         panelArgs_aheadStep+0(AX), R13
 	MOVQ         216(SP), R15
 	CMPQ         R15, 224(SP)
-	JCS          detour93
+	JCS          detour117
 
-back94:
+back118:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour95
+	JCS  detour119
 
-back96:
+back120:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop92
+	JLT  loop116
 
-skip91:
+skip115:
 	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip97
+	JGE  skip121
 
-loop98:
+loop122:
 	MOVQ         (DX), R13
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
@@ -10775,12 +11538,78 @@ loop98:
 	ADDQ         R14, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop98
+	JLT          loop122
 
-skip97:
-	JMP skip99
+skip121:
+	JMP skip123
 
-detour93:
+detour113:
+	XORQ       R14, R14
+	MOVQ       216(SP), R15
+	CMPQ       R15, 224(SP)
+	JCC        skip124
+	MOVQ       216(SP), R15
+	MOVQ       Row_C+0(R15), R15
+	SHLQ       $0x02, R15
+	ADDQ       panelArgs_c+0(AX), R15
+	PREFETCHT0 (R15)
+	PREFETCHT0 64(R15)
+	PREFETCHT0 128(R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_Residual+0(R15), R15
+	SHLQ       $0x02, R15
+	ADDQ       panelArgs_residual+0(AX), R15
+	PREFETCHT0 (R15)
+	PREFETCHT0 64(R15)
+	PREFETCHT0 128(R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_C+24(R15), R15
+	SHLQ       $0x02, R15
+	ADDQ       panelArgs_c+0(AX), R15
+	PREFETCHT0 (R15)
+	PREFETCHT0 64(R15)
+	PREFETCHT0 128(R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_Residual+24(R15), R15
+	SHLQ       $0x02, R15
+	ADDQ       panelArgs_residual+0(AX), R15
+	PREFETCHT0 (R15)
+	PREFETCHT0 64(R15)
+	PREFETCHT0 128(R15)
+	ADDQ       $+48, 216(SP)
+	INCQ       R14
+
+skip124:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        skip125
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	PREFETCHT1 (R15)
+	PREFETCHT1 64(R15)
+	PREFETCHT1 128(R15)
+	PREFETCHT1 192(R15)
+	PREFETCHT1 256(R15)
+	PREFETCHT1 320(R15)
+	PREFETCHT1 384(R15)
+	PREFETCHT1 448(R15)
+	ADDQ       $+512, R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCS        done126
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done126
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
+	ADDQ       panelArgs_next+Stream_end+0(AX), R15
+	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R15
+
+done126:
+	MOVQ R15, panelArgs_next+Stream_at+0(AX)
+	INCQ R14
+
+skip125:
+	JMP back114
+
+detour117:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x02, R15
@@ -10796,9 +11625,9 @@ detour93:
 	PREFETCHT0 64(R15)
 	PREFETCHT0 128(R15)
 	ADDQ       $+24, 216(SP)
-	JMP        back94
+	JMP        back118
 
-detour95:
+detour119:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -10806,21 +11635,21 @@ detour95:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done100
+	JCS        done127
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done100
+	JLT        done127
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done100:
+done127:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back96
+	JMP  back120
 
-skip99:
+skip123:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip101
+	JEQ       skip128
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -10870,12 +11699,12 @@ skip99:
 	VMOVUPS.Z 128(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip101:
+skip128:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip102
+	JEQ       skip129
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip103
+	JEQ       skip130
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -10925,10 +11754,10 @@ skip101:
 	VMOVUPS.Z 128(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip103:
+skip130:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip104
+	JEQ      skip131
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -10982,9 +11811,9 @@ skip103:
 	VPMOVD2M Z23, K2
 	VMULPS   Z31, Z23, K2, Z23
 
-skip104:
+skip131:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip105
+	JEQ          skip132
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -11011,9 +11840,9 @@ skip104:
 	VMAXPS       Z22, Z31, Z22
 	VMAXPS       Z23, Z31, Z23
 
-skip105:
+skip132:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip106
+	JEQ          skip133
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -11040,9 +11869,9 @@ skip105:
 	VMINPS       Z22, Z31, Z22
 	VMINPS       Z23, Z31, Z23
 
-skip106:
+skip133:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip107
+	JEQ       skip134
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -11092,8 +11921,8 @@ skip106:
 	VMOVUPS.Z 128(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip107:
-skip102:
+skip134:
+skip129:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -11136,22 +11965,22 @@ skip102:
 	VMOVUPS Z23, K1, 128(DX)(CX*4)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop68
+	JGT     loop86
 
-done67:
-skip66:
+done85:
+skip84:
 	CMPQ panelArgs_vectors+0(AX), $+4
-	JNE  skip108
+	JNE  skip135
 
-loop110:
+loop137:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip111
+	JGE  skip138
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop112:
+loop139:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -11164,9 +11993,9 @@ loop112:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop112
+	JLT     loop139
 	CMPQ    panelArgs_count+0(AX), $+2
-	JGT     skip113
+	JGT     skip140
 
 	// 2 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -11179,7 +12008,7 @@ loop112:
 	VMOVUPS    Z2, Z6
 	VMOVUPS    Z3, Z7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip114
+	JEQ        skip141
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -11195,7 +12024,7 @@ loop112:
 	PREFETCHT0 192(DX)(CX*4)
 	PREFETCHT0 255(DX)(CX*4)
 
-skip114:
+skip141:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    48(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -11213,9 +12042,9 @@ skip114:
 	MOVQ    panelArgs_ahead+0(AX), DI
 	MOVQ    panelArgs_bStride+0(AX), R8
 	CMPQ    DX, 8(SP)
-	JGE     skip115
+	JGE     skip142
 
-loop116:
+loop143:
 	MOVQ         (DX), R9
 	VMOVUPS      (SI), Z8
 	VMOVUPS      64(SI), Z9
@@ -11289,24 +12118,24 @@ loop116:
 	ADDQ         panelArgs_aheadStep+0(AX), DI
 	MOVQ         216(SP), R9
 	CMPQ         R9, 224(SP)
-	JCS          detour117
+	JCS          detour144
 
-back118:
+back145:
 	MOVQ panelArgs_next+Stream_at+0(AX), R9
 	CMPQ R9, panelArgs_next+Stream_end+0(AX)
-	JCS  detour119
+	JCS  detour146
 
-back120:
+back147:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop116
+	JLT  loop143
 
-skip115:
+skip142:
 	MOVQ DI, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip121
+	JGE  skip148
 
-loop122:
+loop149:
 	MOVQ         (DX), DI
 	VMOVUPS      (SI), Z8
 	VMOVUPS      64(SI), Z9
@@ -11325,12 +12154,12 @@ loop122:
 	ADDQ         R8, SI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop122
+	JLT          loop149
 
-skip121:
-	JMP skip123
+skip148:
+	JMP skip150
 
-detour117:
+detour144:
 	MOVQ       216(SP), R9
 	MOVQ       Row_C+0(R9), R9
 	SHLQ       $0x02, R9
@@ -11348,9 +12177,9 @@ detour117:
 	PREFETCHT0 128(R9)
 	PREFETCHT0 192(R9)
 	ADDQ       $+24, 216(SP)
-	JMP        back118
+	JMP        back145
 
-detour119:
+detour146:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R9
 	PREFETCHT1 (R9)
 	PREFETCHT1 64(R9)
@@ -11358,21 +12187,21 @@ detour119:
 	PREFETCHT1 192(R9)
 	ADDQ       $+256, R9
 	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
-	JCS        done124
+	JCS        done151
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done124
+	JLT        done151
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R9
 	ADDQ       panelArgs_next+Stream_end+0(AX), R9
 	MOVQ       R9, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R9
 
-done124:
+done151:
 	MOVQ R9, panelArgs_next+Stream_at+0(AX)
-	JMP  back120
+	JMP  back147
 
-skip123:
+skip150:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip125
+	JEQ       skip152
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -11394,12 +12223,12 @@ skip123:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip125:
+skip152:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip126
+	JEQ       skip153
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip127
+	JEQ       skip154
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -11421,10 +12250,10 @@ skip125:
 	VMOVUPS.Z 192(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip127:
+skip154:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip128
+	JEQ      skip155
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -11447,9 +12276,9 @@ skip127:
 	VPMOVD2M Z7, K2
 	VMULPS   Z31, Z7, K2, Z7
 
-skip128:
+skip155:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip129
+	JEQ          skip156
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -11460,9 +12289,9 @@ skip128:
 	VMAXPS       Z6, Z31, Z6
 	VMAXPS       Z7, Z31, Z7
 
-skip129:
+skip156:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip130
+	JEQ          skip157
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -11473,9 +12302,9 @@ skip129:
 	VMINPS       Z6, Z31, Z6
 	VMINPS       Z7, Z31, Z7
 
-skip130:
+skip157:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip131
+	JEQ       skip158
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -11497,8 +12326,8 @@ skip130:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z7, Z7
 
-skip131:
-skip126:
+skip158:
+skip153:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -11517,11 +12346,11 @@ skip126:
 	KMOVW   DI, K1
 	VMOVUPS Z3, K1, 192(DX)(BX*4)
 	VMOVUPS Z7, K1, 192(DX)(CX*4)
-	JMP     done109
+	JMP     done136
 
-skip113:
+skip140:
 	CMPQ panelArgs_count+0(AX), $+4
-	JGT  skip132
+	JGT  skip159
 
 	// 4 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -11542,7 +12371,7 @@ skip113:
 	VMOVUPS    Z2, Z14
 	VMOVUPS    Z3, Z15
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip133
+	JEQ        skip160
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -11570,7 +12399,7 @@ skip113:
 	PREFETCHT0 192(DX)(CX*4)
 	PREFETCHT0 255(DX)(CX*4)
 
-skip133:
+skip160:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -11592,9 +12421,9 @@ skip133:
 	MOVQ    panelArgs_ahead+0(AX), R9
 	MOVQ    panelArgs_bStride+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip134
+	JGE     skip161
 
-loop135:
+loop162:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Z16
 	VMOVUPS      64(R8), Z17
@@ -11708,24 +12537,24 @@ loop135:
 	ADDQ         panelArgs_aheadStep+0(AX), R9
 	MOVQ         216(SP), R11
 	CMPQ         R11, 224(SP)
-	JCS          detour136
+	JCS          detour163
 
-back137:
+back164:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour138
+	JCS  detour165
 
-back139:
+back166:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop135
+	JLT  loop162
 
-skip134:
+skip161:
 	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip140
+	JGE  skip167
 
-loop141:
+loop168:
 	MOVQ         (DX), R9
 	VMOVUPS      (R8), Z16
 	VMOVUPS      64(R8), Z17
@@ -11754,12 +12583,12 @@ loop141:
 	ADDQ         R10, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop141
+	JLT          loop168
 
-skip140:
-	JMP skip142
+skip167:
+	JMP skip169
 
-detour136:
+detour163:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x02, R11
@@ -11777,9 +12606,9 @@ detour136:
 	PREFETCHT0 128(R11)
 	PREFETCHT0 192(R11)
 	ADDQ       $+24, 216(SP)
-	JMP        back137
+	JMP        back164
 
-detour138:
+detour165:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
@@ -11787,21 +12616,21 @@ detour138:
 	PREFETCHT1 192(R11)
 	ADDQ       $+256, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done143
+	JCS        done170
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done143
+	JLT        done170
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done143:
+done170:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back139
+	JMP  back166
 
-skip142:
+skip169:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip144
+	JEQ       skip171
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -11835,12 +12664,12 @@ skip142:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip144:
+skip171:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip145
+	JEQ       skip172
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip146
+	JEQ       skip173
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -11874,10 +12703,10 @@ skip144:
 	VMOVUPS.Z 192(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip146:
+skip173:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip147
+	JEQ      skip174
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -11916,9 +12745,9 @@ skip146:
 	VPMOVD2M Z15, K2
 	VMULPS   Z31, Z15, K2, Z15
 
-skip147:
+skip174:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip148
+	JEQ          skip175
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -11937,9 +12766,9 @@ skip147:
 	VMAXPS       Z14, Z31, Z14
 	VMAXPS       Z15, Z31, Z15
 
-skip148:
+skip175:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip149
+	JEQ          skip176
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -11958,9 +12787,9 @@ skip148:
 	VMINPS       Z14, Z31, Z14
 	VMINPS       Z15, Z31, Z15
 
-skip149:
+skip176:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip150
+	JEQ       skip177
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -11994,8 +12823,8 @@ skip149:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z15, Z15
 
-skip150:
-skip145:
+skip177:
+skip172:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -12024,10 +12853,10 @@ skip145:
 	VMOVUPS Z7, K1, 192(DX)(SI*4)
 	VMOVUPS Z11, K1, 192(DX)(DI*4)
 	VMOVUPS Z15, K1, 192(DX)(CX*4)
-	JMP     done109
+	JMP     done136
 
-skip132:
-skip111:
+skip159:
+skip138:
 	// 6 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -12055,7 +12884,7 @@ skip111:
 	VMOVUPS    Z2, Z22
 	VMOVUPS    Z3, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip151
+	JEQ        skip178
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -12095,7 +12924,7 @@ skip111:
 	PREFETCHT0 192(DX)(CX*4)
 	PREFETCHT0 255(DX)(CX*4)
 
-skip151:
+skip178:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -12119,11 +12948,625 @@ skip151:
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R10
 	MOVQ    panelArgs_ahead+0(AX), R11
-	MOVQ    panelArgs_bStride+0(AX), R12
-	CMPQ    DX, 8(SP)
-	JGE     skip152
+	CMPB    panelArgs_adjacent+0(AX), $0x00
+	JEQ     skip180
+	MOVQ    panelArgs_fetching+0(AX), R12
+	CMPQ    DX, 16(SP)
+	JGE     skip181
 
-loop153:
+loop182:
+	MOVQ         (DX), R13
+	VMOVUPS      (R10), Z24
+	VMOVUPS      64(R10), Z25
+	VMOVUPS      128(R10), Z26
+	VMOVUPS      192(R10), Z27
+	VBROADCASTSS (BX)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VFMADD231PS  Z31, Z27, Z3
+	VBROADCASTSS (SI)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z4
+	VFMADD231PS  Z31, Z25, Z5
+	VFMADD231PS  Z31, Z26, Z6
+	VFMADD231PS  Z31, Z27, Z7
+	VBROADCASTSS (DI)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z8
+	VFMADD231PS  Z31, Z25, Z9
+	VFMADD231PS  Z31, Z26, Z10
+	VFMADD231PS  Z31, Z27, Z11
+	VBROADCASTSS (R8)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VFMADD231PS  Z31, Z27, Z15
+	VBROADCASTSS (R9)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z16
+	VFMADD231PS  Z31, Z25, Z17
+	VFMADD231PS  Z31, Z26, Z18
+	VFMADD231PS  Z31, Z27, Z19
+	VBROADCASTSS (CX)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z20
+	VFMADD231PS  Z31, Z25, Z21
+	VFMADD231PS  Z31, Z26, Z22
+	VFMADD231PS  Z31, Z27, Z23
+	VMOVUPS      256(R10), Z24
+	VMOVUPS      320(R10), Z25
+	VMOVUPS      384(R10), Z26
+	VMOVUPS      448(R10), Z27
+	VBROADCASTSS 4(BX)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VFMADD231PS  Z31, Z27, Z3
+	VBROADCASTSS 4(SI)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z4
+	VFMADD231PS  Z31, Z25, Z5
+	VFMADD231PS  Z31, Z26, Z6
+	VFMADD231PS  Z31, Z27, Z7
+	VBROADCASTSS 4(DI)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z8
+	VFMADD231PS  Z31, Z25, Z9
+	VFMADD231PS  Z31, Z26, Z10
+	VFMADD231PS  Z31, Z27, Z11
+	VBROADCASTSS 4(R8)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VFMADD231PS  Z31, Z27, Z15
+	VBROADCASTSS 4(R9)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z16
+	VFMADD231PS  Z31, Z25, Z17
+	VFMADD231PS  Z31, Z26, Z18
+	VFMADD231PS  Z31, Z27, Z19
+	VBROADCASTSS 4(CX)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z20
+	VFMADD231PS  Z31, Z25, Z21
+	VFMADD231PS  Z31, Z26, Z22
+	VFMADD231PS  Z31, Z27, Z23
+	VMOVUPS      512(R10), Z24
+	VMOVUPS      576(R10), Z25
+	VMOVUPS      640(R10), Z26
+	VMOVUPS      704(R10), Z27
+	VBROADCASTSS 8(BX)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VFMADD231PS  Z31, Z27, Z3
+	VBROADCASTSS 8(SI)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z4
+	VFMADD231PS  Z31, Z25, Z5
+	VFMADD231PS  Z31, Z26, Z6
+	VFMADD231PS  Z31, Z27, Z7
+	VBROADCASTSS 8(DI)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z8
+	VFMADD231PS  Z31, Z25, Z9
+	VFMADD231PS  Z31, Z26, Z10
+	VFMADD231PS  Z31, Z27, Z11
+	VBROADCASTSS 8(R8)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VFMADD231PS  Z31, Z27, Z15
+	VBROADCASTSS 8(R9)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z16
+	VFMADD231PS  Z31, Z25, Z17
+	VFMADD231PS  Z31, Z26, Z18
+	VFMADD231PS  Z31, Z27, Z19
+	VBROADCASTSS 8(CX)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z20
+	VFMADD231PS  Z31, Z25, Z21
+	VFMADD231PS  Z31, Z26, Z22
+	VFMADD231PS  Z31, Z27, Z23
+	VMOVUPS      768(R10), Z24
+	VMOVUPS      832(R10), Z25
+	VMOVUPS      896(R10), Z26
+	VMOVUPS      960(R10), Z27
+	VBROADCASTSS 12(BX)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VFMADD231PS  Z31, Z27, Z3
+	VBROADCASTSS 12(SI)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z4
+	VFMADD231PS  Z31, Z25, Z5
+	VFMADD231PS  Z31, Z26, Z6
+	VFMADD231PS  Z31, Z27, Z7
+	VBROADCASTSS 12(DI)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z8
+	VFMADD231PS  Z31, Z25, Z9
+	VFMADD231PS  Z31, Z26, Z10
+	VFMADD231PS  Z31, Z27, Z11
+	VBROADCASTSS 12(R8)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VFMADD231PS  Z31, Z27, Z15
+	VBROADCASTSS 12(R9)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z16
+	VFMADD231PS  Z31, Z25, Z17
+	VFMADD231PS  Z31, Z26, Z18
+	VFMADD231PS  Z31, Z27, Z19
+	VBROADCASTSS 12(CX)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z20
+	VFMADD231PS  Z31, Z25, Z21
+	VFMADD231PS  Z31, Z26, Z22
+	VFMADD231PS  Z31, Z27, Z23
+	MOVQ         32(DX), R13
+	VMOVUPS      1024(R10), Z24
+	VMOVUPS      1088(R10), Z25
+	VMOVUPS      1152(R10), Z26
+	VMOVUPS      1216(R10), Z27
+	VBROADCASTSS (BX)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VFMADD231PS  Z31, Z27, Z3
+	VBROADCASTSS (SI)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z4
+	VFMADD231PS  Z31, Z25, Z5
+	VFMADD231PS  Z31, Z26, Z6
+	VFMADD231PS  Z31, Z27, Z7
+	VBROADCASTSS (DI)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z8
+	VFMADD231PS  Z31, Z25, Z9
+	VFMADD231PS  Z31, Z26, Z10
+	VFMADD231PS  Z31, Z27, Z11
+	VBROADCASTSS (R8)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VFMADD231PS  Z31, Z27, Z15
+	VBROADCASTSS (R9)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z16
+	VFMADD231PS  Z31, Z25, Z17
+	VFMADD231PS  Z31, Z26, Z18
+	VFMADD231PS  Z31, Z27, Z19
+	VBROADCASTSS (CX)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z20
+	VFMADD231PS  Z31, Z25, Z21
+	VFMADD231PS  Z31, Z26, Z22
+	VFMADD231PS  Z31, Z27, Z23
+	VMOVUPS      1280(R10), Z24
+	VMOVUPS      1344(R10), Z25
+	VMOVUPS      1408(R10), Z26
+	VMOVUPS      1472(R10), Z27
+	VBROADCASTSS 4(BX)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VFMADD231PS  Z31, Z27, Z3
+	VBROADCASTSS 4(SI)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z4
+	VFMADD231PS  Z31, Z25, Z5
+	VFMADD231PS  Z31, Z26, Z6
+	VFMADD231PS  Z31, Z27, Z7
+	VBROADCASTSS 4(DI)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z8
+	VFMADD231PS  Z31, Z25, Z9
+	VFMADD231PS  Z31, Z26, Z10
+	VFMADD231PS  Z31, Z27, Z11
+	VBROADCASTSS 4(R8)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VFMADD231PS  Z31, Z27, Z15
+	VBROADCASTSS 4(R9)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z16
+	VFMADD231PS  Z31, Z25, Z17
+	VFMADD231PS  Z31, Z26, Z18
+	VFMADD231PS  Z31, Z27, Z19
+	VBROADCASTSS 4(CX)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z20
+	VFMADD231PS  Z31, Z25, Z21
+	VFMADD231PS  Z31, Z26, Z22
+	VFMADD231PS  Z31, Z27, Z23
+	VMOVUPS      1536(R10), Z24
+	VMOVUPS      1600(R10), Z25
+	VMOVUPS      1664(R10), Z26
+	VMOVUPS      1728(R10), Z27
+	VBROADCASTSS 8(BX)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VFMADD231PS  Z31, Z27, Z3
+	VBROADCASTSS 8(SI)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z4
+	VFMADD231PS  Z31, Z25, Z5
+	VFMADD231PS  Z31, Z26, Z6
+	VFMADD231PS  Z31, Z27, Z7
+	VBROADCASTSS 8(DI)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z8
+	VFMADD231PS  Z31, Z25, Z9
+	VFMADD231PS  Z31, Z26, Z10
+	VFMADD231PS  Z31, Z27, Z11
+	VBROADCASTSS 8(R8)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VFMADD231PS  Z31, Z27, Z15
+	VBROADCASTSS 8(R9)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z16
+	VFMADD231PS  Z31, Z25, Z17
+	VFMADD231PS  Z31, Z26, Z18
+	VFMADD231PS  Z31, Z27, Z19
+	VBROADCASTSS 8(CX)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z20
+	VFMADD231PS  Z31, Z25, Z21
+	VFMADD231PS  Z31, Z26, Z22
+	VFMADD231PS  Z31, Z27, Z23
+	VMOVUPS      1792(R10), Z24
+	VMOVUPS      1856(R10), Z25
+	VMOVUPS      1920(R10), Z26
+	VMOVUPS      1984(R10), Z27
+	VBROADCASTSS 12(BX)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VFMADD231PS  Z31, Z27, Z3
+	VBROADCASTSS 12(SI)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z4
+	VFMADD231PS  Z31, Z25, Z5
+	VFMADD231PS  Z31, Z26, Z6
+	VFMADD231PS  Z31, Z27, Z7
+	VBROADCASTSS 12(DI)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z8
+	VFMADD231PS  Z31, Z25, Z9
+	VFMADD231PS  Z31, Z26, Z10
+	VFMADD231PS  Z31, Z27, Z11
+	VBROADCASTSS 12(R8)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VFMADD231PS  Z31, Z27, Z15
+	VBROADCASTSS 12(R9)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z16
+	VFMADD231PS  Z31, Z25, Z17
+	VFMADD231PS  Z31, Z26, Z18
+	VFMADD231PS  Z31, Z27, Z19
+	VBROADCASTSS 12(CX)(R13*4), Z31
+	VFMADD231PS  Z31, Z24, Z20
+	VFMADD231PS  Z31, Z25, Z21
+	VFMADD231PS  Z31, Z26, Z22
+	VFMADD231PS  Z31, Z27, Z23
+	ADDQ         $+2048, R10
+	PREFETCHT1   (R11)
+	PREFETCHT1   64(R11)
+	PREFETCHT1   128(R11)
+	PREFETCHT1   192(R11)
+	PREFETCHT1   256(R11)
+	PREFETCHT1   320(R11)
+	PREFETCHT1   384(R11)
+	PREFETCHT1   448(R11)
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	TESTQ        R12, R12
+	JNE          detour183
+
+back184:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop182
+
+skip181:
+	JMP done179
+
+skip180:
+	MOVQ panelArgs_bStride+0(AX), R12
+	MOVQ panelArgs_fetching+0(AX), R13
+	CMPQ DX, 16(SP)
+	JGE  skip185
+
+loop186:
+	MOVQ         (DX), R14
+	VMOVUPS      (R10), Z24
+	VMOVUPS      64(R10), Z25
+	VMOVUPS      128(R10), Z26
+	VMOVUPS      192(R10), Z27
+	VBROADCASTSS (BX)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VFMADD231PS  Z31, Z27, Z3
+	VBROADCASTSS (SI)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z4
+	VFMADD231PS  Z31, Z25, Z5
+	VFMADD231PS  Z31, Z26, Z6
+	VFMADD231PS  Z31, Z27, Z7
+	VBROADCASTSS (DI)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z8
+	VFMADD231PS  Z31, Z25, Z9
+	VFMADD231PS  Z31, Z26, Z10
+	VFMADD231PS  Z31, Z27, Z11
+	VBROADCASTSS (R8)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VFMADD231PS  Z31, Z27, Z15
+	VBROADCASTSS (R9)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z16
+	VFMADD231PS  Z31, Z25, Z17
+	VFMADD231PS  Z31, Z26, Z18
+	VFMADD231PS  Z31, Z27, Z19
+	VBROADCASTSS (CX)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z20
+	VFMADD231PS  Z31, Z25, Z21
+	VFMADD231PS  Z31, Z26, Z22
+	VFMADD231PS  Z31, Z27, Z23
+	MOVQ         8(DX), R14
+	VMOVUPS      (R10)(R12*1), Z24
+	VMOVUPS      64(R10)(R12*1), Z25
+	VMOVUPS      128(R10)(R12*1), Z26
+	VMOVUPS      192(R10)(R12*1), Z27
+	VBROADCASTSS (BX)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VFMADD231PS  Z31, Z27, Z3
+	VBROADCASTSS (SI)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z4
+	VFMADD231PS  Z31, Z25, Z5
+	VFMADD231PS  Z31, Z26, Z6
+	VFMADD231PS  Z31, Z27, Z7
+	VBROADCASTSS (DI)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z8
+	VFMADD231PS  Z31, Z25, Z9
+	VFMADD231PS  Z31, Z26, Z10
+	VFMADD231PS  Z31, Z27, Z11
+	VBROADCASTSS (R8)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VFMADD231PS  Z31, Z27, Z15
+	VBROADCASTSS (R9)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z16
+	VFMADD231PS  Z31, Z25, Z17
+	VFMADD231PS  Z31, Z26, Z18
+	VFMADD231PS  Z31, Z27, Z19
+	VBROADCASTSS (CX)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z20
+	VFMADD231PS  Z31, Z25, Z21
+	VFMADD231PS  Z31, Z26, Z22
+	VFMADD231PS  Z31, Z27, Z23
+	LEAQ         (R10)(R12*2), R10
+	MOVQ         16(DX), R14
+	VMOVUPS      (R10), Z24
+	VMOVUPS      64(R10), Z25
+	VMOVUPS      128(R10), Z26
+	VMOVUPS      192(R10), Z27
+	VBROADCASTSS (BX)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VFMADD231PS  Z31, Z27, Z3
+	VBROADCASTSS (SI)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z4
+	VFMADD231PS  Z31, Z25, Z5
+	VFMADD231PS  Z31, Z26, Z6
+	VFMADD231PS  Z31, Z27, Z7
+	VBROADCASTSS (DI)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z8
+	VFMADD231PS  Z31, Z25, Z9
+	VFMADD231PS  Z31, Z26, Z10
+	VFMADD231PS  Z31, Z27, Z11
+	VBROADCASTSS (R8)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VFMADD231PS  Z31, Z27, Z15
+	VBROADCASTSS (R9)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z16
+	VFMADD231PS  Z31, Z25, Z17
+	VFMADD231PS  Z31, Z26, Z18
+	VFMADD231PS  Z31, Z27, Z19
+	VBROADCASTSS (CX)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z20
+	VFMADD231PS  Z31, Z25, Z21
+	VFMADD231PS  Z31, Z26, Z22
+	VFMADD231PS  Z31, Z27, Z23
+	MOVQ         24(DX), R14
+	VMOVUPS      (R10)(R12*1), Z24
+	VMOVUPS      64(R10)(R12*1), Z25
+	VMOVUPS      128(R10)(R12*1), Z26
+	VMOVUPS      192(R10)(R12*1), Z27
+	VBROADCASTSS (BX)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VFMADD231PS  Z31, Z27, Z3
+	VBROADCASTSS (SI)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z4
+	VFMADD231PS  Z31, Z25, Z5
+	VFMADD231PS  Z31, Z26, Z6
+	VFMADD231PS  Z31, Z27, Z7
+	VBROADCASTSS (DI)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z8
+	VFMADD231PS  Z31, Z25, Z9
+	VFMADD231PS  Z31, Z26, Z10
+	VFMADD231PS  Z31, Z27, Z11
+	VBROADCASTSS (R8)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VFMADD231PS  Z31, Z27, Z15
+	VBROADCASTSS (R9)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z16
+	VFMADD231PS  Z31, Z25, Z17
+	VFMADD231PS  Z31, Z26, Z18
+	VFMADD231PS  Z31, Z27, Z19
+	VBROADCASTSS (CX)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z20
+	VFMADD231PS  Z31, Z25, Z21
+	VFMADD231PS  Z31, Z26, Z22
+	VFMADD231PS  Z31, Z27, Z23
+	LEAQ         (R10)(R12*2), R10
+	MOVQ         32(DX), R14
+	VMOVUPS      (R10), Z24
+	VMOVUPS      64(R10), Z25
+	VMOVUPS      128(R10), Z26
+	VMOVUPS      192(R10), Z27
+	VBROADCASTSS (BX)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VFMADD231PS  Z31, Z27, Z3
+	VBROADCASTSS (SI)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z4
+	VFMADD231PS  Z31, Z25, Z5
+	VFMADD231PS  Z31, Z26, Z6
+	VFMADD231PS  Z31, Z27, Z7
+	VBROADCASTSS (DI)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z8
+	VFMADD231PS  Z31, Z25, Z9
+	VFMADD231PS  Z31, Z26, Z10
+	VFMADD231PS  Z31, Z27, Z11
+	VBROADCASTSS (R8)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VFMADD231PS  Z31, Z27, Z15
+	VBROADCASTSS (R9)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z16
+	VFMADD231PS  Z31, Z25, Z17
+	VFMADD231PS  Z31, Z26, Z18
+	VFMADD231PS  Z31, Z27, Z19
+	VBROADCASTSS (CX)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z20
+	VFMADD231PS  Z31, Z25, Z21
+	VFMADD231PS  Z31, Z26, Z22
+	VFMADD231PS  Z31, Z27, Z23
+	MOVQ         40(DX), R14
+	VMOVUPS      (R10)(R12*1), Z24
+	VMOVUPS      64(R10)(R12*1), Z25
+	VMOVUPS      128(R10)(R12*1), Z26
+	VMOVUPS      192(R10)(R12*1), Z27
+	VBROADCASTSS (BX)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VFMADD231PS  Z31, Z27, Z3
+	VBROADCASTSS (SI)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z4
+	VFMADD231PS  Z31, Z25, Z5
+	VFMADD231PS  Z31, Z26, Z6
+	VFMADD231PS  Z31, Z27, Z7
+	VBROADCASTSS (DI)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z8
+	VFMADD231PS  Z31, Z25, Z9
+	VFMADD231PS  Z31, Z26, Z10
+	VFMADD231PS  Z31, Z27, Z11
+	VBROADCASTSS (R8)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VFMADD231PS  Z31, Z27, Z15
+	VBROADCASTSS (R9)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z16
+	VFMADD231PS  Z31, Z25, Z17
+	VFMADD231PS  Z31, Z26, Z18
+	VFMADD231PS  Z31, Z27, Z19
+	VBROADCASTSS (CX)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z20
+	VFMADD231PS  Z31, Z25, Z21
+	VFMADD231PS  Z31, Z26, Z22
+	VFMADD231PS  Z31, Z27, Z23
+	LEAQ         (R10)(R12*2), R10
+	MOVQ         48(DX), R14
+	VMOVUPS      (R10), Z24
+	VMOVUPS      64(R10), Z25
+	VMOVUPS      128(R10), Z26
+	VMOVUPS      192(R10), Z27
+	VBROADCASTSS (BX)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VFMADD231PS  Z31, Z27, Z3
+	VBROADCASTSS (SI)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z4
+	VFMADD231PS  Z31, Z25, Z5
+	VFMADD231PS  Z31, Z26, Z6
+	VFMADD231PS  Z31, Z27, Z7
+	VBROADCASTSS (DI)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z8
+	VFMADD231PS  Z31, Z25, Z9
+	VFMADD231PS  Z31, Z26, Z10
+	VFMADD231PS  Z31, Z27, Z11
+	VBROADCASTSS (R8)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VFMADD231PS  Z31, Z27, Z15
+	VBROADCASTSS (R9)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z16
+	VFMADD231PS  Z31, Z25, Z17
+	VFMADD231PS  Z31, Z26, Z18
+	VFMADD231PS  Z31, Z27, Z19
+	VBROADCASTSS (CX)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z20
+	VFMADD231PS  Z31, Z25, Z21
+	VFMADD231PS  Z31, Z26, Z22
+	VFMADD231PS  Z31, Z27, Z23
+	MOVQ         56(DX), R14
+	VMOVUPS      (R10)(R12*1), Z24
+	VMOVUPS      64(R10)(R12*1), Z25
+	VMOVUPS      128(R10)(R12*1), Z26
+	VMOVUPS      192(R10)(R12*1), Z27
+	VBROADCASTSS (BX)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z0
+	VFMADD231PS  Z31, Z25, Z1
+	VFMADD231PS  Z31, Z26, Z2
+	VFMADD231PS  Z31, Z27, Z3
+	VBROADCASTSS (SI)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z4
+	VFMADD231PS  Z31, Z25, Z5
+	VFMADD231PS  Z31, Z26, Z6
+	VFMADD231PS  Z31, Z27, Z7
+	VBROADCASTSS (DI)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z8
+	VFMADD231PS  Z31, Z25, Z9
+	VFMADD231PS  Z31, Z26, Z10
+	VFMADD231PS  Z31, Z27, Z11
+	VBROADCASTSS (R8)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z12
+	VFMADD231PS  Z31, Z25, Z13
+	VFMADD231PS  Z31, Z26, Z14
+	VFMADD231PS  Z31, Z27, Z15
+	VBROADCASTSS (R9)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z16
+	VFMADD231PS  Z31, Z25, Z17
+	VFMADD231PS  Z31, Z26, Z18
+	VFMADD231PS  Z31, Z27, Z19
+	VBROADCASTSS (CX)(R14*4), Z31
+	VFMADD231PS  Z31, Z24, Z20
+	VFMADD231PS  Z31, Z25, Z21
+	VFMADD231PS  Z31, Z26, Z22
+	VFMADD231PS  Z31, Z27, Z23
+	LEAQ         (R10)(R12*2), R10
+	PREFETCHT1   (R11)
+	PREFETCHT1   64(R11)
+	PREFETCHT1   128(R11)
+	PREFETCHT1   192(R11)
+	PREFETCHT1   256(R11)
+	PREFETCHT1   320(R11)
+	PREFETCHT1   384(R11)
+	PREFETCHT1   448(R11)
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	TESTQ        R13, R13
+	JNE          detour187
+
+back188:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop186
+
+skip185:
+done179:
+	MOVQ panelArgs_bStride+0(AX), R12
+	CMPQ DX, 8(SP)
+	JGE  skip189
+
+loop190:
 	MOVQ         (DX), R13
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
@@ -12277,24 +13720,24 @@ loop153:
 	ADDQ         panelArgs_aheadStep+0(AX), R11
 	MOVQ         216(SP), R13
 	CMPQ         R13, 224(SP)
-	JCS          detour154
+	JCS          detour191
 
-back155:
+back192:
 	MOVQ panelArgs_next+Stream_at+0(AX), R13
 	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour156
+	JCS  detour193
 
-back157:
+back194:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop153
+	JLT  loop190
 
-skip152:
+skip189:
 	MOVQ R11, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip158
+	JGE  skip195
 
-loop159:
+loop196:
 	MOVQ         (DX), R11
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
@@ -12333,12 +13776,152 @@ loop159:
 	ADDQ         R12, R10
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop159
+	JLT          loop196
 
-skip158:
-	JMP skip160
+skip195:
+	JMP skip197
 
-detour154:
+detour183:
+	XORQ       R12, R12
+	MOVQ       216(SP), R13
+	CMPQ       R13, 224(SP)
+	JCC        skip198
+	MOVQ       216(SP), R13
+	MOVQ       Row_C+0(R13), R13
+	SHLQ       $0x02, R13
+	ADDQ       panelArgs_c+0(AX), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	PREFETCHT0 128(R13)
+	PREFETCHT0 192(R13)
+	MOVQ       216(SP), R13
+	MOVQ       Row_Residual+0(R13), R13
+	SHLQ       $0x02, R13
+	ADDQ       panelArgs_residual+0(AX), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	PREFETCHT0 128(R13)
+	PREFETCHT0 192(R13)
+	MOVQ       216(SP), R13
+	MOVQ       Row_C+24(R13), R13
+	SHLQ       $0x02, R13
+	ADDQ       panelArgs_c+0(AX), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	PREFETCHT0 128(R13)
+	PREFETCHT0 192(R13)
+	MOVQ       216(SP), R13
+	MOVQ       Row_Residual+24(R13), R13
+	SHLQ       $0x02, R13
+	ADDQ       panelArgs_residual+0(AX), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	PREFETCHT0 128(R13)
+	PREFETCHT0 192(R13)
+	ADDQ       $+48, 216(SP)
+	INCQ       R12
+
+skip198:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R13
+	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
+	JCC        skip199
+	MOVQ       panelArgs_next+Stream_at+0(AX), R13
+	PREFETCHT1 (R13)
+	PREFETCHT1 64(R13)
+	PREFETCHT1 128(R13)
+	PREFETCHT1 192(R13)
+	PREFETCHT1 256(R13)
+	PREFETCHT1 320(R13)
+	PREFETCHT1 384(R13)
+	PREFETCHT1 448(R13)
+	ADDQ       $+512, R13
+	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
+	JCS        done200
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done200
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
+	ADDQ       panelArgs_next+Stream_end+0(AX), R13
+	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R13
+
+done200:
+	MOVQ R13, panelArgs_next+Stream_at+0(AX)
+	INCQ R12
+
+skip199:
+	JMP back184
+
+detour187:
+	XORQ       R13, R13
+	MOVQ       216(SP), R14
+	CMPQ       R14, 224(SP)
+	JCC        skip201
+	MOVQ       216(SP), R14
+	MOVQ       Row_C+0(R14), R14
+	SHLQ       $0x02, R14
+	ADDQ       panelArgs_c+0(AX), R14
+	PREFETCHT0 (R14)
+	PREFETCHT0 64(R14)
+	PREFETCHT0 128(R14)
+	PREFETCHT0 192(R14)
+	MOVQ       216(SP), R14
+	MOVQ       Row_Residual+0(R14), R14
+	SHLQ       $0x02, R14
+	ADDQ       panelArgs_residual+0(AX), R14
+	PREFETCHT0 (R14)
+	PREFETCHT0 64(R14)
+	PREFETCHT0 128(R14)
+	PREFETCHT0 192(R14)
+	MOVQ       216(SP), R14
+	MOVQ       Row_C+24(R14), R14
+	SHLQ       $0x02, R14
+	ADDQ       panelArgs_c+0(AX), R14
+	PREFETCHT0 (R14)
+	PREFETCHT0 64(R14)
+	PREFETCHT0 128(R14)
+	PREFETCHT0 192(R14)
+	MOVQ       216(SP), R14
+	MOVQ       Row_Residual+24(R14), R14
+	SHLQ       $0x02, R14
+	ADDQ       panelArgs_residual+0(AX), R14
+	PREFETCHT0 (R14)
+	PREFETCHT0 64(R14)
+	PREFETCHT0 128(R14)
+	PREFETCHT0 192(R14)
+	ADDQ       $+48, 216(SP)
+	INCQ       R13
+
+skip201:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R14
+	CMPQ       R14, panelArgs_next+Stream_end+0(AX)
+	JCC        skip202
+	MOVQ       panelArgs_next+Stream_at+0(AX), R14
+	PREFETCHT1 (R14)
+	PREFETCHT1 64(R14)
+	PREFETCHT1 128(R14)
+	PREFETCHT1 192(R14)
+	PREFETCHT1 256(R14)
+	PREFETCHT1 320(R14)
+	PREFETCHT1 384(R14)
+	PREFETCHT1 448(R14)
+	ADDQ       $+512, R14
+	CMPQ       R14, panelArgs_next+Stream_end+0(AX)
+	JCS        done203
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done203
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R14
+	ADDQ       panelArgs_next+Stream_end+0(AX), R14
+	MOVQ       R14, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R14
+
+done203:
+	MOVQ R14, panelArgs_next+Stream_at+0(AX)
+	INCQ R13
+
+skip202:
+	JMP back188
+
+detour191:
 	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x02, R13
@@ -12356,9 +13939,9 @@ detour154:
 	PREFETCHT0 128(R13)
 	PREFETCHT0 192(R13)
 	ADDQ       $+24, 216(SP)
-	JMP        back155
+	JMP        back192
 
-detour156:
+detour193:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
@@ -12366,21 +13949,21 @@ detour156:
 	PREFETCHT1 192(R13)
 	ADDQ       $+256, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done161
+	JCS        done204
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done161
+	JLT        done204
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done161:
+done204:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  back157
+	JMP  back194
 
-skip160:
+skip197:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip162
+	JEQ       skip205
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -12426,12 +14009,12 @@ skip160:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip162:
+skip205:
 	CMPQ      panelArgs_epilogue+0(AX), $+0
-	JEQ       skip163
+	JEQ       skip206
 	MOVQ      panelArgs_epilogue+0(AX), CX
 	CMPB      Epilogue_ResidualFirst+0(CX), $0x00
-	JEQ       skip164
+	JEQ       skip207
 	MOVQ      panelArgs_tail+0(AX), DX
 	SHRQ      $0x02, DX
 	XORL      BX, BX
@@ -12477,10 +14060,10 @@ skip162:
 	VMOVUPS.Z 192(BX)(DX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip164:
+skip207:
 	MOVQ     Epilogue_Slope+0(CX), DX
 	TESTQ    DX, DX
-	JEQ      skip165
+	JEQ      skip208
 	ADDQ     panelArgs_channel+0(AX), DX
 	VMOVUPS  (DX), Z31
 	VPMOVD2M Z0, K2
@@ -12535,9 +14118,9 @@ skip164:
 	VPMOVD2M Z23, K2
 	VMULPS   Z31, Z23, K2, Z23
 
-skip165:
+skip208:
 	CMPB         Epilogue_ClampLow+0(CX), $0x00
-	JEQ          skip166
+	JEQ          skip209
 	VBROADCASTSS Epilogue_Low+0(CX), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
@@ -12564,9 +14147,9 @@ skip165:
 	VMAXPS       Z22, Z31, Z22
 	VMAXPS       Z23, Z31, Z23
 
-skip166:
+skip209:
 	CMPB         Epilogue_ClampHigh+0(CX), $0x00
-	JEQ          skip167
+	JEQ          skip210
 	VBROADCASTSS Epilogue_High+0(CX), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
@@ -12593,9 +14176,9 @@ skip166:
 	VMINPS       Z22, Z31, Z22
 	VMINPS       Z23, Z31, Z23
 
-skip167:
+skip210:
 	CMPB      Epilogue_ResidualLast+0(CX), $0x00
-	JEQ       skip168
+	JEQ       skip211
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -12641,8 +14224,8 @@ skip167:
 	VMOVUPS.Z 192(DX)(CX*4), K1, Z31
 	VADDPS    Z31, Z23, Z23
 
-skip168:
-skip163:
+skip211:
+skip206:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -12683,10 +14266,10 @@ skip163:
 	VMOVUPS Z23, K1, 192(DX)(CX*4)
 	ADDQ    $+144, panelArgs_rows+0(AX)
 	SUBQ    $+6, panelArgs_count+0(AX)
-	JGT     loop110
+	JGT     loop137
 
-done109:
-skip108:
+done136:
+skip135:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET
@@ -15063,11 +16646,110 @@ skip6:
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
 	MOVQ    panelArgs_ahead+0(AX), R13
-	MOVQ    panelArgs_bStride+0(AX), R14
-	CMPQ    DX, 8(SP)
-	JGE     skip7
+	CMPB    panelArgs_adjacent+0(AX), $0x00
+	JEQ     skip8
+	MOVQ    panelArgs_fetching+0(AX), R14
+	CMPQ    DX, 16(SP)
+	JGE     skip9
 
-loop8:
+loop10:
+	MOVQ             (DX), R15
+	VMOVUPS          (R12), Z8
+	VFMADD231PD.BCST (BX)(R15*8), Z8, Z0
+	VFMADD231PD.BCST (SI)(R15*8), Z8, Z1
+	VFMADD231PD.BCST (DI)(R15*8), Z8, Z2
+	VFMADD231PD.BCST (R8)(R15*8), Z8, Z3
+	VFMADD231PD.BCST (R9)(R15*8), Z8, Z4
+	VFMADD231PD.BCST (R10)(R15*8), Z8, Z5
+	VFMADD231PD.BCST (R11)(R15*8), Z8, Z6
+	VFMADD231PD.BCST (CX)(R15*8), Z8, Z7
+	VMOVUPS          64(R12), Z8
+	VFMADD231PD.BCST 8(BX)(R15*8), Z8, Z0
+	VFMADD231PD.BCST 8(SI)(R15*8), Z8, Z1
+	VFMADD231PD.BCST 8(DI)(R15*8), Z8, Z2
+	VFMADD231PD.BCST 8(R8)(R15*8), Z8, Z3
+	VFMADD231PD.BCST 8(R9)(R15*8), Z8, Z4
+	VFMADD231PD.BCST 8(R10)(R15*8), Z8, Z5
+	VFMADD231PD.BCST 8(R11)(R15*8), Z8, Z6
+	VFMADD231PD.BCST 8(CX)(R15*8), Z8, Z7
+	VMOVUPS          128(R12), Z8
+	VFMADD231PD.BCST 16(BX)(R15*8), Z8, Z0
+	VFMADD231PD.BCST 16(SI)(R15*8), Z8, Z1
+	VFMADD231PD.BCST 16(DI)(R15*8), Z8, Z2
+	VFMADD231PD.BCST 16(R8)(R15*8), Z8, Z3
+	VFMADD231PD.BCST 16(R9)(R15*8), Z8, Z4
+	VFMADD231PD.BCST 16(R10)(R15*8), Z8, Z5
+	VFMADD231PD.BCST 16(R11)(R15*8), Z8, Z6
+	VFMADD231PD.BCST 16(CX)(R15*8), Z8, Z7
+	VMOVUPS          192(R12), Z8
+	VFMADD231PD.BCST 24(BX)(R15*8), Z8, Z0
+	VFMADD231PD.BCST 24(SI)(R15*8), Z8, Z1
+	VFMADD231PD.BCST 24(DI)(R15*8), Z8, Z2
+	VFMADD231PD.BCST 24(R8)(R15*8), Z8, Z3
+	VFMADD231PD.BCST 24(R9)(R15*8), Z8, Z4
+	VFMADD231PD.BCST 24(R10)(R15*8), Z8, Z5
+	VFMADD231PD.BCST 24(R11)(R15*8), Z8, Z6
+	VFMADD231PD.BCST 24(CX)(R15*8), Z8, Z7
+	MOVQ             32(DX), R15
+	VMOVUPS          256(R12), Z8
+	VFMADD231PD.BCST (BX)(R15*8), Z8, Z0
+	VFMADD231PD.BCST (SI)(R15*8), Z8, Z1
+	VFMADD231PD.BCST (DI)(R15*8), Z8, Z2
+	VFMADD231PD.BCST (R8)(R15*8), Z8, Z3
+	VFMADD231PD.BCST (R9)(R15*8), Z8, Z4
+	VFMADD231PD.BCST (R10)(R15*8), Z8, Z5
+	VFMADD231PD.BCST (R11)(R15*8), Z8, Z6
+	VFMADD231PD.BCST (CX)(R15*8), Z8, Z7
+	VMOVUPS          320(R12), Z8
+	VFMADD231PD.BCST 8(BX)(R15*8), Z8, Z0
+	VFMADD231PD.BCST 8(SI)(R15*8), Z8, Z1
+	VFMADD231PD.BCST 8(DI)(R15*8), Z8, Z2
+	VFMADD231PD.BCST 8(R8)(R15*8), Z8, Z3
+	VFMADD231PD.BCST 8(R9)(R15*8), Z8, Z4
+	VFMADD231PD.BCST 8(R10)(R15*8), Z8, Z5
+	VFMADD231PD.BCST 8(R11)(R15*8), Z8, Z6
+	VFMADD231PD.BCST 8(CX)(R15*8), Z8, Z7
+	VMOVUPS          384(R12), Z8
+	VFMADD231PD.BCST 16(BX)(R15*8), Z8, Z0
+	VFMADD231PD.BCST 16(SI)(R15*8), Z8, Z1
+	VFMADD231PD.BCST 16(DI)(R15*8), Z8, Z2
+	VFMADD231PD.BCST 16(R8)(R15*8), Z8, Z3
+	VFMADD231PD.BCST 16(R9)(R15*8), Z8, Z4
+	VFMADD231PD.BCST 16(R10)(R15*8), Z8, Z5
+	VFMADD231PD.BCST 16(R11)(R15*8), Z8, Z6
+	VFMADD231PD.BCST 16(CX)(R15*8), Z8, Z7
+	VMOVUPS          448(R12), Z8
+	VFMADD231PD.BCST 24(BX)(R15*8), Z8, Z0
+	VFMADD231PD.BCST 24(SI)(R15*8), Z8, Z1
+	VFMADD231PD.BCST 24(DI)(R15*8), Z8, Z2
+	VFMADD231PD.BCST 24(R8)(R15*8), Z8, Z3
+	VFMADD231PD.BCST 24(R9)(R15*8), Z8, Z4
+	VFMADD231PD.BCST 24(R10)(R15*8), Z8, Z5
+	VFMADD231PD.BCST 24(R11)(R15*8), Z8, Z6
+	VFMADD231PD.BCST 24(CX)(R15*8), Z8, Z7
+	ADDQ             $+512, R12
+	PREFETCHT1       (R13)
+	PREFETCHT1       64(R13)
+	ADDQ             panelArgs_aheadStep+0(AX), R13
+	ADDQ             panelArgs_aheadStep+0(AX), R13
+	TESTQ            R14, R14
+	JNE              detour11
+
+back12:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop10
+
+skip9:
+	JMP done7
+
+skip8:
+done7:
+	MOVQ panelArgs_bStride+0(AX), R14
+	CMPQ DX, 8(SP)
+	JGE  skip13
+
+loop14:
 	MOVQ             (DX), R15
 	VMOVUPS          (R12), Z8
 	VFMADD231PD.BCST (BX)(R15*8), Z8, Z0
@@ -15115,24 +16797,24 @@ loop8:
 	ADDQ             panelArgs_aheadStep+0(AX), R13
 	MOVQ             216(SP), R15
 	CMPQ             R15, 224(SP)
-	JCS              detour9
+	JCS              detour15
 
-back10:
+back16:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour11
+	JCS  detour17
 
-back12:
+back18:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop8
+	JLT  loop14
 
-skip7:
+skip13:
 	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip13
+	JGE  skip19
 
-loop14:
+loop20:
 	MOVQ             (DX), R13
 	VMOVUPS          (R12), Z8
 	VFMADD231PD.BCST (BX)(R13*8), Z8, Z0
@@ -15146,12 +16828,66 @@ loop14:
 	ADDQ             R14, R12
 	ADDQ             $+8, DX
 	CMPQ             DX, (SP)
-	JLT              loop14
+	JLT              loop20
 
-skip13:
-	JMP skip15
+skip19:
+	JMP skip21
 
-detour9:
+detour11:
+	XORQ       R14, R14
+	MOVQ       216(SP), R15
+	CMPQ       R15, 224(SP)
+	JCC        skip22
+	MOVQ       216(SP), R15
+	MOVQ       Row_C+0(R15), R15
+	SHLQ       $0x03, R15
+	ADDQ       panelArgs_c+0(AX), R15
+	PREFETCHT0 (R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_Residual+0(R15), R15
+	SHLQ       $0x03, R15
+	ADDQ       panelArgs_residual+0(AX), R15
+	PREFETCHT0 (R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_C+24(R15), R15
+	SHLQ       $0x03, R15
+	ADDQ       panelArgs_c+0(AX), R15
+	PREFETCHT0 (R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_Residual+24(R15), R15
+	SHLQ       $0x03, R15
+	ADDQ       panelArgs_residual+0(AX), R15
+	PREFETCHT0 (R15)
+	ADDQ       $+48, 216(SP)
+	INCQ       R14
+
+skip22:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        skip23
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	PREFETCHT1 (R15)
+	PREFETCHT1 64(R15)
+	PREFETCHT1 128(R15)
+	PREFETCHT1 192(R15)
+	ADDQ       $+256, R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCS        done24
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done24
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
+	ADDQ       panelArgs_next+Stream_end+0(AX), R15
+	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R15
+
+done24:
+	MOVQ R15, panelArgs_next+Stream_at+0(AX)
+	INCQ R14
+
+skip23:
+	JMP back12
+
+detour15:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
@@ -15163,29 +16899,29 @@ detour9:
 	ADDQ       panelArgs_residual+0(AX), R15
 	PREFETCHT0 (R15)
 	ADDQ       $+24, 216(SP)
-	JMP        back10
+	JMP        back16
 
-detour11:
+detour17:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
 	ADDQ       $+128, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done16
+	JCS        done25
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done16
+	JLT        done25
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done16:
+done25:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back12
+	JMP  back18
 
-skip15:
+skip21:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip17
+	JEQ       skip26
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -15219,7 +16955,7 @@ skip15:
 	VMOVUPS.Z (DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z7, Z7
 
-skip17:
+skip26:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -15250,17 +16986,17 @@ skip17:
 
 skip1:
 	CMPQ panelArgs_vectors+0(AX), $+2
-	JNE  skip18
+	JNE  skip27
 
-loop20:
+loop29:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip21
+	JGE  skip30
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop22:
+loop31:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -15273,9 +17009,9 @@ loop22:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop22
+	JLT     loop31
 	CMPQ    panelArgs_count+0(AX), $+4
-	JGT     skip23
+	JGT     skip32
 
 	// 4 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -15288,7 +17024,7 @@ loop22:
 	VMOVUPS    Z0, Z6
 	VMOVUPS    Z1, Z7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip24
+	JEQ        skip33
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -15308,7 +17044,7 @@ loop22:
 	PREFETCHT0 64(DX)(CX*8)
 	PREFETCHT0 127(DX)(CX*8)
 
-skip24:
+skip33:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -15330,9 +17066,9 @@ skip24:
 	MOVQ    panelArgs_ahead+0(AX), R9
 	MOVQ    panelArgs_bStride+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip25
+	JGE     skip34
 
-loop26:
+loop35:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Z8
 	VMOVUPS      64(R8), Z9
@@ -15402,24 +17138,24 @@ loop26:
 	ADDQ         panelArgs_aheadStep+0(AX), R9
 	MOVQ         216(SP), R11
 	CMPQ         R11, 224(SP)
-	JCS          detour27
+	JCS          detour36
 
-back28:
+back37:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour29
+	JCS  detour38
 
-back30:
+back39:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop26
+	JLT  loop35
 
-skip25:
+skip34:
 	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip31
+	JGE  skip40
 
-loop32:
+loop41:
 	MOVQ         (DX), R9
 	VMOVUPS      (R8), Z8
 	VMOVUPS      64(R8), Z9
@@ -15438,12 +17174,12 @@ loop32:
 	ADDQ         R10, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop32
+	JLT          loop41
 
-skip31:
-	JMP skip33
+skip40:
+	JMP skip42
 
-detour27:
+detour36:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x03, R11
@@ -15457,9 +17193,9 @@ detour27:
 	PREFETCHT0 (R11)
 	PREFETCHT0 64(R11)
 	ADDQ       $+24, 216(SP)
-	JMP        back28
+	JMP        back37
 
-detour29:
+detour38:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
@@ -15467,21 +17203,21 @@ detour29:
 	PREFETCHT1 192(R11)
 	ADDQ       $+256, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done34
+	JCS        done43
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done34
+	JLT        done43
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done34:
+done43:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back30
+	JMP  back39
 
-skip33:
+skip42:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip35
+	JEQ       skip44
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -15507,7 +17243,7 @@ skip33:
 	VMOVUPS.Z 64(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z7, Z7
 
-skip35:
+skip44:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -15528,10 +17264,10 @@ skip35:
 	VMOVUPS Z3, K1, 64(DX)(SI*8)
 	VMOVUPS Z5, K1, 64(DX)(DI*8)
 	VMOVUPS Z7, K1, 64(DX)(CX*8)
-	JMP     done19
+	JMP     done28
 
-skip23:
-skip21:
+skip32:
+skip30:
 	// 8 rows by 2 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -15551,7 +17287,7 @@ skip21:
 	VMOVUPS    Z0, Z14
 	VMOVUPS    Z1, Z15
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip36
+	JEQ        skip45
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -15587,7 +17323,7 @@ skip21:
 	PREFETCHT0 64(DX)(CX*8)
 	PREFETCHT0 127(DX)(CX*8)
 
-skip36:
+skip45:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -15615,11 +17351,248 @@ skip36:
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
 	MOVQ    panelArgs_ahead+0(AX), R13
-	MOVQ    panelArgs_bStride+0(AX), R14
-	CMPQ    DX, 8(SP)
-	JGE     skip37
+	CMPB    panelArgs_adjacent+0(AX), $0x00
+	JEQ     skip47
+	MOVQ    panelArgs_fetching+0(AX), R14
+	CMPQ    DX, 16(SP)
+	JGE     skip48
 
-loop38:
+loop49:
+	MOVQ         (DX), R15
+	VMOVUPS      (R12), Z16
+	VMOVUPS      64(R12), Z17
+	VBROADCASTSD (BX)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z0
+	VFMADD231PD  Z31, Z17, Z1
+	VBROADCASTSD (SI)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z2
+	VFMADD231PD  Z31, Z17, Z3
+	VBROADCASTSD (DI)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z4
+	VFMADD231PD  Z31, Z17, Z5
+	VBROADCASTSD (R8)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z6
+	VFMADD231PD  Z31, Z17, Z7
+	VBROADCASTSD (R9)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z8
+	VFMADD231PD  Z31, Z17, Z9
+	VBROADCASTSD (R10)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z10
+	VFMADD231PD  Z31, Z17, Z11
+	VBROADCASTSD (R11)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z12
+	VFMADD231PD  Z31, Z17, Z13
+	VBROADCASTSD (CX)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z14
+	VFMADD231PD  Z31, Z17, Z15
+	VMOVUPS      128(R12), Z16
+	VMOVUPS      192(R12), Z17
+	VBROADCASTSD 8(BX)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z0
+	VFMADD231PD  Z31, Z17, Z1
+	VBROADCASTSD 8(SI)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z2
+	VFMADD231PD  Z31, Z17, Z3
+	VBROADCASTSD 8(DI)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z4
+	VFMADD231PD  Z31, Z17, Z5
+	VBROADCASTSD 8(R8)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z6
+	VFMADD231PD  Z31, Z17, Z7
+	VBROADCASTSD 8(R9)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z8
+	VFMADD231PD  Z31, Z17, Z9
+	VBROADCASTSD 8(R10)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z10
+	VFMADD231PD  Z31, Z17, Z11
+	VBROADCASTSD 8(R11)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z12
+	VFMADD231PD  Z31, Z17, Z13
+	VBROADCASTSD 8(CX)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z14
+	VFMADD231PD  Z31, Z17, Z15
+	VMOVUPS      256(R12), Z16
+	VMOVUPS      320(R12), Z17
+	VBROADCASTSD 16(BX)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z0
+	VFMADD231PD  Z31, Z17, Z1
+	VBROADCASTSD 16(SI)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z2
+	VFMADD231PD  Z31, Z17, Z3
+	VBROADCASTSD 16(DI)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z4
+	VFMADD231PD  Z31, Z17, Z5
+	VBROADCASTSD 16(R8)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z6
+	VFMADD231PD  Z31, Z17, Z7
+	VBROADCASTSD 16(R9)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z8
+	VFMADD231PD  Z31, Z17, Z9
+	VBROADCASTSD 16(R10)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z10
+	VFMADD231PD  Z31, Z17, Z11
+	VBROADCASTSD 16(R11)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z12
+	VFMADD231PD  Z31, Z17, Z13
+	VBROADCASTSD 16(CX)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z14
+	VFMADD231PD  Z31, Z17, Z15
+	VMOVUPS      384(R12), Z16
+	VMOVUPS      448(R12), Z17
+	VBROADCASTSD 24(BX)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z0
+	VFMADD231PD  Z31, Z17, Z1
+	VBROADCASTSD 24(SI)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z2
+	VFMADD231PD  Z31, Z17, Z3
+	VBROADCASTSD 24(DI)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z4
+	VFMADD231PD  Z31, Z17, Z5
+	VBROADCASTSD 24(R8)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z6
+	VFMADD231PD  Z31, Z17, Z7
+	VBROADCASTSD 24(R9)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z8
+	VFMADD231PD  Z31, Z17, Z9
+	VBROADCASTSD 24(R10)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z10
+	VFMADD231PD  Z31, Z17, Z11
+	VBROADCASTSD 24(R11)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z12
+	VFMADD231PD  Z31, Z17, Z13
+	VBROADCASTSD 24(CX)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z14
+	VFMADD231PD  Z31, Z17, Z15
+	MOVQ         32(DX), R15
+	VMOVUPS      512(R12), Z16
+	VMOVUPS      576(R12), Z17
+	VBROADCASTSD (BX)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z0
+	VFMADD231PD  Z31, Z17, Z1
+	VBROADCASTSD (SI)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z2
+	VFMADD231PD  Z31, Z17, Z3
+	VBROADCASTSD (DI)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z4
+	VFMADD231PD  Z31, Z17, Z5
+	VBROADCASTSD (R8)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z6
+	VFMADD231PD  Z31, Z17, Z7
+	VBROADCASTSD (R9)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z8
+	VFMADD231PD  Z31, Z17, Z9
+	VBROADCASTSD (R10)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z10
+	VFMADD231PD  Z31, Z17, Z11
+	VBROADCASTSD (R11)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z12
+	VFMADD231PD  Z31, Z17, Z13
+	VBROADCASTSD (CX)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z14
+	VFMADD231PD  Z31, Z17, Z15
+	VMOVUPS      640(R12), Z16
+	VMOVUPS      704(R12), Z17
+	VBROADCASTSD 8(BX)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z0
+	VFMADD231PD  Z31, Z17, Z1
+	VBROADCASTSD 8(SI)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z2
+	VFMADD231PD  Z31, Z17, Z3
+	VBROADCASTSD 8(DI)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z4
+	VFMADD231PD  Z31, Z17, Z5
+	VBROADCASTSD 8(R8)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z6
+	VFMADD231PD  Z31, Z17, Z7
+	VBROADCASTSD 8(R9)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z8
+	VFMADD231PD  Z31, Z17, Z9
+	VBROADCASTSD 8(R10)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z10
+	VFMADD231PD  Z31, Z17, Z11
+	VBROADCASTSD 8(R11)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z12
+	VFMADD231PD  Z31, Z17, Z13
+	VBROADCASTSD 8(CX)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z14
+	VFMADD231PD  Z31, Z17, Z15
+	VMOVUPS      768(R12), Z16
+	VMOVUPS      832(R12), Z17
+	VBROADCASTSD 16(BX)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z0
+	VFMADD231PD  Z31, Z17, Z1
+	VBROADCASTSD 16(SI)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z2
+	VFMADD231PD  Z31, Z17, Z3
+	VBROADCASTSD 16(DI)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z4
+	VFMADD231PD  Z31, Z17, Z5
+	VBROADCASTSD 16(R8)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z6
+	VFMADD231PD  Z31, Z17, Z7
+	VBROADCASTSD 16(R9)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z8
+	VFMADD231PD  Z31, Z17, Z9
+	VBROADCASTSD 16(R10)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z10
+	VFMADD231PD  Z31, Z17, Z11
+	VBROADCASTSD 16(R11)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z12
+	VFMADD231PD  Z31, Z17, Z13
+	VBROADCASTSD 16(CX)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z14
+	VFMADD231PD  Z31, Z17, Z15
+	VMOVUPS      896(R12), Z16
+	VMOVUPS      960(R12), Z17
+	VBROADCASTSD 24(BX)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z0
+	VFMADD231PD  Z31, Z17, Z1
+	VBROADCASTSD 24(SI)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z2
+	VFMADD231PD  Z31, Z17, Z3
+	VBROADCASTSD 24(DI)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z4
+	VFMADD231PD  Z31, Z17, Z5
+	VBROADCASTSD 24(R8)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z6
+	VFMADD231PD  Z31, Z17, Z7
+	VBROADCASTSD 24(R9)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z8
+	VFMADD231PD  Z31, Z17, Z9
+	VBROADCASTSD 24(R10)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z10
+	VFMADD231PD  Z31, Z17, Z11
+	VBROADCASTSD 24(R11)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z12
+	VFMADD231PD  Z31, Z17, Z13
+	VBROADCASTSD 24(CX)(R15*8), Z31
+	VFMADD231PD  Z31, Z16, Z14
+	VFMADD231PD  Z31, Z17, Z15
+	ADDQ         $+1024, R12
+	PREFETCHT1   (R13)
+	PREFETCHT1   64(R13)
+	PREFETCHT1   128(R13)
+	PREFETCHT1   192(R13)
+	ADDQ         panelArgs_aheadStep+0(AX), R13
+	ADDQ         panelArgs_aheadStep+0(AX), R13
+	TESTQ        R14, R14
+	JNE          detour50
+
+back51:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop49
+
+skip48:
+	JMP done46
+
+skip47:
+done46:
+	MOVQ panelArgs_bStride+0(AX), R14
+	CMPQ DX, 8(SP)
+	JGE  skip52
+
+loop53:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Z16
 	VMOVUPS      64(R12), Z17
@@ -15737,24 +17710,24 @@ loop38:
 	ADDQ         panelArgs_aheadStep+0(AX), R13
 	MOVQ         216(SP), R15
 	CMPQ         R15, 224(SP)
-	JCS          detour39
+	JCS          detour54
 
-back40:
+back55:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour41
+	JCS  detour56
 
-back42:
+back57:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop38
+	JLT  loop53
 
-skip37:
+skip52:
 	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip43
+	JGE  skip58
 
-loop44:
+loop59:
 	MOVQ         (DX), R13
 	VMOVUPS      (R12), Z16
 	VMOVUPS      64(R12), Z17
@@ -15785,12 +17758,74 @@ loop44:
 	ADDQ         R14, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop44
+	JLT          loop59
 
-skip43:
-	JMP skip45
+skip58:
+	JMP skip60
 
-detour39:
+detour50:
+	XORQ       R14, R14
+	MOVQ       216(SP), R15
+	CMPQ       R15, 224(SP)
+	JCC        skip61
+	MOVQ       216(SP), R15
+	MOVQ       Row_C+0(R15), R15
+	SHLQ       $0x03, R15
+	ADDQ       panelArgs_c+0(AX), R15
+	PREFETCHT0 (R15)
+	PREFETCHT0 64(R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_Residual+0(R15), R15
+	SHLQ       $0x03, R15
+	ADDQ       panelArgs_residual+0(AX), R15
+	PREFETCHT0 (R15)
+	PREFETCHT0 64(R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_C+24(R15), R15
+	SHLQ       $0x03, R15
+	ADDQ       panelArgs_c+0(AX), R15
+	PREFETCHT0 (R15)
+	PREFETCHT0 64(R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_Residual+24(R15), R15
+	SHLQ       $0x03, R15
+	ADDQ       panelArgs_residual+0(AX), R15
+	PREFETCHT0 (R15)
+	PREFETCHT0 64(R15)
+	ADDQ       $+48, 216(SP)
+	INCQ       R14
+
+skip61:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        skip62
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	PREFETCHT1 (R15)
+	PREFETCHT1 64(R15)
+	PREFETCHT1 128(R15)
+	PREFETCHT1 192(R15)
+	PREFETCHT1 256(R15)
+	PREFETCHT1 320(R15)
+	PREFETCHT1 384(R15)
+	PREFETCHT1 448(R15)
+	ADDQ       $+512, R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCS        done63
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done63
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
+	ADDQ       panelArgs_next+Stream_end+0(AX), R15
+	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R15
+
+done63:
+	MOVQ R15, panelArgs_next+Stream_at+0(AX)
+	INCQ R14
+
+skip62:
+	JMP back51
+
+detour54:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
@@ -15804,9 +17839,9 @@ detour39:
 	PREFETCHT0 (R15)
 	PREFETCHT0 64(R15)
 	ADDQ       $+24, 216(SP)
-	JMP        back40
+	JMP        back55
 
-detour41:
+detour56:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -15814,21 +17849,21 @@ detour41:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done46
+	JCS        done64
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done46
+	JLT        done64
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done46:
+done64:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back42
+	JMP  back57
 
-skip45:
+skip60:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip47
+	JEQ       skip65
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -15870,7 +17905,7 @@ skip45:
 	VMOVUPS.Z 64(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z15, Z15
 
-skip47:
+skip65:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -15905,22 +17940,22 @@ skip47:
 	VMOVUPS Z15, K1, 64(DX)(CX*8)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop20
+	JGT     loop29
 
-done19:
-skip18:
+done28:
+skip27:
 	CMPQ panelArgs_vectors+0(AX), $+3
-	JNE  skip48
+	JNE  skip66
 
-loop50:
+loop68:
 	CMPQ panelArgs_count+0(AX), $+8
-	JGE  skip51
+	JGE  skip69
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop52:
+loop70:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -15933,9 +17968,9 @@ loop52:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+8
-	JLT     loop52
+	JLT     loop70
 	CMPQ    panelArgs_count+0(AX), $+3
-	JGT     skip53
+	JGT     skip71
 
 	// 3 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -15949,7 +17984,7 @@ loop52:
 	VMOVUPS    Z1, Z7
 	VMOVUPS    Z2, Z8
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip54
+	JEQ        skip72
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -15968,7 +18003,7 @@ loop52:
 	PREFETCHT0 128(DX)(CX*8)
 	PREFETCHT0 191(DX)(CX*8)
 
-skip54:
+skip72:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    72(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -15988,9 +18023,9 @@ skip54:
 	MOVQ    panelArgs_ahead+0(AX), R8
 	MOVQ    panelArgs_bStride+0(AX), R9
 	CMPQ    DX, 8(SP)
-	JGE     skip55
+	JGE     skip73
 
-loop56:
+loop74:
 	MOVQ         (DX), R10
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
@@ -16066,24 +18101,24 @@ loop56:
 	ADDQ         panelArgs_aheadStep+0(AX), R8
 	MOVQ         216(SP), R10
 	CMPQ         R10, 224(SP)
-	JCS          detour57
+	JCS          detour75
 
-back58:
+back76:
 	MOVQ panelArgs_next+Stream_at+0(AX), R10
 	CMPQ R10, panelArgs_next+Stream_end+0(AX)
-	JCS  detour59
+	JCS  detour77
 
-back60:
+back78:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop56
+	JLT  loop74
 
-skip55:
+skip73:
 	MOVQ R8, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip61
+	JGE  skip79
 
-loop62:
+loop80:
 	MOVQ         (DX), R8
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
@@ -16103,12 +18138,12 @@ loop62:
 	ADDQ         R9, DI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop62
+	JLT          loop80
 
-skip61:
-	JMP skip63
+skip79:
+	JMP skip81
 
-detour57:
+detour75:
 	MOVQ       216(SP), R10
 	MOVQ       Row_C+0(R10), R10
 	SHLQ       $0x03, R10
@@ -16124,9 +18159,9 @@ detour57:
 	PREFETCHT0 64(R10)
 	PREFETCHT0 128(R10)
 	ADDQ       $+24, 216(SP)
-	JMP        back58
+	JMP        back76
 
-detour59:
+detour77:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R10
 	PREFETCHT1 (R10)
 	PREFETCHT1 64(R10)
@@ -16134,21 +18169,21 @@ detour59:
 	PREFETCHT1 192(R10)
 	ADDQ       $+256, R10
 	CMPQ       R10, panelArgs_next+Stream_end+0(AX)
-	JCS        done64
+	JCS        done82
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done64
+	JLT        done82
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R10
 	ADDQ       panelArgs_next+Stream_end+0(AX), R10
 	MOVQ       R10, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R10
 
-done64:
+done82:
 	MOVQ R10, panelArgs_next+Stream_at+0(AX)
-	JMP  back60
+	JMP  back78
 
-skip63:
+skip81:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip65
+	JEQ       skip83
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -16173,7 +18208,7 @@ skip63:
 	VMOVUPS.Z 128(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z8, Z8
 
-skip65:
+skip83:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -16194,10 +18229,10 @@ skip65:
 	VMOVUPS Z2, K1, 128(DX)(BX*8)
 	VMOVUPS Z5, K1, 128(DX)(SI*8)
 	VMOVUPS Z8, K1, 128(DX)(CX*8)
-	JMP     done49
+	JMP     done67
 
-skip53:
-skip51:
+skip71:
+skip69:
 	// 8 rows by 3 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -16225,7 +18260,7 @@ skip51:
 	VMOVUPS    Z1, Z22
 	VMOVUPS    Z2, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip66
+	JEQ        skip84
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -16269,7 +18304,7 @@ skip51:
 	PREFETCHT0 128(DX)(CX*8)
 	PREFETCHT0 191(DX)(CX*8)
 
-skip66:
+skip84:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    192(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -16297,11 +18332,322 @@ skip66:
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R12
 	MOVQ    panelArgs_ahead+0(AX), R13
-	MOVQ    panelArgs_bStride+0(AX), R14
-	CMPQ    DX, 8(SP)
-	JGE     skip67
+	CMPB    panelArgs_adjacent+0(AX), $0x00
+	JEQ     skip86
+	MOVQ    panelArgs_fetching+0(AX), R14
+	CMPQ    DX, 16(SP)
+	JGE     skip87
 
-loop68:
+loop88:
+	MOVQ         (DX), R15
+	VMOVUPS      (R12), Z24
+	VMOVUPS      64(R12), Z25
+	VMOVUPS      128(R12), Z26
+	VBROADCASTSD (BX)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VBROADCASTSD (SI)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z3
+	VFMADD231PD  Z31, Z25, Z4
+	VFMADD231PD  Z31, Z26, Z5
+	VBROADCASTSD (DI)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z6
+	VFMADD231PD  Z31, Z25, Z7
+	VFMADD231PD  Z31, Z26, Z8
+	VBROADCASTSD (R8)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z9
+	VFMADD231PD  Z31, Z25, Z10
+	VFMADD231PD  Z31, Z26, Z11
+	VBROADCASTSD (R9)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VBROADCASTSD (R10)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z15
+	VFMADD231PD  Z31, Z25, Z16
+	VFMADD231PD  Z31, Z26, Z17
+	VBROADCASTSD (R11)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z18
+	VFMADD231PD  Z31, Z25, Z19
+	VFMADD231PD  Z31, Z26, Z20
+	VBROADCASTSD (CX)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z21
+	VFMADD231PD  Z31, Z25, Z22
+	VFMADD231PD  Z31, Z26, Z23
+	VMOVUPS      192(R12), Z24
+	VMOVUPS      256(R12), Z25
+	VMOVUPS      320(R12), Z26
+	VBROADCASTSD 8(BX)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VBROADCASTSD 8(SI)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z3
+	VFMADD231PD  Z31, Z25, Z4
+	VFMADD231PD  Z31, Z26, Z5
+	VBROADCASTSD 8(DI)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z6
+	VFMADD231PD  Z31, Z25, Z7
+	VFMADD231PD  Z31, Z26, Z8
+	VBROADCASTSD 8(R8)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z9
+	VFMADD231PD  Z31, Z25, Z10
+	VFMADD231PD  Z31, Z26, Z11
+	VBROADCASTSD 8(R9)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VBROADCASTSD 8(R10)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z15
+	VFMADD231PD  Z31, Z25, Z16
+	VFMADD231PD  Z31, Z26, Z17
+	VBROADCASTSD 8(R11)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z18
+	VFMADD231PD  Z31, Z25, Z19
+	VFMADD231PD  Z31, Z26, Z20
+	VBROADCASTSD 8(CX)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z21
+	VFMADD231PD  Z31, Z25, Z22
+	VFMADD231PD  Z31, Z26, Z23
+	VMOVUPS      384(R12), Z24
+	VMOVUPS      448(R12), Z25
+	VMOVUPS      512(R12), Z26
+	VBROADCASTSD 16(BX)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VBROADCASTSD 16(SI)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z3
+	VFMADD231PD  Z31, Z25, Z4
+	VFMADD231PD  Z31, Z26, Z5
+	VBROADCASTSD 16(DI)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z6
+	VFMADD231PD  Z31, Z25, Z7
+	VFMADD231PD  Z31, Z26, Z8
+	VBROADCASTSD 16(R8)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z9
+	VFMADD231PD  Z31, Z25, Z10
+	VFMADD231PD  Z31, Z26, Z11
+	VBROADCASTSD 16(R9)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VBROADCASTSD 16(R10)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z15
+	VFMADD231PD  Z31, Z25, Z16
+	VFMADD231PD  Z31, Z26, Z17
+	VBROADCASTSD 16(R11)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z18
+	VFMADD231PD  Z31, Z25, Z19
+	VFMADD231PD  Z31, Z26, Z20
+	VBROADCASTSD 16(CX)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z21
+	VFMADD231PD  Z31, Z25, Z22
+	VFMADD231PD  Z31, Z26, Z23
+	VMOVUPS      576(R12), Z24
+	VMOVUPS      640(R12), Z25
+	VMOVUPS      704(R12), Z26
+	VBROADCASTSD 24(BX)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VBROADCASTSD 24(SI)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z3
+	VFMADD231PD  Z31, Z25, Z4
+	VFMADD231PD  Z31, Z26, Z5
+	VBROADCASTSD 24(DI)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z6
+	VFMADD231PD  Z31, Z25, Z7
+	VFMADD231PD  Z31, Z26, Z8
+	VBROADCASTSD 24(R8)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z9
+	VFMADD231PD  Z31, Z25, Z10
+	VFMADD231PD  Z31, Z26, Z11
+	VBROADCASTSD 24(R9)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VBROADCASTSD 24(R10)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z15
+	VFMADD231PD  Z31, Z25, Z16
+	VFMADD231PD  Z31, Z26, Z17
+	VBROADCASTSD 24(R11)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z18
+	VFMADD231PD  Z31, Z25, Z19
+	VFMADD231PD  Z31, Z26, Z20
+	VBROADCASTSD 24(CX)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z21
+	VFMADD231PD  Z31, Z25, Z22
+	VFMADD231PD  Z31, Z26, Z23
+	MOVQ         32(DX), R15
+	VMOVUPS      768(R12), Z24
+	VMOVUPS      832(R12), Z25
+	VMOVUPS      896(R12), Z26
+	VBROADCASTSD (BX)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VBROADCASTSD (SI)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z3
+	VFMADD231PD  Z31, Z25, Z4
+	VFMADD231PD  Z31, Z26, Z5
+	VBROADCASTSD (DI)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z6
+	VFMADD231PD  Z31, Z25, Z7
+	VFMADD231PD  Z31, Z26, Z8
+	VBROADCASTSD (R8)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z9
+	VFMADD231PD  Z31, Z25, Z10
+	VFMADD231PD  Z31, Z26, Z11
+	VBROADCASTSD (R9)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VBROADCASTSD (R10)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z15
+	VFMADD231PD  Z31, Z25, Z16
+	VFMADD231PD  Z31, Z26, Z17
+	VBROADCASTSD (R11)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z18
+	VFMADD231PD  Z31, Z25, Z19
+	VFMADD231PD  Z31, Z26, Z20
+	VBROADCASTSD (CX)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z21
+	VFMADD231PD  Z31, Z25, Z22
+	VFMADD231PD  Z31, Z26, Z23
+	VMOVUPS      960(R12), Z24
+	VMOVUPS      1024(R12), Z25
+	VMOVUPS      1088(R12), Z26
+	VBROADCASTSD 8(BX)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VBROADCASTSD 8(SI)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z3
+	VFMADD231PD  Z31, Z25, Z4
+	VFMADD231PD  Z31, Z26, Z5
+	VBROADCASTSD 8(DI)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z6
+	VFMADD231PD  Z31, Z25, Z7
+	VFMADD231PD  Z31, Z26, Z8
+	VBROADCASTSD 8(R8)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z9
+	VFMADD231PD  Z31, Z25, Z10
+	VFMADD231PD  Z31, Z26, Z11
+	VBROADCASTSD 8(R9)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VBROADCASTSD 8(R10)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z15
+	VFMADD231PD  Z31, Z25, Z16
+	VFMADD231PD  Z31, Z26, Z17
+	VBROADCASTSD 8(R11)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z18
+	VFMADD231PD  Z31, Z25, Z19
+	VFMADD231PD  Z31, Z26, Z20
+	VBROADCASTSD 8(CX)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z21
+	VFMADD231PD  Z31, Z25, Z22
+	VFMADD231PD  Z31, Z26, Z23
+	VMOVUPS      1152(R12), Z24
+	VMOVUPS      1216(R12), Z25
+	VMOVUPS      1280(R12), Z26
+	VBROADCASTSD 16(BX)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VBROADCASTSD 16(SI)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z3
+	VFMADD231PD  Z31, Z25, Z4
+	VFMADD231PD  Z31, Z26, Z5
+	VBROADCASTSD 16(DI)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z6
+	VFMADD231PD  Z31, Z25, Z7
+	VFMADD231PD  Z31, Z26, Z8
+	VBROADCASTSD 16(R8)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z9
+	VFMADD231PD  Z31, Z25, Z10
+	VFMADD231PD  Z31, Z26, Z11
+	VBROADCASTSD 16(R9)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VBROADCASTSD 16(R10)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z15
+	VFMADD231PD  Z31, Z25, Z16
+	VFMADD231PD  Z31, Z26, Z17
+	VBROADCASTSD 16(R11)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z18
+	VFMADD231PD  Z31, Z25, Z19
+	VFMADD231PD  Z31, Z26, Z20
+	VBROADCASTSD 16(CX)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z21
+	VFMADD231PD  Z31, Z25, Z22
+	VFMADD231PD  Z31, Z26, Z23
+	VMOVUPS      1344(R12), Z24
+	VMOVUPS      1408(R12), Z25
+	VMOVUPS      1472(R12), Z26
+	VBROADCASTSD 24(BX)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VBROADCASTSD 24(SI)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z3
+	VFMADD231PD  Z31, Z25, Z4
+	VFMADD231PD  Z31, Z26, Z5
+	VBROADCASTSD 24(DI)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z6
+	VFMADD231PD  Z31, Z25, Z7
+	VFMADD231PD  Z31, Z26, Z8
+	VBROADCASTSD 24(R8)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z9
+	VFMADD231PD  Z31, Z25, Z10
+	VFMADD231PD  Z31, Z26, Z11
+	VBROADCASTSD 24(R9)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VBROADCASTSD 24(R10)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z15
+	VFMADD231PD  Z31, Z25, Z16
+	VFMADD231PD  Z31, Z26, Z17
+	VBROADCASTSD 24(R11)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z18
+	VFMADD231PD  Z31, Z25, Z19
+	VFMADD231PD  Z31, Z26, Z20
+	VBROADCASTSD 24(CX)(R15*8), Z31
+	VFMADD231PD  Z31, Z24, Z21
+	VFMADD231PD  Z31, Z25, Z22
+	VFMADD231PD  Z31, Z26, Z23
+	ADDQ         $+1536, R12
+	PREFETCHT1   (R13)
+	PREFETCHT1   64(R13)
+	PREFETCHT1   128(R13)
+	PREFETCHT1   192(R13)
+	PREFETCHT1   256(R13)
+	PREFETCHT1   320(R13)
+	ADDQ         panelArgs_aheadStep+0(AX), R13
+	ADDQ         panelArgs_aheadStep+0(AX), R13
+	TESTQ        R14, R14
+	JNE          detour89
+
+back90:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop88
+
+skip87:
+	JMP done85
+
+skip86:
+done85:
+	MOVQ panelArgs_bStride+0(AX), R14
+	CMPQ DX, 8(SP)
+	JGE  skip91
+
+loop92:
 	MOVQ         (DX), R15
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
@@ -16457,24 +18803,24 @@ loop68:
 	ADDQ         panelArgs_aheadStep+0(AX), R13
 	MOVQ         216(SP), R15
 	CMPQ         R15, 224(SP)
-	JCS          detour69
+	JCS          detour93
 
-back70:
+back94:
 	MOVQ panelArgs_next+Stream_at+0(AX), R15
 	CMPQ R15, panelArgs_next+Stream_end+0(AX)
-	JCS  detour71
+	JCS  detour95
 
-back72:
+back96:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop68
+	JLT  loop92
 
-skip67:
+skip91:
 	MOVQ R13, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip73
+	JGE  skip97
 
-loop74:
+loop98:
 	MOVQ         (DX), R13
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
@@ -16514,12 +18860,78 @@ loop74:
 	ADDQ         R14, R12
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop74
+	JLT          loop98
 
-skip73:
-	JMP skip75
+skip97:
+	JMP skip99
 
-detour69:
+detour89:
+	XORQ       R14, R14
+	MOVQ       216(SP), R15
+	CMPQ       R15, 224(SP)
+	JCC        skip100
+	MOVQ       216(SP), R15
+	MOVQ       Row_C+0(R15), R15
+	SHLQ       $0x03, R15
+	ADDQ       panelArgs_c+0(AX), R15
+	PREFETCHT0 (R15)
+	PREFETCHT0 64(R15)
+	PREFETCHT0 128(R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_Residual+0(R15), R15
+	SHLQ       $0x03, R15
+	ADDQ       panelArgs_residual+0(AX), R15
+	PREFETCHT0 (R15)
+	PREFETCHT0 64(R15)
+	PREFETCHT0 128(R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_C+24(R15), R15
+	SHLQ       $0x03, R15
+	ADDQ       panelArgs_c+0(AX), R15
+	PREFETCHT0 (R15)
+	PREFETCHT0 64(R15)
+	PREFETCHT0 128(R15)
+	MOVQ       216(SP), R15
+	MOVQ       Row_Residual+24(R15), R15
+	SHLQ       $0x03, R15
+	ADDQ       panelArgs_residual+0(AX), R15
+	PREFETCHT0 (R15)
+	PREFETCHT0 64(R15)
+	PREFETCHT0 128(R15)
+	ADDQ       $+48, 216(SP)
+	INCQ       R14
+
+skip100:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCC        skip101
+	MOVQ       panelArgs_next+Stream_at+0(AX), R15
+	PREFETCHT1 (R15)
+	PREFETCHT1 64(R15)
+	PREFETCHT1 128(R15)
+	PREFETCHT1 192(R15)
+	PREFETCHT1 256(R15)
+	PREFETCHT1 320(R15)
+	PREFETCHT1 384(R15)
+	PREFETCHT1 448(R15)
+	ADDQ       $+512, R15
+	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
+	JCS        done102
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done102
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
+	ADDQ       panelArgs_next+Stream_end+0(AX), R15
+	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R15
+
+done102:
+	MOVQ R15, panelArgs_next+Stream_at+0(AX)
+	INCQ R14
+
+skip101:
+	JMP back90
+
+detour93:
 	MOVQ       216(SP), R15
 	MOVQ       Row_C+0(R15), R15
 	SHLQ       $0x03, R15
@@ -16535,9 +18947,9 @@ detour69:
 	PREFETCHT0 64(R15)
 	PREFETCHT0 128(R15)
 	ADDQ       $+24, 216(SP)
-	JMP        back70
+	JMP        back94
 
-detour71:
+detour95:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R15
 	PREFETCHT1 (R15)
 	PREFETCHT1 64(R15)
@@ -16545,21 +18957,21 @@ detour71:
 	PREFETCHT1 192(R15)
 	ADDQ       $+256, R15
 	CMPQ       R15, panelArgs_next+Stream_end+0(AX)
-	JCS        done76
+	JCS        done103
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done76
+	JLT        done103
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R15
 	ADDQ       panelArgs_next+Stream_end+0(AX), R15
 	MOVQ       R15, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R15
 
-done76:
+done103:
 	MOVQ R15, panelArgs_next+Stream_at+0(AX)
-	JMP  back72
+	JMP  back96
 
-skip75:
+skip99:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip77
+	JEQ       skip104
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -16609,7 +19021,7 @@ skip75:
 	VMOVUPS.Z 128(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z23, Z23
 
-skip77:
+skip104:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -16652,22 +19064,22 @@ skip77:
 	VMOVUPS Z23, K1, 128(DX)(CX*8)
 	ADDQ    $+192, panelArgs_rows+0(AX)
 	SUBQ    $+8, panelArgs_count+0(AX)
-	JGT     loop50
+	JGT     loop68
 
-done49:
-skip48:
+done67:
+skip66:
 	CMPQ panelArgs_vectors+0(AX), $+4
-	JNE  skip78
+	JNE  skip105
 
-loop80:
+loop107:
 	CMPQ panelArgs_count+0(AX), $+6
-	JGE  skip81
+	JGE  skip108
 	MOVQ panelArgs_rows+0(AX), CX
 	LEAQ 24(SP), DX
 	MOVQ $+0, BX
 	MOVQ DX, panelArgs_rows+0(AX)
 
-loop82:
+loop109:
 	MOVQ    (CX), SI
 	MOVQ    SI, (DX)
 	MOVQ    8(CX), SI
@@ -16680,9 +19092,9 @@ loop82:
 	CMPQ    BX, panelArgs_count+0(AX)
 	CMOVQLT SI, CX
 	CMPQ    BX, $+6
-	JLT     loop82
+	JLT     loop109
 	CMPQ    panelArgs_count+0(AX), $+2
-	JGT     skip83
+	JGT     skip110
 
 	// 2 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -16695,7 +19107,7 @@ loop82:
 	VMOVUPS    Z2, Z6
 	VMOVUPS    Z3, Z7
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip84
+	JEQ        skip111
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -16711,7 +19123,7 @@ loop82:
 	PREFETCHT0 192(DX)(CX*8)
 	PREFETCHT0 255(DX)(CX*8)
 
-skip84:
+skip111:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    48(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -16729,9 +19141,9 @@ skip84:
 	MOVQ    panelArgs_ahead+0(AX), DI
 	MOVQ    panelArgs_bStride+0(AX), R8
 	CMPQ    DX, 8(SP)
-	JGE     skip85
+	JGE     skip112
 
-loop86:
+loop113:
 	MOVQ         (DX), R9
 	VMOVUPS      (SI), Z8
 	VMOVUPS      64(SI), Z9
@@ -16805,24 +19217,24 @@ loop86:
 	ADDQ         panelArgs_aheadStep+0(AX), DI
 	MOVQ         216(SP), R9
 	CMPQ         R9, 224(SP)
-	JCS          detour87
+	JCS          detour114
 
-back88:
+back115:
 	MOVQ panelArgs_next+Stream_at+0(AX), R9
 	CMPQ R9, panelArgs_next+Stream_end+0(AX)
-	JCS  detour89
+	JCS  detour116
 
-back90:
+back117:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop86
+	JLT  loop113
 
-skip85:
+skip112:
 	MOVQ DI, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip91
+	JGE  skip118
 
-loop92:
+loop119:
 	MOVQ         (DX), DI
 	VMOVUPS      (SI), Z8
 	VMOVUPS      64(SI), Z9
@@ -16841,12 +19253,12 @@ loop92:
 	ADDQ         R8, SI
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop92
+	JLT          loop119
 
-skip91:
-	JMP skip93
+skip118:
+	JMP skip120
 
-detour87:
+detour114:
 	MOVQ       216(SP), R9
 	MOVQ       Row_C+0(R9), R9
 	SHLQ       $0x03, R9
@@ -16864,9 +19276,9 @@ detour87:
 	PREFETCHT0 128(R9)
 	PREFETCHT0 192(R9)
 	ADDQ       $+24, 216(SP)
-	JMP        back88
+	JMP        back115
 
-detour89:
+detour116:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R9
 	PREFETCHT1 (R9)
 	PREFETCHT1 64(R9)
@@ -16874,21 +19286,21 @@ detour89:
 	PREFETCHT1 192(R9)
 	ADDQ       $+256, R9
 	CMPQ       R9, panelArgs_next+Stream_end+0(AX)
-	JCS        done94
+	JCS        done121
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done94
+	JLT        done121
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R9
 	ADDQ       panelArgs_next+Stream_end+0(AX), R9
 	MOVQ       R9, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R9
 
-done94:
+done121:
 	MOVQ R9, panelArgs_next+Stream_at+0(AX)
-	JMP  back90
+	JMP  back117
 
-skip93:
+skip120:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip95
+	JEQ       skip122
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -16910,7 +19322,7 @@ skip93:
 	VMOVUPS.Z 192(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z7, Z7
 
-skip95:
+skip122:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -16929,11 +19341,11 @@ skip95:
 	KMOVW   DI, K1
 	VMOVUPS Z3, K1, 192(DX)(BX*8)
 	VMOVUPS Z7, K1, 192(DX)(CX*8)
-	JMP     done79
+	JMP     done106
 
-skip83:
+skip110:
 	CMPQ panelArgs_count+0(AX), $+4
-	JGT  skip96
+	JGT  skip123
 
 	// 4 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
@@ -16954,7 +19366,7 @@ skip83:
 	VMOVUPS    Z2, Z14
 	VMOVUPS    Z3, Z15
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip97
+	JEQ        skip124
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -16982,7 +19394,7 @@ skip83:
 	PREFETCHT0 192(DX)(CX*8)
 	PREFETCHT0 255(DX)(CX*8)
 
-skip97:
+skip124:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    96(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -17004,9 +19416,9 @@ skip97:
 	MOVQ    panelArgs_ahead+0(AX), R9
 	MOVQ    panelArgs_bStride+0(AX), R10
 	CMPQ    DX, 8(SP)
-	JGE     skip98
+	JGE     skip125
 
-loop99:
+loop126:
 	MOVQ         (DX), R11
 	VMOVUPS      (R8), Z16
 	VMOVUPS      64(R8), Z17
@@ -17120,24 +19532,24 @@ loop99:
 	ADDQ         panelArgs_aheadStep+0(AX), R9
 	MOVQ         216(SP), R11
 	CMPQ         R11, 224(SP)
-	JCS          detour100
+	JCS          detour127
 
-back101:
+back128:
 	MOVQ panelArgs_next+Stream_at+0(AX), R11
 	CMPQ R11, panelArgs_next+Stream_end+0(AX)
-	JCS  detour102
+	JCS  detour129
 
-back103:
+back130:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop99
+	JLT  loop126
 
-skip98:
+skip125:
 	MOVQ R9, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip104
+	JGE  skip131
 
-loop105:
+loop132:
 	MOVQ         (DX), R9
 	VMOVUPS      (R8), Z16
 	VMOVUPS      64(R8), Z17
@@ -17166,12 +19578,12 @@ loop105:
 	ADDQ         R10, R8
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop105
+	JLT          loop132
 
-skip104:
-	JMP skip106
+skip131:
+	JMP skip133
 
-detour100:
+detour127:
 	MOVQ       216(SP), R11
 	MOVQ       Row_C+0(R11), R11
 	SHLQ       $0x03, R11
@@ -17189,9 +19601,9 @@ detour100:
 	PREFETCHT0 128(R11)
 	PREFETCHT0 192(R11)
 	ADDQ       $+24, 216(SP)
-	JMP        back101
+	JMP        back128
 
-detour102:
+detour129:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R11
 	PREFETCHT1 (R11)
 	PREFETCHT1 64(R11)
@@ -17199,21 +19611,21 @@ detour102:
 	PREFETCHT1 192(R11)
 	ADDQ       $+256, R11
 	CMPQ       R11, panelArgs_next+Stream_end+0(AX)
-	JCS        done107
+	JCS        done134
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done107
+	JLT        done134
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R11
 	ADDQ       panelArgs_next+Stream_end+0(AX), R11
 	MOVQ       R11, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R11
 
-done107:
+done134:
 	MOVQ R11, panelArgs_next+Stream_at+0(AX)
-	JMP  back103
+	JMP  back130
 
-skip106:
+skip133:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip108
+	JEQ       skip135
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -17247,7 +19659,7 @@ skip106:
 	VMOVUPS.Z 192(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z15, Z15
 
-skip108:
+skip135:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -17276,10 +19688,10 @@ skip108:
 	VMOVUPS Z7, K1, 192(DX)(SI*8)
 	VMOVUPS Z11, K1, 192(DX)(DI*8)
 	VMOVUPS Z15, K1, 192(DX)(CX*8)
-	JMP     done79
+	JMP     done106
 
-skip96:
-skip81:
+skip123:
+skip108:
 	// 6 rows by 4 vectors
 	MOVQ       panelArgs_bias+0(AX), CX
 	VMOVUPS    (CX), Z0
@@ -17307,7 +19719,7 @@ skip81:
 	VMOVUPS    Z2, Z22
 	VMOVUPS    Z3, Z23
 	CMPB       panelArgs_accumulate+0(AX), $0x00
-	JEQ        skip109
+	JEQ        skip136
 	MOVQ       panelArgs_rows+0(AX), CX
 	MOVQ       panelArgs_c+0(AX), DX
 	MOVQ       Row_C+0(CX), BX
@@ -17347,7 +19759,7 @@ skip81:
 	PREFETCHT0 192(DX)(CX*8)
 	PREFETCHT0 255(DX)(CX*8)
 
-skip109:
+skip136:
 	MOVQ    panelArgs_rows+0(AX), CX
 	LEAQ    144(CX), DX
 	CMPB    panelArgs_distant+0(AX), $0x00
@@ -17371,11 +19783,625 @@ skip109:
 	MOVQ    panelArgs_steps+0(AX), DX
 	MOVQ    panelArgs_b+0(AX), R10
 	MOVQ    panelArgs_ahead+0(AX), R11
-	MOVQ    panelArgs_bStride+0(AX), R12
-	CMPQ    DX, 8(SP)
-	JGE     skip110
+	CMPB    panelArgs_adjacent+0(AX), $0x00
+	JEQ     skip138
+	MOVQ    panelArgs_fetching+0(AX), R12
+	CMPQ    DX, 16(SP)
+	JGE     skip139
 
-loop111:
+loop140:
+	MOVQ         (DX), R13
+	VMOVUPS      (R10), Z24
+	VMOVUPS      64(R10), Z25
+	VMOVUPS      128(R10), Z26
+	VMOVUPS      192(R10), Z27
+	VBROADCASTSD (BX)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VFMADD231PD  Z31, Z27, Z3
+	VBROADCASTSD (SI)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z4
+	VFMADD231PD  Z31, Z25, Z5
+	VFMADD231PD  Z31, Z26, Z6
+	VFMADD231PD  Z31, Z27, Z7
+	VBROADCASTSD (DI)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z8
+	VFMADD231PD  Z31, Z25, Z9
+	VFMADD231PD  Z31, Z26, Z10
+	VFMADD231PD  Z31, Z27, Z11
+	VBROADCASTSD (R8)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VFMADD231PD  Z31, Z27, Z15
+	VBROADCASTSD (R9)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z16
+	VFMADD231PD  Z31, Z25, Z17
+	VFMADD231PD  Z31, Z26, Z18
+	VFMADD231PD  Z31, Z27, Z19
+	VBROADCASTSD (CX)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z20
+	VFMADD231PD  Z31, Z25, Z21
+	VFMADD231PD  Z31, Z26, Z22
+	VFMADD231PD  Z31, Z27, Z23
+	VMOVUPS      256(R10), Z24
+	VMOVUPS      320(R10), Z25
+	VMOVUPS      384(R10), Z26
+	VMOVUPS      448(R10), Z27
+	VBROADCASTSD 8(BX)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VFMADD231PD  Z31, Z27, Z3
+	VBROADCASTSD 8(SI)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z4
+	VFMADD231PD  Z31, Z25, Z5
+	VFMADD231PD  Z31, Z26, Z6
+	VFMADD231PD  Z31, Z27, Z7
+	VBROADCASTSD 8(DI)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z8
+	VFMADD231PD  Z31, Z25, Z9
+	VFMADD231PD  Z31, Z26, Z10
+	VFMADD231PD  Z31, Z27, Z11
+	VBROADCASTSD 8(R8)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VFMADD231PD  Z31, Z27, Z15
+	VBROADCASTSD 8(R9)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z16
+	VFMADD231PD  Z31, Z25, Z17
+	VFMADD231PD  Z31, Z26, Z18
+	VFMADD231PD  Z31, Z27, Z19
+	VBROADCASTSD 8(CX)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z20
+	VFMADD231PD  Z31, Z25, Z21
+	VFMADD231PD  Z31, Z26, Z22
+	VFMADD231PD  Z31, Z27, Z23
+	VMOVUPS      512(R10), Z24
+	VMOVUPS      576(R10), Z25
+	VMOVUPS      640(R10), Z26
+	VMOVUPS      704(R10), Z27
+	VBROADCASTSD 16(BX)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VFMADD231PD  Z31, Z27, Z3
+	VBROADCASTSD 16(SI)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z4
+	VFMADD231PD  Z31, Z25, Z5
+	VFMADD231PD  Z31, Z26, Z6
+	VFMADD231PD  Z31, Z27, Z7
+	VBROADCASTSD 16(DI)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z8
+	VFMADD231PD  Z31, Z25, Z9
+	VFMADD231PD  Z31, Z26, Z10
+	VFMADD231PD  Z31, Z27, Z11
+	VBROADCASTSD 16(R8)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VFMADD231PD  Z31, Z27, Z15
+	VBROADCASTSD 16(R9)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z16
+	VFMADD231PD  Z31, Z25, Z17
+	VFMADD231PD  Z31, Z26, Z18
+	VFMADD231PD  Z31, Z27, Z19
+	VBROADCASTSD 16(CX)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z20
+	VFMADD231PD  Z31, Z25, Z21
+	VFMADD231PD  Z31, Z26, Z22
+	VFMADD231PD  Z31, Z27, Z23
+	VMOVUPS      768(R10), Z24
+	VMOVUPS      832(R10), Z25
+	VMOVUPS      896(R10), Z26
+	VMOVUPS      960(R10), Z27
+	VBROADCASTSD 24(BX)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VFMADD231PD  Z31, Z27, Z3
+	VBROADCASTSD 24(SI)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z4
+	VFMADD231PD  Z31, Z25, Z5
+	VFMADD231PD  Z31, Z26, Z6
+	VFMADD231PD  Z31, Z27, Z7
+	VBROADCASTSD 24(DI)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z8
+	VFMADD231PD  Z31, Z25, Z9
+	VFMADD231PD  Z31, Z26, Z10
+	VFMADD231PD  Z31, Z27, Z11
+	VBROADCASTSD 24(R8)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VFMADD231PD  Z31, Z27, Z15
+	VBROADCASTSD 24(R9)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z16
+	VFMADD231PD  Z31, Z25, Z17
+	VFMADD231PD  Z31, Z26, Z18
+	VFMADD231PD  Z31, Z27, Z19
+	VBROADCASTSD 24(CX)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z20
+	VFMADD231PD  Z31, Z25, Z21
+	VFMADD231PD  Z31, Z26, Z22
+	VFMADD231PD  Z31, Z27, Z23
+	MOVQ         32(DX), R13
+	VMOVUPS      1024(R10), Z24
+	VMOVUPS      1088(R10), Z25
+	VMOVUPS      1152(R10), Z26
+	VMOVUPS      1216(R10), Z27
+	VBROADCASTSD (BX)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VFMADD231PD  Z31, Z27, Z3
+	VBROADCASTSD (SI)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z4
+	VFMADD231PD  Z31, Z25, Z5
+	VFMADD231PD  Z31, Z26, Z6
+	VFMADD231PD  Z31, Z27, Z7
+	VBROADCASTSD (DI)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z8
+	VFMADD231PD  Z31, Z25, Z9
+	VFMADD231PD  Z31, Z26, Z10
+	VFMADD231PD  Z31, Z27, Z11
+	VBROADCASTSD (R8)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VFMADD231PD  Z31, Z27, Z15
+	VBROADCASTSD (R9)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z16
+	VFMADD231PD  Z31, Z25, Z17
+	VFMADD231PD  Z31, Z26, Z18
+	VFMADD231PD  Z31, Z27, Z19
+	VBROADCASTSD (CX)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z20
+	VFMADD231PD  Z31, Z25, Z21
+	VFMADD231PD  Z31, Z26, Z22
+	VFMADD231PD  Z31, Z27, Z23
+	VMOVUPS      1280(R10), Z24
+	VMOVUPS      1344(R10), Z25
+	VMOVUPS      1408(R10), Z26
+	VMOVUPS      1472(R10), Z27
+	VBROADCASTSD 8(BX)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VFMADD231PD  Z31, Z27, Z3
+	VBROADCASTSD 8(SI)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z4
+	VFMADD231PD  Z31, Z25, Z5
+	VFMADD231PD  Z31, Z26, Z6
+	VFMADD231PD  Z31, Z27, Z7
+	VBROADCASTSD 8(DI)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z8
+	VFMADD231PD  Z31, Z25, Z9
+	VFMADD231PD  Z31, Z26, Z10
+	VFMADD231PD  Z31, Z27, Z11
+	VBROADCASTSD 8(R8)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VFMADD231PD  Z31, Z27, Z15
+	VBROADCASTSD 8(R9)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z16
+	VFMADD231PD  Z31, Z25, Z17
+	VFMADD231PD  Z31, Z26, Z18
+	VFMADD231PD  Z31, Z27, Z19
+	VBROADCASTSD 8(CX)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z20
+	VFMADD231PD  Z31, Z25, Z21
+	VFMADD231PD  Z31, Z26, Z22
+	VFMADD231PD  Z31, Z27, Z23
+	VMOVUPS      1536(R10), Z24
+	VMOVUPS      1600(R10), Z25
+	VMOVUPS      1664(R10), Z26
+	VMOVUPS      1728(R10), Z27
+	VBROADCASTSD 16(BX)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VFMADD231PD  Z31, Z27, Z3
+	VBROADCASTSD 16(SI)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z4
+	VFMADD231PD  Z31, Z25, Z5
+	VFMADD231PD  Z31, Z26, Z6
+	VFMADD231PD  Z31, Z27, Z7
+	VBROADCASTSD 16(DI)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z8
+	VFMADD231PD  Z31, Z25, Z9
+	VFMADD231PD  Z31, Z26, Z10
+	VFMADD231PD  Z31, Z27, Z11
+	VBROADCASTSD 16(R8)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VFMADD231PD  Z31, Z27, Z15
+	VBROADCASTSD 16(R9)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z16
+	VFMADD231PD  Z31, Z25, Z17
+	VFMADD231PD  Z31, Z26, Z18
+	VFMADD231PD  Z31, Z27, Z19
+	VBROADCASTSD 16(CX)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z20
+	VFMADD231PD  Z31, Z25, Z21
+	VFMADD231PD  Z31, Z26, Z22
+	VFMADD231PD  Z31, Z27, Z23
+	VMOVUPS      1792(R10), Z24
+	VMOVUPS      1856(R10), Z25
+	VMOVUPS      1920(R10), Z26
+	VMOVUPS      1984(R10), Z27
+	VBROADCASTSD 24(BX)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VFMADD231PD  Z31, Z27, Z3
+	VBROADCASTSD 24(SI)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z4
+	VFMADD231PD  Z31, Z25, Z5
+	VFMADD231PD  Z31, Z26, Z6
+	VFMADD231PD  Z31, Z27, Z7
+	VBROADCASTSD 24(DI)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z8
+	VFMADD231PD  Z31, Z25, Z9
+	VFMADD231PD  Z31, Z26, Z10
+	VFMADD231PD  Z31, Z27, Z11
+	VBROADCASTSD 24(R8)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VFMADD231PD  Z31, Z27, Z15
+	VBROADCASTSD 24(R9)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z16
+	VFMADD231PD  Z31, Z25, Z17
+	VFMADD231PD  Z31, Z26, Z18
+	VFMADD231PD  Z31, Z27, Z19
+	VBROADCASTSD 24(CX)(R13*8), Z31
+	VFMADD231PD  Z31, Z24, Z20
+	VFMADD231PD  Z31, Z25, Z21
+	VFMADD231PD  Z31, Z26, Z22
+	VFMADD231PD  Z31, Z27, Z23
+	ADDQ         $+2048, R10
+	PREFETCHT1   (R11)
+	PREFETCHT1   64(R11)
+	PREFETCHT1   128(R11)
+	PREFETCHT1   192(R11)
+	PREFETCHT1   256(R11)
+	PREFETCHT1   320(R11)
+	PREFETCHT1   384(R11)
+	PREFETCHT1   448(R11)
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	TESTQ        R12, R12
+	JNE          detour141
+
+back142:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop140
+
+skip139:
+	JMP done137
+
+skip138:
+	MOVQ panelArgs_bStride+0(AX), R12
+	MOVQ panelArgs_fetching+0(AX), R13
+	CMPQ DX, 16(SP)
+	JGE  skip143
+
+loop144:
+	MOVQ         (DX), R14
+	VMOVUPS      (R10), Z24
+	VMOVUPS      64(R10), Z25
+	VMOVUPS      128(R10), Z26
+	VMOVUPS      192(R10), Z27
+	VBROADCASTSD (BX)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VFMADD231PD  Z31, Z27, Z3
+	VBROADCASTSD (SI)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z4
+	VFMADD231PD  Z31, Z25, Z5
+	VFMADD231PD  Z31, Z26, Z6
+	VFMADD231PD  Z31, Z27, Z7
+	VBROADCASTSD (DI)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z8
+	VFMADD231PD  Z31, Z25, Z9
+	VFMADD231PD  Z31, Z26, Z10
+	VFMADD231PD  Z31, Z27, Z11
+	VBROADCASTSD (R8)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VFMADD231PD  Z31, Z27, Z15
+	VBROADCASTSD (R9)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z16
+	VFMADD231PD  Z31, Z25, Z17
+	VFMADD231PD  Z31, Z26, Z18
+	VFMADD231PD  Z31, Z27, Z19
+	VBROADCASTSD (CX)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z20
+	VFMADD231PD  Z31, Z25, Z21
+	VFMADD231PD  Z31, Z26, Z22
+	VFMADD231PD  Z31, Z27, Z23
+	MOVQ         8(DX), R14
+	VMOVUPS      (R10)(R12*1), Z24
+	VMOVUPS      64(R10)(R12*1), Z25
+	VMOVUPS      128(R10)(R12*1), Z26
+	VMOVUPS      192(R10)(R12*1), Z27
+	VBROADCASTSD (BX)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VFMADD231PD  Z31, Z27, Z3
+	VBROADCASTSD (SI)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z4
+	VFMADD231PD  Z31, Z25, Z5
+	VFMADD231PD  Z31, Z26, Z6
+	VFMADD231PD  Z31, Z27, Z7
+	VBROADCASTSD (DI)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z8
+	VFMADD231PD  Z31, Z25, Z9
+	VFMADD231PD  Z31, Z26, Z10
+	VFMADD231PD  Z31, Z27, Z11
+	VBROADCASTSD (R8)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VFMADD231PD  Z31, Z27, Z15
+	VBROADCASTSD (R9)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z16
+	VFMADD231PD  Z31, Z25, Z17
+	VFMADD231PD  Z31, Z26, Z18
+	VFMADD231PD  Z31, Z27, Z19
+	VBROADCASTSD (CX)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z20
+	VFMADD231PD  Z31, Z25, Z21
+	VFMADD231PD  Z31, Z26, Z22
+	VFMADD231PD  Z31, Z27, Z23
+	LEAQ         (R10)(R12*2), R10
+	MOVQ         16(DX), R14
+	VMOVUPS      (R10), Z24
+	VMOVUPS      64(R10), Z25
+	VMOVUPS      128(R10), Z26
+	VMOVUPS      192(R10), Z27
+	VBROADCASTSD (BX)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VFMADD231PD  Z31, Z27, Z3
+	VBROADCASTSD (SI)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z4
+	VFMADD231PD  Z31, Z25, Z5
+	VFMADD231PD  Z31, Z26, Z6
+	VFMADD231PD  Z31, Z27, Z7
+	VBROADCASTSD (DI)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z8
+	VFMADD231PD  Z31, Z25, Z9
+	VFMADD231PD  Z31, Z26, Z10
+	VFMADD231PD  Z31, Z27, Z11
+	VBROADCASTSD (R8)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VFMADD231PD  Z31, Z27, Z15
+	VBROADCASTSD (R9)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z16
+	VFMADD231PD  Z31, Z25, Z17
+	VFMADD231PD  Z31, Z26, Z18
+	VFMADD231PD  Z31, Z27, Z19
+	VBROADCASTSD (CX)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z20
+	VFMADD231PD  Z31, Z25, Z21
+	VFMADD231PD  Z31, Z26, Z22
+	VFMADD231PD  Z31, Z27, Z23
+	MOVQ         24(DX), R14
+	VMOVUPS      (R10)(R12*1), Z24
+	VMOVUPS      64(R10)(R12*1), Z25
+	VMOVUPS      128(R10)(R12*1), Z26
+	VMOVUPS      192(R10)(R12*1), Z27
+	VBROADCASTSD (BX)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VFMADD231PD  Z31, Z27, Z3
+	VBROADCASTSD (SI)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z4
+	VFMADD231PD  Z31, Z25, Z5
+	VFMADD231PD  Z31, Z26, Z6
+	VFMADD231PD  Z31, Z27, Z7
+	VBROADCASTSD (DI)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z8
+	VFMADD231PD  Z31, Z25, Z9
+	VFMADD231PD  Z31, Z26, Z10
+	VFMADD231PD  Z31, Z27, Z11
+	VBROADCASTSD (R8)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VFMADD231PD  Z31, Z27, Z15
+	VBROADCASTSD (R9)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z16
+	VFMADD231PD  Z31, Z25, Z17
+	VFMADD231PD  Z31, Z26, Z18
+	VFMADD231PD  Z31, Z27, Z19
+	VBROADCASTSD (CX)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z20
+	VFMADD231PD  Z31, Z25, Z21
+	VFMADD231PD  Z31, Z26, Z22
+	VFMADD231PD  Z31, Z27, Z23
+	LEAQ         (R10)(R12*2), R10
+	MOVQ         32(DX), R14
+	VMOVUPS      (R10), Z24
+	VMOVUPS      64(R10), Z25
+	VMOVUPS      128(R10), Z26
+	VMOVUPS      192(R10), Z27
+	VBROADCASTSD (BX)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VFMADD231PD  Z31, Z27, Z3
+	VBROADCASTSD (SI)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z4
+	VFMADD231PD  Z31, Z25, Z5
+	VFMADD231PD  Z31, Z26, Z6
+	VFMADD231PD  Z31, Z27, Z7
+	VBROADCASTSD (DI)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z8
+	VFMADD231PD  Z31, Z25, Z9
+	VFMADD231PD  Z31, Z26, Z10
+	VFMADD231PD  Z31, Z27, Z11
+	VBROADCASTSD (R8)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VFMADD231PD  Z31, Z27, Z15
+	VBROADCASTSD (R9)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z16
+	VFMADD231PD  Z31, Z25, Z17
+	VFMADD231PD  Z31, Z26, Z18
+	VFMADD231PD  Z31, Z27, Z19
+	VBROADCASTSD (CX)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z20
+	VFMADD231PD  Z31, Z25, Z21
+	VFMADD231PD  Z31, Z26, Z22
+	VFMADD231PD  Z31, Z27, Z23
+	MOVQ         40(DX), R14
+	VMOVUPS      (R10)(R12*1), Z24
+	VMOVUPS      64(R10)(R12*1), Z25
+	VMOVUPS      128(R10)(R12*1), Z26
+	VMOVUPS      192(R10)(R12*1), Z27
+	VBROADCASTSD (BX)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VFMADD231PD  Z31, Z27, Z3
+	VBROADCASTSD (SI)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z4
+	VFMADD231PD  Z31, Z25, Z5
+	VFMADD231PD  Z31, Z26, Z6
+	VFMADD231PD  Z31, Z27, Z7
+	VBROADCASTSD (DI)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z8
+	VFMADD231PD  Z31, Z25, Z9
+	VFMADD231PD  Z31, Z26, Z10
+	VFMADD231PD  Z31, Z27, Z11
+	VBROADCASTSD (R8)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VFMADD231PD  Z31, Z27, Z15
+	VBROADCASTSD (R9)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z16
+	VFMADD231PD  Z31, Z25, Z17
+	VFMADD231PD  Z31, Z26, Z18
+	VFMADD231PD  Z31, Z27, Z19
+	VBROADCASTSD (CX)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z20
+	VFMADD231PD  Z31, Z25, Z21
+	VFMADD231PD  Z31, Z26, Z22
+	VFMADD231PD  Z31, Z27, Z23
+	LEAQ         (R10)(R12*2), R10
+	MOVQ         48(DX), R14
+	VMOVUPS      (R10), Z24
+	VMOVUPS      64(R10), Z25
+	VMOVUPS      128(R10), Z26
+	VMOVUPS      192(R10), Z27
+	VBROADCASTSD (BX)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VFMADD231PD  Z31, Z27, Z3
+	VBROADCASTSD (SI)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z4
+	VFMADD231PD  Z31, Z25, Z5
+	VFMADD231PD  Z31, Z26, Z6
+	VFMADD231PD  Z31, Z27, Z7
+	VBROADCASTSD (DI)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z8
+	VFMADD231PD  Z31, Z25, Z9
+	VFMADD231PD  Z31, Z26, Z10
+	VFMADD231PD  Z31, Z27, Z11
+	VBROADCASTSD (R8)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VFMADD231PD  Z31, Z27, Z15
+	VBROADCASTSD (R9)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z16
+	VFMADD231PD  Z31, Z25, Z17
+	VFMADD231PD  Z31, Z26, Z18
+	VFMADD231PD  Z31, Z27, Z19
+	VBROADCASTSD (CX)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z20
+	VFMADD231PD  Z31, Z25, Z21
+	VFMADD231PD  Z31, Z26, Z22
+	VFMADD231PD  Z31, Z27, Z23
+	MOVQ         56(DX), R14
+	VMOVUPS      (R10)(R12*1), Z24
+	VMOVUPS      64(R10)(R12*1), Z25
+	VMOVUPS      128(R10)(R12*1), Z26
+	VMOVUPS      192(R10)(R12*1), Z27
+	VBROADCASTSD (BX)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z0
+	VFMADD231PD  Z31, Z25, Z1
+	VFMADD231PD  Z31, Z26, Z2
+	VFMADD231PD  Z31, Z27, Z3
+	VBROADCASTSD (SI)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z4
+	VFMADD231PD  Z31, Z25, Z5
+	VFMADD231PD  Z31, Z26, Z6
+	VFMADD231PD  Z31, Z27, Z7
+	VBROADCASTSD (DI)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z8
+	VFMADD231PD  Z31, Z25, Z9
+	VFMADD231PD  Z31, Z26, Z10
+	VFMADD231PD  Z31, Z27, Z11
+	VBROADCASTSD (R8)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z12
+	VFMADD231PD  Z31, Z25, Z13
+	VFMADD231PD  Z31, Z26, Z14
+	VFMADD231PD  Z31, Z27, Z15
+	VBROADCASTSD (R9)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z16
+	VFMADD231PD  Z31, Z25, Z17
+	VFMADD231PD  Z31, Z26, Z18
+	VFMADD231PD  Z31, Z27, Z19
+	VBROADCASTSD (CX)(R14*8), Z31
+	VFMADD231PD  Z31, Z24, Z20
+	VFMADD231PD  Z31, Z25, Z21
+	VFMADD231PD  Z31, Z26, Z22
+	VFMADD231PD  Z31, Z27, Z23
+	LEAQ         (R10)(R12*2), R10
+	PREFETCHT1   (R11)
+	PREFETCHT1   64(R11)
+	PREFETCHT1   128(R11)
+	PREFETCHT1   192(R11)
+	PREFETCHT1   256(R11)
+	PREFETCHT1   320(R11)
+	PREFETCHT1   384(R11)
+	PREFETCHT1   448(R11)
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	ADDQ         panelArgs_aheadStep+0(AX), R11
+	TESTQ        R13, R13
+	JNE          detour145
+
+back146:
+	ADDQ $+64, DX
+	CMPQ DX, 16(SP)
+	JLT  loop144
+
+skip143:
+done137:
+	MOVQ panelArgs_bStride+0(AX), R12
+	CMPQ DX, 8(SP)
+	JGE  skip147
+
+loop148:
 	MOVQ         (DX), R13
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
@@ -17529,24 +20555,24 @@ loop111:
 	ADDQ         panelArgs_aheadStep+0(AX), R11
 	MOVQ         216(SP), R13
 	CMPQ         R13, 224(SP)
-	JCS          detour112
+	JCS          detour149
 
-back113:
+back150:
 	MOVQ panelArgs_next+Stream_at+0(AX), R13
 	CMPQ R13, panelArgs_next+Stream_end+0(AX)
-	JCS  detour114
+	JCS  detour151
 
-back115:
+back152:
 	ADDQ $+32, DX
 	CMPQ DX, 8(SP)
-	JLT  loop111
+	JLT  loop148
 
-skip110:
+skip147:
 	MOVQ R11, panelArgs_ahead+0(AX)
 	CMPQ DX, (SP)
-	JGE  skip116
+	JGE  skip153
 
-loop117:
+loop154:
 	MOVQ         (DX), R11
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
@@ -17585,12 +20611,152 @@ loop117:
 	ADDQ         R12, R10
 	ADDQ         $+8, DX
 	CMPQ         DX, (SP)
-	JLT          loop117
+	JLT          loop154
 
-skip116:
-	JMP skip118
+skip153:
+	JMP skip155
 
-detour112:
+detour141:
+	XORQ       R12, R12
+	MOVQ       216(SP), R13
+	CMPQ       R13, 224(SP)
+	JCC        skip156
+	MOVQ       216(SP), R13
+	MOVQ       Row_C+0(R13), R13
+	SHLQ       $0x03, R13
+	ADDQ       panelArgs_c+0(AX), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	PREFETCHT0 128(R13)
+	PREFETCHT0 192(R13)
+	MOVQ       216(SP), R13
+	MOVQ       Row_Residual+0(R13), R13
+	SHLQ       $0x03, R13
+	ADDQ       panelArgs_residual+0(AX), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	PREFETCHT0 128(R13)
+	PREFETCHT0 192(R13)
+	MOVQ       216(SP), R13
+	MOVQ       Row_C+24(R13), R13
+	SHLQ       $0x03, R13
+	ADDQ       panelArgs_c+0(AX), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	PREFETCHT0 128(R13)
+	PREFETCHT0 192(R13)
+	MOVQ       216(SP), R13
+	MOVQ       Row_Residual+24(R13), R13
+	SHLQ       $0x03, R13
+	ADDQ       panelArgs_residual+0(AX), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	PREFETCHT0 128(R13)
+	PREFETCHT0 192(R13)
+	ADDQ       $+48, 216(SP)
+	INCQ       R12
+
+skip156:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R13
+	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
+	JCC        skip157
+	MOVQ       panelArgs_next+Stream_at+0(AX), R13
+	PREFETCHT1 (R13)
+	PREFETCHT1 64(R13)
+	PREFETCHT1 128(R13)
+	PREFETCHT1 192(R13)
+	PREFETCHT1 256(R13)
+	PREFETCHT1 320(R13)
+	PREFETCHT1 384(R13)
+	PREFETCHT1 448(R13)
+	ADDQ       $+512, R13
+	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
+	JCS        done158
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done158
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
+	ADDQ       panelArgs_next+Stream_end+0(AX), R13
+	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R13
+
+done158:
+	MOVQ R13, panelArgs_next+Stream_at+0(AX)
+	INCQ R12
+
+skip157:
+	JMP back142
+
+detour145:
+	XORQ       R13, R13
+	MOVQ       216(SP), R14
+	CMPQ       R14, 224(SP)
+	JCC        skip159
+	MOVQ       216(SP), R14
+	MOVQ       Row_C+0(R14), R14
+	SHLQ       $0x03, R14
+	ADDQ       panelArgs_c+0(AX), R14
+	PREFETCHT0 (R14)
+	PREFETCHT0 64(R14)
+	PREFETCHT0 128(R14)
+	PREFETCHT0 192(R14)
+	MOVQ       216(SP), R14
+	MOVQ       Row_Residual+0(R14), R14
+	SHLQ       $0x03, R14
+	ADDQ       panelArgs_residual+0(AX), R14
+	PREFETCHT0 (R14)
+	PREFETCHT0 64(R14)
+	PREFETCHT0 128(R14)
+	PREFETCHT0 192(R14)
+	MOVQ       216(SP), R14
+	MOVQ       Row_C+24(R14), R14
+	SHLQ       $0x03, R14
+	ADDQ       panelArgs_c+0(AX), R14
+	PREFETCHT0 (R14)
+	PREFETCHT0 64(R14)
+	PREFETCHT0 128(R14)
+	PREFETCHT0 192(R14)
+	MOVQ       216(SP), R14
+	MOVQ       Row_Residual+24(R14), R14
+	SHLQ       $0x03, R14
+	ADDQ       panelArgs_residual+0(AX), R14
+	PREFETCHT0 (R14)
+	PREFETCHT0 64(R14)
+	PREFETCHT0 128(R14)
+	PREFETCHT0 192(R14)
+	ADDQ       $+48, 216(SP)
+	INCQ       R13
+
+skip159:
+	MOVQ       panelArgs_next+Stream_at+0(AX), R14
+	CMPQ       R14, panelArgs_next+Stream_end+0(AX)
+	JCC        skip160
+	MOVQ       panelArgs_next+Stream_at+0(AX), R14
+	PREFETCHT1 (R14)
+	PREFETCHT1 64(R14)
+	PREFETCHT1 128(R14)
+	PREFETCHT1 192(R14)
+	PREFETCHT1 256(R14)
+	PREFETCHT1 320(R14)
+	PREFETCHT1 384(R14)
+	PREFETCHT1 448(R14)
+	ADDQ       $+512, R14
+	CMPQ       R14, panelArgs_next+Stream_end+0(AX)
+	JCS        done161
+	DECQ       panelArgs_next+Stream_runs+0(AX)
+	JLT        done161
+	MOVQ       panelArgs_next+Stream_stride+0(AX), R14
+	ADDQ       panelArgs_next+Stream_end+0(AX), R14
+	MOVQ       R14, panelArgs_next+Stream_end+0(AX)
+	SUBQ       panelArgs_next+Stream_run+0(AX), R14
+
+done161:
+	MOVQ R14, panelArgs_next+Stream_at+0(AX)
+	INCQ R13
+
+skip160:
+	JMP back146
+
+detour149:
 	MOVQ       216(SP), R13
 	MOVQ       Row_C+0(R13), R13
 	SHLQ       $0x03, R13
@@ -17608,9 +20774,9 @@ detour112:
 	PREFETCHT0 128(R13)
 	PREFETCHT0 192(R13)
 	ADDQ       $+24, 216(SP)
-	JMP        back113
+	JMP        back150
 
-detour114:
+detour151:
 	MOVQ       panelArgs_next+Stream_at+0(AX), R13
 	PREFETCHT1 (R13)
 	PREFETCHT1 64(R13)
@@ -17618,21 +20784,21 @@ detour114:
 	PREFETCHT1 192(R13)
 	ADDQ       $+256, R13
 	CMPQ       R13, panelArgs_next+Stream_end+0(AX)
-	JCS        done119
+	JCS        done162
 	DECQ       panelArgs_next+Stream_runs+0(AX)
-	JLT        done119
+	JLT        done162
 	MOVQ       panelArgs_next+Stream_stride+0(AX), R13
 	ADDQ       panelArgs_next+Stream_end+0(AX), R13
 	MOVQ       R13, panelArgs_next+Stream_end+0(AX)
 	SUBQ       panelArgs_next+Stream_run+0(AX), R13
 
-done119:
+done162:
 	MOVQ R13, panelArgs_next+Stream_at+0(AX)
-	JMP  back115
+	JMP  back152
 
-skip118:
+skip155:
 	CMPB      panelArgs_accumulate+0(AX), $0x00
-	JEQ       skip120
+	JEQ       skip163
 	MOVQ      panelArgs_tail+0(AX), CX
 	SHRQ      $0x02, CX
 	XORL      DX, DX
@@ -17678,7 +20844,7 @@ skip118:
 	VMOVUPS.Z 192(DX)(CX*8), K1, Z31
 	VADDPD    Z31, Z23, Z23
 
-skip120:
+skip163:
 	MOVQ    panelArgs_rows+0(AX), CX
 	MOVQ    panelArgs_c+0(AX), DX
 	MOVQ    Row_C+0(CX), BX
@@ -17719,10 +20885,10 @@ skip120:
 	VMOVUPS Z23, K1, 192(DX)(CX*8)
 	ADDQ    $+144, panelArgs_rows+0(AX)
 	SUBQ    $+6, panelArgs_count+0(AX)
-	JGT     loop80
+	JGT     loop107
 
-done79:
-skip78:
+done106:
+skip105:
 	MOVQ $+0, panelArgs_rows+0(AX)
 	VZEROUPPER
 	RET

@@ -161,14 +161,14 @@ func (p product) multiply(sums [][]op) {
 		a = append(a, start.Index)
 	}
 	steps, b, ahead, vectors := p.args.load("steps"), p.args.load("b"), p.args.load("ahead"), len(sums[0])
-	if !p.lanewise && !p.avx512() && len(sums) == p.heights()[vectors-1][0] {
+	if !p.lanewise && len(sums) == p.heights()[vectors-1][0] {
 		done := newLabel("done")
 		asm.CMPB(p.args.field("adjacent"), operand.U8(0))
 		skip(asm.JEQ, func() {
 			p.lean(&detours, sums, a, steps, b, ahead, nil)
 			asm.JMP(done)
 		})
-		if vectors > 1 { // The tallest tile has no register to spare.
+		if len(sums) < maxHeight { // The tallest tile has no register to spare.
 			p.lean(&detours, sums, a, steps, b, ahead, p.args.load("bStride"))
 		}
 		place(done)
