@@ -137,7 +137,7 @@ func TestFilterOnManyZeros(t *testing.T) {
 		side, groups := fixture.Pick(f, 1, 1, 2), fixture.Pick(f, 1, 1, 1, 2)
 		l := square(1, groups*(24+f.IntN(400/side/side)), groups*(57+f.IntN(150)), groups, 4*side+f.IntN(9), 4*side, side, side, f.IntN(2))
 		order := func() fixture.Order { return fixture.Pick(f, fixture.ChannelsLast, fixture.ChannelSlice, f.AnyOrder()) }
-		src, weight := f.Thin(f.Random(single, l.src, order()), 0.7), f.Random(single, l.weight, fixture.RowMajor)
+		src, weight := f.Thin(f.Random(single, l.src, order()), fixture.Pick(f, 0.7, 0.9)), f.Random(single, l.weight, fixture.RowMajor)
 		if f.IntN(4) == 0 {
 			strided.Elements[float32](weight.Data)[weight.Offset+f.IntN(weight.Len())] = float32(math.NaN())
 			l = square(1, l.src[1], l.dst[1], groups, l.src[2], l.src[3], side, side, 0) // The reference skips padding.

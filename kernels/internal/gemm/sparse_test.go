@@ -13,7 +13,7 @@ import (
 func sparseProduct(f fixture.Maker) (dst, sparse, dense strided.Array) {
 	m, n, k := 16+f.IntN(fixture.Pick(f, 20, 150)), 57+f.IntN(220), 24+f.IntN(fixture.Pick(f, 50, 350))
 	order := func() fixture.Order { return fixture.Pick(f, fixture.RowMajor, fixture.Transposed, f.AnyOrder()) }
-	sparse = f.Thin(f.Random(strided.Float32, []int{m, k}, order()), fixture.Pick(f, 0.5, 0.7, 0.95, 1))
+	sparse = f.Thin(f.Random(strided.Float32, []int{m, k}, order()), fixture.Pick(f, 0.5, 0.7, 0.85, 0.95, 1))
 	if values, every := fixture.Values(sparse), 2+f.IntN(3); f.IntN(2) == 0 { // Some rows have no zeros.
 		for i := range values {
 			if i/k%every == 0 && values[i] == 0 {

@@ -12,7 +12,7 @@ type sparseGeometry struct {
 
 var sparseGeometries = [len(geometries)]sparseGeometry{
 	isa.AVX2:   {4, 6, 64, 15},
-	isa.AVX512: {2, 2, 48, 27}, // Its pieces are shorter, so more of the time goes to starting and finishing them.
+	isa.AVX512: {2, 2, 48, 36}, // Its pieces are shorter. It gains from 60% of zeros on, or 75% if B is far away.
 }
 
 const (
