@@ -107,7 +107,8 @@ func (s Set[T]) lanewise(args *panelArgs) {
 }
 
 func newMatVecArgs[T any](y []T, a Matrix[T], x []T) matVecArgs {
-	return matVecArgs{a.pointer(0), unsafe.Pointer(&x[0]), unsafe.Pointer(&y[0]), a.Rows, a.Columns, a.Stride, a.Distant}
+	fetch := a.Distant && !isa.IsIntel() // whose own fetching follows the rows, and loses a tenth to ours
+	return matVecArgs{a.pointer(0), unsafe.Pointer(&x[0]), unsafe.Pointer(&y[0]), a.Rows, a.Columns, a.Stride, fetch}
 }
 
 func (s Set[T]) dotsNative(y []T, a Matrix[T], x []T) {
