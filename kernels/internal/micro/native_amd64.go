@@ -107,7 +107,7 @@ func (s Set[T]) lanewise(args *panelArgs) {
 }
 
 func newMatVecArgs[T any](y []T, a Matrix[T], x []T) matVecArgs {
-	fetch := a.Distant && !isa.IsIntel() // whose own fetching follows the rows, and loses a tenth to ours
+	fetch := a.Distant && !isa.IsIntel() // Intel's own fetching follows the rows, and ours slows it by a tenth.
 	return matVecArgs{a.pointer(0), unsafe.Pointer(&x[0]), unsafe.Pointer(&y[0]), a.Rows, a.Columns, a.Stride, fetch}
 }
 

@@ -12,7 +12,7 @@ type sparseGeometry struct {
 
 var sparseGeometries = [len(geometries)]sparseGeometry{
 	isa.AVX2:   {4, 6, 64, 15},
-	isa.AVX512: {2, 2, 48, 36}, // Its pieces are shorter. It gains from 60% of zeros on, or 75% if B is far away.
+	isa.AVX512: {2, 2, 48, 36}, // Its pieces are shorter. In the cache it gains from 60% of zeros on; models need more.
 }
 
 const (
