@@ -220,6 +220,24 @@ func TestExactResultsAreExact(t *testing.T) {
 	})
 }
 
+func TestExponentialsVanishBelowTheirRange(t *testing.T) {
+	fixture.EachLevel(t, func(t *testing.T) {
+		for typ, top := range map[strided.Type]float64{strided.Float32: -104, strided.Float64: -746} {
+			var x []float64
+			for v := top; v > -math.MaxFloat32; v = min(v-0.25, v*v/(2*top)) {
+				x = append(x, v)
+			}
+			for _, code := range []op.Code{op.Exp, op.Sigmoid, op.Softplus} {
+				for i, got := range apply(code, typ, x, x) {
+					if math.Float64bits(got) != 0 {
+						t.Fatalf("%v %v(%v) = %v, want 0", typ, code, x[i], got)
+					}
+				}
+			}
+		}
+	})
+}
+
 func TestSpecialValuesAreThoseOfC(t *testing.T) {
 	inf, nan, minusZero := math.Inf(1), math.NaN(), math.Copysign(0, -1)
 	x := []float64{0, minusZero, inf, -inf, nan, -1e30}

@@ -55,7 +55,7 @@ DATA constants<>+392(SB)/8, $0x3f83b2ab6fba4e79
 DATA constants<>+400(SB)/8, $0x3fac6b08d704a0c6
 DATA constants<>+408(SB)/8, $0x3fcebfbdff82c58f
 DATA constants<>+416(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+424(SB)/8, $0x3fe0000000000000
+DATA constants<>+424(SB)/8, $0x43380000000007fe
 DATA constants<>+432(SB)/8, $0x3eb63b2d7ac84c17
 DATA constants<>+440(SB)/8, $0x3ef00c0e4f4a563e
 DATA constants<>+448(SB)/8, $0x3f24308c7183a98f
@@ -108,96 +108,97 @@ DATA constants<>+816(SB)/8, $0x3efa012476ab8db4
 DATA constants<>+824(SB)/8, $0xbf56c16ba791fd84
 DATA constants<>+832(SB)/8, $0x3fa55555550f4f98
 DATA constants<>+840(SB)/8, $0xbfdfffffffffe3c4
-DATA constants<>+848(SB)/8, $0x3f9d72b20b7a75ef
-DATA constants<>+856(SB)/8, $0xbf8e6aa9cdaf0cb5
-DATA constants<>+864(SB)/8, $0x3f91d1897c898ffb
-DATA constants<>+872(SB)/8, $0x3f765a9b2957b825
-DATA constants<>+880(SB)/8, $0x3f852420ee635af5
-DATA constants<>+888(SB)/8, $0x3f8782650def3fbd
-DATA constants<>+896(SB)/8, $0x3f8c9cf0789f75e9
-DATA constants<>+904(SB)/8, $0x3f91c4d35cdf521c
-DATA constants<>+912(SB)/8, $0x3f96e8bb1c8391af
-DATA constants<>+920(SB)/8, $0x3f9f1c71c1daf853
-DATA constants<>+928(SB)/8, $0x3fa6db6db6e31f35
-DATA constants<>+936(SB)/8, $0x3fb3333333332eca
-DATA constants<>+944(SB)/8, $0x3fc5555555555556
-DATA constants<>+952(SB)/8, $0x4000000000000000
-DATA constants<>+960(SB)/8, $0x3fe921fb54442d18
-DATA constants<>+968(SB)/8, $0x3c81a62633145c07
-DATA constants<>+976(SB)/8, $0x3f9e02316d12437d
-DATA constants<>+984(SB)/8, $0x3f764b97ebdfe2f1
-DATA constants<>+992(SB)/8, $0x3f93c505331f7f8c
-DATA constants<>+1000(SB)/8, $0x3f96a9e329a337f1
-DATA constants<>+1008(SB)/8, $0x3f9f208eb1412981
-DATA constants<>+1016(SB)/8, $0x3fa6db5cfb720d42
-DATA constants<>+1024(SB)/8, $0x3fb333334ceb3f80
-DATA constants<>+1032(SB)/8, $0x3fc55555554ee4c9
-DATA constants<>+1040(SB)/8, $0x4010000000000000
-DATA constants<>+1048(SB)/8, $0xbf82dfba620abde6
-DATA constants<>+1056(SB)/8, $0x3f999b4da8ae3415
-DATA constants<>+1064(SB)/8, $0xbfa37d74d3f63e5c
-DATA constants<>+1072(SB)/8, $0x3fa7b20b5c00121b
-DATA constants<>+1080(SB)/8, $0xbfaad44d986d5d70
-DATA constants<>+1088(SB)/8, $0x3fae1a7b23cc54b8
-DATA constants<>+1096(SB)/8, $0xbfb110ea500a5212
-DATA constants<>+1104(SB)/8, $0x3fb3b138e634cd07
-DATA constants<>+1112(SB)/8, $0xbfb745d16026cd92
-DATA constants<>+1120(SB)/8, $0x3fbc71c71c01b120
-DATA constants<>+1128(SB)/8, $0xbfc2492492488293
-DATA constants<>+1136(SB)/8, $0x3fc99999999998e1
-DATA constants<>+1144(SB)/8, $0xbfd5555555555555
-DATA constants<>+1152(SB)/8, $0x3f9a6e7ebd3a163e
-DATA constants<>+1160(SB)/8, $0xbfac5e42fe787f7f
-DATA constants<>+1168(SB)/8, $0x3fb321ffb61614ac
-DATA constants<>+1176(SB)/8, $0xbfb735d43896225f
-DATA constants<>+1184(SB)/8, $0x3fbc70ca1d7ddf2a
-DATA constants<>+1192(SB)/8, $0xbfc24920afadf92c
-DATA constants<>+1200(SB)/8, $0x3fc999998ddd5287
-DATA constants<>+1208(SB)/8, $0xbfd55555555267b4
-DATA constants<>+1216(SB)/8, $0x4086400000000000
-DATA constants<>+1224(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+1232(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+1240(SB)/8, $0x3e21f73158beb360
-DATA constants<>+1248(SB)/8, $0x3e5af4e0972e0a50
-DATA constants<>+1256(SB)/8, $0x3e927e4db5ba56ba
-DATA constants<>+1264(SB)/8, $0x3ec71de02223b27a
-DATA constants<>+1272(SB)/8, $0x3efa01a01a6db4d9
-DATA constants<>+1280(SB)/8, $0x3f2a01a01abecd51
-DATA constants<>+1288(SB)/8, $0x3f56c16c16c162cf
-DATA constants<>+1296(SB)/8, $0x3f811111111100d3
-DATA constants<>+1304(SB)/8, $0x3fa5555555555556
-DATA constants<>+1312(SB)/8, $0x3fc5555555555557
-DATA constants<>+1320(SB)/8, $0x404e000000000000
-DATA constants<>+1328(SB)/8, $0x3efa11341ee3b990
-DATA constants<>+1336(SB)/8, $0x3f2a151a42b9b330
-DATA constants<>+1344(SB)/8, $0x3f56c16857b3b4e3
-DATA constants<>+1352(SB)/8, $0x3f81110c61e515ce
-DATA constants<>+1360(SB)/8, $0x3fa5555555c8a01f
-DATA constants<>+1368(SB)/8, $0x3fc555555675a7d3
-DATA constants<>+1376(SB)/8, $0x43b0000000000000
-DATA constants<>+1384(SB)/8, $0x3fe62e4000000000
-DATA constants<>+1392(SB)/8, $0x3eb7f7d1cf79abca
-DATA constants<>+1400(SB)/8, $0x7ff8000000000001
-DATA constants<>+1408(SB)/8, $0x7e70000000000000
-DATA constants<>+1416(SB)/8, $0x3fd0000000000000
-DATA constants<>+1424(SB)/8, $0x4c70000000000000
-DATA constants<>+1432(SB)/8, $0xcc70000000000000
-DATA constants<>+1440(SB)/8, $0x3fe62e42fefa3800
-DATA constants<>+1448(SB)/8, $0x3d2ef35793c76730
-DATA constants<>+1456(SB)/8, $0x3fbcce42a11e57ae
-DATA constants<>+1464(SB)/8, $0x3fba9ad4ffb08006
-DATA constants<>+1472(SB)/8, $0x3fbe21b83b577a96
-DATA constants<>+1480(SB)/8, $0x3fc1110619fa54a2
-DATA constants<>+1488(SB)/8, $0x3fc3b13b3ac6f0bf
-DATA constants<>+1496(SB)/8, $0x3fc745d1740efd75
-DATA constants<>+1504(SB)/8, $0x3fcc71c71c72152f
-DATA constants<>+1512(SB)/8, $0x3fd2492492492483
-DATA constants<>+1520(SB)/8, $0x3fd999999999999a
-DATA constants<>+1528(SB)/8, $0x3c85555555555555
-DATA constants<>+1536(SB)/8, $0x4087500000000000
-DATA constants<>+1544(SB)/8, $0x4086300000000000
-DATA constants<>+1552(SB)/8, $0xc087500000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1560
+DATA constants<>+848(SB)/8, $0x3fe0000000000000
+DATA constants<>+856(SB)/8, $0x3f9d72b20b7a75ef
+DATA constants<>+864(SB)/8, $0xbf8e6aa9cdaf0cb5
+DATA constants<>+872(SB)/8, $0x3f91d1897c898ffb
+DATA constants<>+880(SB)/8, $0x3f765a9b2957b825
+DATA constants<>+888(SB)/8, $0x3f852420ee635af5
+DATA constants<>+896(SB)/8, $0x3f8782650def3fbd
+DATA constants<>+904(SB)/8, $0x3f8c9cf0789f75e9
+DATA constants<>+912(SB)/8, $0x3f91c4d35cdf521c
+DATA constants<>+920(SB)/8, $0x3f96e8bb1c8391af
+DATA constants<>+928(SB)/8, $0x3f9f1c71c1daf853
+DATA constants<>+936(SB)/8, $0x3fa6db6db6e31f35
+DATA constants<>+944(SB)/8, $0x3fb3333333332eca
+DATA constants<>+952(SB)/8, $0x3fc5555555555556
+DATA constants<>+960(SB)/8, $0x4000000000000000
+DATA constants<>+968(SB)/8, $0x3fe921fb54442d18
+DATA constants<>+976(SB)/8, $0x3c81a62633145c07
+DATA constants<>+984(SB)/8, $0x3f9e02316d12437d
+DATA constants<>+992(SB)/8, $0x3f764b97ebdfe2f1
+DATA constants<>+1000(SB)/8, $0x3f93c505331f7f8c
+DATA constants<>+1008(SB)/8, $0x3f96a9e329a337f1
+DATA constants<>+1016(SB)/8, $0x3f9f208eb1412981
+DATA constants<>+1024(SB)/8, $0x3fa6db5cfb720d42
+DATA constants<>+1032(SB)/8, $0x3fb333334ceb3f80
+DATA constants<>+1040(SB)/8, $0x3fc55555554ee4c9
+DATA constants<>+1048(SB)/8, $0x4010000000000000
+DATA constants<>+1056(SB)/8, $0xbf82dfba620abde6
+DATA constants<>+1064(SB)/8, $0x3f999b4da8ae3415
+DATA constants<>+1072(SB)/8, $0xbfa37d74d3f63e5c
+DATA constants<>+1080(SB)/8, $0x3fa7b20b5c00121b
+DATA constants<>+1088(SB)/8, $0xbfaad44d986d5d70
+DATA constants<>+1096(SB)/8, $0x3fae1a7b23cc54b8
+DATA constants<>+1104(SB)/8, $0xbfb110ea500a5212
+DATA constants<>+1112(SB)/8, $0x3fb3b138e634cd07
+DATA constants<>+1120(SB)/8, $0xbfb745d16026cd92
+DATA constants<>+1128(SB)/8, $0x3fbc71c71c01b120
+DATA constants<>+1136(SB)/8, $0xbfc2492492488293
+DATA constants<>+1144(SB)/8, $0x3fc99999999998e1
+DATA constants<>+1152(SB)/8, $0xbfd5555555555555
+DATA constants<>+1160(SB)/8, $0x3f9a6e7ebd3a163e
+DATA constants<>+1168(SB)/8, $0xbfac5e42fe787f7f
+DATA constants<>+1176(SB)/8, $0x3fb321ffb61614ac
+DATA constants<>+1184(SB)/8, $0xbfb735d43896225f
+DATA constants<>+1192(SB)/8, $0x3fbc70ca1d7ddf2a
+DATA constants<>+1200(SB)/8, $0xbfc24920afadf92c
+DATA constants<>+1208(SB)/8, $0x3fc999998ddd5287
+DATA constants<>+1216(SB)/8, $0xbfd55555555267b4
+DATA constants<>+1224(SB)/8, $0x4086400000000000
+DATA constants<>+1232(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+1240(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+1248(SB)/8, $0x3e21f73158beb360
+DATA constants<>+1256(SB)/8, $0x3e5af4e0972e0a50
+DATA constants<>+1264(SB)/8, $0x3e927e4db5ba56ba
+DATA constants<>+1272(SB)/8, $0x3ec71de02223b27a
+DATA constants<>+1280(SB)/8, $0x3efa01a01a6db4d9
+DATA constants<>+1288(SB)/8, $0x3f2a01a01abecd51
+DATA constants<>+1296(SB)/8, $0x3f56c16c16c162cf
+DATA constants<>+1304(SB)/8, $0x3f811111111100d3
+DATA constants<>+1312(SB)/8, $0x3fa5555555555556
+DATA constants<>+1320(SB)/8, $0x3fc5555555555557
+DATA constants<>+1328(SB)/8, $0x404e000000000000
+DATA constants<>+1336(SB)/8, $0x3efa11341ee3b990
+DATA constants<>+1344(SB)/8, $0x3f2a151a42b9b330
+DATA constants<>+1352(SB)/8, $0x3f56c16857b3b4e3
+DATA constants<>+1360(SB)/8, $0x3f81110c61e515ce
+DATA constants<>+1368(SB)/8, $0x3fa5555555c8a01f
+DATA constants<>+1376(SB)/8, $0x3fc555555675a7d3
+DATA constants<>+1384(SB)/8, $0x43b0000000000000
+DATA constants<>+1392(SB)/8, $0x3fe62e4000000000
+DATA constants<>+1400(SB)/8, $0x3eb7f7d1cf79abca
+DATA constants<>+1408(SB)/8, $0x7ff8000000000001
+DATA constants<>+1416(SB)/8, $0x7e70000000000000
+DATA constants<>+1424(SB)/8, $0x3fd0000000000000
+DATA constants<>+1432(SB)/8, $0x4c70000000000000
+DATA constants<>+1440(SB)/8, $0xcc70000000000000
+DATA constants<>+1448(SB)/8, $0x3fe62e42fefa3800
+DATA constants<>+1456(SB)/8, $0x3d2ef35793c76730
+DATA constants<>+1464(SB)/8, $0x3fbcce42a11e57ae
+DATA constants<>+1472(SB)/8, $0x3fba9ad4ffb08006
+DATA constants<>+1480(SB)/8, $0x3fbe21b83b577a96
+DATA constants<>+1488(SB)/8, $0x3fc1110619fa54a2
+DATA constants<>+1496(SB)/8, $0x3fc3b13b3ac6f0bf
+DATA constants<>+1504(SB)/8, $0x3fc745d1740efd75
+DATA constants<>+1512(SB)/8, $0x3fcc71c71c72152f
+DATA constants<>+1520(SB)/8, $0x3fd2492492492483
+DATA constants<>+1528(SB)/8, $0x3fd999999999999a
+DATA constants<>+1536(SB)/8, $0x3c85555555555555
+DATA constants<>+1544(SB)/8, $0x4087500000000000
+DATA constants<>+1552(SB)/8, $0x4086300000000000
+DATA constants<>+1560(SB)/8, $0xc087500000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1568
 
 // func cbrtFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
@@ -1035,38 +1036,30 @@ turn1:
 	VFMADD213PD  Y4, Y3, Y7
 	VFMADD213PD  Y4, Y8, Y9
 	VBROADCASTSD constants<>+424(SB), Y0
-	VMULPD       Y0, Y1, Y3
-	VMULPD       Y0, Y2, Y4
-	VMULPD       Y0, Y5, Y0
-	VROUNDPD     $0x08, Y3, Y3
-	VROUNDPD     $0x08, Y4, Y4
-	VROUNDPD     $0x08, Y0, Y11
-	VBROADCASTSD constants<>+56(SB), Y0
-	VADDPD       Y0, Y3, Y8
-	VADDPD       Y0, Y4, Y10
-	VADDPD       Y0, Y11, Y0
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y10, Y10
+	VADDPD       Y0, Y1, Y1
+	VADDPD       Y0, Y2, Y2
+	VADDPD       Y0, Y5, Y8
+	VPSRLQ       $0x01, Y1, Y0
+	VPSRLQ       $0x01, Y2, Y4
+	VPSRLQ       $0x01, Y8, Y10
+	VPSLLQ       $0x34, Y0, Y3
+	VPSLLQ       $0x34, Y4, Y5
+	VPSLLQ       $0x34, Y10, Y11
+	VMULPD       Y3, Y6, Y3
+	VMULPD       Y5, Y7, Y5
+	VMULPD       Y11, Y9, Y6
+	VPSUBQ       Y0, Y1, Y0
+	VPSUBQ       Y4, Y2, Y1
+	VPSUBQ       Y10, Y8, Y2
 	VPSLLQ       $0x34, Y0, Y0
-	VMULPD       Y8, Y6, Y6
-	VMULPD       Y10, Y7, Y7
-	VMULPD       Y0, Y9, Y0
-	VSUBPD       Y3, Y1, Y1
-	VSUBPD       Y4, Y2, Y2
-	VSUBPD       Y11, Y5, Y4
-	VBROADCASTSD constants<>+56(SB), Y3
-	VADDPD       Y3, Y1, Y1
-	VADDPD       Y3, Y2, Y2
-	VADDPD       Y3, Y4, Y3
 	VPSLLQ       $0x34, Y1, Y1
 	VPSLLQ       $0x34, Y2, Y2
-	VPSLLQ       $0x34, Y3, Y3
-	VMULPD       Y1, Y6, Y1
-	VMULPD       Y2, Y7, Y2
-	VMULPD       Y3, Y0, Y0
-	VMOVUPS      Y1, (AX)(BX*8)
-	VMOVUPS      Y2, 32(AX)(BX*8)
-	VMOVUPS      Y0, 64(AX)(BX*8)
+	VMULPD       Y0, Y3, Y0
+	VMULPD       Y1, Y5, Y1
+	VMULPD       Y2, Y6, Y2
+	VMOVUPS      Y0, (AX)(BX*8)
+	VMOVUPS      Y1, 32(AX)(BX*8)
+	VMOVUPS      Y2, 64(AX)(BX*8)
 	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
@@ -1112,15 +1105,11 @@ turn3:
 	VMOVAPS      Y2, Y2
 	VFMADD213PD  Y3, Y0, Y2
 	VBROADCASTSD constants<>+424(SB), Y0
-	VMULPD       Y0, Y1, Y0
-	VROUNDPD     $0x08, Y0, Y0
-	VBROADCASTSD constants<>+56(SB), Y3
-	VADDPD       Y3, Y0, Y3
-	VPSLLQ       $0x34, Y3, Y3
+	VADDPD       Y0, Y1, Y0
+	VPSRLQ       $0x01, Y0, Y1
+	VPSLLQ       $0x34, Y1, Y3
 	VMULPD       Y3, Y2, Y2
-	VSUBPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+56(SB), Y1
-	VADDPD       Y1, Y0, Y0
+	VPSUBQ       Y1, Y0, Y0
 	VPSLLQ       $0x34, Y0, Y0
 	VMULPD       Y0, Y2, Y0
 	VMOVUPS      Y0, (AX)(BX*8)
@@ -1170,15 +1159,11 @@ rest4:
 	VMOVAPS      Y3, Y3
 	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+424(SB), Y1
-	VMULPD       Y1, Y2, Y1
-	VROUNDPD     $0x08, Y1, Y1
-	VBROADCASTSD constants<>+56(SB), Y4
-	VADDPD       Y4, Y1, Y4
-	VPSLLQ       $0x34, Y4, Y4
+	VADDPD       Y1, Y2, Y1
+	VPSRLQ       $0x01, Y1, Y2
+	VPSLLQ       $0x34, Y2, Y4
 	VMULPD       Y4, Y3, Y3
-	VSUBPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+56(SB), Y2
-	VADDPD       Y2, Y1, Y1
+	VPSUBQ       Y2, Y1, Y1
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y1, Y3, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
@@ -1259,41 +1244,33 @@ turn1:
 	VFMADD213PD  Y4, Y1, Y7
 	VFMADD213PD  Y4, Y8, Y9
 	VBROADCASTSD constants<>+424(SB), Y0
-	VMULPD       Y0, Y2, Y1
-	VMULPD       Y0, Y3, Y4
-	VMULPD       Y0, Y5, Y0
-	VROUNDPD     $0x08, Y1, Y1
-	VROUNDPD     $0x08, Y4, Y4
-	VROUNDPD     $0x08, Y0, Y11
-	VBROADCASTSD constants<>+56(SB), Y0
-	VADDPD       Y0, Y1, Y8
-	VADDPD       Y0, Y4, Y10
-	VADDPD       Y0, Y11, Y0
-	VPSLLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y10, Y10
+	VADDPD       Y0, Y2, Y1
+	VADDPD       Y0, Y3, Y2
+	VADDPD       Y0, Y5, Y8
+	VPSRLQ       $0x01, Y1, Y0
+	VPSRLQ       $0x01, Y2, Y4
+	VPSRLQ       $0x01, Y8, Y10
+	VPSLLQ       $0x34, Y0, Y3
+	VPSLLQ       $0x34, Y4, Y5
+	VPSLLQ       $0x34, Y10, Y11
+	VMULPD       Y3, Y6, Y3
+	VMULPD       Y5, Y7, Y5
+	VMULPD       Y11, Y9, Y6
+	VPSUBQ       Y0, Y1, Y0
+	VPSUBQ       Y4, Y2, Y1
+	VPSUBQ       Y10, Y8, Y2
 	VPSLLQ       $0x34, Y0, Y0
-	VMULPD       Y8, Y6, Y6
-	VMULPD       Y10, Y7, Y7
-	VMULPD       Y0, Y9, Y0
-	VSUBPD       Y1, Y2, Y1
-	VSUBPD       Y4, Y3, Y2
-	VSUBPD       Y11, Y5, Y4
-	VBROADCASTSD constants<>+56(SB), Y3
-	VADDPD       Y3, Y1, Y1
-	VADDPD       Y3, Y2, Y2
-	VADDPD       Y3, Y4, Y3
 	VPSLLQ       $0x34, Y1, Y1
 	VPSLLQ       $0x34, Y2, Y2
-	VPSLLQ       $0x34, Y3, Y3
-	VMULPD       Y1, Y6, Y1
-	VMULPD       Y2, Y7, Y2
-	VMULPD       Y3, Y0, Y0
+	VMULPD       Y0, Y3, Y0
+	VMULPD       Y1, Y5, Y1
+	VMULPD       Y2, Y6, Y2
+	VCVTPD2PSY   Y0, X0
 	VCVTPD2PSY   Y1, X1
 	VCVTPD2PSY   Y2, X2
-	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X1, (AX)(BX*4)
-	VMOVUPS      X2, 16(AX)(BX*4)
-	VMOVUPS      X0, 32(AX)(BX*4)
+	VMOVUPS      X0, (AX)(BX*4)
+	VMOVUPS      X1, 16(AX)(BX*4)
+	VMOVUPS      X2, 32(AX)(BX*4)
 	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
@@ -1332,15 +1309,11 @@ turn3:
 	VMOVAPS      Y2, Y2
 	VFMADD213PD  Y3, Y0, Y2
 	VBROADCASTSD constants<>+424(SB), Y0
-	VMULPD       Y0, Y1, Y0
-	VROUNDPD     $0x08, Y0, Y0
-	VBROADCASTSD constants<>+56(SB), Y3
-	VADDPD       Y3, Y0, Y3
-	VPSLLQ       $0x34, Y3, Y3
+	VADDPD       Y0, Y1, Y0
+	VPSRLQ       $0x01, Y0, Y1
+	VPSLLQ       $0x34, Y1, Y3
 	VMULPD       Y3, Y2, Y2
-	VSUBPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+56(SB), Y1
-	VADDPD       Y1, Y0, Y0
+	VPSUBQ       Y1, Y0, Y0
 	VPSLLQ       $0x34, Y0, Y0
 	VMULPD       Y0, Y2, Y0
 	VCVTPD2PSY   Y0, X0
@@ -1388,15 +1361,11 @@ rest4:
 	VMOVAPS      Y2, Y2
 	VFMADD213PD  Y3, Y0, Y2
 	VBROADCASTSD constants<>+424(SB), Y0
-	VMULPD       Y0, Y1, Y0
-	VROUNDPD     $0x08, Y0, Y0
-	VBROADCASTSD constants<>+56(SB), Y3
-	VADDPD       Y3, Y0, Y3
-	VPSLLQ       $0x34, Y3, Y3
+	VADDPD       Y0, Y1, Y0
+	VPSRLQ       $0x01, Y0, Y1
+	VPSLLQ       $0x34, Y1, Y3
 	VMULPD       Y3, Y2, Y2
-	VSUBPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+56(SB), Y1
-	VADDPD       Y1, Y0, Y0
+	VPSUBQ       Y1, Y0, Y0
 	VPSLLQ       $0x34, Y0, Y0
 	VMULPD       Y0, Y2, Y0
 	VCVTPD2PSY   Y0, X0
@@ -2549,13 +2518,13 @@ turn1:
 	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y2
 	VANDPS       Y1, Y3, Y5
-	VBROADCASTSD constants<>+424(SB), Y1
+	VBROADCASTSD constants<>+848(SB), Y1
 	VCMPPD       $0x02, Y1, Y2, Y4
 	VCMPPD       $0x02, Y1, Y5, Y9
 	VMULPD       Y2, Y2, Y1
 	VMULPD       Y5, Y5, Y10
-	VBROADCASTSD constants<>+424(SB), Y6
-	VBROADCASTSD constants<>+424(SB), Y7
+	VBROADCASTSD constants<>+848(SB), Y6
+	VBROADCASTSD constants<>+848(SB), Y7
 	VMOVAPS      Y2, Y8
 	VMOVAPS      Y5, Y11
 	VFNMADD213PD Y7, Y6, Y8
@@ -2566,12 +2535,9 @@ turn1:
 	VSQRTPD      Y7, Y8
 	VBLENDVPD    Y4, Y2, Y6, Y2
 	VBLENDVPD    Y9, Y5, Y8, Y8
-	VBROADCASTSD constants<>+848(SB), Y5
+	VBROADCASTSD constants<>+856(SB), Y5
 	VMOVAPS      Y5, Y6
 	VMOVAPS      Y5, Y10
-	VBROADCASTSD constants<>+856(SB), Y5
-	VFMADD213PD  Y5, Y1, Y6
-	VFMADD213PD  Y5, Y7, Y10
 	VBROADCASTSD constants<>+864(SB), Y5
 	VFMADD213PD  Y5, Y1, Y6
 	VFMADD213PD  Y5, Y7, Y10
@@ -2605,6 +2571,9 @@ turn1:
 	VBROADCASTSD constants<>+944(SB), Y5
 	VFMADD213PD  Y5, Y1, Y6
 	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+952(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
 	VMULPD       Y2, Y1, Y1
 	VMULPD       Y8, Y7, Y5
 	VMOVAPS      Y6, Y6
@@ -2618,9 +2587,9 @@ turn1:
 	VBROADCASTSD constants<>+200(SB), Y2
 	VXORPS       Y2, Y1, Y5
 	VXORPS       Y2, Y6, Y11
-	VBROADCASTSD constants<>+952(SB), Y2
-	VBROADCASTSD constants<>+960(SB), Y7
-	VBROADCASTSD constants<>+968(SB), Y8
+	VBROADCASTSD constants<>+960(SB), Y2
+	VBROADCASTSD constants<>+968(SB), Y7
+	VBROADCASTSD constants<>+976(SB), Y8
 	VMOVAPS      Y2, Y10
 	VMOVAPS      Y2, Y12
 	VFMADD213PD  Y5, Y8, Y10
@@ -2651,20 +2620,18 @@ turn3:
 	VMOVUPS      (DX)(BX*8), Y0
 	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
-	VBROADCASTSD constants<>+424(SB), Y2
+	VBROADCASTSD constants<>+848(SB), Y2
 	VCMPPD       $0x02, Y2, Y1, Y2
 	VMULPD       Y1, Y1, Y3
-	VBROADCASTSD constants<>+424(SB), Y4
-	VBROADCASTSD constants<>+424(SB), Y5
+	VBROADCASTSD constants<>+848(SB), Y4
+	VBROADCASTSD constants<>+848(SB), Y5
 	VMOVAPS      Y1, Y6
 	VFNMADD213PD Y5, Y4, Y6
 	VBLENDVPD    Y2, Y3, Y6, Y3
 	VSQRTPD      Y3, Y4
 	VBLENDVPD    Y2, Y1, Y4, Y1
-	VBROADCASTSD constants<>+848(SB), Y4
+	VBROADCASTSD constants<>+856(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+856(SB), Y5
-	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+864(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+872(SB), Y5
@@ -2687,6 +2654,8 @@ turn3:
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+944(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+952(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
 	VMULPD       Y1, Y3, Y3
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y1, Y3, Y4
@@ -2694,9 +2663,9 @@ turn3:
 	VBLENDVPD    Y2, Y4, Y1, Y1
 	VBROADCASTSD constants<>+200(SB), Y3
 	VXORPS       Y3, Y1, Y3
-	VBROADCASTSD constants<>+952(SB), Y4
-	VBROADCASTSD constants<>+960(SB), Y5
-	VBROADCASTSD constants<>+968(SB), Y6
+	VBROADCASTSD constants<>+960(SB), Y4
+	VBROADCASTSD constants<>+968(SB), Y5
+	VBROADCASTSD constants<>+976(SB), Y6
 	VMOVAPS      Y4, Y7
 	VFMADD213PD  Y3, Y6, Y7
 	VMOVAPS      Y4, Y3
@@ -2720,20 +2689,18 @@ rest4:
 	VMASKMOVPS   (DX)(BX*8), Y0, Y1
 	VBROADCASTSD constants<>+0(SB), Y2
 	VANDPS       Y2, Y1, Y2
-	VBROADCASTSD constants<>+424(SB), Y3
+	VBROADCASTSD constants<>+848(SB), Y3
 	VCMPPD       $0x02, Y3, Y2, Y3
 	VMULPD       Y2, Y2, Y4
-	VBROADCASTSD constants<>+424(SB), Y5
-	VBROADCASTSD constants<>+424(SB), Y6
+	VBROADCASTSD constants<>+848(SB), Y5
+	VBROADCASTSD constants<>+848(SB), Y6
 	VMOVAPS      Y2, Y7
 	VFNMADD213PD Y6, Y5, Y7
 	VBLENDVPD    Y3, Y4, Y7, Y4
 	VSQRTPD      Y4, Y5
 	VBLENDVPD    Y3, Y2, Y5, Y2
-	VBROADCASTSD constants<>+848(SB), Y5
+	VBROADCASTSD constants<>+856(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+856(SB), Y6
-	VFMADD213PD  Y6, Y4, Y5
 	VBROADCASTSD constants<>+864(SB), Y6
 	VFMADD213PD  Y6, Y4, Y5
 	VBROADCASTSD constants<>+872(SB), Y6
@@ -2756,6 +2723,8 @@ rest4:
 	VFMADD213PD  Y6, Y4, Y5
 	VBROADCASTSD constants<>+944(SB), Y6
 	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+952(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
 	VMULPD       Y2, Y4, Y4
 	VMOVAPS      Y5, Y5
 	VFMADD213PD  Y2, Y4, Y5
@@ -2763,9 +2732,9 @@ rest4:
 	VBLENDVPD    Y3, Y5, Y2, Y2
 	VBROADCASTSD constants<>+200(SB), Y4
 	VXORPS       Y4, Y2, Y4
-	VBROADCASTSD constants<>+952(SB), Y5
-	VBROADCASTSD constants<>+960(SB), Y6
-	VBROADCASTSD constants<>+968(SB), Y7
+	VBROADCASTSD constants<>+960(SB), Y5
+	VBROADCASTSD constants<>+968(SB), Y6
+	VBROADCASTSD constants<>+976(SB), Y7
 	VMOVAPS      Y5, Y8
 	VFMADD213PD  Y4, Y7, Y8
 	VMOVAPS      Y5, Y4
@@ -2799,13 +2768,13 @@ turn1:
 	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y2
 	VANDPS       Y1, Y3, Y5
-	VBROADCASTSD constants<>+424(SB), Y1
+	VBROADCASTSD constants<>+848(SB), Y1
 	VCMPPD       $0x02, Y1, Y2, Y4
 	VCMPPD       $0x02, Y1, Y5, Y9
 	VMULPD       Y2, Y2, Y1
 	VMULPD       Y5, Y5, Y10
-	VBROADCASTSD constants<>+424(SB), Y6
-	VBROADCASTSD constants<>+424(SB), Y7
+	VBROADCASTSD constants<>+848(SB), Y6
+	VBROADCASTSD constants<>+848(SB), Y7
 	VMOVAPS      Y2, Y8
 	VMOVAPS      Y5, Y11
 	VFNMADD213PD Y7, Y6, Y8
@@ -2816,12 +2785,9 @@ turn1:
 	VSQRTPD      Y7, Y8
 	VBLENDVPD    Y4, Y2, Y6, Y2
 	VBLENDVPD    Y9, Y5, Y8, Y8
-	VBROADCASTSD constants<>+976(SB), Y5
+	VBROADCASTSD constants<>+984(SB), Y5
 	VMOVAPS      Y5, Y6
 	VMOVAPS      Y5, Y10
-	VBROADCASTSD constants<>+984(SB), Y5
-	VFMADD213PD  Y5, Y1, Y6
-	VFMADD213PD  Y5, Y7, Y10
 	VBROADCASTSD constants<>+992(SB), Y5
 	VFMADD213PD  Y5, Y1, Y6
 	VFMADD213PD  Y5, Y7, Y10
@@ -2840,6 +2806,9 @@ turn1:
 	VBROADCASTSD constants<>+1032(SB), Y5
 	VFMADD213PD  Y5, Y1, Y6
 	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+1040(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
 	VMULPD       Y2, Y1, Y1
 	VMULPD       Y8, Y7, Y5
 	VMOVAPS      Y6, Y6
@@ -2853,9 +2822,9 @@ turn1:
 	VBROADCASTSD constants<>+200(SB), Y2
 	VXORPS       Y2, Y1, Y5
 	VXORPS       Y2, Y6, Y11
-	VBROADCASTSD constants<>+952(SB), Y2
-	VBROADCASTSD constants<>+960(SB), Y7
-	VBROADCASTSD constants<>+968(SB), Y8
+	VBROADCASTSD constants<>+960(SB), Y2
+	VBROADCASTSD constants<>+968(SB), Y7
+	VBROADCASTSD constants<>+976(SB), Y8
 	VMOVAPS      Y2, Y10
 	VMOVAPS      Y2, Y12
 	VFMADD213PD  Y5, Y8, Y10
@@ -2889,20 +2858,18 @@ turn3:
 	VCVTPS2PD    X0, Y0
 	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
-	VBROADCASTSD constants<>+424(SB), Y2
+	VBROADCASTSD constants<>+848(SB), Y2
 	VCMPPD       $0x02, Y2, Y1, Y2
 	VMULPD       Y1, Y1, Y3
-	VBROADCASTSD constants<>+424(SB), Y4
-	VBROADCASTSD constants<>+424(SB), Y5
+	VBROADCASTSD constants<>+848(SB), Y4
+	VBROADCASTSD constants<>+848(SB), Y5
 	VMOVAPS      Y1, Y6
 	VFNMADD213PD Y5, Y4, Y6
 	VBLENDVPD    Y2, Y3, Y6, Y3
 	VSQRTPD      Y3, Y4
 	VBLENDVPD    Y2, Y1, Y4, Y1
-	VBROADCASTSD constants<>+976(SB), Y4
+	VBROADCASTSD constants<>+984(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+984(SB), Y5
-	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+992(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+1000(SB), Y5
@@ -2915,6 +2882,8 @@ turn3:
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+1032(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1040(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
 	VMULPD       Y1, Y3, Y3
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y1, Y3, Y4
@@ -2922,9 +2891,9 @@ turn3:
 	VBLENDVPD    Y2, Y4, Y1, Y1
 	VBROADCASTSD constants<>+200(SB), Y3
 	VXORPS       Y3, Y1, Y3
-	VBROADCASTSD constants<>+952(SB), Y4
-	VBROADCASTSD constants<>+960(SB), Y5
-	VBROADCASTSD constants<>+968(SB), Y6
+	VBROADCASTSD constants<>+960(SB), Y4
+	VBROADCASTSD constants<>+968(SB), Y5
+	VBROADCASTSD constants<>+976(SB), Y6
 	VMOVAPS      Y4, Y7
 	VFMADD213PD  Y3, Y6, Y7
 	VMOVAPS      Y4, Y3
@@ -2954,20 +2923,18 @@ rest4:
 	VCVTPS2PD    X0, Y0
 	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
-	VBROADCASTSD constants<>+424(SB), Y2
+	VBROADCASTSD constants<>+848(SB), Y2
 	VCMPPD       $0x02, Y2, Y1, Y2
 	VMULPD       Y1, Y1, Y3
-	VBROADCASTSD constants<>+424(SB), Y4
-	VBROADCASTSD constants<>+424(SB), Y5
+	VBROADCASTSD constants<>+848(SB), Y4
+	VBROADCASTSD constants<>+848(SB), Y5
 	VMOVAPS      Y1, Y6
 	VFNMADD213PD Y5, Y4, Y6
 	VBLENDVPD    Y2, Y3, Y6, Y3
 	VSQRTPD      Y3, Y4
 	VBLENDVPD    Y2, Y1, Y4, Y1
-	VBROADCASTSD constants<>+976(SB), Y4
+	VBROADCASTSD constants<>+984(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+984(SB), Y5
-	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+992(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+1000(SB), Y5
@@ -2980,6 +2947,8 @@ rest4:
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+1032(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1040(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
 	VMULPD       Y1, Y3, Y3
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y1, Y3, Y4
@@ -2987,9 +2956,9 @@ rest4:
 	VBLENDVPD    Y2, Y4, Y1, Y1
 	VBROADCASTSD constants<>+200(SB), Y3
 	VXORPS       Y3, Y1, Y3
-	VBROADCASTSD constants<>+952(SB), Y4
-	VBROADCASTSD constants<>+960(SB), Y5
-	VBROADCASTSD constants<>+968(SB), Y6
+	VBROADCASTSD constants<>+960(SB), Y4
+	VBROADCASTSD constants<>+968(SB), Y5
+	VBROADCASTSD constants<>+976(SB), Y6
 	VMOVAPS      Y4, Y7
 	VFMADD213PD  Y3, Y6, Y7
 	VMOVAPS      Y4, Y3
@@ -3026,13 +2995,13 @@ turn1:
 	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y2
 	VANDPS       Y1, Y3, Y5
-	VBROADCASTSD constants<>+424(SB), Y1
+	VBROADCASTSD constants<>+848(SB), Y1
 	VCMPPD       $0x02, Y1, Y2, Y4
 	VCMPPD       $0x02, Y1, Y5, Y9
 	VMULPD       Y2, Y2, Y1
 	VMULPD       Y5, Y5, Y10
-	VBROADCASTSD constants<>+424(SB), Y6
-	VBROADCASTSD constants<>+424(SB), Y7
+	VBROADCASTSD constants<>+848(SB), Y6
+	VBROADCASTSD constants<>+848(SB), Y7
 	VMOVAPS      Y2, Y8
 	VMOVAPS      Y5, Y11
 	VFNMADD213PD Y7, Y6, Y8
@@ -3043,12 +3012,9 @@ turn1:
 	VSQRTPD      Y7, Y8
 	VBLENDVPD    Y4, Y2, Y6, Y2
 	VBLENDVPD    Y9, Y5, Y8, Y8
-	VBROADCASTSD constants<>+848(SB), Y5
+	VBROADCASTSD constants<>+856(SB), Y5
 	VMOVAPS      Y5, Y6
 	VMOVAPS      Y5, Y10
-	VBROADCASTSD constants<>+856(SB), Y5
-	VFMADD213PD  Y5, Y1, Y6
-	VFMADD213PD  Y5, Y7, Y10
 	VBROADCASTSD constants<>+864(SB), Y5
 	VFMADD213PD  Y5, Y1, Y6
 	VFMADD213PD  Y5, Y7, Y10
@@ -3082,6 +3048,9 @@ turn1:
 	VBROADCASTSD constants<>+944(SB), Y5
 	VFMADD213PD  Y5, Y1, Y6
 	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+952(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
 	VMULPD       Y2, Y1, Y1
 	VMULPD       Y8, Y7, Y5
 	VMOVAPS      Y6, Y6
@@ -3100,7 +3069,7 @@ turn1:
 	VBROADCASTSD constants<>+80(SB), Y2
 	VCMPPD       $0x01, Y2, Y0, Y0
 	VCMPPD       $0x01, Y2, Y3, Y6
-	VBROADCASTSD constants<>+1040(SB), Y2
+	VBROADCASTSD constants<>+1048(SB), Y2
 	VBROADCASTSD constants<>+80(SB), Y3
 	VBLENDVPD    Y0, Y2, Y3, Y0
 	VBLENDVPD    Y6, Y2, Y3, Y6
@@ -3109,11 +3078,11 @@ turn1:
 	VXORPS       Y2, Y5, Y2
 	VBLENDVPD    Y4, Y3, Y1, Y1
 	VBLENDVPD    Y9, Y2, Y5, Y3
-	VBROADCASTSD constants<>+952(SB), Y2
+	VBROADCASTSD constants<>+960(SB), Y2
 	VBLENDVPD    Y4, Y2, Y0, Y0
 	VBLENDVPD    Y9, Y2, Y6, Y6
-	VBROADCASTSD constants<>+960(SB), Y2
-	VBROADCASTSD constants<>+968(SB), Y4
+	VBROADCASTSD constants<>+968(SB), Y2
+	VBROADCASTSD constants<>+976(SB), Y4
 	VMOVAPS      Y0, Y5
 	VMOVAPS      Y6, Y7
 	VFMADD213PD  Y1, Y4, Y5
@@ -3137,20 +3106,18 @@ turn3:
 	VMOVUPS      (DX)(BX*8), Y0
 	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
-	VBROADCASTSD constants<>+424(SB), Y2
+	VBROADCASTSD constants<>+848(SB), Y2
 	VCMPPD       $0x02, Y2, Y1, Y2
 	VMULPD       Y1, Y1, Y3
-	VBROADCASTSD constants<>+424(SB), Y4
-	VBROADCASTSD constants<>+424(SB), Y5
+	VBROADCASTSD constants<>+848(SB), Y4
+	VBROADCASTSD constants<>+848(SB), Y5
 	VMOVAPS      Y1, Y6
 	VFNMADD213PD Y5, Y4, Y6
 	VBLENDVPD    Y2, Y3, Y6, Y3
 	VSQRTPD      Y3, Y4
 	VBLENDVPD    Y2, Y1, Y4, Y1
-	VBROADCASTSD constants<>+848(SB), Y4
+	VBROADCASTSD constants<>+856(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+856(SB), Y5
-	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+864(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+872(SB), Y5
@@ -3173,6 +3140,8 @@ turn3:
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+944(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+952(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
 	VMULPD       Y1, Y3, Y3
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y1, Y3, Y4
@@ -3183,16 +3152,16 @@ turn3:
 	VXORPS       Y3, Y1, Y1
 	VBROADCASTSD constants<>+80(SB), Y3
 	VCMPPD       $0x01, Y3, Y0, Y0
-	VBROADCASTSD constants<>+1040(SB), Y3
+	VBROADCASTSD constants<>+1048(SB), Y3
 	VBROADCASTSD constants<>+80(SB), Y4
 	VBLENDVPD    Y0, Y3, Y4, Y0
 	VBROADCASTSD constants<>+200(SB), Y3
 	VXORPS       Y3, Y1, Y3
 	VBLENDVPD    Y2, Y3, Y1, Y1
-	VBROADCASTSD constants<>+952(SB), Y3
+	VBROADCASTSD constants<>+960(SB), Y3
 	VBLENDVPD    Y2, Y3, Y0, Y0
-	VBROADCASTSD constants<>+960(SB), Y2
-	VBROADCASTSD constants<>+968(SB), Y3
+	VBROADCASTSD constants<>+968(SB), Y2
+	VBROADCASTSD constants<>+976(SB), Y3
 	VMOVAPS      Y0, Y4
 	VFMADD213PD  Y1, Y3, Y4
 	VMOVAPS      Y0, Y0
@@ -3212,20 +3181,18 @@ rest4:
 	VMASKMOVPS   (DX)(BX*8), Y0, Y1
 	VBROADCASTSD constants<>+0(SB), Y2
 	VANDPS       Y2, Y1, Y2
-	VBROADCASTSD constants<>+424(SB), Y3
+	VBROADCASTSD constants<>+848(SB), Y3
 	VCMPPD       $0x02, Y3, Y2, Y3
 	VMULPD       Y2, Y2, Y4
-	VBROADCASTSD constants<>+424(SB), Y5
-	VBROADCASTSD constants<>+424(SB), Y6
+	VBROADCASTSD constants<>+848(SB), Y5
+	VBROADCASTSD constants<>+848(SB), Y6
 	VMOVAPS      Y2, Y7
 	VFNMADD213PD Y6, Y5, Y7
 	VBLENDVPD    Y3, Y4, Y7, Y4
 	VSQRTPD      Y4, Y5
 	VBLENDVPD    Y3, Y2, Y5, Y2
-	VBROADCASTSD constants<>+848(SB), Y5
+	VBROADCASTSD constants<>+856(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+856(SB), Y6
-	VFMADD213PD  Y6, Y4, Y5
 	VBROADCASTSD constants<>+864(SB), Y6
 	VFMADD213PD  Y6, Y4, Y5
 	VBROADCASTSD constants<>+872(SB), Y6
@@ -3248,6 +3215,8 @@ rest4:
 	VFMADD213PD  Y6, Y4, Y5
 	VBROADCASTSD constants<>+944(SB), Y6
 	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+952(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
 	VMULPD       Y2, Y4, Y4
 	VMOVAPS      Y5, Y5
 	VFMADD213PD  Y2, Y4, Y5
@@ -3258,16 +3227,16 @@ rest4:
 	VXORPS       Y4, Y2, Y2
 	VBROADCASTSD constants<>+80(SB), Y4
 	VCMPPD       $0x01, Y4, Y1, Y1
-	VBROADCASTSD constants<>+1040(SB), Y4
+	VBROADCASTSD constants<>+1048(SB), Y4
 	VBROADCASTSD constants<>+80(SB), Y5
 	VBLENDVPD    Y1, Y4, Y5, Y1
 	VBROADCASTSD constants<>+200(SB), Y4
 	VXORPS       Y4, Y2, Y4
 	VBLENDVPD    Y3, Y4, Y2, Y2
-	VBROADCASTSD constants<>+952(SB), Y4
+	VBROADCASTSD constants<>+960(SB), Y4
 	VBLENDVPD    Y3, Y4, Y1, Y1
-	VBROADCASTSD constants<>+960(SB), Y3
-	VBROADCASTSD constants<>+968(SB), Y4
+	VBROADCASTSD constants<>+968(SB), Y3
+	VBROADCASTSD constants<>+976(SB), Y4
 	VMOVAPS      Y1, Y5
 	VFMADD213PD  Y2, Y4, Y5
 	VMOVAPS      Y1, Y1
@@ -3297,13 +3266,13 @@ turn1:
 	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y2
 	VANDPS       Y1, Y3, Y5
-	VBROADCASTSD constants<>+424(SB), Y1
+	VBROADCASTSD constants<>+848(SB), Y1
 	VCMPPD       $0x02, Y1, Y2, Y4
 	VCMPPD       $0x02, Y1, Y5, Y9
 	VMULPD       Y2, Y2, Y1
 	VMULPD       Y5, Y5, Y10
-	VBROADCASTSD constants<>+424(SB), Y6
-	VBROADCASTSD constants<>+424(SB), Y7
+	VBROADCASTSD constants<>+848(SB), Y6
+	VBROADCASTSD constants<>+848(SB), Y7
 	VMOVAPS      Y2, Y8
 	VMOVAPS      Y5, Y11
 	VFNMADD213PD Y7, Y6, Y8
@@ -3314,12 +3283,9 @@ turn1:
 	VSQRTPD      Y7, Y8
 	VBLENDVPD    Y4, Y2, Y6, Y2
 	VBLENDVPD    Y9, Y5, Y8, Y8
-	VBROADCASTSD constants<>+976(SB), Y5
+	VBROADCASTSD constants<>+984(SB), Y5
 	VMOVAPS      Y5, Y6
 	VMOVAPS      Y5, Y10
-	VBROADCASTSD constants<>+984(SB), Y5
-	VFMADD213PD  Y5, Y1, Y6
-	VFMADD213PD  Y5, Y7, Y10
 	VBROADCASTSD constants<>+992(SB), Y5
 	VFMADD213PD  Y5, Y1, Y6
 	VFMADD213PD  Y5, Y7, Y10
@@ -3336,6 +3302,9 @@ turn1:
 	VFMADD213PD  Y5, Y1, Y6
 	VFMADD213PD  Y5, Y7, Y10
 	VBROADCASTSD constants<>+1032(SB), Y5
+	VFMADD213PD  Y5, Y1, Y6
+	VFMADD213PD  Y5, Y7, Y10
+	VBROADCASTSD constants<>+1040(SB), Y5
 	VFMADD213PD  Y5, Y1, Y6
 	VFMADD213PD  Y5, Y7, Y10
 	VMULPD       Y2, Y1, Y1
@@ -3356,7 +3325,7 @@ turn1:
 	VBROADCASTSD constants<>+80(SB), Y2
 	VCMPPD       $0x01, Y2, Y0, Y0
 	VCMPPD       $0x01, Y2, Y3, Y6
-	VBROADCASTSD constants<>+1040(SB), Y2
+	VBROADCASTSD constants<>+1048(SB), Y2
 	VBROADCASTSD constants<>+80(SB), Y3
 	VBLENDVPD    Y0, Y2, Y3, Y0
 	VBLENDVPD    Y6, Y2, Y3, Y6
@@ -3365,11 +3334,11 @@ turn1:
 	VXORPS       Y2, Y5, Y2
 	VBLENDVPD    Y4, Y3, Y1, Y1
 	VBLENDVPD    Y9, Y2, Y5, Y3
-	VBROADCASTSD constants<>+952(SB), Y2
+	VBROADCASTSD constants<>+960(SB), Y2
 	VBLENDVPD    Y4, Y2, Y0, Y0
 	VBLENDVPD    Y9, Y2, Y6, Y6
-	VBROADCASTSD constants<>+960(SB), Y2
-	VBROADCASTSD constants<>+968(SB), Y4
+	VBROADCASTSD constants<>+968(SB), Y2
+	VBROADCASTSD constants<>+976(SB), Y4
 	VMOVAPS      Y0, Y5
 	VMOVAPS      Y6, Y7
 	VFMADD213PD  Y1, Y4, Y5
@@ -3396,20 +3365,18 @@ turn3:
 	VCVTPS2PD    X0, Y0
 	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
-	VBROADCASTSD constants<>+424(SB), Y2
+	VBROADCASTSD constants<>+848(SB), Y2
 	VCMPPD       $0x02, Y2, Y1, Y2
 	VMULPD       Y1, Y1, Y3
-	VBROADCASTSD constants<>+424(SB), Y4
-	VBROADCASTSD constants<>+424(SB), Y5
+	VBROADCASTSD constants<>+848(SB), Y4
+	VBROADCASTSD constants<>+848(SB), Y5
 	VMOVAPS      Y1, Y6
 	VFNMADD213PD Y5, Y4, Y6
 	VBLENDVPD    Y2, Y3, Y6, Y3
 	VSQRTPD      Y3, Y4
 	VBLENDVPD    Y2, Y1, Y4, Y1
-	VBROADCASTSD constants<>+976(SB), Y4
+	VBROADCASTSD constants<>+984(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+984(SB), Y5
-	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+992(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+1000(SB), Y5
@@ -3422,6 +3389,8 @@ turn3:
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+1032(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1040(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
 	VMULPD       Y1, Y3, Y3
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y1, Y3, Y4
@@ -3432,16 +3401,16 @@ turn3:
 	VXORPS       Y3, Y1, Y1
 	VBROADCASTSD constants<>+80(SB), Y3
 	VCMPPD       $0x01, Y3, Y0, Y0
-	VBROADCASTSD constants<>+1040(SB), Y3
+	VBROADCASTSD constants<>+1048(SB), Y3
 	VBROADCASTSD constants<>+80(SB), Y4
 	VBLENDVPD    Y0, Y3, Y4, Y0
 	VBROADCASTSD constants<>+200(SB), Y3
 	VXORPS       Y3, Y1, Y3
 	VBLENDVPD    Y2, Y3, Y1, Y1
-	VBROADCASTSD constants<>+952(SB), Y3
+	VBROADCASTSD constants<>+960(SB), Y3
 	VBLENDVPD    Y2, Y3, Y0, Y0
-	VBROADCASTSD constants<>+960(SB), Y2
-	VBROADCASTSD constants<>+968(SB), Y3
+	VBROADCASTSD constants<>+968(SB), Y2
+	VBROADCASTSD constants<>+976(SB), Y3
 	VMOVAPS      Y0, Y4
 	VFMADD213PD  Y1, Y3, Y4
 	VMOVAPS      Y0, Y0
@@ -3467,20 +3436,18 @@ rest4:
 	VCVTPS2PD    X0, Y0
 	VBROADCASTSD constants<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
-	VBROADCASTSD constants<>+424(SB), Y2
+	VBROADCASTSD constants<>+848(SB), Y2
 	VCMPPD       $0x02, Y2, Y1, Y2
 	VMULPD       Y1, Y1, Y3
-	VBROADCASTSD constants<>+424(SB), Y4
-	VBROADCASTSD constants<>+424(SB), Y5
+	VBROADCASTSD constants<>+848(SB), Y4
+	VBROADCASTSD constants<>+848(SB), Y5
 	VMOVAPS      Y1, Y6
 	VFNMADD213PD Y5, Y4, Y6
 	VBLENDVPD    Y2, Y3, Y6, Y3
 	VSQRTPD      Y3, Y4
 	VBLENDVPD    Y2, Y1, Y4, Y1
-	VBROADCASTSD constants<>+976(SB), Y4
+	VBROADCASTSD constants<>+984(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+984(SB), Y5
-	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+992(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+1000(SB), Y5
@@ -3493,6 +3460,8 @@ rest4:
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+1032(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1040(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
 	VMULPD       Y1, Y3, Y3
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y1, Y3, Y4
@@ -3503,16 +3472,16 @@ rest4:
 	VXORPS       Y3, Y1, Y1
 	VBROADCASTSD constants<>+80(SB), Y3
 	VCMPPD       $0x01, Y3, Y0, Y0
-	VBROADCASTSD constants<>+1040(SB), Y3
+	VBROADCASTSD constants<>+1048(SB), Y3
 	VBROADCASTSD constants<>+80(SB), Y4
 	VBLENDVPD    Y0, Y3, Y4, Y0
 	VBROADCASTSD constants<>+200(SB), Y3
 	VXORPS       Y3, Y1, Y3
 	VBLENDVPD    Y2, Y3, Y1, Y1
-	VBROADCASTSD constants<>+952(SB), Y3
+	VBROADCASTSD constants<>+960(SB), Y3
 	VBLENDVPD    Y2, Y3, Y0, Y0
-	VBROADCASTSD constants<>+960(SB), Y2
-	VBROADCASTSD constants<>+968(SB), Y3
+	VBROADCASTSD constants<>+968(SB), Y2
+	VBROADCASTSD constants<>+976(SB), Y3
 	VMOVAPS      Y0, Y4
 	VFMADD213PD  Y1, Y3, Y4
 	VMOVAPS      Y0, Y0
@@ -3573,19 +3542,16 @@ turn1:
 	VBLENDVPD    Y14, Y1, Y9, Y1
 	VBLENDVPD    Y7, Y2, Y8, Y2
 	VBLENDVPD    Y14, Y5, Y12, Y8
-	VBROADCASTSD constants<>+952(SB), Y5
+	VBROADCASTSD constants<>+960(SB), Y5
 	VBLENDVPD    Y7, Y5, Y4, Y4
 	VBLENDVPD    Y14, Y5, Y10, Y5
 	VDIVPD       Y2, Y6, Y2
 	VDIVPD       Y8, Y1, Y8
 	VMULPD       Y2, Y2, Y1
 	VMULPD       Y8, Y8, Y9
-	VBROADCASTSD constants<>+1048(SB), Y6
+	VBROADCASTSD constants<>+1056(SB), Y6
 	VMOVAPS      Y6, Y7
 	VMOVAPS      Y6, Y10
-	VBROADCASTSD constants<>+1056(SB), Y6
-	VFMADD213PD  Y6, Y1, Y7
-	VFMADD213PD  Y6, Y9, Y10
 	VBROADCASTSD constants<>+1064(SB), Y6
 	VFMADD213PD  Y6, Y1, Y7
 	VFMADD213PD  Y6, Y9, Y10
@@ -3619,14 +3585,17 @@ turn1:
 	VBROADCASTSD constants<>+1144(SB), Y6
 	VFMADD213PD  Y6, Y1, Y7
 	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1152(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
 	VMULPD       Y2, Y1, Y1
 	VMULPD       Y8, Y9, Y6
 	VMOVAPS      Y7, Y7
 	VMOVAPS      Y10, Y9
 	VFMADD213PD  Y2, Y1, Y7
 	VFMADD213PD  Y8, Y6, Y9
-	VBROADCASTSD constants<>+960(SB), Y1
-	VBROADCASTSD constants<>+968(SB), Y2
+	VBROADCASTSD constants<>+968(SB), Y1
+	VBROADCASTSD constants<>+976(SB), Y2
 	VMOVAPS      Y4, Y6
 	VMOVAPS      Y5, Y8
 	VFMADD213PD  Y7, Y2, Y6
@@ -3671,14 +3640,12 @@ turn3:
 	VXORPS       Y7, Y2, Y2
 	VBLENDVPD    Y6, Y2, Y4, Y2
 	VBLENDVPD    Y6, Y1, Y5, Y1
-	VBROADCASTSD constants<>+952(SB), Y4
+	VBROADCASTSD constants<>+960(SB), Y4
 	VBLENDVPD    Y6, Y4, Y3, Y3
 	VDIVPD       Y1, Y2, Y1
 	VMULPD       Y1, Y1, Y2
-	VBROADCASTSD constants<>+1048(SB), Y4
+	VBROADCASTSD constants<>+1056(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+1056(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1064(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1072(SB), Y5
@@ -3701,11 +3668,13 @@ turn3:
 	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1144(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1152(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
 	VMULPD       Y1, Y2, Y2
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y1, Y2, Y4
-	VBROADCASTSD constants<>+960(SB), Y1
-	VBROADCASTSD constants<>+968(SB), Y2
+	VBROADCASTSD constants<>+968(SB), Y1
+	VBROADCASTSD constants<>+976(SB), Y2
 	VMOVAPS      Y3, Y5
 	VFMADD213PD  Y4, Y2, Y5
 	VMOVAPS      Y3, Y2
@@ -3744,14 +3713,12 @@ rest4:
 	VXORPS       Y8, Y3, Y3
 	VBLENDVPD    Y7, Y3, Y5, Y3
 	VBLENDVPD    Y7, Y2, Y6, Y2
-	VBROADCASTSD constants<>+952(SB), Y5
+	VBROADCASTSD constants<>+960(SB), Y5
 	VBLENDVPD    Y7, Y5, Y4, Y4
 	VDIVPD       Y2, Y3, Y2
 	VMULPD       Y2, Y2, Y3
-	VBROADCASTSD constants<>+1048(SB), Y5
+	VBROADCASTSD constants<>+1056(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+1056(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+1064(SB), Y6
 	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+1072(SB), Y6
@@ -3774,11 +3741,13 @@ rest4:
 	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+1144(SB), Y6
 	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+1152(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
 	VMULPD       Y2, Y3, Y3
 	VMOVAPS      Y5, Y5
 	VFMADD213PD  Y2, Y3, Y5
-	VBROADCASTSD constants<>+960(SB), Y2
-	VBROADCASTSD constants<>+968(SB), Y3
+	VBROADCASTSD constants<>+968(SB), Y2
+	VBROADCASTSD constants<>+976(SB), Y3
 	VMOVAPS      Y4, Y6
 	VFMADD213PD  Y5, Y3, Y6
 	VMOVAPS      Y4, Y3
@@ -3839,19 +3808,16 @@ turn1:
 	VBLENDVPD    Y14, Y1, Y9, Y1
 	VBLENDVPD    Y7, Y2, Y8, Y2
 	VBLENDVPD    Y14, Y5, Y12, Y8
-	VBROADCASTSD constants<>+952(SB), Y5
+	VBROADCASTSD constants<>+960(SB), Y5
 	VBLENDVPD    Y7, Y5, Y4, Y4
 	VBLENDVPD    Y14, Y5, Y10, Y5
 	VDIVPD       Y2, Y6, Y2
 	VDIVPD       Y8, Y1, Y8
 	VMULPD       Y2, Y2, Y1
 	VMULPD       Y8, Y8, Y9
-	VBROADCASTSD constants<>+1152(SB), Y6
+	VBROADCASTSD constants<>+1160(SB), Y6
 	VMOVAPS      Y6, Y7
 	VMOVAPS      Y6, Y10
-	VBROADCASTSD constants<>+1160(SB), Y6
-	VFMADD213PD  Y6, Y1, Y7
-	VFMADD213PD  Y6, Y9, Y10
 	VBROADCASTSD constants<>+1168(SB), Y6
 	VFMADD213PD  Y6, Y1, Y7
 	VFMADD213PD  Y6, Y9, Y10
@@ -3870,14 +3836,17 @@ turn1:
 	VBROADCASTSD constants<>+1208(SB), Y6
 	VFMADD213PD  Y6, Y1, Y7
 	VFMADD213PD  Y6, Y9, Y10
+	VBROADCASTSD constants<>+1216(SB), Y6
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y9, Y10
 	VMULPD       Y2, Y1, Y1
 	VMULPD       Y8, Y9, Y6
 	VMOVAPS      Y7, Y7
 	VMOVAPS      Y10, Y9
 	VFMADD213PD  Y2, Y1, Y7
 	VFMADD213PD  Y8, Y6, Y9
-	VBROADCASTSD constants<>+960(SB), Y1
-	VBROADCASTSD constants<>+968(SB), Y2
+	VBROADCASTSD constants<>+968(SB), Y1
+	VBROADCASTSD constants<>+976(SB), Y2
 	VMOVAPS      Y4, Y6
 	VMOVAPS      Y5, Y8
 	VFMADD213PD  Y7, Y2, Y6
@@ -3925,14 +3894,12 @@ turn3:
 	VXORPS       Y7, Y2, Y2
 	VBLENDVPD    Y6, Y2, Y4, Y2
 	VBLENDVPD    Y6, Y1, Y5, Y1
-	VBROADCASTSD constants<>+952(SB), Y4
+	VBROADCASTSD constants<>+960(SB), Y4
 	VBLENDVPD    Y6, Y4, Y3, Y3
 	VDIVPD       Y1, Y2, Y1
 	VMULPD       Y1, Y1, Y2
-	VBROADCASTSD constants<>+1152(SB), Y4
+	VBROADCASTSD constants<>+1160(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+1160(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1168(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1176(SB), Y5
@@ -3945,11 +3912,13 @@ turn3:
 	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1208(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1216(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
 	VMULPD       Y1, Y2, Y2
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y1, Y2, Y4
-	VBROADCASTSD constants<>+960(SB), Y1
-	VBROADCASTSD constants<>+968(SB), Y2
+	VBROADCASTSD constants<>+968(SB), Y1
+	VBROADCASTSD constants<>+976(SB), Y2
 	VMOVAPS      Y3, Y5
 	VFMADD213PD  Y4, Y2, Y5
 	VMOVAPS      Y3, Y2
@@ -3994,14 +3963,12 @@ rest4:
 	VXORPS       Y7, Y2, Y2
 	VBLENDVPD    Y6, Y2, Y4, Y2
 	VBLENDVPD    Y6, Y1, Y5, Y1
-	VBROADCASTSD constants<>+952(SB), Y4
+	VBROADCASTSD constants<>+960(SB), Y4
 	VBLENDVPD    Y6, Y4, Y3, Y3
 	VDIVPD       Y1, Y2, Y1
 	VMULPD       Y1, Y1, Y2
-	VBROADCASTSD constants<>+1152(SB), Y4
+	VBROADCASTSD constants<>+1160(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+1160(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1168(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1176(SB), Y5
@@ -4014,11 +3981,13 @@ rest4:
 	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1208(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1216(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
 	VMULPD       Y1, Y2, Y2
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y1, Y2, Y4
-	VBROADCASTSD constants<>+960(SB), Y1
-	VBROADCASTSD constants<>+968(SB), Y2
+	VBROADCASTSD constants<>+968(SB), Y1
+	VBROADCASTSD constants<>+976(SB), Y2
 	VMOVAPS      Y3, Y5
 	VFMADD213PD  Y4, Y2, Y5
 	VMOVAPS      Y3, Y2
@@ -4052,7 +4021,7 @@ turn1:
 	VMOVUPS      (DX)(BX*8), Y0
 	VMOVUPS      32(DX)(BX*8), Y4
 	VMOVUPS      64(DX)(BX*8), Y6
-	VBROADCASTSD constants<>+1216(SB), Y1
+	VBROADCASTSD constants<>+1224(SB), Y1
 	VBROADCASTSD constants<>+0(SB), Y2
 	VANDPS       Y2, Y0, Y3
 	VANDPS       Y2, Y4, Y5
@@ -4060,7 +4029,7 @@ turn1:
 	VMINPD       Y3, Y1, Y3
 	VMINPD       Y5, Y1, Y5
 	VMINPD       Y2, Y1, Y9
-	VBROADCASTSD constants<>+1224(SB), Y1
+	VBROADCASTSD constants<>+1232(SB), Y1
 	VBROADCASTSD constants<>+48(SB), Y2
 	VMOVAPS      Y3, Y7
 	VMOVAPS      Y5, Y8
@@ -4079,18 +4048,14 @@ turn1:
 	VFNMADD231PD Y8, Y2, Y3
 	VFNMADD231PD Y8, Y7, Y5
 	VFNMADD231PD Y8, Y1, Y9
-	VBROADCASTSD constants<>+1232(SB), Y8
+	VBROADCASTSD constants<>+1240(SB), Y8
 	VFNMADD231PD Y8, Y2, Y3
 	VFNMADD231PD Y8, Y7, Y5
 	VFNMADD231PD Y8, Y1, Y9
-	VBROADCASTSD constants<>+1240(SB), Y8
+	VBROADCASTSD constants<>+1248(SB), Y8
 	VMOVAPS      Y8, Y10
 	VMOVAPS      Y8, Y11
 	VMOVAPS      Y8, Y12
-	VBROADCASTSD constants<>+1248(SB), Y8
-	VFMADD213PD  Y8, Y3, Y10
-	VFMADD213PD  Y8, Y5, Y11
-	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+1256(SB), Y8
 	VFMADD213PD  Y8, Y3, Y10
 	VFMADD213PD  Y8, Y5, Y11
@@ -4123,7 +4088,11 @@ turn1:
 	VFMADD213PD  Y8, Y3, Y10
 	VFMADD213PD  Y8, Y5, Y11
 	VFMADD213PD  Y8, Y9, Y12
-	VBROADCASTSD constants<>+424(SB), Y8
+	VBROADCASTSD constants<>+1320(SB), Y8
+	VFMADD213PD  Y8, Y3, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
+	VBROADCASTSD constants<>+848(SB), Y8
 	VFMADD213PD  Y8, Y3, Y10
 	VFMADD213PD  Y8, Y5, Y11
 	VFMADD213PD  Y8, Y9, Y12
@@ -4136,7 +4105,7 @@ turn1:
 	VFMADD213PD  Y3, Y10, Y8
 	VFMADD213PD  Y5, Y11, Y13
 	VFMADD213PD  Y9, Y12, Y14
-	VBROADCASTSD constants<>+1320(SB), Y3
+	VBROADCASTSD constants<>+1328(SB), Y3
 	VMINPD       Y2, Y3, Y5
 	VMINPD       Y7, Y3, Y9
 	VMINPD       Y1, Y3, Y3
@@ -4173,47 +4142,39 @@ turn1:
 	VDIVPD       Y1, Y14, Y1
 	VADDPD       Y3, Y8, Y3
 	VADDPD       Y5, Y13, Y5
-	VADDPD       Y1, Y14, Y11
+	VADDPD       Y1, Y14, Y8
 	VBROADCASTSD constants<>+424(SB), Y1
-	VMULPD       Y1, Y2, Y8
-	VMULPD       Y1, Y7, Y9
-	VMULPD       Y1, Y10, Y1
-	VROUNDPD     $0x08, Y8, Y8
-	VROUNDPD     $0x08, Y9, Y9
-	VROUNDPD     $0x08, Y1, Y14
-	VBROADCASTSD constants<>+56(SB), Y1
-	VADDPD       Y1, Y8, Y12
-	VADDPD       Y1, Y9, Y13
-	VADDPD       Y1, Y14, Y1
-	VPSLLQ       $0x34, Y12, Y12
-	VPSLLQ       $0x34, Y13, Y13
+	VADDPD       Y1, Y2, Y2
+	VADDPD       Y1, Y7, Y7
+	VADDPD       Y1, Y10, Y12
+	VPSRLQ       $0x01, Y2, Y1
+	VPSRLQ       $0x01, Y7, Y10
+	VPSRLQ       $0x01, Y12, Y13
+	VPSLLQ       $0x34, Y1, Y9
+	VPSLLQ       $0x34, Y10, Y11
+	VPSLLQ       $0x34, Y13, Y14
+	VMULPD       Y9, Y3, Y3
+	VMULPD       Y11, Y5, Y5
+	VMULPD       Y14, Y8, Y8
+	VPSUBQ       Y1, Y2, Y1
+	VPSUBQ       Y10, Y7, Y2
+	VPSUBQ       Y13, Y12, Y7
 	VPSLLQ       $0x34, Y1, Y1
-	VMULPD       Y12, Y3, Y3
-	VMULPD       Y13, Y5, Y5
-	VMULPD       Y1, Y11, Y1
-	VSUBPD       Y8, Y2, Y2
-	VSUBPD       Y9, Y7, Y7
-	VSUBPD       Y14, Y10, Y9
-	VBROADCASTSD constants<>+56(SB), Y8
-	VADDPD       Y8, Y2, Y2
-	VADDPD       Y8, Y7, Y7
-	VADDPD       Y8, Y9, Y8
 	VPSLLQ       $0x34, Y2, Y2
 	VPSLLQ       $0x34, Y7, Y7
-	VPSLLQ       $0x34, Y8, Y8
-	VMULPD       Y2, Y3, Y2
-	VMULPD       Y7, Y5, Y3
-	VMULPD       Y8, Y1, Y5
-	VBROADCASTSD constants<>+200(SB), Y1
-	VANDPS       Y1, Y0, Y0
-	VANDPS       Y1, Y4, Y4
-	VANDPS       Y1, Y6, Y1
-	VORPS        Y0, Y2, Y0
-	VORPS        Y4, Y3, Y2
-	VORPS        Y1, Y5, Y1
+	VMULPD       Y1, Y3, Y1
+	VMULPD       Y2, Y5, Y2
+	VMULPD       Y7, Y8, Y5
+	VBROADCASTSD constants<>+200(SB), Y3
+	VANDPS       Y3, Y0, Y0
+	VANDPS       Y3, Y4, Y4
+	VANDPS       Y3, Y6, Y3
+	VORPS        Y0, Y1, Y0
+	VORPS        Y4, Y2, Y1
+	VORPS        Y3, Y5, Y2
 	VMOVUPS      Y0, (AX)(BX*8)
-	VMOVUPS      Y2, 32(AX)(BX*8)
-	VMOVUPS      Y1, 64(AX)(BX*8)
+	VMOVUPS      Y1, 32(AX)(BX*8)
+	VMOVUPS      Y2, 64(AX)(BX*8)
 	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
@@ -4225,11 +4186,11 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Y0
-	VBROADCASTSD constants<>+1216(SB), Y1
+	VBROADCASTSD constants<>+1224(SB), Y1
 	VBROADCASTSD constants<>+0(SB), Y2
 	VANDPS       Y2, Y0, Y2
 	VMINPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+1224(SB), Y2
+	VBROADCASTSD constants<>+1232(SB), Y2
 	VBROADCASTSD constants<>+48(SB), Y3
 	VMOVAPS      Y1, Y4
 	VFMADD213PD  Y3, Y2, Y4
@@ -4238,12 +4199,10 @@ turn3:
 	VMOVAPS      Y1, Y1
 	VBROADCASTSD constants<>+416(SB), Y3
 	VFNMADD231PD Y3, Y2, Y1
-	VBROADCASTSD constants<>+1232(SB), Y3
-	VFNMADD231PD Y3, Y2, Y1
 	VBROADCASTSD constants<>+1240(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+1248(SB), Y3
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+1248(SB), Y4
-	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+1256(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+1264(SB), Y4
@@ -4260,12 +4219,14 @@ turn3:
 	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+1312(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD constants<>+424(SB), Y4
+	VBROADCASTSD constants<>+1320(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+848(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
 	VMULPD       Y1, Y1, Y4
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y1, Y3, Y4
-	VBROADCASTSD constants<>+1320(SB), Y1
+	VBROADCASTSD constants<>+1328(SB), Y1
 	VMINPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y2, Y2
 	VBROADCASTSD constants<>+128(SB), Y3
@@ -4282,15 +4243,11 @@ turn3:
 	VDIVPD       Y1, Y4, Y1
 	VADDPD       Y1, Y4, Y1
 	VBROADCASTSD constants<>+424(SB), Y3
-	VMULPD       Y3, Y2, Y3
-	VROUNDPD     $0x08, Y3, Y3
-	VBROADCASTSD constants<>+56(SB), Y4
-	VADDPD       Y4, Y3, Y4
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y4, Y1, Y1
-	VSUBPD       Y3, Y2, Y2
-	VBROADCASTSD constants<>+56(SB), Y3
 	VADDPD       Y3, Y2, Y2
+	VPSRLQ       $0x01, Y2, Y3
+	VPSLLQ       $0x34, Y3, Y4
+	VMULPD       Y4, Y1, Y1
+	VPSUBQ       Y3, Y2, Y2
 	VPSLLQ       $0x34, Y2, Y2
 	VMULPD       Y2, Y1, Y1
 	VBROADCASTSD constants<>+200(SB), Y2
@@ -4309,11 +4266,11 @@ rest4:
 	LEAQ         constants<>+208(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
 	VMASKMOVPS   (DX)(BX*8), Y0, Y1
-	VBROADCASTSD constants<>+1216(SB), Y2
+	VBROADCASTSD constants<>+1224(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VANDPS       Y3, Y1, Y3
 	VMINPD       Y3, Y2, Y2
-	VBROADCASTSD constants<>+1224(SB), Y3
+	VBROADCASTSD constants<>+1232(SB), Y3
 	VBROADCASTSD constants<>+48(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y4, Y3, Y5
@@ -4322,12 +4279,10 @@ rest4:
 	VMOVAPS      Y2, Y2
 	VBROADCASTSD constants<>+416(SB), Y4
 	VFNMADD231PD Y4, Y3, Y2
-	VBROADCASTSD constants<>+1232(SB), Y4
-	VFNMADD231PD Y4, Y3, Y2
 	VBROADCASTSD constants<>+1240(SB), Y4
+	VFNMADD231PD Y4, Y3, Y2
+	VBROADCASTSD constants<>+1248(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+1248(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1256(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1264(SB), Y5
@@ -4344,12 +4299,14 @@ rest4:
 	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+1312(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+424(SB), Y5
+	VBROADCASTSD constants<>+1320(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+848(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
 	VMULPD       Y2, Y2, Y5
 	VMOVAPS      Y5, Y5
 	VFMADD213PD  Y2, Y4, Y5
-	VBROADCASTSD constants<>+1320(SB), Y2
+	VBROADCASTSD constants<>+1328(SB), Y2
 	VMINPD       Y3, Y2, Y2
 	VSUBPD       Y2, Y3, Y3
 	VBROADCASTSD constants<>+128(SB), Y4
@@ -4366,15 +4323,11 @@ rest4:
 	VDIVPD       Y2, Y5, Y2
 	VADDPD       Y2, Y5, Y2
 	VBROADCASTSD constants<>+424(SB), Y4
-	VMULPD       Y4, Y3, Y4
-	VROUNDPD     $0x08, Y4, Y4
-	VBROADCASTSD constants<>+56(SB), Y5
-	VADDPD       Y5, Y4, Y5
-	VPSLLQ       $0x34, Y5, Y5
-	VMULPD       Y5, Y2, Y2
-	VSUBPD       Y4, Y3, Y3
-	VBROADCASTSD constants<>+56(SB), Y4
 	VADDPD       Y4, Y3, Y3
+	VPSRLQ       $0x01, Y3, Y4
+	VPSLLQ       $0x34, Y4, Y5
+	VMULPD       Y5, Y2, Y2
+	VPSUBQ       Y4, Y3, Y3
 	VPSLLQ       $0x34, Y3, Y3
 	VMULPD       Y3, Y2, Y2
 	VBROADCASTSD constants<>+200(SB), Y3
@@ -4404,7 +4357,7 @@ turn1:
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X2, Y6
-	VBROADCASTSD constants<>+1216(SB), Y2
+	VBROADCASTSD constants<>+1224(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VANDPS       Y3, Y0, Y4
 	VANDPS       Y3, Y1, Y5
@@ -4412,7 +4365,7 @@ turn1:
 	VMINPD       Y4, Y2, Y4
 	VMINPD       Y5, Y2, Y5
 	VMINPD       Y3, Y2, Y9
-	VBROADCASTSD constants<>+1224(SB), Y2
+	VBROADCASTSD constants<>+1232(SB), Y2
 	VBROADCASTSD constants<>+48(SB), Y3
 	VMOVAPS      Y4, Y7
 	VMOVAPS      Y5, Y8
@@ -4431,18 +4384,14 @@ turn1:
 	VFNMADD231PD Y8, Y3, Y4
 	VFNMADD231PD Y8, Y7, Y5
 	VFNMADD231PD Y8, Y2, Y9
-	VBROADCASTSD constants<>+1232(SB), Y8
+	VBROADCASTSD constants<>+1240(SB), Y8
 	VFNMADD231PD Y8, Y3, Y4
 	VFNMADD231PD Y8, Y7, Y5
 	VFNMADD231PD Y8, Y2, Y9
-	VBROADCASTSD constants<>+1328(SB), Y8
+	VBROADCASTSD constants<>+1336(SB), Y8
 	VMOVAPS      Y8, Y10
 	VMOVAPS      Y8, Y11
 	VMOVAPS      Y8, Y12
-	VBROADCASTSD constants<>+1336(SB), Y8
-	VFMADD213PD  Y8, Y4, Y10
-	VFMADD213PD  Y8, Y5, Y11
-	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+1344(SB), Y8
 	VFMADD213PD  Y8, Y4, Y10
 	VFMADD213PD  Y8, Y5, Y11
@@ -4459,7 +4408,11 @@ turn1:
 	VFMADD213PD  Y8, Y4, Y10
 	VFMADD213PD  Y8, Y5, Y11
 	VFMADD213PD  Y8, Y9, Y12
-	VBROADCASTSD constants<>+424(SB), Y8
+	VBROADCASTSD constants<>+1376(SB), Y8
+	VFMADD213PD  Y8, Y4, Y10
+	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y9, Y12
+	VBROADCASTSD constants<>+848(SB), Y8
 	VFMADD213PD  Y8, Y4, Y10
 	VFMADD213PD  Y8, Y5, Y11
 	VFMADD213PD  Y8, Y9, Y12
@@ -4472,7 +4425,7 @@ turn1:
 	VFMADD213PD  Y4, Y10, Y8
 	VFMADD213PD  Y5, Y11, Y13
 	VFMADD213PD  Y9, Y12, Y14
-	VBROADCASTSD constants<>+1320(SB), Y4
+	VBROADCASTSD constants<>+1328(SB), Y4
 	VMINPD       Y3, Y4, Y5
 	VMINPD       Y7, Y4, Y9
 	VMINPD       Y2, Y4, Y4
@@ -4509,44 +4462,36 @@ turn1:
 	VDIVPD       Y2, Y14, Y2
 	VADDPD       Y4, Y8, Y4
 	VADDPD       Y5, Y13, Y5
-	VADDPD       Y2, Y14, Y11
+	VADDPD       Y2, Y14, Y8
 	VBROADCASTSD constants<>+424(SB), Y2
-	VMULPD       Y2, Y3, Y8
-	VMULPD       Y2, Y7, Y9
-	VMULPD       Y2, Y10, Y2
-	VROUNDPD     $0x08, Y8, Y8
-	VROUNDPD     $0x08, Y9, Y9
-	VROUNDPD     $0x08, Y2, Y14
-	VBROADCASTSD constants<>+56(SB), Y2
-	VADDPD       Y2, Y8, Y12
-	VADDPD       Y2, Y9, Y13
-	VADDPD       Y2, Y14, Y2
-	VPSLLQ       $0x34, Y12, Y12
-	VPSLLQ       $0x34, Y13, Y13
+	VADDPD       Y2, Y3, Y3
+	VADDPD       Y2, Y7, Y7
+	VADDPD       Y2, Y10, Y12
+	VPSRLQ       $0x01, Y3, Y2
+	VPSRLQ       $0x01, Y7, Y10
+	VPSRLQ       $0x01, Y12, Y13
+	VPSLLQ       $0x34, Y2, Y9
+	VPSLLQ       $0x34, Y10, Y11
+	VPSLLQ       $0x34, Y13, Y14
+	VMULPD       Y9, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VMULPD       Y14, Y8, Y8
+	VPSUBQ       Y2, Y3, Y2
+	VPSUBQ       Y10, Y7, Y3
+	VPSUBQ       Y13, Y12, Y7
 	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VMULPD       Y2, Y11, Y2
-	VSUBPD       Y8, Y3, Y3
-	VSUBPD       Y9, Y7, Y7
-	VSUBPD       Y14, Y10, Y9
-	VBROADCASTSD constants<>+56(SB), Y8
-	VADDPD       Y8, Y3, Y3
-	VADDPD       Y8, Y7, Y7
-	VADDPD       Y8, Y9, Y8
 	VPSLLQ       $0x34, Y3, Y3
 	VPSLLQ       $0x34, Y7, Y7
-	VPSLLQ       $0x34, Y8, Y8
-	VMULPD       Y3, Y4, Y3
-	VMULPD       Y7, Y5, Y4
-	VMULPD       Y8, Y2, Y5
-	VBROADCASTSD constants<>+200(SB), Y2
-	VANDPS       Y2, Y0, Y0
-	VANDPS       Y2, Y1, Y1
-	VANDPS       Y2, Y6, Y2
-	VORPS        Y0, Y3, Y0
-	VORPS        Y1, Y4, Y1
-	VORPS        Y2, Y5, Y2
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y3, Y5, Y3
+	VMULPD       Y7, Y8, Y5
+	VBROADCASTSD constants<>+200(SB), Y4
+	VANDPS       Y4, Y0, Y0
+	VANDPS       Y4, Y1, Y1
+	VANDPS       Y4, Y6, Y4
+	VORPS        Y0, Y2, Y0
+	VORPS        Y1, Y3, Y1
+	VORPS        Y4, Y5, Y2
 	VCVTPD2PSY   Y0, X0
 	VCVTPD2PSY   Y1, X1
 	VCVTPD2PSY   Y2, X2
@@ -4565,11 +4510,11 @@ rest2:
 turn3:
 	VMOVUPS      (DX)(BX*4), X0
 	VCVTPS2PD    X0, Y0
-	VBROADCASTSD constants<>+1216(SB), Y1
+	VBROADCASTSD constants<>+1224(SB), Y1
 	VBROADCASTSD constants<>+0(SB), Y2
 	VANDPS       Y2, Y0, Y2
 	VMINPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+1224(SB), Y2
+	VBROADCASTSD constants<>+1232(SB), Y2
 	VBROADCASTSD constants<>+48(SB), Y3
 	VMOVAPS      Y1, Y4
 	VFMADD213PD  Y3, Y2, Y4
@@ -4578,12 +4523,10 @@ turn3:
 	VMOVAPS      Y1, Y1
 	VBROADCASTSD constants<>+416(SB), Y3
 	VFNMADD231PD Y3, Y2, Y1
-	VBROADCASTSD constants<>+1232(SB), Y3
+	VBROADCASTSD constants<>+1240(SB), Y3
 	VFNMADD231PD Y3, Y2, Y1
-	VBROADCASTSD constants<>+1328(SB), Y3
+	VBROADCASTSD constants<>+1336(SB), Y3
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+1336(SB), Y4
-	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+1344(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+1352(SB), Y4
@@ -4592,12 +4535,14 @@ turn3:
 	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+1368(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD constants<>+424(SB), Y4
+	VBROADCASTSD constants<>+1376(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+848(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
 	VMULPD       Y1, Y1, Y4
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y1, Y3, Y4
-	VBROADCASTSD constants<>+1320(SB), Y1
+	VBROADCASTSD constants<>+1328(SB), Y1
 	VMINPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y2, Y2
 	VBROADCASTSD constants<>+128(SB), Y3
@@ -4614,15 +4559,11 @@ turn3:
 	VDIVPD       Y1, Y4, Y1
 	VADDPD       Y1, Y4, Y1
 	VBROADCASTSD constants<>+424(SB), Y3
-	VMULPD       Y3, Y2, Y3
-	VROUNDPD     $0x08, Y3, Y3
-	VBROADCASTSD constants<>+56(SB), Y4
-	VADDPD       Y4, Y3, Y4
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y4, Y1, Y1
-	VSUBPD       Y3, Y2, Y2
-	VBROADCASTSD constants<>+56(SB), Y3
 	VADDPD       Y3, Y2, Y2
+	VPSRLQ       $0x01, Y2, Y3
+	VPSLLQ       $0x34, Y3, Y4
+	VMULPD       Y4, Y1, Y1
+	VPSUBQ       Y3, Y2, Y2
 	VPSLLQ       $0x34, Y2, Y2
 	VMULPD       Y2, Y1, Y1
 	VBROADCASTSD constants<>+200(SB), Y2
@@ -4647,11 +4588,11 @@ rest4:
 	VMOVUPS      32(SI)(DI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), X0, X0
 	VCVTPS2PD    X0, Y0
-	VBROADCASTSD constants<>+1216(SB), Y1
+	VBROADCASTSD constants<>+1224(SB), Y1
 	VBROADCASTSD constants<>+0(SB), Y2
 	VANDPS       Y2, Y0, Y2
 	VMINPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+1224(SB), Y2
+	VBROADCASTSD constants<>+1232(SB), Y2
 	VBROADCASTSD constants<>+48(SB), Y3
 	VMOVAPS      Y1, Y4
 	VFMADD213PD  Y3, Y2, Y4
@@ -4660,12 +4601,10 @@ rest4:
 	VMOVAPS      Y1, Y1
 	VBROADCASTSD constants<>+416(SB), Y3
 	VFNMADD231PD Y3, Y2, Y1
-	VBROADCASTSD constants<>+1232(SB), Y3
+	VBROADCASTSD constants<>+1240(SB), Y3
 	VFNMADD231PD Y3, Y2, Y1
-	VBROADCASTSD constants<>+1328(SB), Y3
+	VBROADCASTSD constants<>+1336(SB), Y3
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+1336(SB), Y4
-	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+1344(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+1352(SB), Y4
@@ -4674,12 +4613,14 @@ rest4:
 	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+1368(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD constants<>+424(SB), Y4
+	VBROADCASTSD constants<>+1376(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+848(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
 	VMULPD       Y1, Y1, Y4
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y1, Y3, Y4
-	VBROADCASTSD constants<>+1320(SB), Y1
+	VBROADCASTSD constants<>+1328(SB), Y1
 	VMINPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y2, Y2
 	VBROADCASTSD constants<>+128(SB), Y3
@@ -4696,15 +4637,11 @@ rest4:
 	VDIVPD       Y1, Y4, Y1
 	VADDPD       Y1, Y4, Y1
 	VBROADCASTSD constants<>+424(SB), Y3
-	VMULPD       Y3, Y2, Y3
-	VROUNDPD     $0x08, Y3, Y3
-	VBROADCASTSD constants<>+56(SB), Y4
-	VADDPD       Y4, Y3, Y4
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y4, Y1, Y1
-	VSUBPD       Y3, Y2, Y2
-	VBROADCASTSD constants<>+56(SB), Y3
 	VADDPD       Y3, Y2, Y2
+	VPSRLQ       $0x01, Y2, Y3
+	VPSLLQ       $0x34, Y3, Y4
+	VMULPD       Y4, Y1, Y1
+	VPSUBQ       Y3, Y2, Y2
 	VPSLLQ       $0x34, Y2, Y2
 	VMULPD       Y2, Y1, Y1
 	VBROADCASTSD constants<>+200(SB), Y2
@@ -4736,7 +4673,7 @@ turn1:
 	VMOVUPS      (DX)(BX*8), Y0
 	VMOVUPS      32(DX)(BX*8), Y3
 	VMOVUPS      64(DX)(BX*8), Y4
-	VBROADCASTSD constants<>+1216(SB), Y1
+	VBROADCASTSD constants<>+1224(SB), Y1
 	VBROADCASTSD constants<>+0(SB), Y2
 	VANDPS       Y2, Y0, Y0
 	VANDPS       Y2, Y3, Y3
@@ -4744,7 +4681,7 @@ turn1:
 	VMINPD       Y0, Y1, Y0
 	VMINPD       Y3, Y1, Y3
 	VMINPD       Y2, Y1, Y6
-	VBROADCASTSD constants<>+1224(SB), Y1
+	VBROADCASTSD constants<>+1232(SB), Y1
 	VBROADCASTSD constants<>+48(SB), Y2
 	VMOVAPS      Y0, Y4
 	VMOVAPS      Y3, Y5
@@ -4763,18 +4700,14 @@ turn1:
 	VFNMADD231PD Y5, Y2, Y0
 	VFNMADD231PD Y5, Y4, Y3
 	VFNMADD231PD Y5, Y1, Y6
-	VBROADCASTSD constants<>+1232(SB), Y5
+	VBROADCASTSD constants<>+1240(SB), Y5
 	VFNMADD231PD Y5, Y2, Y0
 	VFNMADD231PD Y5, Y4, Y3
 	VFNMADD231PD Y5, Y1, Y6
-	VBROADCASTSD constants<>+1240(SB), Y5
+	VBROADCASTSD constants<>+1248(SB), Y5
 	VMOVAPS      Y5, Y7
 	VMOVAPS      Y5, Y8
 	VMOVAPS      Y5, Y9
-	VBROADCASTSD constants<>+1248(SB), Y5
-	VFMADD213PD  Y5, Y0, Y7
-	VFMADD213PD  Y5, Y3, Y8
-	VFMADD213PD  Y5, Y6, Y9
 	VBROADCASTSD constants<>+1256(SB), Y5
 	VFMADD213PD  Y5, Y0, Y7
 	VFMADD213PD  Y5, Y3, Y8
@@ -4807,7 +4740,11 @@ turn1:
 	VFMADD213PD  Y5, Y0, Y7
 	VFMADD213PD  Y5, Y3, Y8
 	VFMADD213PD  Y5, Y6, Y9
-	VBROADCASTSD constants<>+424(SB), Y5
+	VBROADCASTSD constants<>+1320(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+848(SB), Y5
 	VFMADD213PD  Y5, Y0, Y7
 	VFMADD213PD  Y5, Y3, Y8
 	VFMADD213PD  Y5, Y6, Y9
@@ -4820,7 +4757,7 @@ turn1:
 	VFMADD213PD  Y0, Y7, Y5
 	VFMADD213PD  Y3, Y8, Y10
 	VFMADD213PD  Y6, Y9, Y11
-	VBROADCASTSD constants<>+1320(SB), Y0
+	VBROADCASTSD constants<>+1328(SB), Y0
 	VMINPD       Y2, Y0, Y3
 	VMINPD       Y4, Y0, Y6
 	VMINPD       Y1, Y0, Y0
@@ -4850,40 +4787,32 @@ turn1:
 	VDIVPD       Y8, Y0, Y0
 	VADDPD       Y1, Y5, Y1
 	VADDPD       Y3, Y6, Y3
-	VADDPD       Y0, Y8, Y8
+	VADDPD       Y0, Y8, Y5
 	VBROADCASTSD constants<>+424(SB), Y0
-	VMULPD       Y0, Y2, Y5
-	VMULPD       Y0, Y4, Y6
-	VMULPD       Y0, Y7, Y0
-	VROUNDPD     $0x08, Y5, Y5
-	VROUNDPD     $0x08, Y6, Y6
-	VROUNDPD     $0x08, Y0, Y11
-	VBROADCASTSD constants<>+56(SB), Y0
-	VADDPD       Y0, Y5, Y9
-	VADDPD       Y0, Y6, Y10
-	VADDPD       Y0, Y11, Y0
-	VPSLLQ       $0x34, Y9, Y9
-	VPSLLQ       $0x34, Y10, Y10
+	VADDPD       Y0, Y2, Y2
+	VADDPD       Y0, Y4, Y4
+	VADDPD       Y0, Y7, Y9
+	VPSRLQ       $0x01, Y2, Y0
+	VPSRLQ       $0x01, Y4, Y7
+	VPSRLQ       $0x01, Y9, Y10
+	VPSLLQ       $0x34, Y0, Y6
+	VPSLLQ       $0x34, Y7, Y8
+	VPSLLQ       $0x34, Y10, Y11
+	VMULPD       Y6, Y1, Y1
+	VMULPD       Y8, Y3, Y3
+	VMULPD       Y11, Y5, Y5
+	VPSUBQ       Y0, Y2, Y0
+	VPSUBQ       Y7, Y4, Y2
+	VPSUBQ       Y10, Y9, Y4
 	VPSLLQ       $0x34, Y0, Y0
-	VMULPD       Y9, Y1, Y1
-	VMULPD       Y10, Y3, Y3
-	VMULPD       Y0, Y8, Y0
-	VSUBPD       Y5, Y2, Y2
-	VSUBPD       Y6, Y4, Y4
-	VSUBPD       Y11, Y7, Y6
-	VBROADCASTSD constants<>+56(SB), Y5
-	VADDPD       Y5, Y2, Y2
-	VADDPD       Y5, Y4, Y4
-	VADDPD       Y5, Y6, Y5
 	VPSLLQ       $0x34, Y2, Y2
 	VPSLLQ       $0x34, Y4, Y4
-	VPSLLQ       $0x34, Y5, Y5
-	VMULPD       Y2, Y1, Y1
-	VMULPD       Y4, Y3, Y2
-	VMULPD       Y5, Y0, Y0
-	VMOVUPS      Y1, (AX)(BX*8)
-	VMOVUPS      Y2, 32(AX)(BX*8)
-	VMOVUPS      Y0, 64(AX)(BX*8)
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y2, Y3, Y1
+	VMULPD       Y4, Y5, Y2
+	VMOVUPS      Y0, (AX)(BX*8)
+	VMOVUPS      Y1, 32(AX)(BX*8)
+	VMOVUPS      Y2, 64(AX)(BX*8)
 	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
@@ -4895,11 +4824,11 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Y0
-	VBROADCASTSD constants<>+1216(SB), Y1
+	VBROADCASTSD constants<>+1224(SB), Y1
 	VBROADCASTSD constants<>+0(SB), Y2
 	VANDPS       Y2, Y0, Y0
 	VMINPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+1224(SB), Y1
+	VBROADCASTSD constants<>+1232(SB), Y1
 	VBROADCASTSD constants<>+48(SB), Y2
 	VMOVAPS      Y0, Y3
 	VFMADD213PD  Y2, Y1, Y3
@@ -4908,12 +4837,10 @@ turn3:
 	VMOVAPS      Y0, Y0
 	VBROADCASTSD constants<>+416(SB), Y2
 	VFNMADD231PD Y2, Y1, Y0
-	VBROADCASTSD constants<>+1232(SB), Y2
-	VFNMADD231PD Y2, Y1, Y0
 	VBROADCASTSD constants<>+1240(SB), Y2
+	VFNMADD231PD Y2, Y1, Y0
+	VBROADCASTSD constants<>+1248(SB), Y2
 	VMOVAPS      Y2, Y2
-	VBROADCASTSD constants<>+1248(SB), Y3
-	VFMADD213PD  Y3, Y0, Y2
 	VBROADCASTSD constants<>+1256(SB), Y3
 	VFMADD213PD  Y3, Y0, Y2
 	VBROADCASTSD constants<>+1264(SB), Y3
@@ -4930,12 +4857,14 @@ turn3:
 	VFMADD213PD  Y3, Y0, Y2
 	VBROADCASTSD constants<>+1312(SB), Y3
 	VFMADD213PD  Y3, Y0, Y2
-	VBROADCASTSD constants<>+424(SB), Y3
+	VBROADCASTSD constants<>+1320(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+848(SB), Y3
 	VFMADD213PD  Y3, Y0, Y2
 	VMULPD       Y0, Y0, Y3
 	VMOVAPS      Y3, Y3
 	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD constants<>+1320(SB), Y0
+	VBROADCASTSD constants<>+1328(SB), Y0
 	VMINPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y1, Y1
 	VBROADCASTSD constants<>+128(SB), Y2
@@ -4949,15 +4878,11 @@ turn3:
 	VDIVPD       Y2, Y0, Y0
 	VADDPD       Y0, Y2, Y0
 	VBROADCASTSD constants<>+424(SB), Y2
-	VMULPD       Y2, Y1, Y2
-	VROUNDPD     $0x08, Y2, Y2
-	VBROADCASTSD constants<>+56(SB), Y3
-	VADDPD       Y3, Y2, Y3
-	VPSLLQ       $0x34, Y3, Y3
-	VMULPD       Y3, Y0, Y0
-	VSUBPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+56(SB), Y2
 	VADDPD       Y2, Y1, Y1
+	VPSRLQ       $0x01, Y1, Y2
+	VPSLLQ       $0x34, Y2, Y3
+	VMULPD       Y3, Y0, Y0
+	VPSUBQ       Y2, Y1, Y1
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVUPS      Y0, (AX)(BX*8)
@@ -4973,11 +4898,11 @@ rest4:
 	LEAQ         constants<>+208(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
 	VMASKMOVPS   (DX)(BX*8), Y0, Y1
-	VBROADCASTSD constants<>+1216(SB), Y2
+	VBROADCASTSD constants<>+1224(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VMINPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+1224(SB), Y2
+	VBROADCASTSD constants<>+1232(SB), Y2
 	VBROADCASTSD constants<>+48(SB), Y3
 	VMOVAPS      Y1, Y4
 	VFMADD213PD  Y3, Y2, Y4
@@ -4986,12 +4911,10 @@ rest4:
 	VMOVAPS      Y1, Y1
 	VBROADCASTSD constants<>+416(SB), Y3
 	VFNMADD231PD Y3, Y2, Y1
-	VBROADCASTSD constants<>+1232(SB), Y3
-	VFNMADD231PD Y3, Y2, Y1
 	VBROADCASTSD constants<>+1240(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+1248(SB), Y3
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+1248(SB), Y4
-	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+1256(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+1264(SB), Y4
@@ -5008,12 +4931,14 @@ rest4:
 	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+1312(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD constants<>+424(SB), Y4
+	VBROADCASTSD constants<>+1320(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+848(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
 	VMULPD       Y1, Y1, Y4
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y1, Y3, Y4
-	VBROADCASTSD constants<>+1320(SB), Y1
+	VBROADCASTSD constants<>+1328(SB), Y1
 	VMINPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y2, Y2
 	VBROADCASTSD constants<>+128(SB), Y3
@@ -5027,15 +4952,11 @@ rest4:
 	VDIVPD       Y3, Y1, Y1
 	VADDPD       Y1, Y3, Y1
 	VBROADCASTSD constants<>+424(SB), Y3
-	VMULPD       Y3, Y2, Y3
-	VROUNDPD     $0x08, Y3, Y3
-	VBROADCASTSD constants<>+56(SB), Y4
-	VADDPD       Y4, Y3, Y4
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y4, Y1, Y1
-	VSUBPD       Y3, Y2, Y2
-	VBROADCASTSD constants<>+56(SB), Y3
 	VADDPD       Y3, Y2, Y2
+	VPSRLQ       $0x01, Y2, Y3
+	VPSLLQ       $0x34, Y3, Y4
+	VMULPD       Y4, Y1, Y1
+	VPSUBQ       Y3, Y2, Y2
 	VPSLLQ       $0x34, Y2, Y2
 	VMULPD       Y2, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
@@ -5062,7 +4983,7 @@ turn1:
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X2, Y4
-	VBROADCASTSD constants<>+1216(SB), Y2
+	VBROADCASTSD constants<>+1224(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VANDPS       Y3, Y0, Y0
 	VANDPS       Y3, Y1, Y1
@@ -5070,7 +4991,7 @@ turn1:
 	VMINPD       Y0, Y2, Y0
 	VMINPD       Y1, Y2, Y1
 	VMINPD       Y3, Y2, Y6
-	VBROADCASTSD constants<>+1224(SB), Y2
+	VBROADCASTSD constants<>+1232(SB), Y2
 	VBROADCASTSD constants<>+48(SB), Y3
 	VMOVAPS      Y0, Y4
 	VMOVAPS      Y1, Y5
@@ -5089,18 +5010,14 @@ turn1:
 	VFNMADD231PD Y5, Y3, Y0
 	VFNMADD231PD Y5, Y4, Y1
 	VFNMADD231PD Y5, Y2, Y6
-	VBROADCASTSD constants<>+1232(SB), Y5
+	VBROADCASTSD constants<>+1240(SB), Y5
 	VFNMADD231PD Y5, Y3, Y0
 	VFNMADD231PD Y5, Y4, Y1
 	VFNMADD231PD Y5, Y2, Y6
-	VBROADCASTSD constants<>+1328(SB), Y5
+	VBROADCASTSD constants<>+1336(SB), Y5
 	VMOVAPS      Y5, Y7
 	VMOVAPS      Y5, Y8
 	VMOVAPS      Y5, Y9
-	VBROADCASTSD constants<>+1336(SB), Y5
-	VFMADD213PD  Y5, Y0, Y7
-	VFMADD213PD  Y5, Y1, Y8
-	VFMADD213PD  Y5, Y6, Y9
 	VBROADCASTSD constants<>+1344(SB), Y5
 	VFMADD213PD  Y5, Y0, Y7
 	VFMADD213PD  Y5, Y1, Y8
@@ -5117,7 +5034,11 @@ turn1:
 	VFMADD213PD  Y5, Y0, Y7
 	VFMADD213PD  Y5, Y1, Y8
 	VFMADD213PD  Y5, Y6, Y9
-	VBROADCASTSD constants<>+424(SB), Y5
+	VBROADCASTSD constants<>+1376(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y1, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+848(SB), Y5
 	VFMADD213PD  Y5, Y0, Y7
 	VFMADD213PD  Y5, Y1, Y8
 	VFMADD213PD  Y5, Y6, Y9
@@ -5130,7 +5051,7 @@ turn1:
 	VFMADD213PD  Y0, Y7, Y5
 	VFMADD213PD  Y1, Y8, Y10
 	VFMADD213PD  Y6, Y9, Y11
-	VBROADCASTSD constants<>+1320(SB), Y0
+	VBROADCASTSD constants<>+1328(SB), Y0
 	VMINPD       Y3, Y0, Y1
 	VMINPD       Y4, Y0, Y6
 	VMINPD       Y2, Y0, Y0
@@ -5160,43 +5081,35 @@ turn1:
 	VDIVPD       Y8, Y0, Y0
 	VADDPD       Y1, Y5, Y1
 	VADDPD       Y2, Y6, Y2
-	VADDPD       Y0, Y8, Y8
+	VADDPD       Y0, Y8, Y5
 	VBROADCASTSD constants<>+424(SB), Y0
-	VMULPD       Y0, Y3, Y5
-	VMULPD       Y0, Y4, Y6
-	VMULPD       Y0, Y7, Y0
-	VROUNDPD     $0x08, Y5, Y5
-	VROUNDPD     $0x08, Y6, Y6
-	VROUNDPD     $0x08, Y0, Y11
-	VBROADCASTSD constants<>+56(SB), Y0
-	VADDPD       Y0, Y5, Y9
-	VADDPD       Y0, Y6, Y10
-	VADDPD       Y0, Y11, Y0
-	VPSLLQ       $0x34, Y9, Y9
-	VPSLLQ       $0x34, Y10, Y10
+	VADDPD       Y0, Y3, Y3
+	VADDPD       Y0, Y4, Y4
+	VADDPD       Y0, Y7, Y9
+	VPSRLQ       $0x01, Y3, Y0
+	VPSRLQ       $0x01, Y4, Y7
+	VPSRLQ       $0x01, Y9, Y10
+	VPSLLQ       $0x34, Y0, Y6
+	VPSLLQ       $0x34, Y7, Y8
+	VPSLLQ       $0x34, Y10, Y11
+	VMULPD       Y6, Y1, Y1
+	VMULPD       Y8, Y2, Y2
+	VMULPD       Y11, Y5, Y5
+	VPSUBQ       Y0, Y3, Y0
+	VPSUBQ       Y7, Y4, Y3
+	VPSUBQ       Y10, Y9, Y4
 	VPSLLQ       $0x34, Y0, Y0
-	VMULPD       Y9, Y1, Y1
-	VMULPD       Y10, Y2, Y2
-	VMULPD       Y0, Y8, Y0
-	VSUBPD       Y5, Y3, Y3
-	VSUBPD       Y6, Y4, Y4
-	VSUBPD       Y11, Y7, Y6
-	VBROADCASTSD constants<>+56(SB), Y5
-	VADDPD       Y5, Y3, Y3
-	VADDPD       Y5, Y4, Y4
-	VADDPD       Y5, Y6, Y5
 	VPSLLQ       $0x34, Y3, Y3
 	VPSLLQ       $0x34, Y4, Y4
-	VPSLLQ       $0x34, Y5, Y5
-	VMULPD       Y3, Y1, Y1
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y0, Y0
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y3, Y2, Y1
+	VMULPD       Y4, Y5, Y2
+	VCVTPD2PSY   Y0, X0
 	VCVTPD2PSY   Y1, X1
 	VCVTPD2PSY   Y2, X2
-	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X1, (AX)(BX*4)
-	VMOVUPS      X2, 16(AX)(BX*4)
-	VMOVUPS      X0, 32(AX)(BX*4)
+	VMOVUPS      X0, (AX)(BX*4)
+	VMOVUPS      X1, 16(AX)(BX*4)
+	VMOVUPS      X2, 32(AX)(BX*4)
 	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
@@ -5209,11 +5122,11 @@ rest2:
 turn3:
 	VMOVUPS      (DX)(BX*4), X0
 	VCVTPS2PD    X0, Y0
-	VBROADCASTSD constants<>+1216(SB), Y1
+	VBROADCASTSD constants<>+1224(SB), Y1
 	VBROADCASTSD constants<>+0(SB), Y2
 	VANDPS       Y2, Y0, Y0
 	VMINPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+1224(SB), Y1
+	VBROADCASTSD constants<>+1232(SB), Y1
 	VBROADCASTSD constants<>+48(SB), Y2
 	VMOVAPS      Y0, Y3
 	VFMADD213PD  Y2, Y1, Y3
@@ -5222,12 +5135,10 @@ turn3:
 	VMOVAPS      Y0, Y0
 	VBROADCASTSD constants<>+416(SB), Y2
 	VFNMADD231PD Y2, Y1, Y0
-	VBROADCASTSD constants<>+1232(SB), Y2
+	VBROADCASTSD constants<>+1240(SB), Y2
 	VFNMADD231PD Y2, Y1, Y0
-	VBROADCASTSD constants<>+1328(SB), Y2
+	VBROADCASTSD constants<>+1336(SB), Y2
 	VMOVAPS      Y2, Y2
-	VBROADCASTSD constants<>+1336(SB), Y3
-	VFMADD213PD  Y3, Y0, Y2
 	VBROADCASTSD constants<>+1344(SB), Y3
 	VFMADD213PD  Y3, Y0, Y2
 	VBROADCASTSD constants<>+1352(SB), Y3
@@ -5236,12 +5147,14 @@ turn3:
 	VFMADD213PD  Y3, Y0, Y2
 	VBROADCASTSD constants<>+1368(SB), Y3
 	VFMADD213PD  Y3, Y0, Y2
-	VBROADCASTSD constants<>+424(SB), Y3
+	VBROADCASTSD constants<>+1376(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+848(SB), Y3
 	VFMADD213PD  Y3, Y0, Y2
 	VMULPD       Y0, Y0, Y3
 	VMOVAPS      Y3, Y3
 	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD constants<>+1320(SB), Y0
+	VBROADCASTSD constants<>+1328(SB), Y0
 	VMINPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y1, Y1
 	VBROADCASTSD constants<>+128(SB), Y2
@@ -5255,15 +5168,11 @@ turn3:
 	VDIVPD       Y2, Y0, Y0
 	VADDPD       Y0, Y2, Y0
 	VBROADCASTSD constants<>+424(SB), Y2
-	VMULPD       Y2, Y1, Y2
-	VROUNDPD     $0x08, Y2, Y2
-	VBROADCASTSD constants<>+56(SB), Y3
-	VADDPD       Y3, Y2, Y3
-	VPSLLQ       $0x34, Y3, Y3
-	VMULPD       Y3, Y0, Y0
-	VSUBPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+56(SB), Y2
 	VADDPD       Y2, Y1, Y1
+	VPSRLQ       $0x01, Y1, Y2
+	VPSLLQ       $0x34, Y2, Y3
+	VMULPD       Y3, Y0, Y0
+	VPSUBQ       Y2, Y1, Y1
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y1, Y0, Y0
 	VCVTPD2PSY   Y0, X0
@@ -5285,11 +5194,11 @@ rest4:
 	VMOVUPS      32(SI)(DI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), X0, X0
 	VCVTPS2PD    X0, Y0
-	VBROADCASTSD constants<>+1216(SB), Y1
+	VBROADCASTSD constants<>+1224(SB), Y1
 	VBROADCASTSD constants<>+0(SB), Y2
 	VANDPS       Y2, Y0, Y0
 	VMINPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+1224(SB), Y1
+	VBROADCASTSD constants<>+1232(SB), Y1
 	VBROADCASTSD constants<>+48(SB), Y2
 	VMOVAPS      Y0, Y3
 	VFMADD213PD  Y2, Y1, Y3
@@ -5298,12 +5207,10 @@ rest4:
 	VMOVAPS      Y0, Y0
 	VBROADCASTSD constants<>+416(SB), Y2
 	VFNMADD231PD Y2, Y1, Y0
-	VBROADCASTSD constants<>+1232(SB), Y2
+	VBROADCASTSD constants<>+1240(SB), Y2
 	VFNMADD231PD Y2, Y1, Y0
-	VBROADCASTSD constants<>+1328(SB), Y2
+	VBROADCASTSD constants<>+1336(SB), Y2
 	VMOVAPS      Y2, Y2
-	VBROADCASTSD constants<>+1336(SB), Y3
-	VFMADD213PD  Y3, Y0, Y2
 	VBROADCASTSD constants<>+1344(SB), Y3
 	VFMADD213PD  Y3, Y0, Y2
 	VBROADCASTSD constants<>+1352(SB), Y3
@@ -5312,12 +5219,14 @@ rest4:
 	VFMADD213PD  Y3, Y0, Y2
 	VBROADCASTSD constants<>+1368(SB), Y3
 	VFMADD213PD  Y3, Y0, Y2
-	VBROADCASTSD constants<>+424(SB), Y3
+	VBROADCASTSD constants<>+1376(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+848(SB), Y3
 	VFMADD213PD  Y3, Y0, Y2
 	VMULPD       Y0, Y0, Y3
 	VMOVAPS      Y3, Y3
 	VFMADD213PD  Y0, Y2, Y3
-	VBROADCASTSD constants<>+1320(SB), Y0
+	VBROADCASTSD constants<>+1328(SB), Y0
 	VMINPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y1, Y1
 	VBROADCASTSD constants<>+128(SB), Y2
@@ -5331,15 +5240,11 @@ rest4:
 	VDIVPD       Y2, Y0, Y0
 	VADDPD       Y0, Y2, Y0
 	VBROADCASTSD constants<>+424(SB), Y2
-	VMULPD       Y2, Y1, Y2
-	VROUNDPD     $0x08, Y2, Y2
-	VBROADCASTSD constants<>+56(SB), Y3
-	VADDPD       Y3, Y2, Y3
-	VPSLLQ       $0x34, Y3, Y3
-	VMULPD       Y3, Y0, Y0
-	VSUBPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+56(SB), Y2
 	VADDPD       Y2, Y1, Y1
+	VPSRLQ       $0x01, Y1, Y2
+	VPSLLQ       $0x34, Y2, Y3
+	VMULPD       Y3, Y0, Y0
+	VPSUBQ       Y2, Y1, Y1
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y1, Y0, Y0
 	VCVTPD2PSY   Y0, X0
@@ -5377,7 +5282,7 @@ turn1:
 	VDIVPD       Y2, Y1, Y2
 	VMOVAPS      Y1, Y3
 	VFMADD213PD  Y1, Y2, Y3
-	VBROADCASTSD constants<>+1376(SB), Y2
+	VBROADCASTSD constants<>+1384(SB), Y2
 	VCMPPD       $0x01, Y1, Y2, Y2
 	VBLENDVPD    Y2, Y1, Y3, Y1
 	VBROADCASTSD constants<>+128(SB), Y3
@@ -5446,8 +5351,8 @@ turn1:
 	VBROADCASTSD constants<>+128(SB), Y3
 	VADDPD       Y3, Y4, Y3
 	VBLENDVPD    Y2, Y3, Y4, Y2
-	VBROADCASTSD constants<>+1384(SB), Y3
-	VBROADCASTSD constants<>+1392(SB), Y4
+	VBROADCASTSD constants<>+1392(SB), Y3
+	VBROADCASTSD constants<>+1400(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y1, Y4, Y5
 	VMOVAPS      Y2, Y1
@@ -5479,7 +5384,7 @@ rest2:
 	VDIVPD       Y3, Y2, Y3
 	VMOVAPS      Y2, Y4
 	VFMADD213PD  Y2, Y3, Y4
-	VBROADCASTSD constants<>+1376(SB), Y3
+	VBROADCASTSD constants<>+1384(SB), Y3
 	VCMPPD       $0x01, Y2, Y3, Y3
 	VBLENDVPD    Y3, Y2, Y4, Y2
 	VBROADCASTSD constants<>+128(SB), Y4
@@ -5548,8 +5453,8 @@ rest2:
 	VBROADCASTSD constants<>+128(SB), Y4
 	VADDPD       Y4, Y5, Y4
 	VBLENDVPD    Y3, Y4, Y5, Y3
-	VBROADCASTSD constants<>+1384(SB), Y4
-	VBROADCASTSD constants<>+1392(SB), Y5
+	VBROADCASTSD constants<>+1392(SB), Y4
+	VBROADCASTSD constants<>+1400(SB), Y5
 	VMOVAPS      Y3, Y6
 	VFMADD213PD  Y2, Y5, Y6
 	VMOVAPS      Y3, Y2
@@ -5588,7 +5493,7 @@ turn1:
 	VDIVPD       Y2, Y1, Y2
 	VMOVAPS      Y1, Y3
 	VFMADD213PD  Y1, Y2, Y3
-	VBROADCASTSD constants<>+1376(SB), Y2
+	VBROADCASTSD constants<>+1384(SB), Y2
 	VCMPPD       $0x01, Y1, Y2, Y2
 	VBLENDVPD    Y2, Y1, Y3, Y1
 	VBROADCASTSD constants<>+128(SB), Y3
@@ -5651,8 +5556,8 @@ turn1:
 	VBROADCASTSD constants<>+128(SB), Y3
 	VADDPD       Y3, Y4, Y3
 	VBLENDVPD    Y2, Y3, Y4, Y2
-	VBROADCASTSD constants<>+1384(SB), Y3
-	VBROADCASTSD constants<>+1392(SB), Y4
+	VBROADCASTSD constants<>+1392(SB), Y3
+	VBROADCASTSD constants<>+1400(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y1, Y4, Y5
 	VMOVAPS      Y2, Y1
@@ -5690,7 +5595,7 @@ rest2:
 	VDIVPD       Y2, Y1, Y2
 	VMOVAPS      Y1, Y3
 	VFMADD213PD  Y1, Y2, Y3
-	VBROADCASTSD constants<>+1376(SB), Y2
+	VBROADCASTSD constants<>+1384(SB), Y2
 	VCMPPD       $0x01, Y1, Y2, Y2
 	VBLENDVPD    Y2, Y1, Y3, Y1
 	VBROADCASTSD constants<>+128(SB), Y3
@@ -5753,8 +5658,8 @@ rest2:
 	VBROADCASTSD constants<>+128(SB), Y3
 	VADDPD       Y3, Y4, Y3
 	VBLENDVPD    Y2, Y3, Y4, Y2
-	VBROADCASTSD constants<>+1384(SB), Y3
-	VBROADCASTSD constants<>+1392(SB), Y4
+	VBROADCASTSD constants<>+1392(SB), Y3
+	VBROADCASTSD constants<>+1400(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y1, Y4, Y5
 	VMOVAPS      Y2, Y1
@@ -5793,7 +5698,7 @@ turn1:
 	VFMADD213PD  Y2, Y1, Y3
 	VSQRTPD      Y3, Y2
 	VADDPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+1376(SB), Y2
+	VBROADCASTSD constants<>+1384(SB), Y2
 	VCMPPD       $0x01, Y0, Y2, Y2
 	VBLENDVPD    Y2, Y0, Y1, Y1
 	VBROADCASTSD constants<>+128(SB), Y3
@@ -5862,15 +5767,15 @@ turn1:
 	VBROADCASTSD constants<>+128(SB), Y3
 	VADDPD       Y3, Y4, Y3
 	VBLENDVPD    Y2, Y3, Y4, Y2
-	VBROADCASTSD constants<>+1384(SB), Y3
-	VBROADCASTSD constants<>+1392(SB), Y4
+	VBROADCASTSD constants<>+1392(SB), Y3
+	VBROADCASTSD constants<>+1400(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y1, Y4, Y5
 	VMOVAPS      Y2, Y1
 	VFMADD213PD  Y5, Y3, Y1
 	VBROADCASTSD constants<>+128(SB), Y2
 	VCMPPD       $0x01, Y2, Y0, Y0
-	VBROADCASTSD constants<>+1400(SB), Y2
+	VBROADCASTSD constants<>+1408(SB), Y2
 	VBLENDVPD    Y0, Y2, Y1, Y0
 	VMOVUPS      Y0, (AX)(BX*8)
 	ADDQ         $0x00000004, BX
@@ -5892,7 +5797,7 @@ rest2:
 	VFMADD213PD  Y3, Y2, Y4
 	VSQRTPD      Y4, Y3
 	VADDPD       Y3, Y2, Y2
-	VBROADCASTSD constants<>+1376(SB), Y3
+	VBROADCASTSD constants<>+1384(SB), Y3
 	VCMPPD       $0x01, Y1, Y3, Y3
 	VBLENDVPD    Y3, Y1, Y2, Y2
 	VBROADCASTSD constants<>+128(SB), Y4
@@ -5961,15 +5866,15 @@ rest2:
 	VBROADCASTSD constants<>+128(SB), Y4
 	VADDPD       Y4, Y5, Y4
 	VBLENDVPD    Y3, Y4, Y5, Y3
-	VBROADCASTSD constants<>+1384(SB), Y4
-	VBROADCASTSD constants<>+1392(SB), Y5
+	VBROADCASTSD constants<>+1392(SB), Y4
+	VBROADCASTSD constants<>+1400(SB), Y5
 	VMOVAPS      Y3, Y6
 	VFMADD213PD  Y2, Y5, Y6
 	VMOVAPS      Y3, Y2
 	VFMADD213PD  Y6, Y4, Y2
 	VBROADCASTSD constants<>+128(SB), Y3
 	VCMPPD       $0x01, Y3, Y1, Y1
-	VBROADCASTSD constants<>+1400(SB), Y3
+	VBROADCASTSD constants<>+1408(SB), Y3
 	VBLENDVPD    Y1, Y3, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
 
@@ -5998,7 +5903,7 @@ turn1:
 	VFMADD213PD  Y2, Y1, Y3
 	VSQRTPD      Y3, Y2
 	VADDPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+1376(SB), Y2
+	VBROADCASTSD constants<>+1384(SB), Y2
 	VCMPPD       $0x01, Y0, Y2, Y2
 	VBLENDVPD    Y2, Y0, Y1, Y1
 	VBROADCASTSD constants<>+128(SB), Y3
@@ -6061,15 +5966,15 @@ turn1:
 	VBROADCASTSD constants<>+128(SB), Y3
 	VADDPD       Y3, Y4, Y3
 	VBLENDVPD    Y2, Y3, Y4, Y2
-	VBROADCASTSD constants<>+1384(SB), Y3
-	VBROADCASTSD constants<>+1392(SB), Y4
+	VBROADCASTSD constants<>+1392(SB), Y3
+	VBROADCASTSD constants<>+1400(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y1, Y4, Y5
 	VMOVAPS      Y2, Y1
 	VFMADD213PD  Y5, Y3, Y1
 	VBROADCASTSD constants<>+128(SB), Y2
 	VCMPPD       $0x01, Y2, Y0, Y0
-	VBROADCASTSD constants<>+1400(SB), Y2
+	VBROADCASTSD constants<>+1408(SB), Y2
 	VBLENDVPD    Y0, Y2, Y1, Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVUPS      X0, (AX)(BX*4)
@@ -6097,7 +6002,7 @@ rest2:
 	VFMADD213PD  Y2, Y1, Y3
 	VSQRTPD      Y3, Y2
 	VADDPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+1376(SB), Y2
+	VBROADCASTSD constants<>+1384(SB), Y2
 	VCMPPD       $0x01, Y0, Y2, Y2
 	VBLENDVPD    Y2, Y0, Y1, Y1
 	VBROADCASTSD constants<>+128(SB), Y3
@@ -6160,15 +6065,15 @@ rest2:
 	VBROADCASTSD constants<>+128(SB), Y3
 	VADDPD       Y3, Y4, Y3
 	VBLENDVPD    Y2, Y3, Y4, Y2
-	VBROADCASTSD constants<>+1384(SB), Y3
-	VBROADCASTSD constants<>+1392(SB), Y4
+	VBROADCASTSD constants<>+1392(SB), Y3
+	VBROADCASTSD constants<>+1400(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y1, Y4, Y5
 	VMOVAPS      Y2, Y1
 	VFMADD213PD  Y5, Y3, Y1
 	VBROADCASTSD constants<>+128(SB), Y2
 	VCMPPD       $0x01, Y2, Y0, Y0
-	VBROADCASTSD constants<>+1400(SB), Y2
+	VBROADCASTSD constants<>+1408(SB), Y2
 	VBLENDVPD    Y0, Y2, Y1, Y0
 	VCVTPD2PSY   Y0, X0
 	MOVQ         CX, DX
@@ -6263,13 +6168,13 @@ turn1:
 	VCMPPD       $0x07, Y1, Y1, Y2
 	VADDPD       Y1, Y6, Y1
 	VBLENDVPD    Y2, Y1, Y6, Y1
-	VBROADCASTSD constants<>+1384(SB), Y2
-	VBROADCASTSD constants<>+1392(SB), Y4
+	VBROADCASTSD constants<>+1392(SB), Y2
+	VBROADCASTSD constants<>+1400(SB), Y4
 	VMOVAPS      Y3, Y5
 	VFMADD213PD  Y1, Y4, Y5
 	VMOVAPS      Y3, Y1
 	VFMADD213PD  Y5, Y2, Y1
-	VBROADCASTSD constants<>+424(SB), Y2
+	VBROADCASTSD constants<>+848(SB), Y2
 	VMULPD       Y2, Y1, Y1
 	VBROADCASTSD constants<>+200(SB), Y2
 	VANDPS       Y2, Y0, Y0
@@ -6356,13 +6261,13 @@ rest2:
 	VCMPPD       $0x07, Y2, Y2, Y3
 	VADDPD       Y2, Y7, Y2
 	VBLENDVPD    Y3, Y2, Y7, Y2
-	VBROADCASTSD constants<>+1384(SB), Y3
-	VBROADCASTSD constants<>+1392(SB), Y5
+	VBROADCASTSD constants<>+1392(SB), Y3
+	VBROADCASTSD constants<>+1400(SB), Y5
 	VMOVAPS      Y4, Y6
 	VFMADD213PD  Y2, Y5, Y6
 	VMOVAPS      Y4, Y2
 	VFMADD213PD  Y6, Y3, Y2
-	VBROADCASTSD constants<>+424(SB), Y3
+	VBROADCASTSD constants<>+848(SB), Y3
 	VMULPD       Y3, Y2, Y2
 	VBROADCASTSD constants<>+200(SB), Y3
 	VANDPS       Y3, Y1, Y1
@@ -6450,13 +6355,13 @@ turn1:
 	VCMPPD       $0x07, Y1, Y1, Y2
 	VADDPD       Y1, Y6, Y1
 	VBLENDVPD    Y2, Y1, Y6, Y1
-	VBROADCASTSD constants<>+1384(SB), Y2
-	VBROADCASTSD constants<>+1392(SB), Y4
+	VBROADCASTSD constants<>+1392(SB), Y2
+	VBROADCASTSD constants<>+1400(SB), Y4
 	VMOVAPS      Y3, Y5
 	VFMADD213PD  Y1, Y4, Y5
 	VMOVAPS      Y3, Y1
 	VFMADD213PD  Y5, Y2, Y1
-	VBROADCASTSD constants<>+424(SB), Y2
+	VBROADCASTSD constants<>+848(SB), Y2
 	VMULPD       Y2, Y1, Y1
 	VBROADCASTSD constants<>+200(SB), Y2
 	VANDPS       Y2, Y0, Y0
@@ -6543,13 +6448,13 @@ rest2:
 	VCMPPD       $0x07, Y1, Y1, Y2
 	VADDPD       Y1, Y6, Y1
 	VBLENDVPD    Y2, Y1, Y6, Y1
-	VBROADCASTSD constants<>+1384(SB), Y2
-	VBROADCASTSD constants<>+1392(SB), Y4
+	VBROADCASTSD constants<>+1392(SB), Y2
+	VBROADCASTSD constants<>+1400(SB), Y4
 	VMOVAPS      Y3, Y5
 	VFMADD213PD  Y1, Y4, Y5
 	VMOVAPS      Y3, Y1
 	VFMADD213PD  Y5, Y2, Y1
-	VBROADCASTSD constants<>+424(SB), Y2
+	VBROADCASTSD constants<>+848(SB), Y2
 	VMULPD       Y2, Y1, Y1
 	VBROADCASTSD constants<>+200(SB), Y2
 	VANDPS       Y2, Y0, Y0
@@ -6594,9 +6499,9 @@ turn1:
 	VBLENDVPD    Y4, Y5, Y2, Y2
 	VBROADCASTSD constants<>+128(SB), Y5
 	VBLENDVPD    Y4, Y5, Y3, Y3
-	VBROADCASTSD constants<>+1408(SB), Y4
+	VBROADCASTSD constants<>+1416(SB), Y4
 	VCMPPD       $0x01, Y2, Y4, Y4
-	VBROADCASTSD constants<>+1416(SB), Y5
+	VBROADCASTSD constants<>+1424(SB), Y5
 	VBROADCASTSD constants<>+128(SB), Y6
 	VBLENDVPD    Y4, Y5, Y6, Y4
 	VMULPD       Y4, Y2, Y2
@@ -6616,14 +6521,12 @@ turn1:
 	VXORPS       Y8, Y3, Y3
 	VBLENDVPD    Y7, Y3, Y5, Y3
 	VBLENDVPD    Y7, Y2, Y6, Y2
-	VBROADCASTSD constants<>+952(SB), Y5
+	VBROADCASTSD constants<>+960(SB), Y5
 	VBLENDVPD    Y7, Y5, Y4, Y4
 	VDIVPD       Y2, Y3, Y2
 	VMULPD       Y2, Y2, Y3
-	VBROADCASTSD constants<>+1152(SB), Y5
+	VBROADCASTSD constants<>+1160(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+1160(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+1168(SB), Y6
 	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+1176(SB), Y6
@@ -6636,19 +6539,21 @@ turn1:
 	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+1208(SB), Y6
 	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+1216(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
 	VMULPD       Y2, Y3, Y3
 	VMOVAPS      Y5, Y5
 	VFMADD213PD  Y2, Y3, Y5
 	VBROADCASTSD constants<>+80(SB), Y2
 	VPCMPGTQ     Y1, Y2, Y2
-	VBROADCASTSD constants<>+1040(SB), Y3
+	VBROADCASTSD constants<>+1048(SB), Y3
 	VSUBPD       Y4, Y3, Y3
 	VBLENDVPD    Y2, Y3, Y4, Y2
 	VBROADCASTSD constants<>+200(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VXORPS       Y1, Y5, Y1
-	VBROADCASTSD constants<>+960(SB), Y3
-	VBROADCASTSD constants<>+968(SB), Y4
+	VBROADCASTSD constants<>+968(SB), Y3
+	VBROADCASTSD constants<>+976(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y1, Y4, Y5
 	VMOVAPS      Y2, Y1
@@ -6693,9 +6598,9 @@ rest2:
 	VBLENDVPD    Y4, Y5, Y2, Y2
 	VBROADCASTSD constants<>+128(SB), Y5
 	VBLENDVPD    Y4, Y5, Y3, Y3
-	VBROADCASTSD constants<>+1408(SB), Y4
+	VBROADCASTSD constants<>+1416(SB), Y4
 	VCMPPD       $0x01, Y2, Y4, Y4
-	VBROADCASTSD constants<>+1416(SB), Y5
+	VBROADCASTSD constants<>+1424(SB), Y5
 	VBROADCASTSD constants<>+128(SB), Y6
 	VBLENDVPD    Y4, Y5, Y6, Y4
 	VMULPD       Y4, Y2, Y2
@@ -6715,14 +6620,12 @@ rest2:
 	VXORPS       Y8, Y3, Y3
 	VBLENDVPD    Y7, Y3, Y5, Y3
 	VBLENDVPD    Y7, Y2, Y6, Y2
-	VBROADCASTSD constants<>+952(SB), Y5
+	VBROADCASTSD constants<>+960(SB), Y5
 	VBLENDVPD    Y7, Y5, Y4, Y4
 	VDIVPD       Y2, Y3, Y2
 	VMULPD       Y2, Y2, Y3
-	VBROADCASTSD constants<>+1152(SB), Y5
+	VBROADCASTSD constants<>+1160(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+1160(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+1168(SB), Y6
 	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+1176(SB), Y6
@@ -6735,19 +6638,21 @@ rest2:
 	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+1208(SB), Y6
 	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+1216(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
 	VMULPD       Y2, Y3, Y3
 	VMOVAPS      Y5, Y5
 	VFMADD213PD  Y2, Y3, Y5
 	VBROADCASTSD constants<>+80(SB), Y2
 	VPCMPGTQ     Y1, Y2, Y2
-	VBROADCASTSD constants<>+1040(SB), Y3
+	VBROADCASTSD constants<>+1048(SB), Y3
 	VSUBPD       Y4, Y3, Y3
 	VBLENDVPD    Y2, Y3, Y4, Y2
 	VBROADCASTSD constants<>+200(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VXORPS       Y1, Y5, Y1
-	VBROADCASTSD constants<>+960(SB), Y3
-	VBROADCASTSD constants<>+968(SB), Y4
+	VBROADCASTSD constants<>+968(SB), Y3
+	VBROADCASTSD constants<>+976(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y1, Y4, Y5
 	VMOVAPS      Y2, Y1
@@ -6793,9 +6698,9 @@ turn1:
 	VBLENDVPD    Y4, Y5, Y2, Y2
 	VBROADCASTSD constants<>+128(SB), Y5
 	VBLENDVPD    Y4, Y5, Y3, Y3
-	VBROADCASTSD constants<>+1408(SB), Y4
+	VBROADCASTSD constants<>+1416(SB), Y4
 	VCMPPD       $0x01, Y2, Y4, Y4
-	VBROADCASTSD constants<>+1416(SB), Y5
+	VBROADCASTSD constants<>+1424(SB), Y5
 	VBROADCASTSD constants<>+128(SB), Y6
 	VBLENDVPD    Y4, Y5, Y6, Y4
 	VMULPD       Y4, Y2, Y2
@@ -6815,14 +6720,12 @@ turn1:
 	VXORPS       Y8, Y3, Y3
 	VBLENDVPD    Y7, Y3, Y5, Y3
 	VBLENDVPD    Y7, Y2, Y6, Y2
-	VBROADCASTSD constants<>+952(SB), Y5
+	VBROADCASTSD constants<>+960(SB), Y5
 	VBLENDVPD    Y7, Y5, Y4, Y4
 	VDIVPD       Y2, Y3, Y2
 	VMULPD       Y2, Y2, Y3
-	VBROADCASTSD constants<>+1048(SB), Y5
+	VBROADCASTSD constants<>+1056(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+1056(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+1064(SB), Y6
 	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+1072(SB), Y6
@@ -6845,19 +6748,21 @@ turn1:
 	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+1144(SB), Y6
 	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+1152(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
 	VMULPD       Y2, Y3, Y3
 	VMOVAPS      Y5, Y5
 	VFMADD213PD  Y2, Y3, Y5
 	VBROADCASTSD constants<>+80(SB), Y2
 	VPCMPGTQ     Y1, Y2, Y2
-	VBROADCASTSD constants<>+1040(SB), Y3
+	VBROADCASTSD constants<>+1048(SB), Y3
 	VSUBPD       Y4, Y3, Y3
 	VBLENDVPD    Y2, Y3, Y4, Y2
 	VBROADCASTSD constants<>+200(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VXORPS       Y1, Y5, Y1
-	VBROADCASTSD constants<>+960(SB), Y3
-	VBROADCASTSD constants<>+968(SB), Y4
+	VBROADCASTSD constants<>+968(SB), Y3
+	VBROADCASTSD constants<>+976(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y1, Y4, Y5
 	VMOVAPS      Y2, Y1
@@ -6891,9 +6796,9 @@ rest2:
 	VBLENDVPD    Y5, Y6, Y3, Y3
 	VBROADCASTSD constants<>+128(SB), Y6
 	VBLENDVPD    Y5, Y6, Y4, Y4
-	VBROADCASTSD constants<>+1408(SB), Y5
+	VBROADCASTSD constants<>+1416(SB), Y5
 	VCMPPD       $0x01, Y3, Y5, Y5
-	VBROADCASTSD constants<>+1416(SB), Y6
+	VBROADCASTSD constants<>+1424(SB), Y6
 	VBROADCASTSD constants<>+128(SB), Y7
 	VBLENDVPD    Y5, Y6, Y7, Y5
 	VMULPD       Y5, Y3, Y3
@@ -6913,14 +6818,12 @@ rest2:
 	VXORPS       Y9, Y4, Y4
 	VBLENDVPD    Y8, Y4, Y6, Y4
 	VBLENDVPD    Y8, Y3, Y7, Y3
-	VBROADCASTSD constants<>+952(SB), Y6
+	VBROADCASTSD constants<>+960(SB), Y6
 	VBLENDVPD    Y8, Y6, Y5, Y5
 	VDIVPD       Y3, Y4, Y3
 	VMULPD       Y3, Y3, Y4
-	VBROADCASTSD constants<>+1048(SB), Y6
+	VBROADCASTSD constants<>+1056(SB), Y6
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+1056(SB), Y7
-	VFMADD213PD  Y7, Y4, Y6
 	VBROADCASTSD constants<>+1064(SB), Y7
 	VFMADD213PD  Y7, Y4, Y6
 	VBROADCASTSD constants<>+1072(SB), Y7
@@ -6943,19 +6846,21 @@ rest2:
 	VFMADD213PD  Y7, Y4, Y6
 	VBROADCASTSD constants<>+1144(SB), Y7
 	VFMADD213PD  Y7, Y4, Y6
+	VBROADCASTSD constants<>+1152(SB), Y7
+	VFMADD213PD  Y7, Y4, Y6
 	VMULPD       Y3, Y4, Y4
 	VMOVAPS      Y6, Y6
 	VFMADD213PD  Y3, Y4, Y6
 	VBROADCASTSD constants<>+80(SB), Y3
 	VPCMPGTQ     Y2, Y3, Y3
-	VBROADCASTSD constants<>+1040(SB), Y4
+	VBROADCASTSD constants<>+1048(SB), Y4
 	VSUBPD       Y5, Y4, Y4
 	VBLENDVPD    Y3, Y4, Y5, Y3
 	VBROADCASTSD constants<>+200(SB), Y4
 	VANDPS       Y4, Y2, Y2
 	VXORPS       Y2, Y6, Y2
-	VBROADCASTSD constants<>+960(SB), Y4
-	VBROADCASTSD constants<>+968(SB), Y5
+	VBROADCASTSD constants<>+968(SB), Y4
+	VBROADCASTSD constants<>+976(SB), Y5
 	VMOVAPS      Y3, Y6
 	VFMADD213PD  Y2, Y5, Y6
 	VMOVAPS      Y3, Y2
@@ -6984,8 +6889,8 @@ TEXT ·powerFloat64AVX2(SB), NOSPLIT, $0-40
 turn1:
 	VMOVUPS      (DX)(SI*8), Y0
 	VMOVUPS      (BX)(SI*8), Y1
-	VBROADCASTSD constants<>+1424(SB), Y2
-	VBROADCASTSD constants<>+1432(SB), Y3
+	VBROADCASTSD constants<>+1432(SB), Y2
+	VBROADCASTSD constants<>+1440(SB), Y3
 	VMAXPD       Y1, Y3, Y1
 	VMINPD       Y1, Y2, Y1
 	VBROADCASTSD constants<>+0(SB), Y2
@@ -7042,17 +6947,17 @@ turn1:
 	VFMSUB213PD  Y5, Y7, Y8
 	VMOVAPS      Y6, Y6
 	VFMADD213PD  Y8, Y7, Y6
-	VBROADCASTSD constants<>+952(SB), Y8
-	VBROADCASTSD constants<>+952(SB), Y9
+	VBROADCASTSD constants<>+960(SB), Y8
+	VBROADCASTSD constants<>+960(SB), Y9
 	VMOVAPS      Y4, Y10
 	VFMADD213PD  Y9, Y8, Y10
-	VBROADCASTSD constants<>+952(SB), Y8
+	VBROADCASTSD constants<>+960(SB), Y8
 	VMOVAPS      Y10, Y9
 	VFMADD213PD  Y8, Y4, Y9
-	VBROADCASTSD constants<>+1440(SB), Y8
+	VBROADCASTSD constants<>+1448(SB), Y8
 	VMULPD       Y8, Y2, Y8
 	VADDPD       Y7, Y7, Y7
-	VBROADCASTSD constants<>+1448(SB), Y10
+	VBROADCASTSD constants<>+1456(SB), Y10
 	VMULPD       Y10, Y2, Y2
 	VMOVAPS      Y3, Y3
 	VFMADD213PD  Y2, Y9, Y3
@@ -7060,10 +6965,8 @@ turn1:
 	VSUBPD       Y2, Y8, Y8
 	VADDPD       Y7, Y8, Y7
 	VADDPD       Y7, Y3, Y3
-	VBROADCASTSD constants<>+1456(SB), Y7
+	VBROADCASTSD constants<>+1464(SB), Y7
 	VMOVAPS      Y7, Y7
-	VBROADCASTSD constants<>+1464(SB), Y8
-	VFMADD213PD  Y8, Y4, Y7
 	VBROADCASTSD constants<>+1472(SB), Y8
 	VFMADD213PD  Y8, Y4, Y7
 	VBROADCASTSD constants<>+1480(SB), Y8
@@ -7078,6 +6981,8 @@ turn1:
 	VFMADD213PD  Y8, Y4, Y7
 	VBROADCASTSD constants<>+1520(SB), Y8
 	VFMADD213PD  Y8, Y4, Y7
+	VBROADCASTSD constants<>+1528(SB), Y8
+	VFMADD213PD  Y8, Y4, Y7
 	VBROADCASTSD constants<>+552(SB), Y8
 	VMOVAPS      Y4, Y9
 	VFMADD213PD  Y8, Y7, Y9
@@ -7085,7 +6990,7 @@ turn1:
 	VSUBPD       Y9, Y8, Y8
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y8, Y7, Y4
-	VBROADCASTSD constants<>+1528(SB), Y7
+	VBROADCASTSD constants<>+1536(SB), Y7
 	VADDPD       Y7, Y4, Y4
 	VMOVAPS      Y6, Y6
 	VFMADD213PD  Y3, Y9, Y6
@@ -7102,7 +7007,7 @@ turn1:
 	VMULPD       Y5, Y1, Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	VANDPS       Y4, Y3, Y4
-	VBROADCASTSD constants<>+1536(SB), Y6
+	VBROADCASTSD constants<>+1544(SB), Y6
 	VCMPPD       $0x01, Y6, Y4, Y4
 	VMOVAPS      Y1, Y6
 	VFMSUB213PD  Y3, Y5, Y6
@@ -7110,17 +7015,17 @@ turn1:
 	VFMADD213PD  Y6, Y2, Y5
 	VBROADCASTSD constants<>+80(SB), Y2
 	VBLENDVPD    Y4, Y5, Y2, Y2
-	VBROADCASTSD constants<>+1544(SB), Y4
-	VBROADCASTSD constants<>+1552(SB), Y5
+	VBROADCASTSD constants<>+1552(SB), Y4
+	VBROADCASTSD constants<>+1560(SB), Y5
 	VMAXPD       Y3, Y5, Y3
 	VMINPD       Y3, Y4, Y3
-	VBROADCASTSD constants<>+1224(SB), Y4
+	VBROADCASTSD constants<>+1232(SB), Y4
 	VMULPD       Y4, Y3, Y4
 	VROUNDPD     $0x08, Y4, Y4
-	VBROADCASTSD constants<>+1440(SB), Y5
+	VBROADCASTSD constants<>+1448(SB), Y5
 	VMOVAPS      Y4, Y6
 	VFNMADD213PD Y3, Y5, Y6
-	VBROADCASTSD constants<>+1448(SB), Y3
+	VBROADCASTSD constants<>+1456(SB), Y3
 	VMOVAPS      Y4, Y5
 	VFNMADD213PD Y2, Y3, Y5
 	VBROADCASTSD constants<>+80(SB), Y2
@@ -7128,10 +7033,8 @@ turn1:
 	VSUBPD       Y3, Y6, Y6
 	VADDPD       Y5, Y6, Y5
 	VADDPD       Y5, Y2, Y2
-	VBROADCASTSD constants<>+1240(SB), Y5
+	VBROADCASTSD constants<>+1248(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+1248(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+1256(SB), Y6
 	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+1264(SB), Y6
@@ -7148,7 +7051,9 @@ turn1:
 	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+1312(SB), Y6
 	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+424(SB), Y6
+	VBROADCASTSD constants<>+1320(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+848(SB), Y6
 	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+128(SB), Y6
 	VMOVAPS      Y2, Y7
@@ -7162,24 +7067,20 @@ turn1:
 	VFMADD213PD  Y6, Y5, Y3
 	VADDPD       Y3, Y2, Y2
 	VBROADCASTSD constants<>+424(SB), Y3
-	VMULPD       Y3, Y4, Y3
-	VROUNDPD     $0x08, Y3, Y3
-	VBROADCASTSD constants<>+56(SB), Y5
-	VADDPD       Y5, Y3, Y5
-	VPSLLQ       $0x34, Y5, Y5
+	VADDPD       Y3, Y4, Y3
+	VPSRLQ       $0x01, Y3, Y4
+	VPSLLQ       $0x34, Y4, Y5
 	VMULPD       Y5, Y2, Y2
-	VSUBPD       Y3, Y4, Y3
-	VBROADCASTSD constants<>+56(SB), Y4
-	VADDPD       Y4, Y3, Y3
+	VPSUBQ       Y4, Y3, Y3
 	VPSLLQ       $0x34, Y3, Y3
 	VMULPD       Y3, Y2, Y2
-	VBROADCASTSD constants<>+424(SB), Y3
+	VBROADCASTSD constants<>+848(SB), Y3
 	VMULPD       Y3, Y1, Y3
 	VROUNDPD     $0x08, Y3, Y4
 	VSUBPD       Y4, Y3, Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	VANDPS       Y4, Y3, Y3
-	VBROADCASTSD constants<>+424(SB), Y4
+	VBROADCASTSD constants<>+848(SB), Y4
 	VCMPPD       $0x00, Y4, Y3, Y3
 	VBROADCASTSD constants<>+200(SB), Y4
 	VANDPS       Y4, Y0, Y4
@@ -7193,9 +7094,9 @@ turn1:
 	VROUNDPD     $0x08, Y1, Y4
 	VCMPPD       $0x04, Y4, Y1, Y4
 	VANDPS       Y4, Y3, Y3
-	VBROADCASTSD constants<>+1400(SB), Y4
+	VBROADCASTSD constants<>+1408(SB), Y4
 	VBLENDVPD    Y3, Y4, Y2, Y2
-	VBROADCASTSD constants<>+952(SB), Y3
+	VBROADCASTSD constants<>+960(SB), Y3
 	VCMPPD       $0x00, Y3, Y1, Y3
 	VMULPD       Y0, Y0, Y4
 	VBLENDVPD    Y3, Y4, Y2, Y2
@@ -7220,8 +7121,8 @@ rest2:
 	VMOVUPS      32(CX)(DI*8), Y0
 	VMASKMOVPS   (DX)(SI*8), Y0, Y1
 	VMASKMOVPS   (BX)(SI*8), Y0, Y2
-	VBROADCASTSD constants<>+1424(SB), Y3
-	VBROADCASTSD constants<>+1432(SB), Y4
+	VBROADCASTSD constants<>+1432(SB), Y3
+	VBROADCASTSD constants<>+1440(SB), Y4
 	VMAXPD       Y2, Y4, Y2
 	VMINPD       Y2, Y3, Y2
 	VBROADCASTSD constants<>+0(SB), Y3
@@ -7278,17 +7179,17 @@ rest2:
 	VFMSUB213PD  Y6, Y8, Y9
 	VMOVAPS      Y7, Y7
 	VFMADD213PD  Y9, Y8, Y7
-	VBROADCASTSD constants<>+952(SB), Y9
-	VBROADCASTSD constants<>+952(SB), Y10
+	VBROADCASTSD constants<>+960(SB), Y9
+	VBROADCASTSD constants<>+960(SB), Y10
 	VMOVAPS      Y5, Y11
 	VFMADD213PD  Y10, Y9, Y11
-	VBROADCASTSD constants<>+952(SB), Y9
+	VBROADCASTSD constants<>+960(SB), Y9
 	VMOVAPS      Y11, Y10
 	VFMADD213PD  Y9, Y5, Y10
-	VBROADCASTSD constants<>+1440(SB), Y9
+	VBROADCASTSD constants<>+1448(SB), Y9
 	VMULPD       Y9, Y3, Y9
 	VADDPD       Y8, Y8, Y8
-	VBROADCASTSD constants<>+1448(SB), Y11
+	VBROADCASTSD constants<>+1456(SB), Y11
 	VMULPD       Y11, Y3, Y3
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y3, Y10, Y4
@@ -7296,10 +7197,8 @@ rest2:
 	VSUBPD       Y3, Y9, Y9
 	VADDPD       Y8, Y9, Y8
 	VADDPD       Y8, Y4, Y4
-	VBROADCASTSD constants<>+1456(SB), Y8
+	VBROADCASTSD constants<>+1464(SB), Y8
 	VMOVAPS      Y8, Y8
-	VBROADCASTSD constants<>+1464(SB), Y9
-	VFMADD213PD  Y9, Y5, Y8
 	VBROADCASTSD constants<>+1472(SB), Y9
 	VFMADD213PD  Y9, Y5, Y8
 	VBROADCASTSD constants<>+1480(SB), Y9
@@ -7314,6 +7213,8 @@ rest2:
 	VFMADD213PD  Y9, Y5, Y8
 	VBROADCASTSD constants<>+1520(SB), Y9
 	VFMADD213PD  Y9, Y5, Y8
+	VBROADCASTSD constants<>+1528(SB), Y9
+	VFMADD213PD  Y9, Y5, Y8
 	VBROADCASTSD constants<>+552(SB), Y9
 	VMOVAPS      Y5, Y10
 	VFMADD213PD  Y9, Y8, Y10
@@ -7321,7 +7222,7 @@ rest2:
 	VSUBPD       Y10, Y9, Y9
 	VMOVAPS      Y5, Y5
 	VFMADD213PD  Y9, Y8, Y5
-	VBROADCASTSD constants<>+1528(SB), Y8
+	VBROADCASTSD constants<>+1536(SB), Y8
 	VADDPD       Y8, Y5, Y5
 	VMOVAPS      Y7, Y7
 	VFMADD213PD  Y4, Y10, Y7
@@ -7338,7 +7239,7 @@ rest2:
 	VMULPD       Y6, Y2, Y4
 	VBROADCASTSD constants<>+0(SB), Y5
 	VANDPS       Y5, Y4, Y5
-	VBROADCASTSD constants<>+1536(SB), Y7
+	VBROADCASTSD constants<>+1544(SB), Y7
 	VCMPPD       $0x01, Y7, Y5, Y5
 	VMOVAPS      Y2, Y7
 	VFMSUB213PD  Y4, Y6, Y7
@@ -7346,17 +7247,17 @@ rest2:
 	VFMADD213PD  Y7, Y3, Y6
 	VBROADCASTSD constants<>+80(SB), Y3
 	VBLENDVPD    Y5, Y6, Y3, Y3
-	VBROADCASTSD constants<>+1544(SB), Y5
-	VBROADCASTSD constants<>+1552(SB), Y6
+	VBROADCASTSD constants<>+1552(SB), Y5
+	VBROADCASTSD constants<>+1560(SB), Y6
 	VMAXPD       Y4, Y6, Y4
 	VMINPD       Y4, Y5, Y4
-	VBROADCASTSD constants<>+1224(SB), Y5
+	VBROADCASTSD constants<>+1232(SB), Y5
 	VMULPD       Y5, Y4, Y5
 	VROUNDPD     $0x08, Y5, Y5
-	VBROADCASTSD constants<>+1440(SB), Y6
+	VBROADCASTSD constants<>+1448(SB), Y6
 	VMOVAPS      Y5, Y7
 	VFNMADD213PD Y4, Y6, Y7
-	VBROADCASTSD constants<>+1448(SB), Y4
+	VBROADCASTSD constants<>+1456(SB), Y4
 	VMOVAPS      Y5, Y6
 	VFNMADD213PD Y3, Y4, Y6
 	VBROADCASTSD constants<>+80(SB), Y3
@@ -7364,10 +7265,8 @@ rest2:
 	VSUBPD       Y4, Y7, Y7
 	VADDPD       Y6, Y7, Y6
 	VADDPD       Y6, Y3, Y3
-	VBROADCASTSD constants<>+1240(SB), Y6
+	VBROADCASTSD constants<>+1248(SB), Y6
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+1248(SB), Y7
-	VFMADD213PD  Y7, Y4, Y6
 	VBROADCASTSD constants<>+1256(SB), Y7
 	VFMADD213PD  Y7, Y4, Y6
 	VBROADCASTSD constants<>+1264(SB), Y7
@@ -7384,7 +7283,9 @@ rest2:
 	VFMADD213PD  Y7, Y4, Y6
 	VBROADCASTSD constants<>+1312(SB), Y7
 	VFMADD213PD  Y7, Y4, Y6
-	VBROADCASTSD constants<>+424(SB), Y7
+	VBROADCASTSD constants<>+1320(SB), Y7
+	VFMADD213PD  Y7, Y4, Y6
+	VBROADCASTSD constants<>+848(SB), Y7
 	VFMADD213PD  Y7, Y4, Y6
 	VBROADCASTSD constants<>+128(SB), Y7
 	VMOVAPS      Y3, Y8
@@ -7398,24 +7299,20 @@ rest2:
 	VFMADD213PD  Y7, Y6, Y4
 	VADDPD       Y4, Y3, Y3
 	VBROADCASTSD constants<>+424(SB), Y4
-	VMULPD       Y4, Y5, Y4
-	VROUNDPD     $0x08, Y4, Y4
-	VBROADCASTSD constants<>+56(SB), Y6
-	VADDPD       Y6, Y4, Y6
-	VPSLLQ       $0x34, Y6, Y6
+	VADDPD       Y4, Y5, Y4
+	VPSRLQ       $0x01, Y4, Y5
+	VPSLLQ       $0x34, Y5, Y6
 	VMULPD       Y6, Y3, Y3
-	VSUBPD       Y4, Y5, Y4
-	VBROADCASTSD constants<>+56(SB), Y5
-	VADDPD       Y5, Y4, Y4
+	VPSUBQ       Y5, Y4, Y4
 	VPSLLQ       $0x34, Y4, Y4
 	VMULPD       Y4, Y3, Y3
-	VBROADCASTSD constants<>+424(SB), Y4
+	VBROADCASTSD constants<>+848(SB), Y4
 	VMULPD       Y4, Y2, Y4
 	VROUNDPD     $0x08, Y4, Y5
 	VSUBPD       Y5, Y4, Y4
 	VBROADCASTSD constants<>+0(SB), Y5
 	VANDPS       Y5, Y4, Y4
-	VBROADCASTSD constants<>+424(SB), Y5
+	VBROADCASTSD constants<>+848(SB), Y5
 	VCMPPD       $0x00, Y5, Y4, Y4
 	VBROADCASTSD constants<>+200(SB), Y5
 	VANDPS       Y5, Y1, Y5
@@ -7429,9 +7326,9 @@ rest2:
 	VROUNDPD     $0x08, Y2, Y5
 	VCMPPD       $0x04, Y5, Y2, Y5
 	VANDPS       Y5, Y4, Y4
-	VBROADCASTSD constants<>+1400(SB), Y5
+	VBROADCASTSD constants<>+1408(SB), Y5
 	VBLENDVPD    Y4, Y5, Y3, Y3
-	VBROADCASTSD constants<>+952(SB), Y4
+	VBROADCASTSD constants<>+960(SB), Y4
 	VCMPPD       $0x00, Y4, Y2, Y4
 	VMULPD       Y1, Y1, Y5
 	VBLENDVPD    Y4, Y5, Y3, Y3
@@ -9751,7 +9648,7 @@ turn1:
 	VANDPS       Z1, Z3, Z4
 	VANDPS       Z1, Z5, Z6
 	VANDPS       Z1, Z7, Z8
-	VBROADCASTSD constants<>+424(SB), Z1
+	VBROADCASTSD constants<>+848(SB), Z1
 	VCMPPD       $0x02, Z1, Z2, K1
 	VCMPPD       $0x02, Z1, Z4, K2
 	VCMPPD       $0x02, Z1, Z6, K3
@@ -9760,8 +9657,8 @@ turn1:
 	VMULPD       Z4, Z4, Z12
 	VMULPD       Z6, Z6, Z14
 	VMULPD       Z8, Z8, Z16
-	VBROADCASTSD constants<>+424(SB), Z9
-	VBROADCASTSD constants<>+424(SB), Z10
+	VBROADCASTSD constants<>+848(SB), Z9
+	VBROADCASTSD constants<>+848(SB), Z10
 	VMOVAPS      Z2, Z11
 	VMOVAPS      Z4, Z13
 	VMOVAPS      Z6, Z15
@@ -9790,16 +9687,11 @@ turn1:
 	VMOVDQU64    Z4, K2, Z12
 	VMOVDQU64    Z6, K3, Z14
 	VMOVDQU64    Z8, K4, Z15
-	VBROADCASTSD constants<>+848(SB), Z2
+	VBROADCASTSD constants<>+856(SB), Z2
 	VMOVAPS      Z2, Z4
 	VMOVAPS      Z2, Z6
 	VMOVAPS      Z2, Z8
 	VMOVAPS      Z2, Z16
-	VBROADCASTSD constants<>+856(SB), Z2
-	VFMADD213PD  Z2, Z9, Z4
-	VFMADD213PD  Z2, Z10, Z6
-	VFMADD213PD  Z2, Z11, Z8
-	VFMADD213PD  Z2, Z13, Z16
 	VBROADCASTSD constants<>+864(SB), Z2
 	VFMADD213PD  Z2, Z9, Z4
 	VFMADD213PD  Z2, Z10, Z6
@@ -9855,6 +9747,11 @@ turn1:
 	VFMADD213PD  Z2, Z10, Z6
 	VFMADD213PD  Z2, Z11, Z8
 	VFMADD213PD  Z2, Z13, Z16
+	VBROADCASTSD constants<>+952(SB), Z2
+	VFMADD213PD  Z2, Z9, Z4
+	VFMADD213PD  Z2, Z10, Z6
+	VFMADD213PD  Z2, Z11, Z8
+	VFMADD213PD  Z2, Z13, Z16
 	VMULPD       Z1, Z9, Z2
 	VMULPD       Z12, Z10, Z9
 	VMULPD       Z14, Z11, Z10
@@ -9884,9 +9781,9 @@ turn1:
 	VXORPS       Z4, Z2, Z8
 	VXORPS       Z4, Z9, Z11
 	VXORPS       Z4, Z10, Z17
-	VBROADCASTSD constants<>+952(SB), Z4
-	VBROADCASTSD constants<>+960(SB), Z12
-	VBROADCASTSD constants<>+968(SB), Z13
+	VBROADCASTSD constants<>+960(SB), Z4
+	VBROADCASTSD constants<>+968(SB), Z12
+	VBROADCASTSD constants<>+976(SB), Z13
 	VMOVAPS      Z4, Z14
 	VMOVAPS      Z4, Z15
 	VMOVAPS      Z4, Z16
@@ -9937,11 +9834,11 @@ turn3:
 	VMOVUPS      (DX)(BX*8), Z0
 	VBROADCASTSD constants<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSD constants<>+424(SB), Z2
+	VBROADCASTSD constants<>+848(SB), Z2
 	VCMPPD       $0x02, Z2, Z1, K1
 	VMULPD       Z1, Z1, Z2
-	VBROADCASTSD constants<>+424(SB), Z3
-	VBROADCASTSD constants<>+424(SB), Z4
+	VBROADCASTSD constants<>+848(SB), Z3
+	VBROADCASTSD constants<>+848(SB), Z4
 	VMOVAPS      Z1, Z5
 	VFNMADD213PD Z4, Z3, Z5
 	VMOVAPS      Z5, Z3
@@ -9949,10 +9846,8 @@ turn3:
 	VSQRTPD      Z3, Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z1, K1, Z2
-	VBROADCASTSD constants<>+848(SB), Z1
+	VBROADCASTSD constants<>+856(SB), Z1
 	VMOVAPS      Z1, Z1
-	VBROADCASTSD constants<>+856(SB), Z4
-	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+864(SB), Z4
 	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+872(SB), Z4
@@ -9975,6 +9870,8 @@ turn3:
 	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+944(SB), Z4
 	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+952(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
 	VMULPD       Z2, Z3, Z3
 	VMOVAPS      Z1, Z1
 	VFMADD213PD  Z2, Z3, Z1
@@ -9983,9 +9880,9 @@ turn3:
 	VMOVDQU64    Z1, K1, Z2
 	VBROADCASTSD constants<>+200(SB), Z1
 	VXORPS       Z1, Z2, Z1
-	VBROADCASTSD constants<>+952(SB), Z3
-	VBROADCASTSD constants<>+960(SB), Z4
-	VBROADCASTSD constants<>+968(SB), Z5
+	VBROADCASTSD constants<>+960(SB), Z3
+	VBROADCASTSD constants<>+968(SB), Z4
+	VBROADCASTSD constants<>+976(SB), Z5
 	VMOVAPS      Z3, Z6
 	VFMADD213PD  Z1, Z5, Z6
 	VMOVAPS      Z3, Z1
@@ -10009,11 +9906,11 @@ rest4:
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
 	VBROADCASTSD constants<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSD constants<>+424(SB), Z2
+	VBROADCASTSD constants<>+848(SB), Z2
 	VCMPPD       $0x02, Z2, Z1, K2
 	VMULPD       Z1, Z1, Z2
-	VBROADCASTSD constants<>+424(SB), Z3
-	VBROADCASTSD constants<>+424(SB), Z4
+	VBROADCASTSD constants<>+848(SB), Z3
+	VBROADCASTSD constants<>+848(SB), Z4
 	VMOVAPS      Z1, Z5
 	VFNMADD213PD Z4, Z3, Z5
 	VMOVAPS      Z5, Z3
@@ -10021,10 +9918,8 @@ rest4:
 	VSQRTPD      Z3, Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z1, K2, Z2
-	VBROADCASTSD constants<>+848(SB), Z1
+	VBROADCASTSD constants<>+856(SB), Z1
 	VMOVAPS      Z1, Z1
-	VBROADCASTSD constants<>+856(SB), Z4
-	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+864(SB), Z4
 	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+872(SB), Z4
@@ -10047,6 +9942,8 @@ rest4:
 	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+944(SB), Z4
 	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+952(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
 	VMULPD       Z2, Z3, Z3
 	VMOVAPS      Z1, Z1
 	VFMADD213PD  Z2, Z3, Z1
@@ -10055,9 +9952,9 @@ rest4:
 	VMOVDQU64    Z1, K2, Z2
 	VBROADCASTSD constants<>+200(SB), Z1
 	VXORPS       Z1, Z2, Z1
-	VBROADCASTSD constants<>+952(SB), Z3
-	VBROADCASTSD constants<>+960(SB), Z4
-	VBROADCASTSD constants<>+968(SB), Z5
+	VBROADCASTSD constants<>+960(SB), Z3
+	VBROADCASTSD constants<>+968(SB), Z4
+	VBROADCASTSD constants<>+976(SB), Z5
 	VMOVAPS      Z3, Z6
 	VFMADD213PD  Z1, Z5, Z6
 	VMOVAPS      Z3, Z1
@@ -10098,7 +9995,7 @@ turn1:
 	VANDPS       Z3, Z1, Z5
 	VANDPS       Z3, Z2, Z6
 	VANDPS       Z3, Z7, Z8
-	VBROADCASTSD constants<>+424(SB), Z3
+	VBROADCASTSD constants<>+848(SB), Z3
 	VCMPPD       $0x02, Z3, Z4, K1
 	VCMPPD       $0x02, Z3, Z5, K2
 	VCMPPD       $0x02, Z3, Z6, K3
@@ -10107,8 +10004,8 @@ turn1:
 	VMULPD       Z5, Z5, Z12
 	VMULPD       Z6, Z6, Z14
 	VMULPD       Z8, Z8, Z16
-	VBROADCASTSD constants<>+424(SB), Z9
-	VBROADCASTSD constants<>+424(SB), Z10
+	VBROADCASTSD constants<>+848(SB), Z9
+	VBROADCASTSD constants<>+848(SB), Z10
 	VMOVAPS      Z4, Z11
 	VMOVAPS      Z5, Z13
 	VMOVAPS      Z6, Z15
@@ -10137,16 +10034,11 @@ turn1:
 	VMOVDQU64    Z5, K2, Z12
 	VMOVDQU64    Z6, K3, Z14
 	VMOVDQU64    Z8, K4, Z15
-	VBROADCASTSD constants<>+976(SB), Z4
+	VBROADCASTSD constants<>+984(SB), Z4
 	VMOVAPS      Z4, Z5
 	VMOVAPS      Z4, Z6
 	VMOVAPS      Z4, Z8
 	VMOVAPS      Z4, Z16
-	VBROADCASTSD constants<>+984(SB), Z4
-	VFMADD213PD  Z4, Z9, Z5
-	VFMADD213PD  Z4, Z10, Z6
-	VFMADD213PD  Z4, Z11, Z8
-	VFMADD213PD  Z4, Z13, Z16
 	VBROADCASTSD constants<>+992(SB), Z4
 	VFMADD213PD  Z4, Z9, Z5
 	VFMADD213PD  Z4, Z10, Z6
@@ -10173,6 +10065,11 @@ turn1:
 	VFMADD213PD  Z4, Z11, Z8
 	VFMADD213PD  Z4, Z13, Z16
 	VBROADCASTSD constants<>+1032(SB), Z4
+	VFMADD213PD  Z4, Z9, Z5
+	VFMADD213PD  Z4, Z10, Z6
+	VFMADD213PD  Z4, Z11, Z8
+	VFMADD213PD  Z4, Z13, Z16
+	VBROADCASTSD constants<>+1040(SB), Z4
 	VFMADD213PD  Z4, Z9, Z5
 	VFMADD213PD  Z4, Z10, Z6
 	VFMADD213PD  Z4, Z11, Z8
@@ -10206,9 +10103,9 @@ turn1:
 	VXORPS       Z5, Z4, Z8
 	VXORPS       Z5, Z9, Z11
 	VXORPS       Z5, Z10, Z17
-	VBROADCASTSD constants<>+952(SB), Z5
-	VBROADCASTSD constants<>+960(SB), Z12
-	VBROADCASTSD constants<>+968(SB), Z13
+	VBROADCASTSD constants<>+960(SB), Z5
+	VBROADCASTSD constants<>+968(SB), Z12
+	VBROADCASTSD constants<>+976(SB), Z13
 	VMOVAPS      Z5, Z14
 	VMOVAPS      Z5, Z15
 	VMOVAPS      Z5, Z16
@@ -10264,11 +10161,11 @@ turn3:
 	VCVTPS2PD    Y0, Z0
 	VBROADCASTSD constants<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSD constants<>+424(SB), Z2
+	VBROADCASTSD constants<>+848(SB), Z2
 	VCMPPD       $0x02, Z2, Z1, K1
 	VMULPD       Z1, Z1, Z2
-	VBROADCASTSD constants<>+424(SB), Z3
-	VBROADCASTSD constants<>+424(SB), Z4
+	VBROADCASTSD constants<>+848(SB), Z3
+	VBROADCASTSD constants<>+848(SB), Z4
 	VMOVAPS      Z1, Z5
 	VFNMADD213PD Z4, Z3, Z5
 	VMOVAPS      Z5, Z3
@@ -10276,10 +10173,8 @@ turn3:
 	VSQRTPD      Z3, Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z1, K1, Z2
-	VBROADCASTSD constants<>+976(SB), Z1
+	VBROADCASTSD constants<>+984(SB), Z1
 	VMOVAPS      Z1, Z1
-	VBROADCASTSD constants<>+984(SB), Z4
-	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+992(SB), Z4
 	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+1000(SB), Z4
@@ -10292,6 +10187,8 @@ turn3:
 	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+1032(SB), Z4
 	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1040(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
 	VMULPD       Z2, Z3, Z3
 	VMOVAPS      Z1, Z1
 	VFMADD213PD  Z2, Z3, Z1
@@ -10300,9 +10197,9 @@ turn3:
 	VMOVDQU64    Z1, K1, Z2
 	VBROADCASTSD constants<>+200(SB), Z1
 	VXORPS       Z1, Z2, Z1
-	VBROADCASTSD constants<>+952(SB), Z3
-	VBROADCASTSD constants<>+960(SB), Z4
-	VBROADCASTSD constants<>+968(SB), Z5
+	VBROADCASTSD constants<>+960(SB), Z3
+	VBROADCASTSD constants<>+968(SB), Z4
+	VBROADCASTSD constants<>+976(SB), Z5
 	VMOVAPS      Z3, Z6
 	VFMADD213PD  Z1, Z5, Z6
 	VMOVAPS      Z3, Z1
@@ -10328,11 +10225,11 @@ rest4:
 	VCVTPS2PD    Y0, Z0
 	VBROADCASTSD constants<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSD constants<>+424(SB), Z2
+	VBROADCASTSD constants<>+848(SB), Z2
 	VCMPPD       $0x02, Z2, Z1, K2
 	VMULPD       Z1, Z1, Z2
-	VBROADCASTSD constants<>+424(SB), Z3
-	VBROADCASTSD constants<>+424(SB), Z4
+	VBROADCASTSD constants<>+848(SB), Z3
+	VBROADCASTSD constants<>+848(SB), Z4
 	VMOVAPS      Z1, Z5
 	VFNMADD213PD Z4, Z3, Z5
 	VMOVAPS      Z5, Z3
@@ -10340,10 +10237,8 @@ rest4:
 	VSQRTPD      Z3, Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z1, K2, Z2
-	VBROADCASTSD constants<>+976(SB), Z1
+	VBROADCASTSD constants<>+984(SB), Z1
 	VMOVAPS      Z1, Z1
-	VBROADCASTSD constants<>+984(SB), Z4
-	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+992(SB), Z4
 	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+1000(SB), Z4
@@ -10356,6 +10251,8 @@ rest4:
 	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+1032(SB), Z4
 	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1040(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
 	VMULPD       Z2, Z3, Z3
 	VMOVAPS      Z1, Z1
 	VFMADD213PD  Z2, Z3, Z1
@@ -10364,9 +10261,9 @@ rest4:
 	VMOVDQU64    Z1, K2, Z2
 	VBROADCASTSD constants<>+200(SB), Z1
 	VXORPS       Z1, Z2, Z1
-	VBROADCASTSD constants<>+952(SB), Z3
-	VBROADCASTSD constants<>+960(SB), Z4
-	VBROADCASTSD constants<>+968(SB), Z5
+	VBROADCASTSD constants<>+960(SB), Z3
+	VBROADCASTSD constants<>+968(SB), Z4
+	VBROADCASTSD constants<>+976(SB), Z5
 	VMOVAPS      Z3, Z6
 	VFMADD213PD  Z1, Z5, Z6
 	VMOVAPS      Z3, Z1
@@ -10402,15 +10299,15 @@ turn1:
 	VANDPS       Z1, Z0, Z2
 	VANDPS       Z1, Z3, Z4
 	VANDPS       Z1, Z5, Z6
-	VBROADCASTSD constants<>+424(SB), Z1
+	VBROADCASTSD constants<>+848(SB), Z1
 	VCMPPD       $0x02, Z1, Z2, K1
 	VCMPPD       $0x02, Z1, Z4, K3
 	VCMPPD       $0x02, Z1, Z6, K5
 	VMULPD       Z2, Z2, Z1
 	VMULPD       Z4, Z4, Z10
 	VMULPD       Z6, Z6, Z12
-	VBROADCASTSD constants<>+424(SB), Z7
-	VBROADCASTSD constants<>+424(SB), Z8
+	VBROADCASTSD constants<>+848(SB), Z7
+	VBROADCASTSD constants<>+848(SB), Z8
 	VMOVAPS      Z2, Z9
 	VMOVAPS      Z4, Z11
 	VMOVAPS      Z6, Z13
@@ -10432,14 +10329,10 @@ turn1:
 	VMOVDQU64    Z2, K1, Z1
 	VMOVDQU64    Z4, K3, Z10
 	VMOVDQU64    Z6, K5, Z11
-	VBROADCASTSD constants<>+848(SB), Z2
+	VBROADCASTSD constants<>+856(SB), Z2
 	VMOVAPS      Z2, Z4
 	VMOVAPS      Z2, Z6
 	VMOVAPS      Z2, Z12
-	VBROADCASTSD constants<>+856(SB), Z2
-	VFMADD213PD  Z2, Z7, Z4
-	VFMADD213PD  Z2, Z8, Z6
-	VFMADD213PD  Z2, Z9, Z12
 	VBROADCASTSD constants<>+864(SB), Z2
 	VFMADD213PD  Z2, Z7, Z4
 	VFMADD213PD  Z2, Z8, Z6
@@ -10484,6 +10377,10 @@ turn1:
 	VFMADD213PD  Z2, Z7, Z4
 	VFMADD213PD  Z2, Z8, Z6
 	VFMADD213PD  Z2, Z9, Z12
+	VBROADCASTSD constants<>+952(SB), Z2
+	VFMADD213PD  Z2, Z7, Z4
+	VFMADD213PD  Z2, Z8, Z6
+	VFMADD213PD  Z2, Z9, Z12
 	VMULPD       Z1, Z7, Z2
 	VMULPD       Z10, Z8, Z7
 	VMULPD       Z11, Z9, Z8
@@ -10513,7 +10410,7 @@ turn1:
 	VCMPPD       $0x01, Z4, Z0, K2
 	VCMPPD       $0x01, Z4, Z3, K4
 	VCMPPD       $0x01, Z4, Z5, K6
-	VBROADCASTSD constants<>+1040(SB), Z0
+	VBROADCASTSD constants<>+1048(SB), Z0
 	VBROADCASTSD constants<>+80(SB), Z3
 	VMOVAPS      Z3, Z4
 	VMOVAPS      Z3, Z5
@@ -10531,15 +10428,15 @@ turn1:
 	VMOVDQU64    Z7, K1, Z1
 	VMOVDQU64    Z8, K3, Z2
 	VMOVDQU64    Z0, K5, Z6
-	VBROADCASTSD constants<>+952(SB), Z0
+	VBROADCASTSD constants<>+960(SB), Z0
 	VMOVAPS      Z4, Z4
 	VMOVAPS      Z5, Z5
 	VMOVAPS      Z3, Z3
 	VMOVDQU64    Z0, K1, Z4
 	VMOVDQU64    Z0, K3, Z5
 	VMOVDQU64    Z0, K5, Z3
-	VBROADCASTSD constants<>+960(SB), Z0
-	VBROADCASTSD constants<>+968(SB), Z7
+	VBROADCASTSD constants<>+968(SB), Z0
+	VBROADCASTSD constants<>+976(SB), Z7
 	VMOVAPS      Z4, Z8
 	VMOVAPS      Z5, Z9
 	VMOVAPS      Z3, Z10
@@ -10568,11 +10465,11 @@ turn3:
 	VMOVUPS      (DX)(BX*8), Z0
 	VBROADCASTSD constants<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSD constants<>+424(SB), Z2
+	VBROADCASTSD constants<>+848(SB), Z2
 	VCMPPD       $0x02, Z2, Z1, K1
 	VMULPD       Z1, Z1, Z2
-	VBROADCASTSD constants<>+424(SB), Z3
-	VBROADCASTSD constants<>+424(SB), Z4
+	VBROADCASTSD constants<>+848(SB), Z3
+	VBROADCASTSD constants<>+848(SB), Z4
 	VMOVAPS      Z1, Z5
 	VFNMADD213PD Z4, Z3, Z5
 	VMOVAPS      Z5, Z3
@@ -10580,10 +10477,8 @@ turn3:
 	VSQRTPD      Z3, Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z1, K1, Z2
-	VBROADCASTSD constants<>+848(SB), Z1
+	VBROADCASTSD constants<>+856(SB), Z1
 	VMOVAPS      Z1, Z1
-	VBROADCASTSD constants<>+856(SB), Z4
-	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+864(SB), Z4
 	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+872(SB), Z4
@@ -10606,6 +10501,8 @@ turn3:
 	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+944(SB), Z4
 	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+952(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
 	VMULPD       Z2, Z3, Z3
 	VMOVAPS      Z1, Z1
 	VFMADD213PD  Z2, Z3, Z1
@@ -10617,7 +10514,7 @@ turn3:
 	VXORPS       Z1, Z2, Z1
 	VBROADCASTSD constants<>+80(SB), Z2
 	VCMPPD       $0x01, Z2, Z0, K2
-	VBROADCASTSD constants<>+1040(SB), Z0
+	VBROADCASTSD constants<>+1048(SB), Z0
 	VBROADCASTSD constants<>+80(SB), Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z0, K2, Z2
@@ -10625,11 +10522,11 @@ turn3:
 	VXORPS       Z0, Z1, Z0
 	VMOVAPS      Z1, Z1
 	VMOVDQU64    Z0, K1, Z1
-	VBROADCASTSD constants<>+952(SB), Z0
+	VBROADCASTSD constants<>+960(SB), Z0
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z0, K1, Z2
-	VBROADCASTSD constants<>+960(SB), Z0
-	VBROADCASTSD constants<>+968(SB), Z3
+	VBROADCASTSD constants<>+968(SB), Z0
+	VBROADCASTSD constants<>+976(SB), Z3
 	VMOVAPS      Z2, Z4
 	VFMADD213PD  Z1, Z3, Z4
 	VMOVAPS      Z2, Z1
@@ -10648,11 +10545,11 @@ rest4:
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
 	VBROADCASTSD constants<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSD constants<>+424(SB), Z2
+	VBROADCASTSD constants<>+848(SB), Z2
 	VCMPPD       $0x02, Z2, Z1, K2
 	VMULPD       Z1, Z1, Z2
-	VBROADCASTSD constants<>+424(SB), Z3
-	VBROADCASTSD constants<>+424(SB), Z4
+	VBROADCASTSD constants<>+848(SB), Z3
+	VBROADCASTSD constants<>+848(SB), Z4
 	VMOVAPS      Z1, Z5
 	VFNMADD213PD Z4, Z3, Z5
 	VMOVAPS      Z5, Z3
@@ -10660,10 +10557,8 @@ rest4:
 	VSQRTPD      Z3, Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z1, K2, Z2
-	VBROADCASTSD constants<>+848(SB), Z1
+	VBROADCASTSD constants<>+856(SB), Z1
 	VMOVAPS      Z1, Z1
-	VBROADCASTSD constants<>+856(SB), Z4
-	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+864(SB), Z4
 	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+872(SB), Z4
@@ -10686,6 +10581,8 @@ rest4:
 	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+944(SB), Z4
 	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+952(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
 	VMULPD       Z2, Z3, Z3
 	VMOVAPS      Z1, Z1
 	VFMADD213PD  Z2, Z3, Z1
@@ -10697,7 +10594,7 @@ rest4:
 	VXORPS       Z1, Z2, Z1
 	VBROADCASTSD constants<>+80(SB), Z2
 	VCMPPD       $0x01, Z2, Z0, K3
-	VBROADCASTSD constants<>+1040(SB), Z0
+	VBROADCASTSD constants<>+1048(SB), Z0
 	VBROADCASTSD constants<>+80(SB), Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z0, K3, Z2
@@ -10705,11 +10602,11 @@ rest4:
 	VXORPS       Z0, Z1, Z0
 	VMOVAPS      Z1, Z1
 	VMOVDQU64    Z0, K2, Z1
-	VBROADCASTSD constants<>+952(SB), Z0
+	VBROADCASTSD constants<>+960(SB), Z0
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z0, K2, Z2
-	VBROADCASTSD constants<>+960(SB), Z0
-	VBROADCASTSD constants<>+968(SB), Z3
+	VBROADCASTSD constants<>+968(SB), Z0
+	VBROADCASTSD constants<>+976(SB), Z3
 	VMOVAPS      Z2, Z4
 	VFMADD213PD  Z1, Z3, Z4
 	VMOVAPS      Z2, Z1
@@ -10742,15 +10639,15 @@ turn1:
 	VANDPS       Z2, Z0, Z3
 	VANDPS       Z2, Z1, Z4
 	VANDPS       Z2, Z5, Z6
-	VBROADCASTSD constants<>+424(SB), Z2
+	VBROADCASTSD constants<>+848(SB), Z2
 	VCMPPD       $0x02, Z2, Z3, K1
 	VCMPPD       $0x02, Z2, Z4, K3
 	VCMPPD       $0x02, Z2, Z6, K5
 	VMULPD       Z3, Z3, Z2
 	VMULPD       Z4, Z4, Z10
 	VMULPD       Z6, Z6, Z12
-	VBROADCASTSD constants<>+424(SB), Z7
-	VBROADCASTSD constants<>+424(SB), Z8
+	VBROADCASTSD constants<>+848(SB), Z7
+	VBROADCASTSD constants<>+848(SB), Z8
 	VMOVAPS      Z3, Z9
 	VMOVAPS      Z4, Z11
 	VMOVAPS      Z6, Z13
@@ -10772,14 +10669,10 @@ turn1:
 	VMOVDQU64    Z3, K1, Z2
 	VMOVDQU64    Z4, K3, Z10
 	VMOVDQU64    Z6, K5, Z11
-	VBROADCASTSD constants<>+976(SB), Z3
+	VBROADCASTSD constants<>+984(SB), Z3
 	VMOVAPS      Z3, Z4
 	VMOVAPS      Z3, Z6
 	VMOVAPS      Z3, Z12
-	VBROADCASTSD constants<>+984(SB), Z3
-	VFMADD213PD  Z3, Z7, Z4
-	VFMADD213PD  Z3, Z8, Z6
-	VFMADD213PD  Z3, Z9, Z12
 	VBROADCASTSD constants<>+992(SB), Z3
 	VFMADD213PD  Z3, Z7, Z4
 	VFMADD213PD  Z3, Z8, Z6
@@ -10801,6 +10694,10 @@ turn1:
 	VFMADD213PD  Z3, Z8, Z6
 	VFMADD213PD  Z3, Z9, Z12
 	VBROADCASTSD constants<>+1032(SB), Z3
+	VFMADD213PD  Z3, Z7, Z4
+	VFMADD213PD  Z3, Z8, Z6
+	VFMADD213PD  Z3, Z9, Z12
+	VBROADCASTSD constants<>+1040(SB), Z3
 	VFMADD213PD  Z3, Z7, Z4
 	VFMADD213PD  Z3, Z8, Z6
 	VFMADD213PD  Z3, Z9, Z12
@@ -10833,7 +10730,7 @@ turn1:
 	VCMPPD       $0x01, Z4, Z0, K2
 	VCMPPD       $0x01, Z4, Z1, K4
 	VCMPPD       $0x01, Z4, Z5, K6
-	VBROADCASTSD constants<>+1040(SB), Z0
+	VBROADCASTSD constants<>+1048(SB), Z0
 	VBROADCASTSD constants<>+80(SB), Z1
 	VMOVAPS      Z1, Z4
 	VMOVAPS      Z1, Z5
@@ -10851,15 +10748,15 @@ turn1:
 	VMOVDQU64    Z7, K1, Z2
 	VMOVDQU64    Z8, K3, Z3
 	VMOVDQU64    Z0, K5, Z6
-	VBROADCASTSD constants<>+952(SB), Z0
+	VBROADCASTSD constants<>+960(SB), Z0
 	VMOVAPS      Z4, Z4
 	VMOVAPS      Z5, Z5
 	VMOVAPS      Z1, Z1
 	VMOVDQU64    Z0, K1, Z4
 	VMOVDQU64    Z0, K3, Z5
 	VMOVDQU64    Z0, K5, Z1
-	VBROADCASTSD constants<>+960(SB), Z0
-	VBROADCASTSD constants<>+968(SB), Z7
+	VBROADCASTSD constants<>+968(SB), Z0
+	VBROADCASTSD constants<>+976(SB), Z7
 	VMOVAPS      Z4, Z8
 	VMOVAPS      Z5, Z9
 	VMOVAPS      Z1, Z10
@@ -10892,11 +10789,11 @@ turn3:
 	VCVTPS2PD    Y0, Z0
 	VBROADCASTSD constants<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSD constants<>+424(SB), Z2
+	VBROADCASTSD constants<>+848(SB), Z2
 	VCMPPD       $0x02, Z2, Z1, K1
 	VMULPD       Z1, Z1, Z2
-	VBROADCASTSD constants<>+424(SB), Z3
-	VBROADCASTSD constants<>+424(SB), Z4
+	VBROADCASTSD constants<>+848(SB), Z3
+	VBROADCASTSD constants<>+848(SB), Z4
 	VMOVAPS      Z1, Z5
 	VFNMADD213PD Z4, Z3, Z5
 	VMOVAPS      Z5, Z3
@@ -10904,10 +10801,8 @@ turn3:
 	VSQRTPD      Z3, Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z1, K1, Z2
-	VBROADCASTSD constants<>+976(SB), Z1
+	VBROADCASTSD constants<>+984(SB), Z1
 	VMOVAPS      Z1, Z1
-	VBROADCASTSD constants<>+984(SB), Z4
-	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+992(SB), Z4
 	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+1000(SB), Z4
@@ -10920,6 +10815,8 @@ turn3:
 	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+1032(SB), Z4
 	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1040(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
 	VMULPD       Z2, Z3, Z3
 	VMOVAPS      Z1, Z1
 	VFMADD213PD  Z2, Z3, Z1
@@ -10931,7 +10828,7 @@ turn3:
 	VXORPS       Z1, Z2, Z1
 	VBROADCASTSD constants<>+80(SB), Z2
 	VCMPPD       $0x01, Z2, Z0, K2
-	VBROADCASTSD constants<>+1040(SB), Z0
+	VBROADCASTSD constants<>+1048(SB), Z0
 	VBROADCASTSD constants<>+80(SB), Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z0, K2, Z2
@@ -10939,11 +10836,11 @@ turn3:
 	VXORPS       Z0, Z1, Z0
 	VMOVAPS      Z1, Z1
 	VMOVDQU64    Z0, K1, Z1
-	VBROADCASTSD constants<>+952(SB), Z0
+	VBROADCASTSD constants<>+960(SB), Z0
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z0, K1, Z2
-	VBROADCASTSD constants<>+960(SB), Z0
-	VBROADCASTSD constants<>+968(SB), Z3
+	VBROADCASTSD constants<>+968(SB), Z0
+	VBROADCASTSD constants<>+976(SB), Z3
 	VMOVAPS      Z2, Z4
 	VFMADD213PD  Z1, Z3, Z4
 	VMOVAPS      Z2, Z1
@@ -10964,11 +10861,11 @@ rest4:
 	VCVTPS2PD    Y0, Z0
 	VBROADCASTSD constants<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSD constants<>+424(SB), Z2
+	VBROADCASTSD constants<>+848(SB), Z2
 	VCMPPD       $0x02, Z2, Z1, K2
 	VMULPD       Z1, Z1, Z2
-	VBROADCASTSD constants<>+424(SB), Z3
-	VBROADCASTSD constants<>+424(SB), Z4
+	VBROADCASTSD constants<>+848(SB), Z3
+	VBROADCASTSD constants<>+848(SB), Z4
 	VMOVAPS      Z1, Z5
 	VFNMADD213PD Z4, Z3, Z5
 	VMOVAPS      Z5, Z3
@@ -10976,10 +10873,8 @@ rest4:
 	VSQRTPD      Z3, Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z1, K2, Z2
-	VBROADCASTSD constants<>+976(SB), Z1
+	VBROADCASTSD constants<>+984(SB), Z1
 	VMOVAPS      Z1, Z1
-	VBROADCASTSD constants<>+984(SB), Z4
-	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+992(SB), Z4
 	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+1000(SB), Z4
@@ -10992,6 +10887,8 @@ rest4:
 	VFMADD213PD  Z4, Z3, Z1
 	VBROADCASTSD constants<>+1032(SB), Z4
 	VFMADD213PD  Z4, Z3, Z1
+	VBROADCASTSD constants<>+1040(SB), Z4
+	VFMADD213PD  Z4, Z3, Z1
 	VMULPD       Z2, Z3, Z3
 	VMOVAPS      Z1, Z1
 	VFMADD213PD  Z2, Z3, Z1
@@ -11003,7 +10900,7 @@ rest4:
 	VXORPS       Z1, Z2, Z1
 	VBROADCASTSD constants<>+80(SB), Z2
 	VCMPPD       $0x01, Z2, Z0, K3
-	VBROADCASTSD constants<>+1040(SB), Z0
+	VBROADCASTSD constants<>+1048(SB), Z0
 	VBROADCASTSD constants<>+80(SB), Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z0, K3, Z2
@@ -11011,11 +10908,11 @@ rest4:
 	VXORPS       Z0, Z1, Z0
 	VMOVAPS      Z1, Z1
 	VMOVDQU64    Z0, K2, Z1
-	VBROADCASTSD constants<>+952(SB), Z0
+	VBROADCASTSD constants<>+960(SB), Z0
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z0, K2, Z2
-	VBROADCASTSD constants<>+960(SB), Z0
-	VBROADCASTSD constants<>+968(SB), Z3
+	VBROADCASTSD constants<>+968(SB), Z0
+	VBROADCASTSD constants<>+976(SB), Z3
 	VMOVAPS      Z2, Z4
 	VFMADD213PD  Z1, Z3, Z4
 	VMOVAPS      Z2, Z1
@@ -11120,7 +11017,7 @@ turn1:
 	VMOVDQU64    Z4, K2, Z12
 	VMOVDQU64    Z6, K3, Z13
 	VMOVDQU64    Z11, K4, Z14
-	VBROADCASTSD constants<>+952(SB), Z2
+	VBROADCASTSD constants<>+960(SB), Z2
 	VMOVAPS      Z18, Z4
 	VMOVAPS      Z19, Z6
 	VMOVAPS      Z20, Z11
@@ -11137,16 +11034,11 @@ turn1:
 	VMULPD       Z2, Z2, Z13
 	VMULPD       Z8, Z8, Z15
 	VMULPD       Z18, Z18, Z19
-	VBROADCASTSD constants<>+1048(SB), Z10
+	VBROADCASTSD constants<>+1056(SB), Z10
 	VMOVAPS      Z10, Z12
 	VMOVAPS      Z10, Z14
 	VMOVAPS      Z10, Z17
 	VMOVAPS      Z10, Z20
-	VBROADCASTSD constants<>+1056(SB), Z10
-	VFMADD213PD  Z10, Z9, Z12
-	VFMADD213PD  Z10, Z13, Z14
-	VFMADD213PD  Z10, Z15, Z17
-	VFMADD213PD  Z10, Z19, Z20
 	VBROADCASTSD constants<>+1064(SB), Z10
 	VFMADD213PD  Z10, Z9, Z12
 	VFMADD213PD  Z10, Z13, Z14
@@ -11202,6 +11094,11 @@ turn1:
 	VFMADD213PD  Z10, Z13, Z14
 	VFMADD213PD  Z10, Z15, Z17
 	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1152(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
 	VMULPD       Z1, Z9, Z9
 	VMULPD       Z2, Z13, Z10
 	VMULPD       Z8, Z15, Z13
@@ -11214,8 +11111,8 @@ turn1:
 	VFMADD213PD  Z2, Z10, Z14
 	VFMADD213PD  Z8, Z13, Z17
 	VFMADD213PD  Z18, Z15, Z19
-	VBROADCASTSD constants<>+960(SB), Z1
-	VBROADCASTSD constants<>+968(SB), Z2
+	VBROADCASTSD constants<>+968(SB), Z1
+	VBROADCASTSD constants<>+976(SB), Z2
 	VMOVAPS      Z4, Z8
 	VMOVAPS      Z6, Z9
 	VMOVAPS      Z11, Z10
@@ -11279,15 +11176,13 @@ turn3:
 	VMOVDQU64    Z2, K1, Z3
 	VMOVAPS      Z4, Z2
 	VMOVDQU64    Z1, K1, Z2
-	VBROADCASTSD constants<>+952(SB), Z1
+	VBROADCASTSD constants<>+960(SB), Z1
 	VMOVAPS      Z6, Z4
 	VMOVDQU64    Z1, K1, Z4
 	VDIVPD       Z2, Z3, Z1
 	VMULPD       Z1, Z1, Z2
-	VBROADCASTSD constants<>+1048(SB), Z3
+	VBROADCASTSD constants<>+1056(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+1056(SB), Z5
-	VFMADD213PD  Z5, Z2, Z3
 	VBROADCASTSD constants<>+1064(SB), Z5
 	VFMADD213PD  Z5, Z2, Z3
 	VBROADCASTSD constants<>+1072(SB), Z5
@@ -11310,11 +11205,13 @@ turn3:
 	VFMADD213PD  Z5, Z2, Z3
 	VBROADCASTSD constants<>+1144(SB), Z5
 	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1152(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
 	VMULPD       Z1, Z2, Z2
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z1, Z2, Z3
-	VBROADCASTSD constants<>+960(SB), Z1
-	VBROADCASTSD constants<>+968(SB), Z2
+	VBROADCASTSD constants<>+968(SB), Z1
+	VBROADCASTSD constants<>+976(SB), Z2
 	VMOVAPS      Z4, Z5
 	VFMADD213PD  Z3, Z2, Z5
 	VMOVAPS      Z4, Z2
@@ -11357,15 +11254,13 @@ rest4:
 	VMOVDQU64    Z2, K2, Z3
 	VMOVAPS      Z4, Z2
 	VMOVDQU64    Z1, K2, Z2
-	VBROADCASTSD constants<>+952(SB), Z1
+	VBROADCASTSD constants<>+960(SB), Z1
 	VMOVAPS      Z6, Z4
 	VMOVDQU64    Z1, K2, Z4
 	VDIVPD       Z2, Z3, Z1
 	VMULPD       Z1, Z1, Z2
-	VBROADCASTSD constants<>+1048(SB), Z3
+	VBROADCASTSD constants<>+1056(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+1056(SB), Z5
-	VFMADD213PD  Z5, Z2, Z3
 	VBROADCASTSD constants<>+1064(SB), Z5
 	VFMADD213PD  Z5, Z2, Z3
 	VBROADCASTSD constants<>+1072(SB), Z5
@@ -11388,11 +11283,13 @@ rest4:
 	VFMADD213PD  Z5, Z2, Z3
 	VBROADCASTSD constants<>+1144(SB), Z5
 	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1152(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
 	VMULPD       Z1, Z2, Z2
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z1, Z2, Z3
-	VBROADCASTSD constants<>+960(SB), Z1
-	VBROADCASTSD constants<>+968(SB), Z2
+	VBROADCASTSD constants<>+968(SB), Z1
+	VBROADCASTSD constants<>+976(SB), Z2
 	VMOVAPS      Z4, Z5
 	VFMADD213PD  Z3, Z2, Z5
 	VMOVAPS      Z4, Z2
@@ -11503,7 +11400,7 @@ turn1:
 	VMOVDQU64    Z5, K2, Z12
 	VMOVDQU64    Z6, K3, Z13
 	VMOVDQU64    Z11, K4, Z14
-	VBROADCASTSD constants<>+952(SB), Z4
+	VBROADCASTSD constants<>+960(SB), Z4
 	VMOVAPS      Z18, Z5
 	VMOVAPS      Z19, Z6
 	VMOVAPS      Z20, Z11
@@ -11520,16 +11417,11 @@ turn1:
 	VMULPD       Z4, Z4, Z13
 	VMULPD       Z8, Z8, Z15
 	VMULPD       Z18, Z18, Z19
-	VBROADCASTSD constants<>+1152(SB), Z10
+	VBROADCASTSD constants<>+1160(SB), Z10
 	VMOVAPS      Z10, Z12
 	VMOVAPS      Z10, Z14
 	VMOVAPS      Z10, Z17
 	VMOVAPS      Z10, Z20
-	VBROADCASTSD constants<>+1160(SB), Z10
-	VFMADD213PD  Z10, Z9, Z12
-	VFMADD213PD  Z10, Z13, Z14
-	VFMADD213PD  Z10, Z15, Z17
-	VFMADD213PD  Z10, Z19, Z20
 	VBROADCASTSD constants<>+1168(SB), Z10
 	VFMADD213PD  Z10, Z9, Z12
 	VFMADD213PD  Z10, Z13, Z14
@@ -11560,6 +11452,11 @@ turn1:
 	VFMADD213PD  Z10, Z13, Z14
 	VFMADD213PD  Z10, Z15, Z17
 	VFMADD213PD  Z10, Z19, Z20
+	VBROADCASTSD constants<>+1216(SB), Z10
+	VFMADD213PD  Z10, Z9, Z12
+	VFMADD213PD  Z10, Z13, Z14
+	VFMADD213PD  Z10, Z15, Z17
+	VFMADD213PD  Z10, Z19, Z20
 	VMULPD       Z3, Z9, Z9
 	VMULPD       Z4, Z13, Z10
 	VMULPD       Z8, Z15, Z13
@@ -11572,8 +11469,8 @@ turn1:
 	VFMADD213PD  Z4, Z10, Z14
 	VFMADD213PD  Z8, Z13, Z17
 	VFMADD213PD  Z18, Z15, Z19
-	VBROADCASTSD constants<>+960(SB), Z3
-	VBROADCASTSD constants<>+968(SB), Z4
+	VBROADCASTSD constants<>+968(SB), Z3
+	VBROADCASTSD constants<>+976(SB), Z4
 	VMOVAPS      Z5, Z8
 	VMOVAPS      Z6, Z9
 	VMOVAPS      Z11, Z10
@@ -11642,15 +11539,13 @@ turn3:
 	VMOVDQU64    Z2, K1, Z3
 	VMOVAPS      Z4, Z2
 	VMOVDQU64    Z1, K1, Z2
-	VBROADCASTSD constants<>+952(SB), Z1
+	VBROADCASTSD constants<>+960(SB), Z1
 	VMOVAPS      Z6, Z4
 	VMOVDQU64    Z1, K1, Z4
 	VDIVPD       Z2, Z3, Z1
 	VMULPD       Z1, Z1, Z2
-	VBROADCASTSD constants<>+1152(SB), Z3
+	VBROADCASTSD constants<>+1160(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+1160(SB), Z5
-	VFMADD213PD  Z5, Z2, Z3
 	VBROADCASTSD constants<>+1168(SB), Z5
 	VFMADD213PD  Z5, Z2, Z3
 	VBROADCASTSD constants<>+1176(SB), Z5
@@ -11663,11 +11558,13 @@ turn3:
 	VFMADD213PD  Z5, Z2, Z3
 	VBROADCASTSD constants<>+1208(SB), Z5
 	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1216(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
 	VMULPD       Z1, Z2, Z2
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z1, Z2, Z3
-	VBROADCASTSD constants<>+960(SB), Z1
-	VBROADCASTSD constants<>+968(SB), Z2
+	VBROADCASTSD constants<>+968(SB), Z1
+	VBROADCASTSD constants<>+976(SB), Z2
 	VMOVAPS      Z4, Z5
 	VFMADD213PD  Z3, Z2, Z5
 	VMOVAPS      Z4, Z2
@@ -11712,15 +11609,13 @@ rest4:
 	VMOVDQU64    Z2, K2, Z3
 	VMOVAPS      Z4, Z2
 	VMOVDQU64    Z1, K2, Z2
-	VBROADCASTSD constants<>+952(SB), Z1
+	VBROADCASTSD constants<>+960(SB), Z1
 	VMOVAPS      Z6, Z4
 	VMOVDQU64    Z1, K2, Z4
 	VDIVPD       Z2, Z3, Z1
 	VMULPD       Z1, Z1, Z2
-	VBROADCASTSD constants<>+1152(SB), Z3
+	VBROADCASTSD constants<>+1160(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+1160(SB), Z5
-	VFMADD213PD  Z5, Z2, Z3
 	VBROADCASTSD constants<>+1168(SB), Z5
 	VFMADD213PD  Z5, Z2, Z3
 	VBROADCASTSD constants<>+1176(SB), Z5
@@ -11733,11 +11628,13 @@ rest4:
 	VFMADD213PD  Z5, Z2, Z3
 	VBROADCASTSD constants<>+1208(SB), Z5
 	VFMADD213PD  Z5, Z2, Z3
+	VBROADCASTSD constants<>+1216(SB), Z5
+	VFMADD213PD  Z5, Z2, Z3
 	VMULPD       Z1, Z2, Z2
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z1, Z2, Z3
-	VBROADCASTSD constants<>+960(SB), Z1
-	VBROADCASTSD constants<>+968(SB), Z2
+	VBROADCASTSD constants<>+968(SB), Z1
+	VBROADCASTSD constants<>+976(SB), Z2
 	VMOVAPS      Z4, Z5
 	VFMADD213PD  Z3, Z2, Z5
 	VMOVAPS      Z4, Z2
@@ -11768,7 +11665,7 @@ turn1:
 	VMOVUPS      64(DX)(BX*8), Z4
 	VMOVUPS      128(DX)(BX*8), Z6
 	VMOVUPS      192(DX)(BX*8), Z8
-	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+1224(SB), Z1
 	VBROADCASTSD constants<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z3
 	VANDPS       Z2, Z4, Z5
@@ -11778,7 +11675,7 @@ turn1:
 	VMINPD       Z5, Z1, Z5
 	VMINPD       Z7, Z1, Z7
 	VMINPD       Z2, Z1, Z12
-	VBROADCASTSD constants<>+1224(SB), Z1
+	VBROADCASTSD constants<>+1232(SB), Z1
 	VBROADCASTSD constants<>+48(SB), Z2
 	VMOVAPS      Z3, Z9
 	VMOVAPS      Z5, Z10
@@ -11802,21 +11699,16 @@ turn1:
 	VFNMADD231PD Z11, Z9, Z5
 	VFNMADD231PD Z11, Z10, Z7
 	VFNMADD231PD Z11, Z1, Z12
-	VBROADCASTSD constants<>+1232(SB), Z11
+	VBROADCASTSD constants<>+1240(SB), Z11
 	VFNMADD231PD Z11, Z2, Z3
 	VFNMADD231PD Z11, Z9, Z5
 	VFNMADD231PD Z11, Z10, Z7
 	VFNMADD231PD Z11, Z1, Z12
-	VBROADCASTSD constants<>+1240(SB), Z11
+	VBROADCASTSD constants<>+1248(SB), Z11
 	VMOVAPS      Z11, Z13
 	VMOVAPS      Z11, Z14
 	VMOVAPS      Z11, Z15
 	VMOVAPS      Z11, Z16
-	VBROADCASTSD constants<>+1248(SB), Z11
-	VFMADD213PD  Z11, Z3, Z13
-	VFMADD213PD  Z11, Z5, Z14
-	VFMADD213PD  Z11, Z7, Z15
-	VFMADD213PD  Z11, Z12, Z16
 	VBROADCASTSD constants<>+1256(SB), Z11
 	VFMADD213PD  Z11, Z3, Z13
 	VFMADD213PD  Z11, Z5, Z14
@@ -11857,7 +11749,12 @@ turn1:
 	VFMADD213PD  Z11, Z5, Z14
 	VFMADD213PD  Z11, Z7, Z15
 	VFMADD213PD  Z11, Z12, Z16
-	VBROADCASTSD constants<>+424(SB), Z11
+	VBROADCASTSD constants<>+1320(SB), Z11
+	VFMADD213PD  Z11, Z3, Z13
+	VFMADD213PD  Z11, Z5, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+848(SB), Z11
 	VFMADD213PD  Z11, Z3, Z13
 	VFMADD213PD  Z11, Z5, Z14
 	VFMADD213PD  Z11, Z7, Z15
@@ -11874,7 +11771,7 @@ turn1:
 	VFMADD213PD  Z5, Z14, Z17
 	VFMADD213PD  Z7, Z15, Z18
 	VFMADD213PD  Z12, Z16, Z19
-	VBROADCASTSD constants<>+1320(SB), Z3
+	VBROADCASTSD constants<>+1328(SB), Z3
 	VMINPD       Z2, Z3, Z5
 	VMINPD       Z9, Z3, Z7
 	VMINPD       Z10, Z3, Z12
@@ -11951,11 +11848,11 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Z0
-	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+1224(SB), Z1
 	VBROADCASTSD constants<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VMINPD       Z2, Z1, Z1
-	VBROADCASTSD constants<>+1224(SB), Z2
+	VBROADCASTSD constants<>+1232(SB), Z2
 	VBROADCASTSD constants<>+48(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PD  Z3, Z2, Z4
@@ -11964,12 +11861,10 @@ turn3:
 	VMOVAPS      Z1, Z1
 	VBROADCASTSD constants<>+416(SB), Z3
 	VFNMADD231PD Z3, Z2, Z1
-	VBROADCASTSD constants<>+1232(SB), Z3
-	VFNMADD231PD Z3, Z2, Z1
 	VBROADCASTSD constants<>+1240(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+1248(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+1248(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+1256(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+1264(SB), Z4
@@ -11986,12 +11881,14 @@ turn3:
 	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+1312(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD constants<>+424(SB), Z4
+	VBROADCASTSD constants<>+1320(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+848(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
 	VMULPD       Z1, Z1, Z4
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z1, Z3, Z4
-	VBROADCASTSD constants<>+1320(SB), Z1
+	VBROADCASTSD constants<>+1328(SB), Z1
 	VMINPD       Z2, Z1, Z1
 	VSUBPD       Z1, Z2, Z2
 	VBROADCASTSD constants<>+128(SB), Z3
@@ -12023,11 +11920,11 @@ rest4:
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
-	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+1224(SB), Z1
 	VBROADCASTSD constants<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VMINPD       Z2, Z1, Z1
-	VBROADCASTSD constants<>+1224(SB), Z2
+	VBROADCASTSD constants<>+1232(SB), Z2
 	VBROADCASTSD constants<>+48(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PD  Z3, Z2, Z4
@@ -12036,12 +11933,10 @@ rest4:
 	VMOVAPS      Z1, Z1
 	VBROADCASTSD constants<>+416(SB), Z3
 	VFNMADD231PD Z3, Z2, Z1
-	VBROADCASTSD constants<>+1232(SB), Z3
-	VFNMADD231PD Z3, Z2, Z1
 	VBROADCASTSD constants<>+1240(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+1248(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+1248(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+1256(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+1264(SB), Z4
@@ -12058,12 +11953,14 @@ rest4:
 	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+1312(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD constants<>+424(SB), Z4
+	VBROADCASTSD constants<>+1320(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+848(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
 	VMULPD       Z1, Z1, Z4
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z1, Z3, Z4
-	VBROADCASTSD constants<>+1320(SB), Z1
+	VBROADCASTSD constants<>+1328(SB), Z1
 	VMINPD       Z2, Z1, Z1
 	VSUBPD       Z1, Z2, Z2
 	VBROADCASTSD constants<>+128(SB), Z3
@@ -12109,7 +12006,7 @@ turn1:
 	VCVTPS2PD    Y1, Z1
 	VCVTPS2PD    Y2, Z2
 	VCVTPS2PD    Y3, Z8
-	VBROADCASTSD constants<>+1216(SB), Z3
+	VBROADCASTSD constants<>+1224(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VANDPS       Z4, Z0, Z5
 	VANDPS       Z4, Z1, Z6
@@ -12119,7 +12016,7 @@ turn1:
 	VMINPD       Z6, Z3, Z6
 	VMINPD       Z7, Z3, Z7
 	VMINPD       Z4, Z3, Z12
-	VBROADCASTSD constants<>+1224(SB), Z3
+	VBROADCASTSD constants<>+1232(SB), Z3
 	VBROADCASTSD constants<>+48(SB), Z4
 	VMOVAPS      Z5, Z9
 	VMOVAPS      Z6, Z10
@@ -12143,21 +12040,16 @@ turn1:
 	VFNMADD231PD Z11, Z9, Z6
 	VFNMADD231PD Z11, Z10, Z7
 	VFNMADD231PD Z11, Z3, Z12
-	VBROADCASTSD constants<>+1232(SB), Z11
+	VBROADCASTSD constants<>+1240(SB), Z11
 	VFNMADD231PD Z11, Z4, Z5
 	VFNMADD231PD Z11, Z9, Z6
 	VFNMADD231PD Z11, Z10, Z7
 	VFNMADD231PD Z11, Z3, Z12
-	VBROADCASTSD constants<>+1328(SB), Z11
+	VBROADCASTSD constants<>+1336(SB), Z11
 	VMOVAPS      Z11, Z13
 	VMOVAPS      Z11, Z14
 	VMOVAPS      Z11, Z15
 	VMOVAPS      Z11, Z16
-	VBROADCASTSD constants<>+1336(SB), Z11
-	VFMADD213PD  Z11, Z5, Z13
-	VFMADD213PD  Z11, Z6, Z14
-	VFMADD213PD  Z11, Z7, Z15
-	VFMADD213PD  Z11, Z12, Z16
 	VBROADCASTSD constants<>+1344(SB), Z11
 	VFMADD213PD  Z11, Z5, Z13
 	VFMADD213PD  Z11, Z6, Z14
@@ -12178,7 +12070,12 @@ turn1:
 	VFMADD213PD  Z11, Z6, Z14
 	VFMADD213PD  Z11, Z7, Z15
 	VFMADD213PD  Z11, Z12, Z16
-	VBROADCASTSD constants<>+424(SB), Z11
+	VBROADCASTSD constants<>+1376(SB), Z11
+	VFMADD213PD  Z11, Z5, Z13
+	VFMADD213PD  Z11, Z6, Z14
+	VFMADD213PD  Z11, Z7, Z15
+	VFMADD213PD  Z11, Z12, Z16
+	VBROADCASTSD constants<>+848(SB), Z11
 	VFMADD213PD  Z11, Z5, Z13
 	VFMADD213PD  Z11, Z6, Z14
 	VFMADD213PD  Z11, Z7, Z15
@@ -12195,7 +12092,7 @@ turn1:
 	VFMADD213PD  Z6, Z14, Z17
 	VFMADD213PD  Z7, Z15, Z18
 	VFMADD213PD  Z12, Z16, Z19
-	VBROADCASTSD constants<>+1320(SB), Z5
+	VBROADCASTSD constants<>+1328(SB), Z5
 	VMINPD       Z4, Z5, Z6
 	VMINPD       Z9, Z5, Z7
 	VMINPD       Z10, Z5, Z12
@@ -12277,11 +12174,11 @@ rest2:
 turn3:
 	VMOVUPS      (DX)(BX*4), Y0
 	VCVTPS2PD    Y0, Z0
-	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+1224(SB), Z1
 	VBROADCASTSD constants<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VMINPD       Z2, Z1, Z1
-	VBROADCASTSD constants<>+1224(SB), Z2
+	VBROADCASTSD constants<>+1232(SB), Z2
 	VBROADCASTSD constants<>+48(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PD  Z3, Z2, Z4
@@ -12290,12 +12187,10 @@ turn3:
 	VMOVAPS      Z1, Z1
 	VBROADCASTSD constants<>+416(SB), Z3
 	VFNMADD231PD Z3, Z2, Z1
-	VBROADCASTSD constants<>+1232(SB), Z3
+	VBROADCASTSD constants<>+1240(SB), Z3
 	VFNMADD231PD Z3, Z2, Z1
-	VBROADCASTSD constants<>+1328(SB), Z3
+	VBROADCASTSD constants<>+1336(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+1336(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+1344(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+1352(SB), Z4
@@ -12304,12 +12199,14 @@ turn3:
 	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+1368(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD constants<>+424(SB), Z4
+	VBROADCASTSD constants<>+1376(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+848(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
 	VMULPD       Z1, Z1, Z4
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z1, Z3, Z4
-	VBROADCASTSD constants<>+1320(SB), Z1
+	VBROADCASTSD constants<>+1328(SB), Z1
 	VMINPD       Z2, Z1, Z1
 	VSUBPD       Z1, Z2, Z2
 	VBROADCASTSD constants<>+128(SB), Z3
@@ -12343,11 +12240,11 @@ rest4:
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Y0
 	VCVTPS2PD    Y0, Z0
-	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+1224(SB), Z1
 	VBROADCASTSD constants<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VMINPD       Z2, Z1, Z1
-	VBROADCASTSD constants<>+1224(SB), Z2
+	VBROADCASTSD constants<>+1232(SB), Z2
 	VBROADCASTSD constants<>+48(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PD  Z3, Z2, Z4
@@ -12356,12 +12253,10 @@ rest4:
 	VMOVAPS      Z1, Z1
 	VBROADCASTSD constants<>+416(SB), Z3
 	VFNMADD231PD Z3, Z2, Z1
-	VBROADCASTSD constants<>+1232(SB), Z3
+	VBROADCASTSD constants<>+1240(SB), Z3
 	VFNMADD231PD Z3, Z2, Z1
-	VBROADCASTSD constants<>+1328(SB), Z3
+	VBROADCASTSD constants<>+1336(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+1336(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+1344(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+1352(SB), Z4
@@ -12370,12 +12265,14 @@ rest4:
 	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+1368(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD constants<>+424(SB), Z4
+	VBROADCASTSD constants<>+1376(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+848(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
 	VMULPD       Z1, Z1, Z4
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z1, Z3, Z4
-	VBROADCASTSD constants<>+1320(SB), Z1
+	VBROADCASTSD constants<>+1328(SB), Z1
 	VMINPD       Z2, Z1, Z1
 	VSUBPD       Z1, Z2, Z2
 	VBROADCASTSD constants<>+128(SB), Z3
@@ -12418,7 +12315,7 @@ turn1:
 	VMOVUPS      64(DX)(BX*8), Z3
 	VMOVUPS      128(DX)(BX*8), Z4
 	VMOVUPS      192(DX)(BX*8), Z5
-	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+1224(SB), Z1
 	VBROADCASTSD constants<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VANDPS       Z2, Z3, Z3
@@ -12428,7 +12325,7 @@ turn1:
 	VMINPD       Z3, Z1, Z3
 	VMINPD       Z4, Z1, Z4
 	VMINPD       Z2, Z1, Z8
-	VBROADCASTSD constants<>+1224(SB), Z1
+	VBROADCASTSD constants<>+1232(SB), Z1
 	VBROADCASTSD constants<>+48(SB), Z2
 	VMOVAPS      Z0, Z5
 	VMOVAPS      Z3, Z6
@@ -12452,21 +12349,16 @@ turn1:
 	VFNMADD231PD Z7, Z5, Z3
 	VFNMADD231PD Z7, Z6, Z4
 	VFNMADD231PD Z7, Z1, Z8
-	VBROADCASTSD constants<>+1232(SB), Z7
+	VBROADCASTSD constants<>+1240(SB), Z7
 	VFNMADD231PD Z7, Z2, Z0
 	VFNMADD231PD Z7, Z5, Z3
 	VFNMADD231PD Z7, Z6, Z4
 	VFNMADD231PD Z7, Z1, Z8
-	VBROADCASTSD constants<>+1240(SB), Z7
+	VBROADCASTSD constants<>+1248(SB), Z7
 	VMOVAPS      Z7, Z9
 	VMOVAPS      Z7, Z10
 	VMOVAPS      Z7, Z11
 	VMOVAPS      Z7, Z12
-	VBROADCASTSD constants<>+1248(SB), Z7
-	VFMADD213PD  Z7, Z0, Z9
-	VFMADD213PD  Z7, Z3, Z10
-	VFMADD213PD  Z7, Z4, Z11
-	VFMADD213PD  Z7, Z8, Z12
 	VBROADCASTSD constants<>+1256(SB), Z7
 	VFMADD213PD  Z7, Z0, Z9
 	VFMADD213PD  Z7, Z3, Z10
@@ -12507,7 +12399,12 @@ turn1:
 	VFMADD213PD  Z7, Z3, Z10
 	VFMADD213PD  Z7, Z4, Z11
 	VFMADD213PD  Z7, Z8, Z12
-	VBROADCASTSD constants<>+424(SB), Z7
+	VBROADCASTSD constants<>+1320(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z3, Z10
+	VFMADD213PD  Z7, Z4, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+848(SB), Z7
 	VFMADD213PD  Z7, Z0, Z9
 	VFMADD213PD  Z7, Z3, Z10
 	VFMADD213PD  Z7, Z4, Z11
@@ -12524,7 +12421,7 @@ turn1:
 	VFMADD213PD  Z3, Z10, Z13
 	VFMADD213PD  Z4, Z11, Z14
 	VFMADD213PD  Z8, Z12, Z15
-	VBROADCASTSD constants<>+1320(SB), Z0
+	VBROADCASTSD constants<>+1328(SB), Z0
 	VMINPD       Z2, Z0, Z3
 	VMINPD       Z5, Z0, Z4
 	VMINPD       Z6, Z0, Z8
@@ -12583,11 +12480,11 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Z0
-	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+1224(SB), Z1
 	VBROADCASTSD constants<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VMINPD       Z0, Z1, Z0
-	VBROADCASTSD constants<>+1224(SB), Z1
+	VBROADCASTSD constants<>+1232(SB), Z1
 	VBROADCASTSD constants<>+48(SB), Z2
 	VMOVAPS      Z0, Z3
 	VFMADD213PD  Z2, Z1, Z3
@@ -12596,12 +12493,10 @@ turn3:
 	VMOVAPS      Z0, Z0
 	VBROADCASTSD constants<>+416(SB), Z2
 	VFNMADD231PD Z2, Z1, Z0
-	VBROADCASTSD constants<>+1232(SB), Z2
-	VFNMADD231PD Z2, Z1, Z0
 	VBROADCASTSD constants<>+1240(SB), Z2
+	VFNMADD231PD Z2, Z1, Z0
+	VBROADCASTSD constants<>+1248(SB), Z2
 	VMOVAPS      Z2, Z2
-	VBROADCASTSD constants<>+1248(SB), Z3
-	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+1256(SB), Z3
 	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+1264(SB), Z3
@@ -12618,12 +12513,14 @@ turn3:
 	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+1312(SB), Z3
 	VFMADD213PD  Z3, Z0, Z2
-	VBROADCASTSD constants<>+424(SB), Z3
+	VBROADCASTSD constants<>+1320(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+848(SB), Z3
 	VFMADD213PD  Z3, Z0, Z2
 	VMULPD       Z0, Z0, Z3
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z0, Z2, Z3
-	VBROADCASTSD constants<>+1320(SB), Z0
+	VBROADCASTSD constants<>+1328(SB), Z0
 	VMINPD       Z1, Z0, Z0
 	VSUBPD       Z0, Z1, Z1
 	VBROADCASTSD constants<>+128(SB), Z2
@@ -12649,11 +12546,11 @@ rest4:
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
-	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+1224(SB), Z1
 	VBROADCASTSD constants<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VMINPD       Z0, Z1, Z0
-	VBROADCASTSD constants<>+1224(SB), Z1
+	VBROADCASTSD constants<>+1232(SB), Z1
 	VBROADCASTSD constants<>+48(SB), Z2
 	VMOVAPS      Z0, Z3
 	VFMADD213PD  Z2, Z1, Z3
@@ -12662,12 +12559,10 @@ rest4:
 	VMOVAPS      Z0, Z0
 	VBROADCASTSD constants<>+416(SB), Z2
 	VFNMADD231PD Z2, Z1, Z0
-	VBROADCASTSD constants<>+1232(SB), Z2
-	VFNMADD231PD Z2, Z1, Z0
 	VBROADCASTSD constants<>+1240(SB), Z2
+	VFNMADD231PD Z2, Z1, Z0
+	VBROADCASTSD constants<>+1248(SB), Z2
 	VMOVAPS      Z2, Z2
-	VBROADCASTSD constants<>+1248(SB), Z3
-	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+1256(SB), Z3
 	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+1264(SB), Z3
@@ -12684,12 +12579,14 @@ rest4:
 	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+1312(SB), Z3
 	VFMADD213PD  Z3, Z0, Z2
-	VBROADCASTSD constants<>+424(SB), Z3
+	VBROADCASTSD constants<>+1320(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+848(SB), Z3
 	VFMADD213PD  Z3, Z0, Z2
 	VMULPD       Z0, Z0, Z3
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z0, Z2, Z3
-	VBROADCASTSD constants<>+1320(SB), Z0
+	VBROADCASTSD constants<>+1328(SB), Z0
 	VMINPD       Z1, Z0, Z0
 	VSUBPD       Z0, Z1, Z1
 	VBROADCASTSD constants<>+128(SB), Z2
@@ -12729,7 +12626,7 @@ turn1:
 	VCVTPS2PD    Y1, Z1
 	VCVTPS2PD    Y2, Z2
 	VCVTPS2PD    Y3, Z5
-	VBROADCASTSD constants<>+1216(SB), Z3
+	VBROADCASTSD constants<>+1224(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VANDPS       Z4, Z0, Z0
 	VANDPS       Z4, Z1, Z1
@@ -12739,7 +12636,7 @@ turn1:
 	VMINPD       Z1, Z3, Z1
 	VMINPD       Z2, Z3, Z2
 	VMINPD       Z4, Z3, Z8
-	VBROADCASTSD constants<>+1224(SB), Z3
+	VBROADCASTSD constants<>+1232(SB), Z3
 	VBROADCASTSD constants<>+48(SB), Z4
 	VMOVAPS      Z0, Z5
 	VMOVAPS      Z1, Z6
@@ -12763,21 +12660,16 @@ turn1:
 	VFNMADD231PD Z7, Z5, Z1
 	VFNMADD231PD Z7, Z6, Z2
 	VFNMADD231PD Z7, Z3, Z8
-	VBROADCASTSD constants<>+1232(SB), Z7
+	VBROADCASTSD constants<>+1240(SB), Z7
 	VFNMADD231PD Z7, Z4, Z0
 	VFNMADD231PD Z7, Z5, Z1
 	VFNMADD231PD Z7, Z6, Z2
 	VFNMADD231PD Z7, Z3, Z8
-	VBROADCASTSD constants<>+1328(SB), Z7
+	VBROADCASTSD constants<>+1336(SB), Z7
 	VMOVAPS      Z7, Z9
 	VMOVAPS      Z7, Z10
 	VMOVAPS      Z7, Z11
 	VMOVAPS      Z7, Z12
-	VBROADCASTSD constants<>+1336(SB), Z7
-	VFMADD213PD  Z7, Z0, Z9
-	VFMADD213PD  Z7, Z1, Z10
-	VFMADD213PD  Z7, Z2, Z11
-	VFMADD213PD  Z7, Z8, Z12
 	VBROADCASTSD constants<>+1344(SB), Z7
 	VFMADD213PD  Z7, Z0, Z9
 	VFMADD213PD  Z7, Z1, Z10
@@ -12798,7 +12690,12 @@ turn1:
 	VFMADD213PD  Z7, Z1, Z10
 	VFMADD213PD  Z7, Z2, Z11
 	VFMADD213PD  Z7, Z8, Z12
-	VBROADCASTSD constants<>+424(SB), Z7
+	VBROADCASTSD constants<>+1376(SB), Z7
+	VFMADD213PD  Z7, Z0, Z9
+	VFMADD213PD  Z7, Z1, Z10
+	VFMADD213PD  Z7, Z2, Z11
+	VFMADD213PD  Z7, Z8, Z12
+	VBROADCASTSD constants<>+848(SB), Z7
 	VFMADD213PD  Z7, Z0, Z9
 	VFMADD213PD  Z7, Z1, Z10
 	VFMADD213PD  Z7, Z2, Z11
@@ -12815,7 +12712,7 @@ turn1:
 	VFMADD213PD  Z1, Z10, Z13
 	VFMADD213PD  Z2, Z11, Z14
 	VFMADD213PD  Z8, Z12, Z15
-	VBROADCASTSD constants<>+1320(SB), Z0
+	VBROADCASTSD constants<>+1328(SB), Z0
 	VMINPD       Z4, Z0, Z1
 	VMINPD       Z5, Z0, Z2
 	VMINPD       Z6, Z0, Z8
@@ -12879,11 +12776,11 @@ rest2:
 turn3:
 	VMOVUPS      (DX)(BX*4), Y0
 	VCVTPS2PD    Y0, Z0
-	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+1224(SB), Z1
 	VBROADCASTSD constants<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VMINPD       Z0, Z1, Z0
-	VBROADCASTSD constants<>+1224(SB), Z1
+	VBROADCASTSD constants<>+1232(SB), Z1
 	VBROADCASTSD constants<>+48(SB), Z2
 	VMOVAPS      Z0, Z3
 	VFMADD213PD  Z2, Z1, Z3
@@ -12892,12 +12789,10 @@ turn3:
 	VMOVAPS      Z0, Z0
 	VBROADCASTSD constants<>+416(SB), Z2
 	VFNMADD231PD Z2, Z1, Z0
-	VBROADCASTSD constants<>+1232(SB), Z2
+	VBROADCASTSD constants<>+1240(SB), Z2
 	VFNMADD231PD Z2, Z1, Z0
-	VBROADCASTSD constants<>+1328(SB), Z2
+	VBROADCASTSD constants<>+1336(SB), Z2
 	VMOVAPS      Z2, Z2
-	VBROADCASTSD constants<>+1336(SB), Z3
-	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+1344(SB), Z3
 	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+1352(SB), Z3
@@ -12906,12 +12801,14 @@ turn3:
 	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+1368(SB), Z3
 	VFMADD213PD  Z3, Z0, Z2
-	VBROADCASTSD constants<>+424(SB), Z3
+	VBROADCASTSD constants<>+1376(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+848(SB), Z3
 	VFMADD213PD  Z3, Z0, Z2
 	VMULPD       Z0, Z0, Z3
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z0, Z2, Z3
-	VBROADCASTSD constants<>+1320(SB), Z0
+	VBROADCASTSD constants<>+1328(SB), Z0
 	VMINPD       Z1, Z0, Z0
 	VSUBPD       Z0, Z1, Z1
 	VBROADCASTSD constants<>+128(SB), Z2
@@ -12939,11 +12836,11 @@ rest4:
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Y0
 	VCVTPS2PD    Y0, Z0
-	VBROADCASTSD constants<>+1216(SB), Z1
+	VBROADCASTSD constants<>+1224(SB), Z1
 	VBROADCASTSD constants<>+0(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VMINPD       Z0, Z1, Z0
-	VBROADCASTSD constants<>+1224(SB), Z1
+	VBROADCASTSD constants<>+1232(SB), Z1
 	VBROADCASTSD constants<>+48(SB), Z2
 	VMOVAPS      Z0, Z3
 	VFMADD213PD  Z2, Z1, Z3
@@ -12952,12 +12849,10 @@ rest4:
 	VMOVAPS      Z0, Z0
 	VBROADCASTSD constants<>+416(SB), Z2
 	VFNMADD231PD Z2, Z1, Z0
-	VBROADCASTSD constants<>+1232(SB), Z2
+	VBROADCASTSD constants<>+1240(SB), Z2
 	VFNMADD231PD Z2, Z1, Z0
-	VBROADCASTSD constants<>+1328(SB), Z2
+	VBROADCASTSD constants<>+1336(SB), Z2
 	VMOVAPS      Z2, Z2
-	VBROADCASTSD constants<>+1336(SB), Z3
-	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+1344(SB), Z3
 	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+1352(SB), Z3
@@ -12966,12 +12861,14 @@ rest4:
 	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+1368(SB), Z3
 	VFMADD213PD  Z3, Z0, Z2
-	VBROADCASTSD constants<>+424(SB), Z3
+	VBROADCASTSD constants<>+1376(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+848(SB), Z3
 	VFMADD213PD  Z3, Z0, Z2
 	VMULPD       Z0, Z0, Z3
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z0, Z2, Z3
-	VBROADCASTSD constants<>+1320(SB), Z0
+	VBROADCASTSD constants<>+1328(SB), Z0
 	VMINPD       Z1, Z0, Z0
 	VSUBPD       Z0, Z1, Z1
 	VBROADCASTSD constants<>+128(SB), Z2
@@ -13034,7 +12931,7 @@ turn1:
 	VFMADD213PD  Z2, Z1, Z7
 	VFMADD213PD  Z4, Z6, Z9
 	VFMADD213PD  Z8, Z10, Z11
-	VBROADCASTSD constants<>+1376(SB), Z1
+	VBROADCASTSD constants<>+1384(SB), Z1
 	VCMPPD       $0x01, Z2, Z1, K1
 	VCMPPD       $0x01, Z4, Z1, K3
 	VCMPPD       $0x01, Z8, Z1, K5
@@ -13147,8 +13044,8 @@ turn1:
 	VMOVDQU64    Z2, K1, Z9
 	VMOVDQU64    Z4, K3, Z10
 	VMOVDQU64    Z1, K5, Z11
-	VBROADCASTSD constants<>+1384(SB), Z1
-	VBROADCASTSD constants<>+1392(SB), Z2
+	VBROADCASTSD constants<>+1392(SB), Z1
+	VBROADCASTSD constants<>+1400(SB), Z2
 	VMOVAPS      Z9, Z4
 	VMOVAPS      Z10, Z12
 	VMOVAPS      Z11, Z13
@@ -13193,7 +13090,7 @@ turn3:
 	VDIVPD       Z2, Z1, Z2
 	VMOVAPS      Z1, Z3
 	VFMADD213PD  Z1, Z2, Z3
-	VBROADCASTSD constants<>+1376(SB), Z2
+	VBROADCASTSD constants<>+1384(SB), Z2
 	VCMPPD       $0x01, Z1, Z2, K1
 	VMOVAPS      Z3, Z2
 	VMOVDQU64    Z1, K1, Z2
@@ -13240,8 +13137,8 @@ turn3:
 	VADDPD       Z1, Z4, Z1
 	VMOVAPS      Z4, Z3
 	VMOVDQU64    Z1, K1, Z3
-	VBROADCASTSD constants<>+1384(SB), Z1
-	VBROADCASTSD constants<>+1392(SB), Z4
+	VBROADCASTSD constants<>+1392(SB), Z1
+	VBROADCASTSD constants<>+1400(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PD  Z2, Z4, Z5
 	VMOVAPS      Z3, Z2
@@ -13272,7 +13169,7 @@ rest4:
 	VDIVPD       Z2, Z1, Z2
 	VMOVAPS      Z1, Z3
 	VFMADD213PD  Z1, Z2, Z3
-	VBROADCASTSD constants<>+1376(SB), Z2
+	VBROADCASTSD constants<>+1384(SB), Z2
 	VCMPPD       $0x01, Z1, Z2, K2
 	VMOVAPS      Z3, Z2
 	VMOVDQU64    Z1, K2, Z2
@@ -13319,8 +13216,8 @@ rest4:
 	VADDPD       Z1, Z4, Z1
 	VMOVAPS      Z4, Z3
 	VMOVDQU64    Z1, K2, Z3
-	VBROADCASTSD constants<>+1384(SB), Z1
-	VBROADCASTSD constants<>+1392(SB), Z4
+	VBROADCASTSD constants<>+1392(SB), Z1
+	VBROADCASTSD constants<>+1400(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PD  Z2, Z4, Z5
 	VMOVAPS      Z3, Z2
@@ -13379,7 +13276,7 @@ turn1:
 	VFMADD213PD  Z3, Z2, Z7
 	VFMADD213PD  Z4, Z6, Z9
 	VFMADD213PD  Z8, Z10, Z11
-	VBROADCASTSD constants<>+1376(SB), Z2
+	VBROADCASTSD constants<>+1384(SB), Z2
 	VCMPPD       $0x01, Z3, Z2, K1
 	VCMPPD       $0x01, Z4, Z2, K3
 	VCMPPD       $0x01, Z8, Z2, K5
@@ -13480,8 +13377,8 @@ turn1:
 	VMOVDQU64    Z3, K1, Z9
 	VMOVDQU64    Z4, K3, Z10
 	VMOVDQU64    Z2, K5, Z11
-	VBROADCASTSD constants<>+1384(SB), Z2
-	VBROADCASTSD constants<>+1392(SB), Z3
+	VBROADCASTSD constants<>+1392(SB), Z2
+	VBROADCASTSD constants<>+1400(SB), Z3
 	VMOVAPS      Z9, Z4
 	VMOVAPS      Z10, Z12
 	VMOVAPS      Z11, Z13
@@ -13530,7 +13427,7 @@ turn3:
 	VDIVPD       Z2, Z1, Z2
 	VMOVAPS      Z1, Z3
 	VFMADD213PD  Z1, Z2, Z3
-	VBROADCASTSD constants<>+1376(SB), Z2
+	VBROADCASTSD constants<>+1384(SB), Z2
 	VCMPPD       $0x01, Z1, Z2, K1
 	VMOVAPS      Z3, Z2
 	VMOVDQU64    Z1, K1, Z2
@@ -13571,8 +13468,8 @@ turn3:
 	VADDPD       Z1, Z4, Z1
 	VMOVAPS      Z4, Z3
 	VMOVDQU64    Z1, K1, Z3
-	VBROADCASTSD constants<>+1384(SB), Z1
-	VBROADCASTSD constants<>+1392(SB), Z4
+	VBROADCASTSD constants<>+1392(SB), Z1
+	VBROADCASTSD constants<>+1400(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PD  Z2, Z4, Z5
 	VMOVAPS      Z3, Z2
@@ -13605,7 +13502,7 @@ rest4:
 	VDIVPD       Z2, Z1, Z2
 	VMOVAPS      Z1, Z3
 	VFMADD213PD  Z1, Z2, Z3
-	VBROADCASTSD constants<>+1376(SB), Z2
+	VBROADCASTSD constants<>+1384(SB), Z2
 	VCMPPD       $0x01, Z1, Z2, K2
 	VMOVAPS      Z3, Z2
 	VMOVDQU64    Z1, K2, Z2
@@ -13646,8 +13543,8 @@ rest4:
 	VADDPD       Z1, Z4, Z1
 	VMOVAPS      Z4, Z3
 	VMOVDQU64    Z1, K2, Z3
-	VBROADCASTSD constants<>+1384(SB), Z1
-	VBROADCASTSD constants<>+1392(SB), Z4
+	VBROADCASTSD constants<>+1392(SB), Z1
+	VBROADCASTSD constants<>+1400(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PD  Z2, Z4, Z5
 	VMOVAPS      Z3, Z2
@@ -13696,7 +13593,7 @@ turn1:
 	VADDPD       Z1, Z2, Z1
 	VADDPD       Z6, Z4, Z2
 	VADDPD       Z7, Z9, Z6
-	VBROADCASTSD constants<>+1376(SB), Z4
+	VBROADCASTSD constants<>+1384(SB), Z4
 	VCMPPD       $0x01, Z0, Z4, K1
 	VCMPPD       $0x01, Z3, Z4, K3
 	VCMPPD       $0x01, Z5, Z4, K5
@@ -13809,8 +13706,8 @@ turn1:
 	VMOVDQU64    Z2, K1, Z9
 	VMOVDQU64    Z4, K3, Z10
 	VMOVDQU64    Z1, K5, Z11
-	VBROADCASTSD constants<>+1384(SB), Z1
-	VBROADCASTSD constants<>+1392(SB), Z2
+	VBROADCASTSD constants<>+1392(SB), Z1
+	VBROADCASTSD constants<>+1400(SB), Z2
 	VMOVAPS      Z9, Z4
 	VMOVAPS      Z10, Z12
 	VMOVAPS      Z11, Z13
@@ -13827,7 +13724,7 @@ turn1:
 	VCMPPD       $0x01, Z1, Z0, K1
 	VCMPPD       $0x01, Z1, Z3, K2
 	VCMPPD       $0x01, Z1, Z5, K3
-	VBROADCASTSD constants<>+1400(SB), Z0
+	VBROADCASTSD constants<>+1408(SB), Z0
 	VMOVAPS      Z2, Z1
 	VMOVAPS      Z6, Z2
 	VMOVAPS      Z7, Z3
@@ -13855,7 +13752,7 @@ turn3:
 	VFMADD213PD  Z2, Z1, Z3
 	VSQRTPD      Z3, Z2
 	VADDPD       Z2, Z1, Z1
-	VBROADCASTSD constants<>+1376(SB), Z2
+	VBROADCASTSD constants<>+1384(SB), Z2
 	VCMPPD       $0x01, Z0, Z2, K1
 	VMOVAPS      Z1, Z1
 	VMOVDQU64    Z0, K1, Z1
@@ -13902,15 +13799,15 @@ turn3:
 	VADDPD       Z1, Z4, Z1
 	VMOVAPS      Z4, Z3
 	VMOVDQU64    Z1, K1, Z3
-	VBROADCASTSD constants<>+1384(SB), Z1
-	VBROADCASTSD constants<>+1392(SB), Z4
+	VBROADCASTSD constants<>+1392(SB), Z1
+	VBROADCASTSD constants<>+1400(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PD  Z2, Z4, Z5
 	VMOVAPS      Z3, Z2
 	VFMADD213PD  Z5, Z1, Z2
 	VBROADCASTSD constants<>+128(SB), Z1
 	VCMPPD       $0x01, Z1, Z0, K1
-	VBROADCASTSD constants<>+1400(SB), Z0
+	VBROADCASTSD constants<>+1408(SB), Z0
 	VMOVAPS      Z2, Z1
 	VMOVDQU64    Z0, K1, Z1
 	VMOVUPS      Z1, (AX)(BX*8)
@@ -13932,7 +13829,7 @@ rest4:
 	VFMADD213PD  Z2, Z1, Z3
 	VSQRTPD      Z3, Z2
 	VADDPD       Z2, Z1, Z1
-	VBROADCASTSD constants<>+1376(SB), Z2
+	VBROADCASTSD constants<>+1384(SB), Z2
 	VCMPPD       $0x01, Z0, Z2, K2
 	VMOVAPS      Z1, Z1
 	VMOVDQU64    Z0, K2, Z1
@@ -13979,15 +13876,15 @@ rest4:
 	VADDPD       Z1, Z4, Z1
 	VMOVAPS      Z4, Z3
 	VMOVDQU64    Z1, K2, Z3
-	VBROADCASTSD constants<>+1384(SB), Z1
-	VBROADCASTSD constants<>+1392(SB), Z4
+	VBROADCASTSD constants<>+1392(SB), Z1
+	VBROADCASTSD constants<>+1400(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PD  Z2, Z4, Z5
 	VMOVAPS      Z3, Z2
 	VFMADD213PD  Z5, Z1, Z2
 	VBROADCASTSD constants<>+128(SB), Z1
 	VCMPPD       $0x01, Z1, Z0, K2
-	VBROADCASTSD constants<>+1400(SB), Z0
+	VBROADCASTSD constants<>+1408(SB), Z0
 	VMOVAPS      Z2, Z1
 	VMOVDQU64    Z0, K2, Z1
 	VMOVDQU64    Z1, K1, (AX)(BX*8)
@@ -14033,7 +13930,7 @@ turn1:
 	VADDPD       Z2, Z3, Z2
 	VADDPD       Z6, Z4, Z3
 	VADDPD       Z7, Z9, Z6
-	VBROADCASTSD constants<>+1376(SB), Z4
+	VBROADCASTSD constants<>+1384(SB), Z4
 	VCMPPD       $0x01, Z0, Z4, K1
 	VCMPPD       $0x01, Z1, Z4, K3
 	VCMPPD       $0x01, Z5, Z4, K5
@@ -14134,8 +14031,8 @@ turn1:
 	VMOVDQU64    Z3, K1, Z9
 	VMOVDQU64    Z4, K3, Z10
 	VMOVDQU64    Z2, K5, Z11
-	VBROADCASTSD constants<>+1384(SB), Z2
-	VBROADCASTSD constants<>+1392(SB), Z3
+	VBROADCASTSD constants<>+1392(SB), Z2
+	VBROADCASTSD constants<>+1400(SB), Z3
 	VMOVAPS      Z9, Z4
 	VMOVAPS      Z10, Z12
 	VMOVAPS      Z11, Z13
@@ -14152,7 +14049,7 @@ turn1:
 	VCMPPD       $0x01, Z2, Z0, K1
 	VCMPPD       $0x01, Z2, Z1, K2
 	VCMPPD       $0x01, Z2, Z5, K3
-	VBROADCASTSD constants<>+1400(SB), Z0
+	VBROADCASTSD constants<>+1408(SB), Z0
 	VMOVAPS      Z3, Z1
 	VMOVAPS      Z6, Z2
 	VMOVAPS      Z7, Z3
@@ -14184,7 +14081,7 @@ turn3:
 	VFMADD213PD  Z2, Z1, Z3
 	VSQRTPD      Z3, Z2
 	VADDPD       Z2, Z1, Z1
-	VBROADCASTSD constants<>+1376(SB), Z2
+	VBROADCASTSD constants<>+1384(SB), Z2
 	VCMPPD       $0x01, Z0, Z2, K1
 	VMOVAPS      Z1, Z1
 	VMOVDQU64    Z0, K1, Z1
@@ -14225,15 +14122,15 @@ turn3:
 	VADDPD       Z1, Z4, Z1
 	VMOVAPS      Z4, Z3
 	VMOVDQU64    Z1, K1, Z3
-	VBROADCASTSD constants<>+1384(SB), Z1
-	VBROADCASTSD constants<>+1392(SB), Z4
+	VBROADCASTSD constants<>+1392(SB), Z1
+	VBROADCASTSD constants<>+1400(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PD  Z2, Z4, Z5
 	VMOVAPS      Z3, Z2
 	VFMADD213PD  Z5, Z1, Z2
 	VBROADCASTSD constants<>+128(SB), Z1
 	VCMPPD       $0x01, Z1, Z0, K1
-	VBROADCASTSD constants<>+1400(SB), Z0
+	VBROADCASTSD constants<>+1408(SB), Z0
 	VMOVAPS      Z2, Z1
 	VMOVDQU64    Z0, K1, Z1
 	VCVTPD2PS    Z1, Y0
@@ -14257,7 +14154,7 @@ rest4:
 	VFMADD213PD  Z2, Z1, Z3
 	VSQRTPD      Z3, Z2
 	VADDPD       Z2, Z1, Z1
-	VBROADCASTSD constants<>+1376(SB), Z2
+	VBROADCASTSD constants<>+1384(SB), Z2
 	VCMPPD       $0x01, Z0, Z2, K2
 	VMOVAPS      Z1, Z1
 	VMOVDQU64    Z0, K2, Z1
@@ -14298,15 +14195,15 @@ rest4:
 	VADDPD       Z1, Z4, Z1
 	VMOVAPS      Z4, Z3
 	VMOVDQU64    Z1, K2, Z3
-	VBROADCASTSD constants<>+1384(SB), Z1
-	VBROADCASTSD constants<>+1392(SB), Z4
+	VBROADCASTSD constants<>+1392(SB), Z1
+	VBROADCASTSD constants<>+1400(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PD  Z2, Z4, Z5
 	VMOVAPS      Z3, Z2
 	VFMADD213PD  Z5, Z1, Z2
 	VBROADCASTSD constants<>+128(SB), Z1
 	VCMPPD       $0x01, Z1, Z0, K2
-	VBROADCASTSD constants<>+1400(SB), Z0
+	VBROADCASTSD constants<>+1408(SB), Z0
 	VMOVAPS      Z2, Z1
 	VMOVDQU64    Z0, K2, Z1
 	VCVTPD2PS    Z1, Y0
@@ -14438,8 +14335,8 @@ turn1:
 	VMOVDQU64    Z1, K1, Z6
 	VMOVDQU64    Z2, K2, Z7
 	VMOVDQU64    Z4, K3, Z8
-	VBROADCASTSD constants<>+1384(SB), Z1
-	VBROADCASTSD constants<>+1392(SB), Z2
+	VBROADCASTSD constants<>+1392(SB), Z1
+	VBROADCASTSD constants<>+1400(SB), Z2
 	VMOVAPS      Z9, Z4
 	VMOVAPS      Z10, Z11
 	VMOVAPS      Z17, Z12
@@ -14452,7 +14349,7 @@ turn1:
 	VFMADD213PD  Z4, Z1, Z2
 	VFMADD213PD  Z11, Z1, Z6
 	VFMADD213PD  Z12, Z1, Z7
-	VBROADCASTSD constants<>+424(SB), Z1
+	VBROADCASTSD constants<>+848(SB), Z1
 	VMULPD       Z1, Z2, Z2
 	VMULPD       Z1, Z6, Z4
 	VMULPD       Z1, Z7, Z6
@@ -14522,13 +14419,13 @@ turn3:
 	VADDPD       Z1, Z6, Z1
 	VMOVAPS      Z6, Z2
 	VMOVDQU64    Z1, K1, Z2
-	VBROADCASTSD constants<>+1384(SB), Z1
-	VBROADCASTSD constants<>+1392(SB), Z3
+	VBROADCASTSD constants<>+1392(SB), Z1
+	VBROADCASTSD constants<>+1400(SB), Z3
 	VMOVAPS      Z4, Z5
 	VFMADD213PD  Z2, Z3, Z5
 	VMOVAPS      Z4, Z2
 	VFMADD213PD  Z5, Z1, Z2
-	VBROADCASTSD constants<>+424(SB), Z1
+	VBROADCASTSD constants<>+848(SB), Z1
 	VMULPD       Z1, Z2, Z1
 	VBROADCASTSD constants<>+200(SB), Z2
 	VANDPS       Z2, Z0, Z0
@@ -14590,13 +14487,13 @@ rest4:
 	VADDPD       Z1, Z6, Z1
 	VMOVAPS      Z6, Z2
 	VMOVDQU64    Z1, K2, Z2
-	VBROADCASTSD constants<>+1384(SB), Z1
-	VBROADCASTSD constants<>+1392(SB), Z3
+	VBROADCASTSD constants<>+1392(SB), Z1
+	VBROADCASTSD constants<>+1400(SB), Z3
 	VMOVAPS      Z4, Z5
 	VFMADD213PD  Z2, Z3, Z5
 	VMOVAPS      Z4, Z2
 	VFMADD213PD  Z5, Z1, Z2
-	VBROADCASTSD constants<>+424(SB), Z1
+	VBROADCASTSD constants<>+848(SB), Z1
 	VMULPD       Z1, Z2, Z1
 	VBROADCASTSD constants<>+200(SB), Z2
 	VANDPS       Z2, Z0, Z0
@@ -14720,8 +14617,8 @@ turn1:
 	VMOVDQU64    Z2, K1, Z6
 	VMOVDQU64    Z3, K2, Z7
 	VMOVDQU64    Z4, K3, Z8
-	VBROADCASTSD constants<>+1384(SB), Z2
-	VBROADCASTSD constants<>+1392(SB), Z3
+	VBROADCASTSD constants<>+1392(SB), Z2
+	VBROADCASTSD constants<>+1400(SB), Z3
 	VMOVAPS      Z9, Z4
 	VMOVAPS      Z10, Z11
 	VMOVAPS      Z17, Z12
@@ -14734,7 +14631,7 @@ turn1:
 	VFMADD213PD  Z4, Z2, Z3
 	VFMADD213PD  Z11, Z2, Z6
 	VFMADD213PD  Z12, Z2, Z7
-	VBROADCASTSD constants<>+424(SB), Z2
+	VBROADCASTSD constants<>+848(SB), Z2
 	VMULPD       Z2, Z3, Z3
 	VMULPD       Z2, Z6, Z4
 	VMULPD       Z2, Z7, Z6
@@ -14802,13 +14699,13 @@ turn3:
 	VADDPD       Z1, Z6, Z1
 	VMOVAPS      Z6, Z2
 	VMOVDQU64    Z1, K1, Z2
-	VBROADCASTSD constants<>+1384(SB), Z1
-	VBROADCASTSD constants<>+1392(SB), Z3
+	VBROADCASTSD constants<>+1392(SB), Z1
+	VBROADCASTSD constants<>+1400(SB), Z3
 	VMOVAPS      Z4, Z5
 	VFMADD213PD  Z2, Z3, Z5
 	VMOVAPS      Z4, Z2
 	VFMADD213PD  Z5, Z1, Z2
-	VBROADCASTSD constants<>+424(SB), Z1
+	VBROADCASTSD constants<>+848(SB), Z1
 	VMULPD       Z1, Z2, Z1
 	VBROADCASTSD constants<>+200(SB), Z2
 	VANDPS       Z2, Z0, Z0
@@ -14866,13 +14763,13 @@ rest4:
 	VADDPD       Z1, Z6, Z1
 	VMOVAPS      Z6, Z2
 	VMOVDQU64    Z1, K2, Z2
-	VBROADCASTSD constants<>+1384(SB), Z1
-	VBROADCASTSD constants<>+1392(SB), Z3
+	VBROADCASTSD constants<>+1392(SB), Z1
+	VBROADCASTSD constants<>+1400(SB), Z3
 	VMOVAPS      Z4, Z5
 	VFMADD213PD  Z2, Z3, Z5
 	VMOVAPS      Z4, Z2
 	VFMADD213PD  Z5, Z1, Z2
-	VBROADCASTSD constants<>+424(SB), Z1
+	VBROADCASTSD constants<>+848(SB), Z1
 	VMULPD       Z1, Z2, Z1
 	VBROADCASTSD constants<>+200(SB), Z2
 	VANDPS       Z2, Z0, Z0
@@ -14944,11 +14841,11 @@ turn1:
 	VMOVDQU64    Z5, K1, Z9
 	VMOVDQU64    Z5, K3, Z10
 	VMOVDQU64    Z5, K5, Z12
-	VBROADCASTSD constants<>+1408(SB), Z5
+	VBROADCASTSD constants<>+1416(SB), Z5
 	VCMPPD       $0x01, Z6, Z5, K1
 	VCMPPD       $0x01, Z7, Z5, K2
 	VCMPPD       $0x01, Z11, Z5, K3
-	VBROADCASTSD constants<>+1416(SB), Z5
+	VBROADCASTSD constants<>+1424(SB), Z5
 	VBROADCASTSD constants<>+128(SB), Z13
 	VMOVAPS      Z13, Z14
 	VMOVAPS      Z13, Z15
@@ -15016,7 +14913,7 @@ turn1:
 	VMOVDQU64    Z5, K1, Z9
 	VMOVDQU64    Z6, K2, Z10
 	VMOVDQU64    Z7, K3, Z13
-	VBROADCASTSD constants<>+952(SB), Z5
+	VBROADCASTSD constants<>+960(SB), Z5
 	VMOVAPS      Z19, Z6
 	VMOVAPS      Z20, Z7
 	VMOVAPS      Z18, Z14
@@ -15029,14 +14926,10 @@ turn1:
 	VMULPD       Z5, Z5, Z10
 	VMULPD       Z9, Z9, Z13
 	VMULPD       Z16, Z16, Z17
-	VBROADCASTSD constants<>+1152(SB), Z11
+	VBROADCASTSD constants<>+1160(SB), Z11
 	VMOVAPS      Z11, Z12
 	VMOVAPS      Z11, Z15
 	VMOVAPS      Z11, Z18
-	VBROADCASTSD constants<>+1160(SB), Z11
-	VFMADD213PD  Z11, Z10, Z12
-	VFMADD213PD  Z11, Z13, Z15
-	VFMADD213PD  Z11, Z17, Z18
 	VBROADCASTSD constants<>+1168(SB), Z11
 	VFMADD213PD  Z11, Z10, Z12
 	VFMADD213PD  Z11, Z13, Z15
@@ -15061,6 +14954,10 @@ turn1:
 	VFMADD213PD  Z11, Z10, Z12
 	VFMADD213PD  Z11, Z13, Z15
 	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1216(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
 	VMULPD       Z5, Z10, Z10
 	VMULPD       Z9, Z13, Z11
 	VMULPD       Z16, Z17, Z13
@@ -15074,7 +14971,7 @@ turn1:
 	VPCMPQ       $0x01, Z5, Z1, K1
 	VPCMPQ       $0x01, Z5, Z3, K2
 	VPCMPQ       $0x01, Z5, Z8, K3
-	VBROADCASTSD constants<>+1040(SB), Z5
+	VBROADCASTSD constants<>+1048(SB), Z5
 	VSUBPD       Z6, Z5, Z9
 	VSUBPD       Z7, Z5, Z10
 	VSUBPD       Z14, Z5, Z5
@@ -15091,8 +14988,8 @@ turn1:
 	VXORPS       Z1, Z12, Z1
 	VXORPS       Z3, Z15, Z3
 	VXORPS       Z5, Z17, Z12
-	VBROADCASTSD constants<>+960(SB), Z5
-	VBROADCASTSD constants<>+968(SB), Z8
+	VBROADCASTSD constants<>+968(SB), Z5
+	VBROADCASTSD constants<>+976(SB), Z8
 	VMOVAPS      Z6, Z9
 	VMOVAPS      Z7, Z10
 	VMOVAPS      Z11, Z13
@@ -15147,9 +15044,9 @@ turn3:
 	VBROADCASTSD constants<>+128(SB), Z4
 	VMOVAPS      Z3, Z3
 	VMOVDQU64    Z4, K1, Z3
-	VBROADCASTSD constants<>+1408(SB), Z4
-	VCMPPD       $0x01, Z2, Z4, K1
 	VBROADCASTSD constants<>+1416(SB), Z4
+	VCMPPD       $0x01, Z2, Z4, K1
+	VBROADCASTSD constants<>+1424(SB), Z4
 	VBROADCASTSD constants<>+128(SB), Z5
 	VMOVAPS      Z5, Z5
 	VMOVDQU64    Z4, K1, Z5
@@ -15175,15 +15072,13 @@ turn3:
 	VMOVDQU64    Z3, K1, Z4
 	VMOVAPS      Z5, Z3
 	VMOVDQU64    Z2, K1, Z3
-	VBROADCASTSD constants<>+952(SB), Z2
+	VBROADCASTSD constants<>+960(SB), Z2
 	VMOVAPS      Z7, Z5
 	VMOVDQU64    Z2, K1, Z5
 	VDIVPD       Z3, Z4, Z2
 	VMULPD       Z2, Z2, Z3
-	VBROADCASTSD constants<>+1152(SB), Z4
+	VBROADCASTSD constants<>+1160(SB), Z4
 	VMOVAPS      Z4, Z4
-	VBROADCASTSD constants<>+1160(SB), Z6
-	VFMADD213PD  Z6, Z3, Z4
 	VBROADCASTSD constants<>+1168(SB), Z6
 	VFMADD213PD  Z6, Z3, Z4
 	VBROADCASTSD constants<>+1176(SB), Z6
@@ -15196,20 +15091,22 @@ turn3:
 	VFMADD213PD  Z6, Z3, Z4
 	VBROADCASTSD constants<>+1208(SB), Z6
 	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1216(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
 	VMULPD       Z2, Z3, Z3
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z2, Z3, Z4
 	VBROADCASTSD constants<>+80(SB), Z2
 	VPCMPQ       $0x01, Z2, Z1, K1
-	VBROADCASTSD constants<>+1040(SB), Z2
+	VBROADCASTSD constants<>+1048(SB), Z2
 	VSUBPD       Z5, Z2, Z2
 	VMOVAPS      Z5, Z3
 	VMOVDQU64    Z2, K1, Z3
 	VBROADCASTSD constants<>+200(SB), Z2
 	VANDPS       Z2, Z1, Z1
 	VXORPS       Z1, Z4, Z1
-	VBROADCASTSD constants<>+960(SB), Z2
-	VBROADCASTSD constants<>+968(SB), Z4
+	VBROADCASTSD constants<>+968(SB), Z2
+	VBROADCASTSD constants<>+976(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PD  Z1, Z4, Z5
 	VMOVAPS      Z3, Z1
@@ -15248,9 +15145,9 @@ rest4:
 	VBROADCASTSD constants<>+128(SB), Z4
 	VMOVAPS      Z3, Z3
 	VMOVDQU64    Z4, K2, Z3
-	VBROADCASTSD constants<>+1408(SB), Z4
-	VCMPPD       $0x01, Z2, Z4, K2
 	VBROADCASTSD constants<>+1416(SB), Z4
+	VCMPPD       $0x01, Z2, Z4, K2
+	VBROADCASTSD constants<>+1424(SB), Z4
 	VBROADCASTSD constants<>+128(SB), Z5
 	VMOVAPS      Z5, Z5
 	VMOVDQU64    Z4, K2, Z5
@@ -15276,15 +15173,13 @@ rest4:
 	VMOVDQU64    Z3, K2, Z4
 	VMOVAPS      Z5, Z3
 	VMOVDQU64    Z2, K2, Z3
-	VBROADCASTSD constants<>+952(SB), Z2
+	VBROADCASTSD constants<>+960(SB), Z2
 	VMOVAPS      Z7, Z5
 	VMOVDQU64    Z2, K2, Z5
 	VDIVPD       Z3, Z4, Z2
 	VMULPD       Z2, Z2, Z3
-	VBROADCASTSD constants<>+1152(SB), Z4
+	VBROADCASTSD constants<>+1160(SB), Z4
 	VMOVAPS      Z4, Z4
-	VBROADCASTSD constants<>+1160(SB), Z6
-	VFMADD213PD  Z6, Z3, Z4
 	VBROADCASTSD constants<>+1168(SB), Z6
 	VFMADD213PD  Z6, Z3, Z4
 	VBROADCASTSD constants<>+1176(SB), Z6
@@ -15297,20 +15192,22 @@ rest4:
 	VFMADD213PD  Z6, Z3, Z4
 	VBROADCASTSD constants<>+1208(SB), Z6
 	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1216(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
 	VMULPD       Z2, Z3, Z3
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z2, Z3, Z4
 	VBROADCASTSD constants<>+80(SB), Z2
 	VPCMPQ       $0x01, Z2, Z1, K2
-	VBROADCASTSD constants<>+1040(SB), Z2
+	VBROADCASTSD constants<>+1048(SB), Z2
 	VSUBPD       Z5, Z2, Z2
 	VMOVAPS      Z5, Z3
 	VMOVDQU64    Z2, K2, Z3
 	VBROADCASTSD constants<>+200(SB), Z2
 	VANDPS       Z2, Z1, Z1
 	VXORPS       Z1, Z4, Z1
-	VBROADCASTSD constants<>+960(SB), Z2
-	VBROADCASTSD constants<>+968(SB), Z4
+	VBROADCASTSD constants<>+968(SB), Z2
+	VBROADCASTSD constants<>+976(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PD  Z1, Z4, Z5
 	VMOVAPS      Z3, Z1
@@ -15379,11 +15276,11 @@ turn1:
 	VMOVDQU64    Z2, K1, Z9
 	VMOVDQU64    Z2, K3, Z10
 	VMOVDQU64    Z2, K5, Z12
-	VBROADCASTSD constants<>+1408(SB), Z2
+	VBROADCASTSD constants<>+1416(SB), Z2
 	VCMPPD       $0x01, Z3, Z2, K1
 	VCMPPD       $0x01, Z6, Z2, K2
 	VCMPPD       $0x01, Z11, Z2, K3
-	VBROADCASTSD constants<>+1416(SB), Z2
+	VBROADCASTSD constants<>+1424(SB), Z2
 	VBROADCASTSD constants<>+128(SB), Z13
 	VMOVAPS      Z13, Z14
 	VMOVAPS      Z13, Z15
@@ -15451,7 +15348,7 @@ turn1:
 	VMOVDQU64    Z2, K1, Z9
 	VMOVDQU64    Z3, K2, Z10
 	VMOVDQU64    Z6, K3, Z13
-	VBROADCASTSD constants<>+952(SB), Z2
+	VBROADCASTSD constants<>+960(SB), Z2
 	VMOVAPS      Z19, Z3
 	VMOVAPS      Z20, Z6
 	VMOVAPS      Z18, Z14
@@ -15464,14 +15361,10 @@ turn1:
 	VMULPD       Z2, Z2, Z10
 	VMULPD       Z9, Z9, Z13
 	VMULPD       Z16, Z16, Z17
-	VBROADCASTSD constants<>+1048(SB), Z11
+	VBROADCASTSD constants<>+1056(SB), Z11
 	VMOVAPS      Z11, Z12
 	VMOVAPS      Z11, Z15
 	VMOVAPS      Z11, Z18
-	VBROADCASTSD constants<>+1056(SB), Z11
-	VFMADD213PD  Z11, Z10, Z12
-	VFMADD213PD  Z11, Z13, Z15
-	VFMADD213PD  Z11, Z17, Z18
 	VBROADCASTSD constants<>+1064(SB), Z11
 	VFMADD213PD  Z11, Z10, Z12
 	VFMADD213PD  Z11, Z13, Z15
@@ -15516,6 +15409,10 @@ turn1:
 	VFMADD213PD  Z11, Z10, Z12
 	VFMADD213PD  Z11, Z13, Z15
 	VFMADD213PD  Z11, Z17, Z18
+	VBROADCASTSD constants<>+1152(SB), Z11
+	VFMADD213PD  Z11, Z10, Z12
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z17, Z18
 	VMULPD       Z2, Z10, Z10
 	VMULPD       Z9, Z13, Z11
 	VMULPD       Z16, Z17, Z13
@@ -15529,7 +15426,7 @@ turn1:
 	VPCMPQ       $0x01, Z2, Z1, K1
 	VPCMPQ       $0x01, Z2, Z5, K2
 	VPCMPQ       $0x01, Z2, Z8, K3
-	VBROADCASTSD constants<>+1040(SB), Z2
+	VBROADCASTSD constants<>+1048(SB), Z2
 	VSUBPD       Z3, Z2, Z9
 	VSUBPD       Z6, Z2, Z10
 	VSUBPD       Z14, Z2, Z2
@@ -15546,8 +15443,8 @@ turn1:
 	VXORPS       Z1, Z12, Z1
 	VXORPS       Z5, Z15, Z5
 	VXORPS       Z2, Z17, Z12
-	VBROADCASTSD constants<>+960(SB), Z2
-	VBROADCASTSD constants<>+968(SB), Z8
+	VBROADCASTSD constants<>+968(SB), Z2
+	VBROADCASTSD constants<>+976(SB), Z8
 	VMOVAPS      Z3, Z9
 	VMOVAPS      Z6, Z10
 	VMOVAPS      Z11, Z13
@@ -15597,9 +15494,9 @@ turn3:
 	VBROADCASTSD constants<>+128(SB), Z4
 	VMOVAPS      Z3, Z3
 	VMOVDQU64    Z4, K1, Z3
-	VBROADCASTSD constants<>+1408(SB), Z4
-	VCMPPD       $0x01, Z2, Z4, K1
 	VBROADCASTSD constants<>+1416(SB), Z4
+	VCMPPD       $0x01, Z2, Z4, K1
+	VBROADCASTSD constants<>+1424(SB), Z4
 	VBROADCASTSD constants<>+128(SB), Z5
 	VMOVAPS      Z5, Z5
 	VMOVDQU64    Z4, K1, Z5
@@ -15625,15 +15522,13 @@ turn3:
 	VMOVDQU64    Z3, K1, Z4
 	VMOVAPS      Z5, Z3
 	VMOVDQU64    Z2, K1, Z3
-	VBROADCASTSD constants<>+952(SB), Z2
+	VBROADCASTSD constants<>+960(SB), Z2
 	VMOVAPS      Z7, Z5
 	VMOVDQU64    Z2, K1, Z5
 	VDIVPD       Z3, Z4, Z2
 	VMULPD       Z2, Z2, Z3
-	VBROADCASTSD constants<>+1048(SB), Z4
+	VBROADCASTSD constants<>+1056(SB), Z4
 	VMOVAPS      Z4, Z4
-	VBROADCASTSD constants<>+1056(SB), Z6
-	VFMADD213PD  Z6, Z3, Z4
 	VBROADCASTSD constants<>+1064(SB), Z6
 	VFMADD213PD  Z6, Z3, Z4
 	VBROADCASTSD constants<>+1072(SB), Z6
@@ -15656,20 +15551,22 @@ turn3:
 	VFMADD213PD  Z6, Z3, Z4
 	VBROADCASTSD constants<>+1144(SB), Z6
 	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1152(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
 	VMULPD       Z2, Z3, Z3
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z2, Z3, Z4
 	VBROADCASTSD constants<>+80(SB), Z2
 	VPCMPQ       $0x01, Z2, Z1, K1
-	VBROADCASTSD constants<>+1040(SB), Z2
+	VBROADCASTSD constants<>+1048(SB), Z2
 	VSUBPD       Z5, Z2, Z2
 	VMOVAPS      Z5, Z3
 	VMOVDQU64    Z2, K1, Z3
 	VBROADCASTSD constants<>+200(SB), Z2
 	VANDPS       Z2, Z1, Z1
 	VXORPS       Z1, Z4, Z1
-	VBROADCASTSD constants<>+960(SB), Z2
-	VBROADCASTSD constants<>+968(SB), Z4
+	VBROADCASTSD constants<>+968(SB), Z2
+	VBROADCASTSD constants<>+976(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PD  Z1, Z4, Z5
 	VMOVAPS      Z3, Z1
@@ -15705,9 +15602,9 @@ rest4:
 	VBROADCASTSD constants<>+128(SB), Z4
 	VMOVAPS      Z3, Z3
 	VMOVDQU64    Z4, K2, Z3
-	VBROADCASTSD constants<>+1408(SB), Z4
-	VCMPPD       $0x01, Z2, Z4, K2
 	VBROADCASTSD constants<>+1416(SB), Z4
+	VCMPPD       $0x01, Z2, Z4, K2
+	VBROADCASTSD constants<>+1424(SB), Z4
 	VBROADCASTSD constants<>+128(SB), Z5
 	VMOVAPS      Z5, Z5
 	VMOVDQU64    Z4, K2, Z5
@@ -15733,15 +15630,13 @@ rest4:
 	VMOVDQU64    Z3, K2, Z4
 	VMOVAPS      Z5, Z3
 	VMOVDQU64    Z2, K2, Z3
-	VBROADCASTSD constants<>+952(SB), Z2
+	VBROADCASTSD constants<>+960(SB), Z2
 	VMOVAPS      Z7, Z5
 	VMOVDQU64    Z2, K2, Z5
 	VDIVPD       Z3, Z4, Z2
 	VMULPD       Z2, Z2, Z3
-	VBROADCASTSD constants<>+1048(SB), Z4
+	VBROADCASTSD constants<>+1056(SB), Z4
 	VMOVAPS      Z4, Z4
-	VBROADCASTSD constants<>+1056(SB), Z6
-	VFMADD213PD  Z6, Z3, Z4
 	VBROADCASTSD constants<>+1064(SB), Z6
 	VFMADD213PD  Z6, Z3, Z4
 	VBROADCASTSD constants<>+1072(SB), Z6
@@ -15764,20 +15659,22 @@ rest4:
 	VFMADD213PD  Z6, Z3, Z4
 	VBROADCASTSD constants<>+1144(SB), Z6
 	VFMADD213PD  Z6, Z3, Z4
+	VBROADCASTSD constants<>+1152(SB), Z6
+	VFMADD213PD  Z6, Z3, Z4
 	VMULPD       Z2, Z3, Z3
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z2, Z3, Z4
 	VBROADCASTSD constants<>+80(SB), Z2
 	VPCMPQ       $0x01, Z2, Z1, K2
-	VBROADCASTSD constants<>+1040(SB), Z2
+	VBROADCASTSD constants<>+1048(SB), Z2
 	VSUBPD       Z5, Z2, Z2
 	VMOVAPS      Z5, Z3
 	VMOVDQU64    Z2, K2, Z3
 	VBROADCASTSD constants<>+200(SB), Z2
 	VANDPS       Z2, Z1, Z1
 	VXORPS       Z1, Z4, Z1
-	VBROADCASTSD constants<>+960(SB), Z2
-	VBROADCASTSD constants<>+968(SB), Z4
+	VBROADCASTSD constants<>+968(SB), Z2
+	VBROADCASTSD constants<>+976(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PD  Z1, Z4, Z5
 	VMOVAPS      Z3, Z1
@@ -15810,8 +15707,8 @@ turn1:
 	VMOVUPS      (BX)(SI*8), Z1
 	VMOVUPS      64(BX)(SI*8), Z5
 	VMOVUPS      128(BX)(SI*8), Z7
-	VBROADCASTSD constants<>+1424(SB), Z2
-	VBROADCASTSD constants<>+1432(SB), Z3
+	VBROADCASTSD constants<>+1432(SB), Z2
+	VBROADCASTSD constants<>+1440(SB), Z3
 	VMAXPD       Z1, Z3, Z1
 	VMAXPD       Z5, Z3, Z5
 	VMAXPD       Z7, Z3, Z3
@@ -15895,29 +15792,29 @@ turn1:
 	VFMADD213PD  Z15, Z10, Z13
 	VFMADD213PD  Z19, Z23, Z18
 	VFMADD213PD  Z25, Z26, Z24
-	VBROADCASTSD constants<>+952(SB), Z15
-	VBROADCASTSD constants<>+952(SB), Z19
+	VBROADCASTSD constants<>+960(SB), Z15
+	VBROADCASTSD constants<>+960(SB), Z19
 	VMOVAPS      Z11, Z25
 	VMOVAPS      Z16, Z27
 	VMOVAPS      Z21, Z28
 	VFMADD213PD  Z19, Z15, Z25
 	VFMADD213PD  Z19, Z15, Z27
 	VFMADD213PD  Z19, Z15, Z28
-	VBROADCASTSD constants<>+952(SB), Z15
+	VBROADCASTSD constants<>+960(SB), Z15
 	VMOVAPS      Z25, Z19
 	VMOVAPS      Z27, Z25
 	VMOVAPS      Z28, Z27
 	VFMADD213PD  Z15, Z11, Z19
 	VFMADD213PD  Z15, Z16, Z25
 	VFMADD213PD  Z15, Z21, Z27
-	VBROADCASTSD constants<>+1440(SB), Z15
+	VBROADCASTSD constants<>+1448(SB), Z15
 	VMULPD       Z15, Z3, Z28
 	VMULPD       Z15, Z7, Z29
 	VMULPD       Z15, Z14, Z15
 	VADDPD       Z10, Z10, Z10
 	VADDPD       Z23, Z23, Z23
 	VADDPD       Z26, Z26, Z30
-	VBROADCASTSD constants<>+1448(SB), Z26
+	VBROADCASTSD constants<>+1456(SB), Z26
 	VMULPD       Z26, Z3, Z3
 	VMULPD       Z26, Z7, Z7
 	VMULPD       Z26, Z14, Z14
@@ -15939,14 +15836,10 @@ turn1:
 	VADDPD       Z10, Z2, Z2
 	VADDPD       Z19, Z9, Z9
 	VADDPD       Z15, Z20, Z20
-	VBROADCASTSD constants<>+1456(SB), Z10
+	VBROADCASTSD constants<>+1464(SB), Z10
 	VMOVAPS      Z10, Z15
 	VMOVAPS      Z10, Z19
 	VMOVAPS      Z10, Z23
-	VBROADCASTSD constants<>+1464(SB), Z10
-	VFMADD213PD  Z10, Z11, Z15
-	VFMADD213PD  Z10, Z16, Z19
-	VFMADD213PD  Z10, Z21, Z23
 	VBROADCASTSD constants<>+1472(SB), Z10
 	VFMADD213PD  Z10, Z11, Z15
 	VFMADD213PD  Z10, Z16, Z19
@@ -15975,6 +15868,10 @@ turn1:
 	VFMADD213PD  Z10, Z11, Z15
 	VFMADD213PD  Z10, Z16, Z19
 	VFMADD213PD  Z10, Z21, Z23
+	VBROADCASTSD constants<>+1528(SB), Z10
+	VFMADD213PD  Z10, Z11, Z15
+	VFMADD213PD  Z10, Z16, Z19
+	VFMADD213PD  Z10, Z21, Z23
 	VBROADCASTSD constants<>+552(SB), Z10
 	VMOVAPS      Z11, Z25
 	VMOVAPS      Z16, Z26
@@ -15992,7 +15889,7 @@ turn1:
 	VFMADD213PD  Z28, Z15, Z11
 	VFMADD213PD  Z29, Z19, Z16
 	VFMADD213PD  Z10, Z23, Z21
-	VBROADCASTSD constants<>+1528(SB), Z10
+	VBROADCASTSD constants<>+1536(SB), Z10
 	VADDPD       Z10, Z11, Z11
 	VADDPD       Z10, Z16, Z15
 	VADDPD       Z10, Z21, Z10
@@ -16039,7 +15936,7 @@ turn1:
 	VANDPS       Z9, Z7, Z10
 	VANDPS       Z9, Z11, Z13
 	VANDPS       Z9, Z16, Z18
-	VBROADCASTSD constants<>+1536(SB), Z9
+	VBROADCASTSD constants<>+1544(SB), Z9
 	VCMPPD       $0x01, Z9, Z10, K1
 	VCMPPD       $0x01, Z9, Z13, K2
 	VCMPPD       $0x01, Z9, Z18, K3
@@ -16062,29 +15959,29 @@ turn1:
 	VMOVDQU64    Z12, K1, Z3
 	VMOVDQU64    Z15, K2, Z9
 	VMOVDQU64    Z17, K3, Z2
-	VBROADCASTSD constants<>+1544(SB), Z10
-	VBROADCASTSD constants<>+1552(SB), Z12
+	VBROADCASTSD constants<>+1552(SB), Z10
+	VBROADCASTSD constants<>+1560(SB), Z12
 	VMAXPD       Z7, Z12, Z7
 	VMAXPD       Z11, Z12, Z11
 	VMAXPD       Z16, Z12, Z12
 	VMINPD       Z7, Z10, Z7
 	VMINPD       Z11, Z10, Z11
 	VMINPD       Z12, Z10, Z14
-	VBROADCASTSD constants<>+1224(SB), Z10
+	VBROADCASTSD constants<>+1232(SB), Z10
 	VMULPD       Z10, Z7, Z12
 	VMULPD       Z10, Z11, Z13
 	VMULPD       Z10, Z14, Z10
 	VRNDSCALEPD  $0x08, Z12, Z12
 	VRNDSCALEPD  $0x08, Z13, Z13
 	VRNDSCALEPD  $0x08, Z10, Z17
-	VBROADCASTSD constants<>+1440(SB), Z10
+	VBROADCASTSD constants<>+1448(SB), Z10
 	VMOVAPS      Z12, Z15
 	VMOVAPS      Z13, Z16
 	VMOVAPS      Z17, Z18
 	VFNMADD213PD Z7, Z10, Z15
 	VFNMADD213PD Z11, Z10, Z16
 	VFNMADD213PD Z14, Z10, Z18
-	VBROADCASTSD constants<>+1448(SB), Z7
+	VBROADCASTSD constants<>+1456(SB), Z7
 	VMOVAPS      Z12, Z10
 	VMOVAPS      Z13, Z11
 	VMOVAPS      Z17, Z14
@@ -16104,14 +16001,10 @@ turn1:
 	VADDPD       Z10, Z2, Z10
 	VADDPD       Z11, Z2, Z11
 	VADDPD       Z14, Z2, Z16
-	VBROADCASTSD constants<>+1240(SB), Z2
+	VBROADCASTSD constants<>+1248(SB), Z2
 	VMOVAPS      Z2, Z14
 	VMOVAPS      Z2, Z15
 	VMOVAPS      Z2, Z18
-	VBROADCASTSD constants<>+1248(SB), Z2
-	VFMADD213PD  Z2, Z3, Z14
-	VFMADD213PD  Z2, Z7, Z15
-	VFMADD213PD  Z2, Z9, Z18
 	VBROADCASTSD constants<>+1256(SB), Z2
 	VFMADD213PD  Z2, Z3, Z14
 	VFMADD213PD  Z2, Z7, Z15
@@ -16144,7 +16037,11 @@ turn1:
 	VFMADD213PD  Z2, Z3, Z14
 	VFMADD213PD  Z2, Z7, Z15
 	VFMADD213PD  Z2, Z9, Z18
-	VBROADCASTSD constants<>+424(SB), Z2
+	VBROADCASTSD constants<>+1320(SB), Z2
+	VFMADD213PD  Z2, Z3, Z14
+	VFMADD213PD  Z2, Z7, Z15
+	VFMADD213PD  Z2, Z9, Z18
+	VBROADCASTSD constants<>+848(SB), Z2
 	VFMADD213PD  Z2, Z3, Z14
 	VFMADD213PD  Z2, Z7, Z15
 	VFMADD213PD  Z2, Z9, Z18
@@ -16182,7 +16079,7 @@ turn1:
 	VSCALEFPD    Z12, Z2, Z2
 	VSCALEFPD    Z13, Z3, Z3
 	VSCALEFPD    Z17, Z7, Z11
-	VBROADCASTSD constants<>+424(SB), Z7
+	VBROADCASTSD constants<>+848(SB), Z7
 	VMULPD       Z7, Z1, Z9
 	VMULPD       Z7, Z5, Z10
 	VMULPD       Z7, Z8, Z13
@@ -16196,7 +16093,7 @@ turn1:
 	VANDPS       Z10, Z7, Z7
 	VANDPS       Z10, Z9, Z9
 	VANDPS       Z10, Z12, Z12
-	VBROADCASTSD constants<>+424(SB), Z10
+	VBROADCASTSD constants<>+848(SB), Z10
 	VCMPPD       $0x00, Z10, Z7, K1
 	VCMPPD       $0x00, Z10, Z9, K2
 	VCMPPD       $0x00, Z10, Z12, K3
@@ -16233,14 +16130,14 @@ turn1:
 	KANDQ        K3, K1, K1
 	KANDQ        K4, K2, K2
 	KANDQ        K6, K5, K3
-	VBROADCASTSD constants<>+1400(SB), Z7
+	VBROADCASTSD constants<>+1408(SB), Z7
 	VMOVAPS      Z2, Z2
 	VMOVAPS      Z3, Z3
 	VMOVAPS      Z11, Z9
 	VMOVDQU64    Z7, K1, Z2
 	VMOVDQU64    Z7, K2, Z3
 	VMOVDQU64    Z7, K3, Z9
-	VBROADCASTSD constants<>+952(SB), Z7
+	VBROADCASTSD constants<>+960(SB), Z7
 	VCMPPD       $0x00, Z7, Z1, K1
 	VCMPPD       $0x00, Z7, Z5, K2
 	VCMPPD       $0x00, Z7, Z8, K3
@@ -16286,8 +16183,8 @@ rest2:
 turn3:
 	VMOVUPS      (DX)(SI*8), Z0
 	VMOVUPS      (BX)(SI*8), Z1
-	VBROADCASTSD constants<>+1424(SB), Z2
-	VBROADCASTSD constants<>+1432(SB), Z3
+	VBROADCASTSD constants<>+1432(SB), Z2
+	VBROADCASTSD constants<>+1440(SB), Z3
 	VMAXPD       Z1, Z3, Z1
 	VMINPD       Z1, Z2, Z1
 	VBROADCASTSD constants<>+0(SB), Z2
@@ -16319,17 +16216,17 @@ turn3:
 	VFMSUB213PD  Z5, Z7, Z8
 	VMOVAPS      Z6, Z6
 	VFMADD213PD  Z8, Z7, Z6
-	VBROADCASTSD constants<>+952(SB), Z8
-	VBROADCASTSD constants<>+952(SB), Z9
+	VBROADCASTSD constants<>+960(SB), Z8
+	VBROADCASTSD constants<>+960(SB), Z9
 	VMOVAPS      Z4, Z10
 	VFMADD213PD  Z9, Z8, Z10
-	VBROADCASTSD constants<>+952(SB), Z8
+	VBROADCASTSD constants<>+960(SB), Z8
 	VMOVAPS      Z10, Z9
 	VFMADD213PD  Z8, Z4, Z9
-	VBROADCASTSD constants<>+1440(SB), Z8
+	VBROADCASTSD constants<>+1448(SB), Z8
 	VMULPD       Z8, Z2, Z8
 	VADDPD       Z7, Z7, Z7
-	VBROADCASTSD constants<>+1448(SB), Z10
+	VBROADCASTSD constants<>+1456(SB), Z10
 	VMULPD       Z10, Z2, Z2
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z2, Z9, Z3
@@ -16337,10 +16234,8 @@ turn3:
 	VSUBPD       Z2, Z8, Z8
 	VADDPD       Z7, Z8, Z7
 	VADDPD       Z7, Z3, Z3
-	VBROADCASTSD constants<>+1456(SB), Z7
+	VBROADCASTSD constants<>+1464(SB), Z7
 	VMOVAPS      Z7, Z7
-	VBROADCASTSD constants<>+1464(SB), Z8
-	VFMADD213PD  Z8, Z4, Z7
 	VBROADCASTSD constants<>+1472(SB), Z8
 	VFMADD213PD  Z8, Z4, Z7
 	VBROADCASTSD constants<>+1480(SB), Z8
@@ -16355,6 +16250,8 @@ turn3:
 	VFMADD213PD  Z8, Z4, Z7
 	VBROADCASTSD constants<>+1520(SB), Z8
 	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+1528(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
 	VBROADCASTSD constants<>+552(SB), Z8
 	VMOVAPS      Z4, Z9
 	VFMADD213PD  Z8, Z7, Z9
@@ -16362,7 +16259,7 @@ turn3:
 	VSUBPD       Z9, Z8, Z8
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z8, Z7, Z4
-	VBROADCASTSD constants<>+1528(SB), Z7
+	VBROADCASTSD constants<>+1536(SB), Z7
 	VADDPD       Z7, Z4, Z4
 	VMOVAPS      Z6, Z6
 	VFMADD213PD  Z3, Z9, Z6
@@ -16379,7 +16276,7 @@ turn3:
 	VMULPD       Z5, Z1, Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VANDPS       Z4, Z3, Z4
-	VBROADCASTSD constants<>+1536(SB), Z6
+	VBROADCASTSD constants<>+1544(SB), Z6
 	VCMPPD       $0x01, Z6, Z4, K1
 	VMOVAPS      Z1, Z4
 	VFMSUB213PD  Z3, Z5, Z4
@@ -16388,17 +16285,17 @@ turn3:
 	VBROADCASTSD constants<>+80(SB), Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z5, K1, Z2
-	VBROADCASTSD constants<>+1544(SB), Z4
-	VBROADCASTSD constants<>+1552(SB), Z5
+	VBROADCASTSD constants<>+1552(SB), Z4
+	VBROADCASTSD constants<>+1560(SB), Z5
 	VMAXPD       Z3, Z5, Z3
 	VMINPD       Z3, Z4, Z3
-	VBROADCASTSD constants<>+1224(SB), Z4
+	VBROADCASTSD constants<>+1232(SB), Z4
 	VMULPD       Z4, Z3, Z4
 	VRNDSCALEPD  $0x08, Z4, Z4
-	VBROADCASTSD constants<>+1440(SB), Z5
+	VBROADCASTSD constants<>+1448(SB), Z5
 	VMOVAPS      Z4, Z6
 	VFNMADD213PD Z3, Z5, Z6
-	VBROADCASTSD constants<>+1448(SB), Z3
+	VBROADCASTSD constants<>+1456(SB), Z3
 	VMOVAPS      Z4, Z5
 	VFNMADD213PD Z2, Z3, Z5
 	VBROADCASTSD constants<>+80(SB), Z2
@@ -16406,10 +16303,8 @@ turn3:
 	VSUBPD       Z3, Z6, Z6
 	VADDPD       Z5, Z6, Z5
 	VADDPD       Z5, Z2, Z2
-	VBROADCASTSD constants<>+1240(SB), Z5
+	VBROADCASTSD constants<>+1248(SB), Z5
 	VMOVAPS      Z5, Z5
-	VBROADCASTSD constants<>+1248(SB), Z6
-	VFMADD213PD  Z6, Z3, Z5
 	VBROADCASTSD constants<>+1256(SB), Z6
 	VFMADD213PD  Z6, Z3, Z5
 	VBROADCASTSD constants<>+1264(SB), Z6
@@ -16426,7 +16321,9 @@ turn3:
 	VFMADD213PD  Z6, Z3, Z5
 	VBROADCASTSD constants<>+1312(SB), Z6
 	VFMADD213PD  Z6, Z3, Z5
-	VBROADCASTSD constants<>+424(SB), Z6
+	VBROADCASTSD constants<>+1320(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+848(SB), Z6
 	VFMADD213PD  Z6, Z3, Z5
 	VBROADCASTSD constants<>+128(SB), Z6
 	VMOVAPS      Z2, Z7
@@ -16440,13 +16337,13 @@ turn3:
 	VFMADD213PD  Z6, Z5, Z3
 	VADDPD       Z3, Z2, Z2
 	VSCALEFPD    Z4, Z2, Z2
-	VBROADCASTSD constants<>+424(SB), Z3
+	VBROADCASTSD constants<>+848(SB), Z3
 	VMULPD       Z3, Z1, Z3
 	VRNDSCALEPD  $0x08, Z3, Z4
 	VSUBPD       Z4, Z3, Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VANDPS       Z4, Z3, Z3
-	VBROADCASTSD constants<>+424(SB), Z4
+	VBROADCASTSD constants<>+848(SB), Z4
 	VCMPPD       $0x00, Z4, Z3, K1
 	VBROADCASTSD constants<>+200(SB), Z3
 	VANDPS       Z3, Z0, Z3
@@ -16461,10 +16358,10 @@ turn3:
 	VRNDSCALEPD  $0x08, Z1, Z3
 	VCMPPD       $0x04, Z3, Z1, K2
 	KANDQ        K2, K1, K1
-	VBROADCASTSD constants<>+1400(SB), Z3
+	VBROADCASTSD constants<>+1408(SB), Z3
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z3, K1, Z2
-	VBROADCASTSD constants<>+952(SB), Z3
+	VBROADCASTSD constants<>+960(SB), Z3
 	VCMPPD       $0x00, Z3, Z1, K1
 	VMULPD       Z0, Z0, Z3
 	VMOVAPS      Z2, Z2
@@ -16490,8 +16387,8 @@ rest4:
 	KMOVQ        DI, K1
 	VMOVDQU64.Z  (DX)(SI*8), K1, Z0
 	VMOVDQU64.Z  (BX)(SI*8), K1, Z1
-	VBROADCASTSD constants<>+1424(SB), Z2
-	VBROADCASTSD constants<>+1432(SB), Z3
+	VBROADCASTSD constants<>+1432(SB), Z2
+	VBROADCASTSD constants<>+1440(SB), Z3
 	VMAXPD       Z1, Z3, Z1
 	VMINPD       Z1, Z2, Z1
 	VBROADCASTSD constants<>+0(SB), Z2
@@ -16523,17 +16420,17 @@ rest4:
 	VFMSUB213PD  Z5, Z7, Z8
 	VMOVAPS      Z6, Z6
 	VFMADD213PD  Z8, Z7, Z6
-	VBROADCASTSD constants<>+952(SB), Z8
-	VBROADCASTSD constants<>+952(SB), Z9
+	VBROADCASTSD constants<>+960(SB), Z8
+	VBROADCASTSD constants<>+960(SB), Z9
 	VMOVAPS      Z4, Z10
 	VFMADD213PD  Z9, Z8, Z10
-	VBROADCASTSD constants<>+952(SB), Z8
+	VBROADCASTSD constants<>+960(SB), Z8
 	VMOVAPS      Z10, Z9
 	VFMADD213PD  Z8, Z4, Z9
-	VBROADCASTSD constants<>+1440(SB), Z8
+	VBROADCASTSD constants<>+1448(SB), Z8
 	VMULPD       Z8, Z2, Z8
 	VADDPD       Z7, Z7, Z7
-	VBROADCASTSD constants<>+1448(SB), Z10
+	VBROADCASTSD constants<>+1456(SB), Z10
 	VMULPD       Z10, Z2, Z2
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z2, Z9, Z3
@@ -16541,10 +16438,8 @@ rest4:
 	VSUBPD       Z2, Z8, Z8
 	VADDPD       Z7, Z8, Z7
 	VADDPD       Z7, Z3, Z3
-	VBROADCASTSD constants<>+1456(SB), Z7
+	VBROADCASTSD constants<>+1464(SB), Z7
 	VMOVAPS      Z7, Z7
-	VBROADCASTSD constants<>+1464(SB), Z8
-	VFMADD213PD  Z8, Z4, Z7
 	VBROADCASTSD constants<>+1472(SB), Z8
 	VFMADD213PD  Z8, Z4, Z7
 	VBROADCASTSD constants<>+1480(SB), Z8
@@ -16559,6 +16454,8 @@ rest4:
 	VFMADD213PD  Z8, Z4, Z7
 	VBROADCASTSD constants<>+1520(SB), Z8
 	VFMADD213PD  Z8, Z4, Z7
+	VBROADCASTSD constants<>+1528(SB), Z8
+	VFMADD213PD  Z8, Z4, Z7
 	VBROADCASTSD constants<>+552(SB), Z8
 	VMOVAPS      Z4, Z9
 	VFMADD213PD  Z8, Z7, Z9
@@ -16566,7 +16463,7 @@ rest4:
 	VSUBPD       Z9, Z8, Z8
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z8, Z7, Z4
-	VBROADCASTSD constants<>+1528(SB), Z7
+	VBROADCASTSD constants<>+1536(SB), Z7
 	VADDPD       Z7, Z4, Z4
 	VMOVAPS      Z6, Z6
 	VFMADD213PD  Z3, Z9, Z6
@@ -16583,7 +16480,7 @@ rest4:
 	VMULPD       Z5, Z1, Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VANDPS       Z4, Z3, Z4
-	VBROADCASTSD constants<>+1536(SB), Z6
+	VBROADCASTSD constants<>+1544(SB), Z6
 	VCMPPD       $0x01, Z6, Z4, K2
 	VMOVAPS      Z1, Z4
 	VFMSUB213PD  Z3, Z5, Z4
@@ -16592,17 +16489,17 @@ rest4:
 	VBROADCASTSD constants<>+80(SB), Z2
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z5, K2, Z2
-	VBROADCASTSD constants<>+1544(SB), Z4
-	VBROADCASTSD constants<>+1552(SB), Z5
+	VBROADCASTSD constants<>+1552(SB), Z4
+	VBROADCASTSD constants<>+1560(SB), Z5
 	VMAXPD       Z3, Z5, Z3
 	VMINPD       Z3, Z4, Z3
-	VBROADCASTSD constants<>+1224(SB), Z4
+	VBROADCASTSD constants<>+1232(SB), Z4
 	VMULPD       Z4, Z3, Z4
 	VRNDSCALEPD  $0x08, Z4, Z4
-	VBROADCASTSD constants<>+1440(SB), Z5
+	VBROADCASTSD constants<>+1448(SB), Z5
 	VMOVAPS      Z4, Z6
 	VFNMADD213PD Z3, Z5, Z6
-	VBROADCASTSD constants<>+1448(SB), Z3
+	VBROADCASTSD constants<>+1456(SB), Z3
 	VMOVAPS      Z4, Z5
 	VFNMADD213PD Z2, Z3, Z5
 	VBROADCASTSD constants<>+80(SB), Z2
@@ -16610,10 +16507,8 @@ rest4:
 	VSUBPD       Z3, Z6, Z6
 	VADDPD       Z5, Z6, Z5
 	VADDPD       Z5, Z2, Z2
-	VBROADCASTSD constants<>+1240(SB), Z5
+	VBROADCASTSD constants<>+1248(SB), Z5
 	VMOVAPS      Z5, Z5
-	VBROADCASTSD constants<>+1248(SB), Z6
-	VFMADD213PD  Z6, Z3, Z5
 	VBROADCASTSD constants<>+1256(SB), Z6
 	VFMADD213PD  Z6, Z3, Z5
 	VBROADCASTSD constants<>+1264(SB), Z6
@@ -16630,7 +16525,9 @@ rest4:
 	VFMADD213PD  Z6, Z3, Z5
 	VBROADCASTSD constants<>+1312(SB), Z6
 	VFMADD213PD  Z6, Z3, Z5
-	VBROADCASTSD constants<>+424(SB), Z6
+	VBROADCASTSD constants<>+1320(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+848(SB), Z6
 	VFMADD213PD  Z6, Z3, Z5
 	VBROADCASTSD constants<>+128(SB), Z6
 	VMOVAPS      Z2, Z7
@@ -16644,13 +16541,13 @@ rest4:
 	VFMADD213PD  Z6, Z5, Z3
 	VADDPD       Z3, Z2, Z2
 	VSCALEFPD    Z4, Z2, Z2
-	VBROADCASTSD constants<>+424(SB), Z3
+	VBROADCASTSD constants<>+848(SB), Z3
 	VMULPD       Z3, Z1, Z3
 	VRNDSCALEPD  $0x08, Z3, Z4
 	VSUBPD       Z4, Z3, Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VANDPS       Z4, Z3, Z3
-	VBROADCASTSD constants<>+424(SB), Z4
+	VBROADCASTSD constants<>+848(SB), Z4
 	VCMPPD       $0x00, Z4, Z3, K2
 	VBROADCASTSD constants<>+200(SB), Z3
 	VANDPS       Z3, Z0, Z3
@@ -16665,10 +16562,10 @@ rest4:
 	VRNDSCALEPD  $0x08, Z1, Z3
 	VCMPPD       $0x04, Z3, Z1, K3
 	KANDQ        K3, K2, K2
-	VBROADCASTSD constants<>+1400(SB), Z3
+	VBROADCASTSD constants<>+1408(SB), Z3
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z3, K2, Z2
-	VBROADCASTSD constants<>+952(SB), Z3
+	VBROADCASTSD constants<>+960(SB), Z3
 	VCMPPD       $0x00, Z3, Z1, K2
 	VMULPD       Z0, Z0, Z3
 	VMOVAPS      Z2, Z2

@@ -3,7 +3,7 @@
 #include "textflag.h"
 
 DATA constants<>+0(SB)/8, $0x42b2000042b20000
-DATA constants<>+8(SB)/8, $0xc2d00000c2d00000
+DATA constants<>+8(SB)/8, $0xc3300f34c3300f34
 DATA constants<>+16(SB)/8, $0x3fb8aa3b3fb8aa3b
 DATA constants<>+24(SB)/8, $0x4b4000004b400000
 DATA constants<>+32(SB)/8, $0x3f3172183f317218
@@ -14,7 +14,7 @@ DATA constants<>+64(SB)/8, $0x3d2aaa8d3d2aaa8d
 DATA constants<>+72(SB)/8, $0x3e2aaa6e3e2aaa6e
 DATA constants<>+80(SB)/8, $0x3f0000003f000000
 DATA constants<>+88(SB)/8, $0x3f8000003f800000
-DATA constants<>+96(SB)/8, $0x4b40007f4b40007f
+DATA constants<>+96(SB)/8, $0x4b4000fe4b4000fe
 DATA constants<>+104(SB)/8, $0xffffffffffffffff
 DATA constants<>+112(SB)/8, $0xffffffffffffffff
 DATA constants<>+120(SB)/8, $0xffffffffffffffff
@@ -31,72 +31,72 @@ DATA constants<>+200(SB)/8, $0x3d2aaa743d2aaa74
 DATA constants<>+208(SB)/8, $0x3e2aaaab3e2aaaab
 DATA constants<>+216(SB)/8, $0x8000000080000000
 DATA constants<>+224(SB)/8, $0xc2c80000c2c80000
-DATA constants<>+232(SB)/8, $0x0080000000800000
-DATA constants<>+240(SB)/8, $0x5f8000005f800000
-DATA constants<>+248(SB)/8, $0x0040000000400000
-DATA constants<>+256(SB)/8, $0x007fffff007fffff
-DATA constants<>+264(SB)/8, $0x3f4000003f400000
-DATA constants<>+272(SB)/8, $0x4280000042800000
-DATA constants<>+280(SB)/8, $0x7f8000007f800000
-DATA constants<>+288(SB)/8, $0x0000000000000000
-DATA constants<>+296(SB)/8, $0xff800000ff800000
-DATA constants<>+304(SB)/8, $0x3e995f693e995f69
-DATA constants<>+312(SB)/8, $0x3eccb14c3eccb14c
-DATA constants<>+320(SB)/8, $0x3f2aaab33f2aaab3
-DATA constants<>+328(SB)/8, $0x3f3172003f317200
-DATA constants<>+336(SB)/8, $0x35bfbe8e35bfbe8e
-DATA constants<>+344(SB)/8, $0x41a0000041a00000
-DATA constants<>+352(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+360(SB)/8, $0x4000000040000000
-DATA constants<>+368(SB)/8, $0x4080000040800000
-DATA constants<>+376(SB)/8, $0x4100000041000000
-DATA constants<>+384(SB)/8, $0xc05bab94c05bab94
-DATA constants<>+392(SB)/8, $0xc0df2ffcc0df2ffc
-DATA constants<>+400(SB)/8, $0x3f749acf3f749acf
-DATA constants<>+408(SB)/8, $0x40a1ba2340a1ba23
-DATA constants<>+416(SB)/8, $0x4077753f4077753f
-DATA constants<>+424(SB)/8, $0x3fdab81f3fdab81f
-DATA constants<>+432(SB)/8, $0x3e82c3393e82c339
-DATA constants<>+440(SB)/8, $0x38a52b4838a52b48
-DATA constants<>+448(SB)/8, $0xba522844ba522844
-DATA constants<>+456(SB)/8, $0x3baa09383baa0938
-DATA constants<>+464(SB)/8, $0xbcdbfd5dbcdbfd5d
-DATA constants<>+472(SB)/8, $0x3de716883de71688
-DATA constants<>+480(SB)/8, $0xbec0939fbec0939f
-DATA constants<>+488(SB)/8, $0x3e0375d43e0375d4
-DATA constants<>+496(SB)/8, $0x3f22f9833f22f983
-DATA constants<>+504(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+512(SB)/8, $0xb33bbd2eb33bbd2e
-DATA constants<>+520(SB)/8, $0xa6f72ceda6f72ced
-DATA constants<>+528(SB)/8, $0x3636d3d23636d3d2
-DATA constants<>+536(SB)/8, $0xb95009b1b95009b1
-DATA constants<>+544(SB)/8, $0x3c0888873c088887
-DATA constants<>+552(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constants<>+560(SB)/8, $0x37cd283937cd2839
-DATA constants<>+568(SB)/8, $0xbab606d4bab606d4
-DATA constants<>+576(SB)/8, $0x3d2aaaa63d2aaaa6
-DATA constants<>+584(SB)/8, $0xbf000000bf000000
-DATA constants<>+592(SB)/8, $0x4780000047800000
-DATA constants<>+600(SB)/8, $0x0000000100000001
-DATA constants<>+608(SB)/8, $0x4086300000000000
-DATA constants<>+616(SB)/8, $0xc087500000000000
-DATA constants<>+624(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+632(SB)/8, $0x4338000000000000
-DATA constants<>+640(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+648(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+656(SB)/8, $0x3e5af38c6804c5cf
-DATA constants<>+664(SB)/8, $0x3e928919ccb6eb1b
-DATA constants<>+672(SB)/8, $0x3ec71de0da241b3f
-DATA constants<>+680(SB)/8, $0x3efa019b8f9722e8
-DATA constants<>+688(SB)/8, $0x3f2a01a01a7c73e8
-DATA constants<>+696(SB)/8, $0x3f56c16c17890ef5
-DATA constants<>+704(SB)/8, $0x3f811111111109af
-DATA constants<>+712(SB)/8, $0x3fa5555555553d56
-DATA constants<>+720(SB)/8, $0x3fc5555555555556
-DATA constants<>+728(SB)/8, $0x3fe0000000000001
-DATA constants<>+736(SB)/8, $0x3ff0000000000000
-DATA constants<>+744(SB)/8, $0x3fe0000000000000
-DATA constants<>+752(SB)/8, $0x43380000000003ff
+DATA constants<>+232(SB)/8, $0x4b40007f4b40007f
+DATA constants<>+240(SB)/8, $0x0080000000800000
+DATA constants<>+248(SB)/8, $0x5f8000005f800000
+DATA constants<>+256(SB)/8, $0x0040000000400000
+DATA constants<>+264(SB)/8, $0x007fffff007fffff
+DATA constants<>+272(SB)/8, $0x3f4000003f400000
+DATA constants<>+280(SB)/8, $0x4280000042800000
+DATA constants<>+288(SB)/8, $0x7f8000007f800000
+DATA constants<>+296(SB)/8, $0x0000000000000000
+DATA constants<>+304(SB)/8, $0xff800000ff800000
+DATA constants<>+312(SB)/8, $0x3e995f693e995f69
+DATA constants<>+320(SB)/8, $0x3eccb14c3eccb14c
+DATA constants<>+328(SB)/8, $0x3f2aaab33f2aaab3
+DATA constants<>+336(SB)/8, $0x3f3172003f317200
+DATA constants<>+344(SB)/8, $0x35bfbe8e35bfbe8e
+DATA constants<>+352(SB)/8, $0x41a0000041a00000
+DATA constants<>+360(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+368(SB)/8, $0x4000000040000000
+DATA constants<>+376(SB)/8, $0x4080000040800000
+DATA constants<>+384(SB)/8, $0x4100000041000000
+DATA constants<>+392(SB)/8, $0xc05bab94c05bab94
+DATA constants<>+400(SB)/8, $0xc0df2ffcc0df2ffc
+DATA constants<>+408(SB)/8, $0x3f749acf3f749acf
+DATA constants<>+416(SB)/8, $0x40a1ba2340a1ba23
+DATA constants<>+424(SB)/8, $0x4077753f4077753f
+DATA constants<>+432(SB)/8, $0x3fdab81f3fdab81f
+DATA constants<>+440(SB)/8, $0x3e82c3393e82c339
+DATA constants<>+448(SB)/8, $0x38a52b4838a52b48
+DATA constants<>+456(SB)/8, $0xba522844ba522844
+DATA constants<>+464(SB)/8, $0x3baa09383baa0938
+DATA constants<>+472(SB)/8, $0xbcdbfd5dbcdbfd5d
+DATA constants<>+480(SB)/8, $0x3de716883de71688
+DATA constants<>+488(SB)/8, $0xbec0939fbec0939f
+DATA constants<>+496(SB)/8, $0x3e0375d43e0375d4
+DATA constants<>+504(SB)/8, $0x3f22f9833f22f983
+DATA constants<>+512(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+520(SB)/8, $0xb33bbd2eb33bbd2e
+DATA constants<>+528(SB)/8, $0xa6f72ceda6f72ced
+DATA constants<>+536(SB)/8, $0x3636d3d23636d3d2
+DATA constants<>+544(SB)/8, $0xb95009b1b95009b1
+DATA constants<>+552(SB)/8, $0x3c0888873c088887
+DATA constants<>+560(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constants<>+568(SB)/8, $0x37cd283937cd2839
+DATA constants<>+576(SB)/8, $0xbab606d4bab606d4
+DATA constants<>+584(SB)/8, $0x3d2aaaa63d2aaaa6
+DATA constants<>+592(SB)/8, $0xbf000000bf000000
+DATA constants<>+600(SB)/8, $0x4780000047800000
+DATA constants<>+608(SB)/8, $0x0000000100000001
+DATA constants<>+616(SB)/8, $0x4086300000000000
+DATA constants<>+624(SB)/8, $0xc09628b76e3a7b61
+DATA constants<>+632(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+640(SB)/8, $0x4338000000000000
+DATA constants<>+648(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+656(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+664(SB)/8, $0x3e5af38c6804c5cf
+DATA constants<>+672(SB)/8, $0x3e928919ccb6eb1b
+DATA constants<>+680(SB)/8, $0x3ec71de0da241b3f
+DATA constants<>+688(SB)/8, $0x3efa019b8f9722e8
+DATA constants<>+696(SB)/8, $0x3f2a01a01a7c73e8
+DATA constants<>+704(SB)/8, $0x3f56c16c17890ef5
+DATA constants<>+712(SB)/8, $0x3f811111111109af
+DATA constants<>+720(SB)/8, $0x3fa5555555553d56
+DATA constants<>+728(SB)/8, $0x3fc5555555555556
+DATA constants<>+736(SB)/8, $0x3fe0000000000001
+DATA constants<>+744(SB)/8, $0x3ff0000000000000
+DATA constants<>+752(SB)/8, $0x43380000000007fe
 DATA constants<>+760(SB)/8, $0xc044000000000000
 DATA constants<>+768(SB)/8, $0x3e21f73158beb360
 DATA constants<>+776(SB)/8, $0x3e5af4e0972e0a50
@@ -108,85 +108,89 @@ DATA constants<>+816(SB)/8, $0x3f56c16c16c162cf
 DATA constants<>+824(SB)/8, $0x3f811111111100d3
 DATA constants<>+832(SB)/8, $0x3fa5555555555556
 DATA constants<>+840(SB)/8, $0x3fc5555555555557
-DATA constants<>+848(SB)/8, $0x8000000000000000
-DATA constants<>+856(SB)/8, $0xc059000000000000
-DATA constants<>+864(SB)/8, $0x0010000000000000
-DATA constants<>+872(SB)/8, $0x43f0000000000000
-DATA constants<>+880(SB)/8, $0x0008000000000000
-DATA constants<>+888(SB)/8, $0x000fffffffffffff
-DATA constants<>+896(SB)/8, $0x3fe8000000000000
-DATA constants<>+904(SB)/8, $0x4050000000000000
-DATA constants<>+912(SB)/8, $0x7ff0000000000000
-DATA constants<>+920(SB)/8, $0xfff0000000000000
-DATA constants<>+928(SB)/8, $0x3fc169c38d0bed19
-DATA constants<>+936(SB)/8, $0x3fc0e8c55b8284c9
-DATA constants<>+944(SB)/8, $0x3fc3b29d044a9460
-DATA constants<>+952(SB)/8, $0x3fc745cac43d2a26
-DATA constants<>+960(SB)/8, $0x3fcc71c72df57e39
-DATA constants<>+968(SB)/8, $0x3fd24924923de6f2
-DATA constants<>+976(SB)/8, $0x3fd9999999999f17
-DATA constants<>+984(SB)/8, $0x3fe5555555555555
-DATA constants<>+992(SB)/8, $0x3fe62e4000000000
-DATA constants<>+1000(SB)/8, $0x3eb7f7d1cf79abca
-DATA constants<>+1008(SB)/8, $0x4034000000000000
-DATA constants<>+1016(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1024(SB)/8, $0x4000000000000000
-DATA constants<>+1032(SB)/8, $0x4018000000000000
-DATA constants<>+1040(SB)/8, $0x4010000000000000
-DATA constants<>+1048(SB)/8, $0x4020000000000000
-DATA constants<>+1056(SB)/8, $0x406de7ca4b876de0
-DATA constants<>+1064(SB)/8, $0x4091640eed964b1c
-DATA constants<>+1072(SB)/8, $0xc05f322d941ba495
-DATA constants<>+1080(SB)/8, $0xc06db57ecc93bdae
-DATA constants<>+1088(SB)/8, $0x405cfbc05959fec2
-DATA constants<>+1096(SB)/8, $0x403ce62d04b4cf02
-DATA constants<>+1104(SB)/8, $0xc046dab5fdd43ced
-DATA constants<>+1112(SB)/8, $0x4006d589c86d41f7
-DATA constants<>+1120(SB)/8, $0x403016b5e5119868
-DATA constants<>+1128(SB)/8, $0xc00bc25a01084bbf
-DATA constants<>+1136(SB)/8, $0xc01ca95ed532b2c3
-DATA constants<>+1144(SB)/8, $0x3fee9471591b745a
-DATA constants<>+1152(SB)/8, $0x401437f0b68c0663
-DATA constants<>+1160(SB)/8, $0x400eeea7dc8a7bb2
-DATA constants<>+1168(SB)/8, $0x3ffb57034efd3f74
-DATA constants<>+1176(SB)/8, $0x3fd058671b52c775
-DATA constants<>+1184(SB)/8, $0x3dd05ffd6c93fda5
-DATA constants<>+1192(SB)/8, $0xbe1389d4e9460126
-DATA constants<>+1200(SB)/8, $0x3e4f7b4bee59a327
-DATA constants<>+1208(SB)/8, $0xbe85f1ecb6303dc0
-DATA constants<>+1216(SB)/8, $0x3ebb9df224aaafea
-DATA constants<>+1224(SB)/8, $0xbeef4d1e3180acba
-DATA constants<>+1232(SB)/8, $0x3f1f9a321d5b54bc
-DATA constants<>+1240(SB)/8, $0xbf4c02db3dac40d1
-DATA constants<>+1248(SB)/8, $0x3f7565bcd0dbaa25
-DATA constants<>+1256(SB)/8, $0xbf9b82ce31284e00
-DATA constants<>+1264(SB)/8, $0x3fbce2f21a042b30
-DATA constants<>+1272(SB)/8, $0xbfd812746b0379e6
-DATA constants<>+1280(SB)/8, $0x3fc06eba8214db69
-DATA constants<>+1288(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+1296(SB)/8, $0x3ff921fb54442d18
-DATA constants<>+1304(SB)/8, $0x3c91a62633145c07
-DATA constants<>+1312(SB)/8, $0xb91f1976b7ed8fbc
-DATA constants<>+1320(SB)/8, $0xbd6ab05530bef1a3
-DATA constants<>+1328(SB)/8, $0x3de61215f5205444
-DATA constants<>+1336(SB)/8, $0xbe5ae6453ea50172
-DATA constants<>+1344(SB)/8, $0x3ec71de3a54490a6
-DATA constants<>+1352(SB)/8, $0xbf2a01a01a019874
-DATA constants<>+1360(SB)/8, $0x3f81111111111110
-DATA constants<>+1368(SB)/8, $0xbfc5555555555555
-DATA constants<>+1376(SB)/8, $0xbda8fe62fc7d2a34
-DATA constants<>+1384(SB)/8, $0x3e21eea5d785c045
-DATA constants<>+1392(SB)/8, $0xbe927e4f8b9b0337
-DATA constants<>+1400(SB)/8, $0x3efa01a019daf355
-DATA constants<>+1408(SB)/8, $0xbf56c16c16c15bd9
-DATA constants<>+1416(SB)/8, $0x3fa5555555555550
-DATA constants<>+1424(SB)/8, $0xbfe0000000000000
-DATA constants<>+1432(SB)/8, $0x40f0000000000000
-DATA constants<>+1440(SB)/8, $0x0000000000000001
-DATA constants<>+1448(SB)/8, $0x4c70000000000000
-DATA constants<>+1456(SB)/8, $0xcc70000000000000
-DATA constants<>+1464(SB)/8, $0x7ff8000000000001
-GLOBL constants<>(SB), RODATA|NOPTR, $1472
+DATA constants<>+848(SB)/8, $0x3fe0000000000000
+DATA constants<>+856(SB)/8, $0x8000000000000000
+DATA constants<>+864(SB)/8, $0xc059000000000000
+DATA constants<>+872(SB)/8, $0x43380000000003ff
+DATA constants<>+880(SB)/8, $0x0010000000000000
+DATA constants<>+888(SB)/8, $0x43f0000000000000
+DATA constants<>+896(SB)/8, $0x0008000000000000
+DATA constants<>+904(SB)/8, $0x000fffffffffffff
+DATA constants<>+912(SB)/8, $0x3fe8000000000000
+DATA constants<>+920(SB)/8, $0x4050000000000000
+DATA constants<>+928(SB)/8, $0x7ff0000000000000
+DATA constants<>+936(SB)/8, $0xfff0000000000000
+DATA constants<>+944(SB)/8, $0x3fc169c38d0bed19
+DATA constants<>+952(SB)/8, $0x3fc0e8c55b8284c9
+DATA constants<>+960(SB)/8, $0x3fc3b29d044a9460
+DATA constants<>+968(SB)/8, $0x3fc745cac43d2a26
+DATA constants<>+976(SB)/8, $0x3fcc71c72df57e39
+DATA constants<>+984(SB)/8, $0x3fd24924923de6f2
+DATA constants<>+992(SB)/8, $0x3fd9999999999f17
+DATA constants<>+1000(SB)/8, $0x3fe5555555555555
+DATA constants<>+1008(SB)/8, $0x3fe62e4000000000
+DATA constants<>+1016(SB)/8, $0x3eb7f7d1cf79abca
+DATA constants<>+1024(SB)/8, $0x4034000000000000
+DATA constants<>+1032(SB)/8, $0x7fffffffffffffff
+DATA constants<>+1040(SB)/8, $0x4000000000000000
+DATA constants<>+1048(SB)/8, $0x4018000000000000
+DATA constants<>+1056(SB)/8, $0x4010000000000000
+DATA constants<>+1064(SB)/8, $0x4020000000000000
+DATA constants<>+1072(SB)/8, $0x406de7ca4b876de0
+DATA constants<>+1080(SB)/8, $0x4091640eed964b1c
+DATA constants<>+1088(SB)/8, $0xc05f322d941ba495
+DATA constants<>+1096(SB)/8, $0xc06db57ecc93bdae
+DATA constants<>+1104(SB)/8, $0x405cfbc05959fec2
+DATA constants<>+1112(SB)/8, $0x403ce62d04b4cf02
+DATA constants<>+1120(SB)/8, $0xc046dab5fdd43ced
+DATA constants<>+1128(SB)/8, $0x4006d589c86d41f7
+DATA constants<>+1136(SB)/8, $0x403016b5e5119868
+DATA constants<>+1144(SB)/8, $0xc00bc25a01084bbf
+DATA constants<>+1152(SB)/8, $0xc01ca95ed532b2c3
+DATA constants<>+1160(SB)/8, $0x3fee9471591b745a
+DATA constants<>+1168(SB)/8, $0x401437f0b68c0663
+DATA constants<>+1176(SB)/8, $0x400eeea7dc8a7bb2
+DATA constants<>+1184(SB)/8, $0x3ffb57034efd3f74
+DATA constants<>+1192(SB)/8, $0x3fd058671b52c775
+DATA constants<>+1200(SB)/8, $0x3dd05ffd6c93fda5
+DATA constants<>+1208(SB)/8, $0xbe1389d4e9460126
+DATA constants<>+1216(SB)/8, $0x3e4f7b4bee59a327
+DATA constants<>+1224(SB)/8, $0xbe85f1ecb6303dc0
+DATA constants<>+1232(SB)/8, $0x3ebb9df224aaafea
+DATA constants<>+1240(SB)/8, $0xbeef4d1e3180acba
+DATA constants<>+1248(SB)/8, $0x3f1f9a321d5b54bc
+DATA constants<>+1256(SB)/8, $0xbf4c02db3dac40d1
+DATA constants<>+1264(SB)/8, $0x3f7565bcd0dbaa25
+DATA constants<>+1272(SB)/8, $0xbf9b82ce31284e00
+DATA constants<>+1280(SB)/8, $0x3fbce2f21a042b30
+DATA constants<>+1288(SB)/8, $0xbfd812746b0379e6
+DATA constants<>+1296(SB)/8, $0x3fc06eba8214db69
+DATA constants<>+1304(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+1312(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+1320(SB)/8, $0x3c91a62633145c07
+DATA constants<>+1328(SB)/8, $0xb91f1976b7ed8fbc
+DATA constants<>+1336(SB)/8, $0xbd6ab05530bef1a3
+DATA constants<>+1344(SB)/8, $0x3de61215f5205444
+DATA constants<>+1352(SB)/8, $0xbe5ae6453ea50172
+DATA constants<>+1360(SB)/8, $0x3ec71de3a54490a6
+DATA constants<>+1368(SB)/8, $0xbf2a01a01a019874
+DATA constants<>+1376(SB)/8, $0x3f81111111111110
+DATA constants<>+1384(SB)/8, $0xbfc5555555555555
+DATA constants<>+1392(SB)/8, $0xbda8fe62fc7d2a34
+DATA constants<>+1400(SB)/8, $0x3e21eea5d785c045
+DATA constants<>+1408(SB)/8, $0xbe927e4f8b9b0337
+DATA constants<>+1416(SB)/8, $0x3efa01a019daf355
+DATA constants<>+1424(SB)/8, $0xbf56c16c16c15bd9
+DATA constants<>+1432(SB)/8, $0x3fa5555555555550
+DATA constants<>+1440(SB)/8, $0xbfe0000000000000
+DATA constants<>+1448(SB)/8, $0x40f0000000000000
+DATA constants<>+1456(SB)/8, $0x0000000000000001
+DATA constants<>+1464(SB)/8, $0x4c70000000000000
+DATA constants<>+1472(SB)/8, $0xcc70000000000000
+DATA constants<>+1480(SB)/8, $0x7ff8000000000001
+DATA constants<>+1488(SB)/8, $0xc2d00000c2d00000
+DATA constants<>+1496(SB)/8, $0xc087500000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1504
 
 // func expFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2, FMA3
@@ -201,38 +205,38 @@ TEXT ·expFloat32AVX2(SB), NOSPLIT, $0-40
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
-	VMOVUPS      32(DX)(BX*4), Y3
-	VMOVUPS      64(DX)(BX*4), Y4
+	VMOVUPS      32(DX)(BX*4), Y2
+	VMOVUPS      64(DX)(BX*4), Y3
 	VBROADCASTSD constants<>+0(SB), Y1
-	VBROADCASTSD constants<>+8(SB), Y2
-	VMAXPS       Y0, Y2, Y0
-	VMAXPS       Y3, Y2, Y3
-	VMAXPS       Y4, Y2, Y2
 	VMINPS       Y0, Y1, Y0
+	VMINPS       Y2, Y1, Y2
 	VMINPS       Y3, Y1, Y3
-	VMINPS       Y2, Y1, Y6
+	VBROADCASTSD constants<>+8(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VMAXPS       Y2, Y1, Y2
+	VMAXPS       Y3, Y1, Y6
 	VBROADCASTSD constants<>+16(SB), Y1
-	VBROADCASTSD constants<>+24(SB), Y2
+	VBROADCASTSD constants<>+24(SB), Y3
 	VMOVAPS      Y0, Y4
-	VMOVAPS      Y3, Y5
+	VMOVAPS      Y2, Y5
 	VMOVAPS      Y6, Y7
-	VFMADD213PS  Y2, Y1, Y4
-	VFMADD213PS  Y2, Y1, Y5
-	VFMADD213PS  Y2, Y1, Y7
+	VFMADD213PS  Y3, Y1, Y4
+	VFMADD213PS  Y3, Y1, Y5
+	VFMADD213PS  Y3, Y1, Y7
 	VBROADCASTSD constants<>+24(SB), Y1
-	VSUBPS       Y1, Y4, Y2
+	VSUBPS       Y1, Y4, Y3
 	VSUBPS       Y1, Y5, Y4
 	VSUBPS       Y1, Y7, Y1
 	VMOVAPS      Y0, Y0
-	VMOVAPS      Y3, Y3
+	VMOVAPS      Y2, Y2
 	VMOVAPS      Y6, Y6
 	VBROADCASTSD constants<>+32(SB), Y5
-	VFNMADD231PS Y5, Y2, Y0
-	VFNMADD231PS Y5, Y4, Y3
+	VFNMADD231PS Y5, Y3, Y0
+	VFNMADD231PS Y5, Y4, Y2
 	VFNMADD231PS Y5, Y1, Y6
 	VBROADCASTSD constants<>+40(SB), Y5
-	VFNMADD231PS Y5, Y2, Y0
-	VFNMADD231PS Y5, Y4, Y3
+	VFNMADD231PS Y5, Y3, Y0
+	VFNMADD231PS Y5, Y4, Y2
 	VFNMADD231PS Y5, Y1, Y6
 	VBROADCASTSD constants<>+48(SB), Y5
 	VMOVAPS      Y5, Y7
@@ -240,67 +244,59 @@ turn1:
 	VMOVAPS      Y5, Y9
 	VBROADCASTSD constants<>+56(SB), Y5
 	VFMADD213PS  Y5, Y0, Y7
-	VFMADD213PS  Y5, Y3, Y8
+	VFMADD213PS  Y5, Y2, Y8
 	VFMADD213PS  Y5, Y6, Y9
 	VBROADCASTSD constants<>+64(SB), Y5
 	VFMADD213PS  Y5, Y0, Y7
-	VFMADD213PS  Y5, Y3, Y8
+	VFMADD213PS  Y5, Y2, Y8
 	VFMADD213PS  Y5, Y6, Y9
 	VBROADCASTSD constants<>+72(SB), Y5
 	VFMADD213PS  Y5, Y0, Y7
-	VFMADD213PS  Y5, Y3, Y8
+	VFMADD213PS  Y5, Y2, Y8
 	VFMADD213PS  Y5, Y6, Y9
 	VBROADCASTSD constants<>+80(SB), Y5
 	VFMADD213PS  Y5, Y0, Y7
-	VFMADD213PS  Y5, Y3, Y8
+	VFMADD213PS  Y5, Y2, Y8
 	VFMADD213PS  Y5, Y6, Y9
 	VBROADCASTSD constants<>+88(SB), Y5
 	VMOVAPS      Y7, Y7
 	VMOVAPS      Y8, Y8
 	VMOVAPS      Y9, Y9
 	VFMADD213PS  Y5, Y0, Y7
-	VFMADD213PS  Y5, Y3, Y8
+	VFMADD213PS  Y5, Y2, Y8
 	VFMADD213PS  Y5, Y6, Y9
 	VBROADCASTSD constants<>+88(SB), Y5
 	VMOVAPS      Y7, Y7
 	VMOVAPS      Y8, Y8
 	VMOVAPS      Y9, Y9
 	VFMADD213PS  Y5, Y0, Y7
-	VFMADD213PS  Y5, Y3, Y8
+	VFMADD213PS  Y5, Y2, Y8
 	VFMADD213PS  Y5, Y6, Y9
-	VBROADCASTSD constants<>+80(SB), Y0
-	VMULPS       Y0, Y2, Y3
-	VMULPS       Y0, Y4, Y5
-	VMULPS       Y0, Y1, Y0
-	VROUNDPS     $0x08, Y3, Y3
-	VROUNDPS     $0x08, Y5, Y5
-	VROUNDPS     $0x08, Y0, Y11
 	VBROADCASTSD constants<>+96(SB), Y0
-	VADDPS       Y0, Y3, Y6
-	VADDPS       Y0, Y5, Y10
-	VADDPS       Y0, Y11, Y0
-	VPSLLD       $0x17, Y6, Y6
-	VPSLLD       $0x17, Y10, Y10
+	VADDPS       Y0, Y3, Y2
+	VADDPS       Y0, Y4, Y3
+	VADDPS       Y0, Y1, Y6
+	VPSRLD       $0x01, Y2, Y0
+	VPSRLD       $0x01, Y3, Y4
+	VPSRLD       $0x01, Y6, Y10
+	VPSLLD       $0x17, Y0, Y1
+	VPSLLD       $0x17, Y4, Y5
+	VPSLLD       $0x17, Y10, Y11
+	VMULPS       Y1, Y7, Y1
+	VMULPS       Y5, Y8, Y5
+	VMULPS       Y11, Y9, Y7
+	VPSUBD       Y0, Y2, Y0
+	VPSUBD       Y4, Y3, Y2
+	VPSUBD       Y10, Y6, Y3
 	VPSLLD       $0x17, Y0, Y0
-	VMULPS       Y6, Y7, Y6
-	VMULPS       Y10, Y8, Y7
-	VMULPS       Y0, Y9, Y0
-	VSUBPS       Y3, Y2, Y2
-	VSUBPS       Y5, Y4, Y3
-	VSUBPS       Y11, Y1, Y4
-	VBROADCASTSD constants<>+96(SB), Y1
-	VADDPS       Y1, Y2, Y2
-	VADDPS       Y1, Y3, Y3
-	VADDPS       Y1, Y4, Y1
 	VPSLLD       $0x17, Y2, Y2
 	VPSLLD       $0x17, Y3, Y3
-	VPSLLD       $0x17, Y1, Y1
-	VMULPS       Y2, Y6, Y2
-	VMULPS       Y3, Y7, Y3
-	VMULPS       Y1, Y0, Y0
-	VMOVUPS      Y2, (AX)(BX*4)
-	VMOVUPS      Y3, 32(AX)(BX*4)
-	VMOVUPS      Y0, 64(AX)(BX*4)
+	VMULPS       Y0, Y1, Y0
+	VMULPS       Y2, Y5, Y1
+	VMULPS       Y3, Y7, Y2
+	VMOVUPS      Y0, (AX)(BX*4)
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	VMOVUPS      Y2, 64(AX)(BX*4)
 	ADDQ         $0x00000018, BX
 	CMPQ         BX, SI
 	JLE          turn1
@@ -313,9 +309,9 @@ rest2:
 turn3:
 	VMOVUPS      (DX)(BX*4), Y0
 	VBROADCASTSD constants<>+0(SB), Y1
-	VBROADCASTSD constants<>+8(SB), Y2
-	VMAXPS       Y0, Y2, Y0
 	VMINPS       Y0, Y1, Y0
+	VBROADCASTSD constants<>+8(SB), Y1
+	VMAXPS       Y0, Y1, Y0
 	VBROADCASTSD constants<>+16(SB), Y1
 	VBROADCASTSD constants<>+24(SB), Y2
 	VMOVAPS      Y0, Y3
@@ -343,16 +339,12 @@ turn3:
 	VBROADCASTSD constants<>+88(SB), Y3
 	VMOVAPS      Y2, Y2
 	VFMADD213PS  Y3, Y0, Y2
-	VBROADCASTSD constants<>+80(SB), Y0
-	VMULPS       Y0, Y1, Y0
-	VROUNDPS     $0x08, Y0, Y0
-	VBROADCASTSD constants<>+96(SB), Y3
-	VADDPS       Y3, Y0, Y3
-	VPSLLD       $0x17, Y3, Y3
+	VBROADCASTSD constants<>+96(SB), Y0
+	VADDPS       Y0, Y1, Y0
+	VPSRLD       $0x01, Y0, Y1
+	VPSLLD       $0x17, Y1, Y3
 	VMULPS       Y3, Y2, Y2
-	VSUBPS       Y0, Y1, Y0
-	VBROADCASTSD constants<>+96(SB), Y1
-	VADDPS       Y1, Y0, Y0
+	VPSUBD       Y1, Y0, Y0
 	VPSLLD       $0x17, Y0, Y0
 	VMULPS       Y0, Y2, Y0
 	VMOVUPS      Y0, (AX)(BX*4)
@@ -369,9 +361,9 @@ rest4:
 	VMOVUPS      32(CX)(SI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), Y0, Y1
 	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+8(SB), Y3
-	VMAXPS       Y1, Y3, Y1
 	VMINPS       Y1, Y2, Y1
+	VBROADCASTSD constants<>+8(SB), Y2
+	VMAXPS       Y1, Y2, Y1
 	VBROADCASTSD constants<>+16(SB), Y2
 	VBROADCASTSD constants<>+24(SB), Y3
 	VMOVAPS      Y1, Y4
@@ -399,16 +391,12 @@ rest4:
 	VBROADCASTSD constants<>+88(SB), Y4
 	VMOVAPS      Y3, Y3
 	VFMADD213PS  Y4, Y1, Y3
-	VBROADCASTSD constants<>+80(SB), Y1
-	VMULPS       Y1, Y2, Y1
-	VROUNDPS     $0x08, Y1, Y1
-	VBROADCASTSD constants<>+96(SB), Y4
-	VADDPS       Y4, Y1, Y4
-	VPSLLD       $0x17, Y4, Y4
+	VBROADCASTSD constants<>+96(SB), Y1
+	VADDPS       Y1, Y2, Y1
+	VPSRLD       $0x01, Y1, Y2
+	VPSLLD       $0x17, Y2, Y4
 	VMULPS       Y4, Y3, Y3
-	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSD constants<>+96(SB), Y2
-	VADDPS       Y2, Y1, Y1
+	VPSUBD       Y2, Y1, Y1
 	VPSLLD       $0x17, Y1, Y1
 	VMULPS       Y1, Y3, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
@@ -504,7 +492,7 @@ turn1:
 	VMAXPS       Y3, Y5, Y5
 	VMAXPS       Y3, Y9, Y9
 	VMAXPS       Y3, Y10, Y10
-	VBROADCASTSD constants<>+96(SB), Y3
+	VBROADCASTSD constants<>+232(SB), Y3
 	VADDPS       Y3, Y5, Y5
 	VADDPS       Y3, Y9, Y9
 	VADDPS       Y3, Y10, Y3
@@ -517,47 +505,39 @@ turn1:
 	VSUBPS       Y10, Y3, Y3
 	VADDPS       Y5, Y8, Y5
 	VADDPS       Y9, Y13, Y8
-	VADDPS       Y3, Y14, Y11
-	VBROADCASTSD constants<>+80(SB), Y3
-	VMULPS       Y3, Y2, Y9
-	VMULPS       Y3, Y7, Y10
-	VMULPS       Y3, Y1, Y3
-	VROUNDPS     $0x08, Y9, Y9
-	VROUNDPS     $0x08, Y10, Y10
-	VROUNDPS     $0x08, Y3, Y14
+	VADDPS       Y3, Y14, Y9
 	VBROADCASTSD constants<>+96(SB), Y3
-	VADDPS       Y3, Y9, Y12
-	VADDPS       Y3, Y10, Y13
-	VADDPS       Y3, Y14, Y3
-	VPSLLD       $0x17, Y12, Y12
-	VPSLLD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y3, Y3
-	VMULPS       Y12, Y5, Y5
-	VMULPS       Y13, Y8, Y8
-	VMULPS       Y3, Y11, Y3
-	VSUBPS       Y9, Y2, Y2
-	VSUBPS       Y10, Y7, Y7
-	VSUBPS       Y14, Y1, Y9
-	VBROADCASTSD constants<>+96(SB), Y1
-	VADDPS       Y1, Y2, Y2
-	VADDPS       Y1, Y7, Y7
-	VADDPS       Y1, Y9, Y1
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y3, Y7, Y7
+	VADDPS       Y3, Y1, Y12
+	VPSRLD       $0x01, Y2, Y1
+	VPSRLD       $0x01, Y7, Y10
+	VPSRLD       $0x01, Y12, Y13
+	VPSLLD       $0x17, Y1, Y3
+	VPSLLD       $0x17, Y10, Y11
+	VPSLLD       $0x17, Y13, Y14
+	VMULPS       Y3, Y5, Y3
+	VMULPS       Y11, Y8, Y5
+	VMULPS       Y14, Y9, Y8
+	VPSUBD       Y1, Y2, Y1
+	VPSUBD       Y10, Y7, Y2
+	VPSUBD       Y13, Y12, Y7
+	VPSLLD       $0x17, Y1, Y1
 	VPSLLD       $0x17, Y2, Y2
 	VPSLLD       $0x17, Y7, Y7
-	VPSLLD       $0x17, Y1, Y1
+	VMULPS       Y1, Y3, Y1
 	VMULPS       Y2, Y5, Y2
 	VMULPS       Y7, Y8, Y5
-	VMULPS       Y1, Y3, Y3
-	VBROADCASTSD constants<>+216(SB), Y1
-	VANDPS       Y1, Y0, Y0
-	VANDPS       Y1, Y4, Y4
-	VANDPS       Y1, Y6, Y1
-	VORPS        Y0, Y2, Y0
-	VORPS        Y4, Y5, Y2
-	VORPS        Y1, Y3, Y1
+	VBROADCASTSD constants<>+216(SB), Y3
+	VANDPS       Y3, Y0, Y0
+	VANDPS       Y3, Y4, Y4
+	VANDPS       Y3, Y6, Y3
+	VORPS        Y0, Y1, Y0
+	VORPS        Y4, Y2, Y1
+	VORPS        Y3, Y5, Y2
 	VMOVUPS      Y0, (AX)(BX*4)
-	VMOVUPS      Y2, 32(AX)(BX*4)
-	VMOVUPS      Y1, 64(AX)(BX*4)
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	VMOVUPS      Y2, 64(AX)(BX*4)
 	ADDQ         $0x00000018, BX
 	CMPQ         BX, SI
 	JLE          turn1
@@ -603,22 +583,18 @@ turn3:
 	VXORPS       Y1, Y2, Y1
 	VBROADCASTSD constants<>+224(SB), Y3
 	VMAXPS       Y3, Y1, Y1
-	VBROADCASTSD constants<>+96(SB), Y3
+	VBROADCASTSD constants<>+232(SB), Y3
 	VADDPS       Y3, Y1, Y1
 	VPSLLD       $0x17, Y1, Y1
 	VBROADCASTSD constants<>+88(SB), Y3
 	VSUBPS       Y1, Y3, Y1
 	VADDPS       Y1, Y4, Y1
-	VBROADCASTSD constants<>+80(SB), Y3
-	VMULPS       Y3, Y2, Y3
-	VROUNDPS     $0x08, Y3, Y3
-	VBROADCASTSD constants<>+96(SB), Y4
-	VADDPS       Y4, Y3, Y4
-	VPSLLD       $0x17, Y4, Y4
-	VMULPS       Y4, Y1, Y1
-	VSUBPS       Y3, Y2, Y2
 	VBROADCASTSD constants<>+96(SB), Y3
 	VADDPS       Y3, Y2, Y2
+	VPSRLD       $0x01, Y2, Y3
+	VPSLLD       $0x17, Y3, Y4
+	VMULPS       Y4, Y1, Y1
+	VPSUBD       Y3, Y2, Y2
 	VPSLLD       $0x17, Y2, Y2
 	VMULPS       Y2, Y1, Y1
 	VBROADCASTSD constants<>+216(SB), Y2
@@ -671,22 +647,18 @@ rest4:
 	VXORPS       Y2, Y3, Y2
 	VBROADCASTSD constants<>+224(SB), Y4
 	VMAXPS       Y4, Y2, Y2
-	VBROADCASTSD constants<>+96(SB), Y4
+	VBROADCASTSD constants<>+232(SB), Y4
 	VADDPS       Y4, Y2, Y2
 	VPSLLD       $0x17, Y2, Y2
 	VBROADCASTSD constants<>+88(SB), Y4
 	VSUBPS       Y2, Y4, Y2
 	VADDPS       Y2, Y5, Y2
-	VBROADCASTSD constants<>+80(SB), Y4
-	VMULPS       Y4, Y3, Y4
-	VROUNDPS     $0x08, Y4, Y4
-	VBROADCASTSD constants<>+96(SB), Y5
-	VADDPS       Y5, Y4, Y5
-	VPSLLD       $0x17, Y5, Y5
-	VMULPS       Y5, Y2, Y2
-	VSUBPS       Y4, Y3, Y3
 	VBROADCASTSD constants<>+96(SB), Y4
 	VADDPS       Y4, Y3, Y3
+	VPSRLD       $0x01, Y3, Y4
+	VPSLLD       $0x17, Y4, Y5
+	VMULPS       Y5, Y2, Y2
+	VPSUBD       Y4, Y3, Y3
 	VPSLLD       $0x17, Y3, Y3
 	VMULPS       Y3, Y2, Y2
 	VBROADCASTSD constants<>+216(SB), Y3
@@ -713,26 +685,26 @@ turn1:
 	VMOVUPS      (DX)(BX*4), Y0
 	VMOVUPS      32(DX)(BX*4), Y3
 	VMOVUPS      64(DX)(BX*4), Y5
-	VBROADCASTSD constants<>+232(SB), Y1
+	VBROADCASTSD constants<>+240(SB), Y1
 	VCMPPS       $0x01, Y1, Y0, Y2
 	VCMPPS       $0x01, Y1, Y3, Y4
 	VCMPPS       $0x01, Y1, Y5, Y8
-	VBROADCASTSD constants<>+240(SB), Y1
+	VBROADCASTSD constants<>+248(SB), Y1
 	VMULPS       Y1, Y0, Y6
 	VMULPS       Y1, Y3, Y7
 	VMULPS       Y1, Y5, Y1
 	VBLENDVPS    Y2, Y6, Y0, Y6
 	VBLENDVPS    Y4, Y7, Y3, Y7
 	VBLENDVPS    Y8, Y1, Y5, Y9
-	VBROADCASTSD constants<>+248(SB), Y1
+	VBROADCASTSD constants<>+256(SB), Y1
 	VPADDD       Y1, Y6, Y6
 	VPADDD       Y1, Y7, Y7
 	VPADDD       Y1, Y9, Y11
-	VBROADCASTSD constants<>+256(SB), Y1
+	VBROADCASTSD constants<>+264(SB), Y1
 	VANDPS       Y1, Y6, Y9
 	VANDPS       Y1, Y7, Y10
 	VANDPS       Y1, Y11, Y12
-	VBROADCASTSD constants<>+264(SB), Y1
+	VBROADCASTSD constants<>+272(SB), Y1
 	VPADDD       Y1, Y9, Y9
 	VPADDD       Y1, Y10, Y10
 	VPADDD       Y1, Y12, Y1
@@ -743,33 +715,33 @@ turn1:
 	VORPS        Y11, Y6, Y6
 	VORPS        Y11, Y7, Y7
 	VORPS        Y11, Y12, Y12
-	VBROADCASTSD constants<>+96(SB), Y11
+	VBROADCASTSD constants<>+232(SB), Y11
 	VSUBPS       Y11, Y6, Y6
 	VSUBPS       Y11, Y7, Y7
 	VSUBPS       Y11, Y12, Y12
-	VBROADCASTSD constants<>+272(SB), Y11
+	VBROADCASTSD constants<>+280(SB), Y11
 	VANDPS       Y11, Y2, Y2
 	VANDPS       Y11, Y4, Y4
 	VANDPS       Y11, Y8, Y8
 	VSUBPS       Y2, Y6, Y2
 	VSUBPS       Y4, Y7, Y4
 	VSUBPS       Y8, Y12, Y11
-	VBROADCASTSD constants<>+280(SB), Y6
+	VBROADCASTSD constants<>+288(SB), Y6
 	VCMPPS       $0x01, Y6, Y0, Y7
 	VCMPPS       $0x01, Y6, Y3, Y8
 	VCMPPS       $0x01, Y6, Y5, Y6
 	VBLENDVPS    Y7, Y2, Y0, Y2
 	VBLENDVPS    Y8, Y4, Y3, Y4
 	VBLENDVPS    Y6, Y11, Y5, Y11
-	VBROADCASTSD constants<>+288(SB), Y6
+	VBROADCASTSD constants<>+296(SB), Y6
 	VCMPPS       $0x00, Y6, Y0, Y7
 	VCMPPS       $0x00, Y6, Y3, Y8
 	VCMPPS       $0x00, Y6, Y5, Y12
-	VBROADCASTSD constants<>+296(SB), Y6
+	VBROADCASTSD constants<>+304(SB), Y6
 	VBLENDVPS    Y7, Y6, Y2, Y2
 	VBLENDVPS    Y8, Y6, Y4, Y4
 	VBLENDVPS    Y12, Y6, Y11, Y7
-	VBROADCASTSD constants<>+288(SB), Y6
+	VBROADCASTSD constants<>+296(SB), Y6
 	VCMPPS       $0x01, Y6, Y0, Y0
 	VCMPPS       $0x01, Y6, Y3, Y3
 	VCMPPS       $0x01, Y6, Y5, Y5
@@ -790,15 +762,15 @@ turn1:
 	VMULPS       Y3, Y3, Y1
 	VMULPS       Y8, Y8, Y11
 	VMULPS       Y13, Y13, Y14
-	VBROADCASTSD constants<>+304(SB), Y9
+	VBROADCASTSD constants<>+312(SB), Y9
 	VMOVAPS      Y9, Y10
 	VMOVAPS      Y9, Y12
 	VMOVAPS      Y9, Y15
-	VBROADCASTSD constants<>+312(SB), Y9
+	VBROADCASTSD constants<>+320(SB), Y9
 	VFMADD213PS  Y9, Y1, Y10
 	VFMADD213PS  Y9, Y11, Y12
 	VFMADD213PS  Y9, Y14, Y15
-	VBROADCASTSD constants<>+320(SB), Y9
+	VBROADCASTSD constants<>+328(SB), Y9
 	VFMADD213PS  Y9, Y1, Y10
 	VFMADD213PS  Y9, Y11, Y12
 	VFMADD213PS  Y9, Y14, Y15
@@ -811,8 +783,8 @@ turn1:
 	VFMADD213PS  Y4, Y3, Y1
 	VFMADD213PS  Y5, Y8, Y9
 	VFMADD213PS  Y7, Y13, Y10
-	VBROADCASTSD constants<>+328(SB), Y3
-	VBROADCASTSD constants<>+336(SB), Y4
+	VBROADCASTSD constants<>+336(SB), Y3
+	VBROADCASTSD constants<>+344(SB), Y4
 	VMOVAPS      Y0, Y5
 	VMOVAPS      Y2, Y7
 	VMOVAPS      Y6, Y8
@@ -839,33 +811,33 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*4), Y0
-	VBROADCASTSD constants<>+232(SB), Y1
+	VBROADCASTSD constants<>+240(SB), Y1
 	VCMPPS       $0x01, Y1, Y0, Y1
-	VBROADCASTSD constants<>+240(SB), Y2
+	VBROADCASTSD constants<>+248(SB), Y2
 	VMULPS       Y2, Y0, Y2
 	VBLENDVPS    Y1, Y2, Y0, Y2
-	VBROADCASTSD constants<>+248(SB), Y3
-	VPADDD       Y3, Y2, Y2
 	VBROADCASTSD constants<>+256(SB), Y3
+	VPADDD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+264(SB), Y3
 	VANDPS       Y3, Y2, Y3
-	VBROADCASTSD constants<>+264(SB), Y4
+	VBROADCASTSD constants<>+272(SB), Y4
 	VPADDD       Y4, Y3, Y3
 	VPSRLD       $0x17, Y2, Y2
 	VBROADCASTSD constants<>+24(SB), Y4
 	VORPS        Y4, Y2, Y2
-	VBROADCASTSD constants<>+96(SB), Y4
+	VBROADCASTSD constants<>+232(SB), Y4
 	VSUBPS       Y4, Y2, Y2
-	VBROADCASTSD constants<>+272(SB), Y4
+	VBROADCASTSD constants<>+280(SB), Y4
 	VANDPS       Y4, Y1, Y1
 	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSD constants<>+280(SB), Y2
+	VBROADCASTSD constants<>+288(SB), Y2
 	VCMPPS       $0x01, Y2, Y0, Y2
 	VBLENDVPS    Y2, Y1, Y0, Y1
-	VBROADCASTSD constants<>+288(SB), Y2
+	VBROADCASTSD constants<>+296(SB), Y2
 	VCMPPS       $0x00, Y2, Y0, Y2
-	VBROADCASTSD constants<>+296(SB), Y4
+	VBROADCASTSD constants<>+304(SB), Y4
 	VBLENDVPS    Y2, Y4, Y1, Y1
-	VBROADCASTSD constants<>+288(SB), Y2
+	VBROADCASTSD constants<>+296(SB), Y2
 	VCMPPS       $0x01, Y2, Y0, Y0
 	VORPS        Y0, Y1, Y0
 	VBROADCASTSD constants<>+88(SB), Y1
@@ -874,17 +846,17 @@ turn3:
 	VADDPS       Y2, Y3, Y2
 	VDIVPS       Y2, Y1, Y2
 	VMULPS       Y2, Y2, Y3
-	VBROADCASTSD constants<>+304(SB), Y4
+	VBROADCASTSD constants<>+312(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+312(SB), Y5
-	VFMADD213PS  Y5, Y3, Y4
 	VBROADCASTSD constants<>+320(SB), Y5
+	VFMADD213PS  Y5, Y3, Y4
+	VBROADCASTSD constants<>+328(SB), Y5
 	VFMADD213PS  Y5, Y3, Y4
 	VFMSUB213PS  Y1, Y3, Y4
 	VMOVAPS      Y4, Y3
 	VFMADD213PS  Y1, Y2, Y3
-	VBROADCASTSD constants<>+328(SB), Y1
-	VBROADCASTSD constants<>+336(SB), Y2
+	VBROADCASTSD constants<>+336(SB), Y1
+	VBROADCASTSD constants<>+344(SB), Y2
 	VMOVAPS      Y0, Y4
 	VFMADD213PS  Y3, Y2, Y4
 	VMOVAPS      Y0, Y0
@@ -902,33 +874,33 @@ rest4:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), Y0, Y1
-	VBROADCASTSD constants<>+232(SB), Y2
+	VBROADCASTSD constants<>+240(SB), Y2
 	VCMPPS       $0x01, Y2, Y1, Y2
-	VBROADCASTSD constants<>+240(SB), Y3
+	VBROADCASTSD constants<>+248(SB), Y3
 	VMULPS       Y3, Y1, Y3
 	VBLENDVPS    Y2, Y3, Y1, Y3
-	VBROADCASTSD constants<>+248(SB), Y4
-	VPADDD       Y4, Y3, Y3
 	VBROADCASTSD constants<>+256(SB), Y4
+	VPADDD       Y4, Y3, Y3
+	VBROADCASTSD constants<>+264(SB), Y4
 	VANDPS       Y4, Y3, Y4
-	VBROADCASTSD constants<>+264(SB), Y5
+	VBROADCASTSD constants<>+272(SB), Y5
 	VPADDD       Y5, Y4, Y4
 	VPSRLD       $0x17, Y3, Y3
 	VBROADCASTSD constants<>+24(SB), Y5
 	VORPS        Y5, Y3, Y3
-	VBROADCASTSD constants<>+96(SB), Y5
+	VBROADCASTSD constants<>+232(SB), Y5
 	VSUBPS       Y5, Y3, Y3
-	VBROADCASTSD constants<>+272(SB), Y5
+	VBROADCASTSD constants<>+280(SB), Y5
 	VANDPS       Y5, Y2, Y2
 	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSD constants<>+280(SB), Y3
+	VBROADCASTSD constants<>+288(SB), Y3
 	VCMPPS       $0x01, Y3, Y1, Y3
 	VBLENDVPS    Y3, Y2, Y1, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPS       $0x00, Y3, Y1, Y3
-	VBROADCASTSD constants<>+296(SB), Y5
+	VBROADCASTSD constants<>+304(SB), Y5
 	VBLENDVPS    Y3, Y5, Y2, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPS       $0x01, Y3, Y1, Y1
 	VORPS        Y1, Y2, Y1
 	VBROADCASTSD constants<>+88(SB), Y2
@@ -937,17 +909,17 @@ rest4:
 	VADDPS       Y3, Y4, Y3
 	VDIVPS       Y3, Y2, Y3
 	VMULPS       Y3, Y3, Y4
-	VBROADCASTSD constants<>+304(SB), Y5
+	VBROADCASTSD constants<>+312(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+312(SB), Y6
-	VFMADD213PS  Y6, Y4, Y5
 	VBROADCASTSD constants<>+320(SB), Y6
+	VFMADD213PS  Y6, Y4, Y5
+	VBROADCASTSD constants<>+328(SB), Y6
 	VFMADD213PS  Y6, Y4, Y5
 	VFMSUB213PS  Y2, Y4, Y5
 	VMOVAPS      Y5, Y4
 	VFMADD213PS  Y2, Y3, Y4
-	VBROADCASTSD constants<>+328(SB), Y2
-	VBROADCASTSD constants<>+336(SB), Y3
+	VBROADCASTSD constants<>+336(SB), Y2
+	VBROADCASTSD constants<>+344(SB), Y3
 	VMOVAPS      Y1, Y5
 	VFMADD213PS  Y4, Y3, Y5
 	VMOVAPS      Y1, Y1
@@ -973,26 +945,26 @@ turn1:
 	VMOVUPS      (DX)(BX*4), Y0
 	VMOVUPS      32(DX)(BX*4), Y3
 	VMOVUPS      64(DX)(BX*4), Y5
-	VBROADCASTSD constants<>+232(SB), Y1
+	VBROADCASTSD constants<>+240(SB), Y1
 	VCMPPS       $0x01, Y1, Y0, Y2
 	VCMPPS       $0x01, Y1, Y3, Y4
 	VCMPPS       $0x01, Y1, Y5, Y8
-	VBROADCASTSD constants<>+240(SB), Y1
+	VBROADCASTSD constants<>+248(SB), Y1
 	VMULPS       Y1, Y0, Y6
 	VMULPS       Y1, Y3, Y7
 	VMULPS       Y1, Y5, Y1
 	VBLENDVPS    Y2, Y6, Y0, Y6
 	VBLENDVPS    Y4, Y7, Y3, Y7
 	VBLENDVPS    Y8, Y1, Y5, Y9
-	VBROADCASTSD constants<>+248(SB), Y1
+	VBROADCASTSD constants<>+256(SB), Y1
 	VPADDD       Y1, Y6, Y6
 	VPADDD       Y1, Y7, Y7
 	VPADDD       Y1, Y9, Y11
-	VBROADCASTSD constants<>+256(SB), Y1
+	VBROADCASTSD constants<>+264(SB), Y1
 	VANDPS       Y1, Y6, Y9
 	VANDPS       Y1, Y7, Y10
 	VANDPS       Y1, Y11, Y12
-	VBROADCASTSD constants<>+264(SB), Y1
+	VBROADCASTSD constants<>+272(SB), Y1
 	VPADDD       Y1, Y9, Y9
 	VPADDD       Y1, Y10, Y10
 	VPADDD       Y1, Y12, Y1
@@ -1003,33 +975,33 @@ turn1:
 	VORPS        Y11, Y6, Y6
 	VORPS        Y11, Y7, Y7
 	VORPS        Y11, Y12, Y12
-	VBROADCASTSD constants<>+96(SB), Y11
+	VBROADCASTSD constants<>+232(SB), Y11
 	VSUBPS       Y11, Y6, Y6
 	VSUBPS       Y11, Y7, Y7
 	VSUBPS       Y11, Y12, Y12
-	VBROADCASTSD constants<>+272(SB), Y11
+	VBROADCASTSD constants<>+280(SB), Y11
 	VANDPS       Y11, Y2, Y2
 	VANDPS       Y11, Y4, Y4
 	VANDPS       Y11, Y8, Y8
 	VSUBPS       Y2, Y6, Y2
 	VSUBPS       Y4, Y7, Y4
 	VSUBPS       Y8, Y12, Y11
-	VBROADCASTSD constants<>+280(SB), Y6
+	VBROADCASTSD constants<>+288(SB), Y6
 	VCMPPS       $0x01, Y6, Y0, Y7
 	VCMPPS       $0x01, Y6, Y3, Y8
 	VCMPPS       $0x01, Y6, Y5, Y6
 	VBLENDVPS    Y7, Y2, Y0, Y2
 	VBLENDVPS    Y8, Y4, Y3, Y4
 	VBLENDVPS    Y6, Y11, Y5, Y11
-	VBROADCASTSD constants<>+288(SB), Y6
+	VBROADCASTSD constants<>+296(SB), Y6
 	VCMPPS       $0x00, Y6, Y0, Y7
 	VCMPPS       $0x00, Y6, Y3, Y8
 	VCMPPS       $0x00, Y6, Y5, Y12
-	VBROADCASTSD constants<>+296(SB), Y6
+	VBROADCASTSD constants<>+304(SB), Y6
 	VBLENDVPS    Y7, Y6, Y2, Y2
 	VBLENDVPS    Y8, Y6, Y4, Y4
 	VBLENDVPS    Y12, Y6, Y11, Y7
-	VBROADCASTSD constants<>+288(SB), Y6
+	VBROADCASTSD constants<>+296(SB), Y6
 	VCMPPS       $0x01, Y6, Y0, Y0
 	VCMPPS       $0x01, Y6, Y3, Y3
 	VCMPPS       $0x01, Y6, Y5, Y5
@@ -1050,15 +1022,15 @@ turn1:
 	VMULPS       Y3, Y3, Y1
 	VMULPS       Y8, Y8, Y11
 	VMULPS       Y13, Y13, Y14
-	VBROADCASTSD constants<>+304(SB), Y9
+	VBROADCASTSD constants<>+312(SB), Y9
 	VMOVAPS      Y9, Y10
 	VMOVAPS      Y9, Y12
 	VMOVAPS      Y9, Y15
-	VBROADCASTSD constants<>+312(SB), Y9
+	VBROADCASTSD constants<>+320(SB), Y9
 	VFMADD213PS  Y9, Y1, Y10
 	VFMADD213PS  Y9, Y11, Y12
 	VFMADD213PS  Y9, Y14, Y15
-	VBROADCASTSD constants<>+320(SB), Y9
+	VBROADCASTSD constants<>+328(SB), Y9
 	VFMADD213PS  Y9, Y1, Y10
 	VFMADD213PS  Y9, Y11, Y12
 	VFMADD213PS  Y9, Y14, Y15
@@ -1092,33 +1064,33 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*4), Y0
-	VBROADCASTSD constants<>+232(SB), Y1
+	VBROADCASTSD constants<>+240(SB), Y1
 	VCMPPS       $0x01, Y1, Y0, Y1
-	VBROADCASTSD constants<>+240(SB), Y2
+	VBROADCASTSD constants<>+248(SB), Y2
 	VMULPS       Y2, Y0, Y2
 	VBLENDVPS    Y1, Y2, Y0, Y2
-	VBROADCASTSD constants<>+248(SB), Y3
-	VPADDD       Y3, Y2, Y2
 	VBROADCASTSD constants<>+256(SB), Y3
+	VPADDD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+264(SB), Y3
 	VANDPS       Y3, Y2, Y3
-	VBROADCASTSD constants<>+264(SB), Y4
+	VBROADCASTSD constants<>+272(SB), Y4
 	VPADDD       Y4, Y3, Y3
 	VPSRLD       $0x17, Y2, Y2
 	VBROADCASTSD constants<>+24(SB), Y4
 	VORPS        Y4, Y2, Y2
-	VBROADCASTSD constants<>+96(SB), Y4
+	VBROADCASTSD constants<>+232(SB), Y4
 	VSUBPS       Y4, Y2, Y2
-	VBROADCASTSD constants<>+272(SB), Y4
+	VBROADCASTSD constants<>+280(SB), Y4
 	VANDPS       Y4, Y1, Y1
 	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSD constants<>+280(SB), Y2
+	VBROADCASTSD constants<>+288(SB), Y2
 	VCMPPS       $0x01, Y2, Y0, Y2
 	VBLENDVPS    Y2, Y1, Y0, Y1
-	VBROADCASTSD constants<>+288(SB), Y2
+	VBROADCASTSD constants<>+296(SB), Y2
 	VCMPPS       $0x00, Y2, Y0, Y2
-	VBROADCASTSD constants<>+296(SB), Y4
+	VBROADCASTSD constants<>+304(SB), Y4
 	VBLENDVPS    Y2, Y4, Y1, Y1
-	VBROADCASTSD constants<>+288(SB), Y2
+	VBROADCASTSD constants<>+296(SB), Y2
 	VCMPPS       $0x01, Y2, Y0, Y0
 	VORPS        Y0, Y1, Y0
 	VBROADCASTSD constants<>+88(SB), Y1
@@ -1127,11 +1099,11 @@ turn3:
 	VADDPS       Y2, Y3, Y2
 	VDIVPS       Y2, Y1, Y2
 	VMULPS       Y2, Y2, Y3
-	VBROADCASTSD constants<>+304(SB), Y4
+	VBROADCASTSD constants<>+312(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+312(SB), Y5
-	VFMADD213PS  Y5, Y3, Y4
 	VBROADCASTSD constants<>+320(SB), Y5
+	VFMADD213PS  Y5, Y3, Y4
+	VBROADCASTSD constants<>+328(SB), Y5
 	VFMADD213PS  Y5, Y3, Y4
 	VFMSUB213PS  Y1, Y3, Y4
 	VMOVAPS      Y4, Y3
@@ -1152,33 +1124,33 @@ rest4:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), Y0, Y1
-	VBROADCASTSD constants<>+232(SB), Y2
+	VBROADCASTSD constants<>+240(SB), Y2
 	VCMPPS       $0x01, Y2, Y1, Y2
-	VBROADCASTSD constants<>+240(SB), Y3
+	VBROADCASTSD constants<>+248(SB), Y3
 	VMULPS       Y3, Y1, Y3
 	VBLENDVPS    Y2, Y3, Y1, Y3
-	VBROADCASTSD constants<>+248(SB), Y4
-	VPADDD       Y4, Y3, Y3
 	VBROADCASTSD constants<>+256(SB), Y4
+	VPADDD       Y4, Y3, Y3
+	VBROADCASTSD constants<>+264(SB), Y4
 	VANDPS       Y4, Y3, Y4
-	VBROADCASTSD constants<>+264(SB), Y5
+	VBROADCASTSD constants<>+272(SB), Y5
 	VPADDD       Y5, Y4, Y4
 	VPSRLD       $0x17, Y3, Y3
 	VBROADCASTSD constants<>+24(SB), Y5
 	VORPS        Y5, Y3, Y3
-	VBROADCASTSD constants<>+96(SB), Y5
+	VBROADCASTSD constants<>+232(SB), Y5
 	VSUBPS       Y5, Y3, Y3
-	VBROADCASTSD constants<>+272(SB), Y5
+	VBROADCASTSD constants<>+280(SB), Y5
 	VANDPS       Y5, Y2, Y2
 	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSD constants<>+280(SB), Y3
+	VBROADCASTSD constants<>+288(SB), Y3
 	VCMPPS       $0x01, Y3, Y1, Y3
 	VBLENDVPS    Y3, Y2, Y1, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPS       $0x00, Y3, Y1, Y3
-	VBROADCASTSD constants<>+296(SB), Y5
+	VBROADCASTSD constants<>+304(SB), Y5
 	VBLENDVPS    Y3, Y5, Y2, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPS       $0x01, Y3, Y1, Y1
 	VORPS        Y1, Y2, Y1
 	VBROADCASTSD constants<>+88(SB), Y2
@@ -1187,11 +1159,11 @@ rest4:
 	VADDPS       Y3, Y4, Y3
 	VDIVPS       Y3, Y2, Y3
 	VMULPS       Y3, Y3, Y4
-	VBROADCASTSD constants<>+304(SB), Y5
+	VBROADCASTSD constants<>+312(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+312(SB), Y6
-	VFMADD213PS  Y6, Y4, Y5
 	VBROADCASTSD constants<>+320(SB), Y6
+	VFMADD213PS  Y6, Y4, Y5
+	VBROADCASTSD constants<>+328(SB), Y6
 	VFMADD213PS  Y6, Y4, Y5
 	VFMSUB213PS  Y2, Y4, Y5
 	VMOVAPS      Y5, Y4
@@ -1222,21 +1194,21 @@ turn1:
 	VBROADCASTSD constants<>+88(SB), Y1
 	VADDPS       Y1, Y0, Y2
 	VADDPS       Y1, Y3, Y5
-	VBROADCASTSD constants<>+232(SB), Y1
+	VBROADCASTSD constants<>+240(SB), Y1
 	VCMPPS       $0x01, Y1, Y2, Y4
 	VCMPPS       $0x01, Y1, Y5, Y7
-	VBROADCASTSD constants<>+240(SB), Y1
+	VBROADCASTSD constants<>+248(SB), Y1
 	VMULPS       Y1, Y2, Y6
 	VMULPS       Y1, Y5, Y1
 	VBLENDVPS    Y4, Y6, Y2, Y6
 	VBLENDVPS    Y7, Y1, Y5, Y8
-	VBROADCASTSD constants<>+248(SB), Y1
+	VBROADCASTSD constants<>+256(SB), Y1
 	VPADDD       Y1, Y6, Y6
 	VPADDD       Y1, Y8, Y9
-	VBROADCASTSD constants<>+256(SB), Y1
+	VBROADCASTSD constants<>+264(SB), Y1
 	VANDPS       Y1, Y6, Y8
 	VANDPS       Y1, Y9, Y10
-	VBROADCASTSD constants<>+264(SB), Y1
+	VBROADCASTSD constants<>+272(SB), Y1
 	VPADDD       Y1, Y8, Y8
 	VPADDD       Y1, Y10, Y1
 	VPSRLD       $0x17, Y6, Y6
@@ -1244,26 +1216,26 @@ turn1:
 	VBROADCASTSD constants<>+24(SB), Y9
 	VORPS        Y9, Y6, Y6
 	VORPS        Y9, Y10, Y10
-	VBROADCASTSD constants<>+96(SB), Y9
+	VBROADCASTSD constants<>+232(SB), Y9
 	VSUBPS       Y9, Y6, Y6
 	VSUBPS       Y9, Y10, Y10
-	VBROADCASTSD constants<>+272(SB), Y9
+	VBROADCASTSD constants<>+280(SB), Y9
 	VANDPS       Y9, Y4, Y4
 	VANDPS       Y9, Y7, Y7
 	VSUBPS       Y4, Y6, Y4
 	VSUBPS       Y7, Y10, Y9
-	VBROADCASTSD constants<>+280(SB), Y6
+	VBROADCASTSD constants<>+288(SB), Y6
 	VCMPPS       $0x01, Y6, Y2, Y7
 	VCMPPS       $0x01, Y6, Y5, Y6
 	VBLENDVPS    Y7, Y4, Y2, Y4
 	VBLENDVPS    Y6, Y9, Y5, Y9
-	VBROADCASTSD constants<>+288(SB), Y6
+	VBROADCASTSD constants<>+296(SB), Y6
 	VCMPPS       $0x00, Y6, Y2, Y7
 	VCMPPS       $0x00, Y6, Y5, Y10
-	VBROADCASTSD constants<>+296(SB), Y6
+	VBROADCASTSD constants<>+304(SB), Y6
 	VBLENDVPS    Y7, Y6, Y4, Y4
 	VBLENDVPS    Y10, Y6, Y9, Y9
-	VBROADCASTSD constants<>+288(SB), Y6
+	VBROADCASTSD constants<>+296(SB), Y6
 	VCMPPS       $0x01, Y6, Y2, Y7
 	VCMPPS       $0x01, Y6, Y5, Y6
 	VORPS        Y7, Y4, Y4
@@ -1278,13 +1250,13 @@ turn1:
 	VDIVPS       Y1, Y10, Y12
 	VMULPS       Y6, Y6, Y1
 	VMULPS       Y12, Y12, Y13
-	VBROADCASTSD constants<>+304(SB), Y8
+	VBROADCASTSD constants<>+312(SB), Y8
 	VMOVAPS      Y8, Y11
 	VMOVAPS      Y8, Y14
-	VBROADCASTSD constants<>+312(SB), Y8
+	VBROADCASTSD constants<>+320(SB), Y8
 	VFMADD213PS  Y8, Y1, Y11
 	VFMADD213PS  Y8, Y13, Y14
-	VBROADCASTSD constants<>+320(SB), Y8
+	VBROADCASTSD constants<>+328(SB), Y8
 	VFMADD213PS  Y8, Y1, Y11
 	VFMADD213PS  Y8, Y13, Y14
 	VFMSUB213PS  Y7, Y1, Y11
@@ -1306,8 +1278,8 @@ turn1:
 	VADDPS       Y6, Y8, Y6
 	VBLENDVPS    Y5, Y2, Y1, Y1
 	VBLENDVPS    Y7, Y6, Y8, Y7
-	VBROADCASTSD constants<>+328(SB), Y2
-	VBROADCASTSD constants<>+336(SB), Y5
+	VBROADCASTSD constants<>+336(SB), Y2
+	VBROADCASTSD constants<>+344(SB), Y5
 	VMOVAPS      Y4, Y6
 	VMOVAPS      Y9, Y8
 	VFMADD213PS  Y1, Y5, Y6
@@ -1336,33 +1308,33 @@ turn3:
 	VMOVUPS      (DX)(BX*4), Y0
 	VBROADCASTSD constants<>+88(SB), Y1
 	VADDPS       Y1, Y0, Y1
-	VBROADCASTSD constants<>+232(SB), Y2
+	VBROADCASTSD constants<>+240(SB), Y2
 	VCMPPS       $0x01, Y2, Y1, Y2
-	VBROADCASTSD constants<>+240(SB), Y3
+	VBROADCASTSD constants<>+248(SB), Y3
 	VMULPS       Y3, Y1, Y3
 	VBLENDVPS    Y2, Y3, Y1, Y3
-	VBROADCASTSD constants<>+248(SB), Y4
-	VPADDD       Y4, Y3, Y3
 	VBROADCASTSD constants<>+256(SB), Y4
+	VPADDD       Y4, Y3, Y3
+	VBROADCASTSD constants<>+264(SB), Y4
 	VANDPS       Y4, Y3, Y4
-	VBROADCASTSD constants<>+264(SB), Y5
+	VBROADCASTSD constants<>+272(SB), Y5
 	VPADDD       Y5, Y4, Y4
 	VPSRLD       $0x17, Y3, Y3
 	VBROADCASTSD constants<>+24(SB), Y5
 	VORPS        Y5, Y3, Y3
-	VBROADCASTSD constants<>+96(SB), Y5
+	VBROADCASTSD constants<>+232(SB), Y5
 	VSUBPS       Y5, Y3, Y3
-	VBROADCASTSD constants<>+272(SB), Y5
+	VBROADCASTSD constants<>+280(SB), Y5
 	VANDPS       Y5, Y2, Y2
 	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSD constants<>+280(SB), Y3
+	VBROADCASTSD constants<>+288(SB), Y3
 	VCMPPS       $0x01, Y3, Y1, Y3
 	VBLENDVPS    Y3, Y2, Y1, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPS       $0x00, Y3, Y1, Y3
-	VBROADCASTSD constants<>+296(SB), Y5
+	VBROADCASTSD constants<>+304(SB), Y5
 	VBLENDVPS    Y3, Y5, Y2, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPS       $0x01, Y3, Y1, Y3
 	VORPS        Y3, Y2, Y2
 	VBROADCASTSD constants<>+88(SB), Y3
@@ -1371,11 +1343,11 @@ turn3:
 	VADDPS       Y5, Y4, Y4
 	VDIVPS       Y4, Y3, Y4
 	VMULPS       Y4, Y4, Y5
-	VBROADCASTSD constants<>+304(SB), Y6
+	VBROADCASTSD constants<>+312(SB), Y6
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+312(SB), Y7
-	VFMADD213PS  Y7, Y5, Y6
 	VBROADCASTSD constants<>+320(SB), Y7
+	VFMADD213PS  Y7, Y5, Y6
+	VBROADCASTSD constants<>+328(SB), Y7
 	VFMADD213PS  Y7, Y5, Y6
 	VFMSUB213PS  Y3, Y5, Y6
 	VMOVAPS      Y6, Y5
@@ -1387,8 +1359,8 @@ turn3:
 	VCMPPS       $0x07, Y1, Y1, Y3
 	VADDPS       Y1, Y5, Y1
 	VBLENDVPS    Y3, Y1, Y5, Y1
-	VBROADCASTSD constants<>+328(SB), Y3
-	VBROADCASTSD constants<>+336(SB), Y4
+	VBROADCASTSD constants<>+336(SB), Y3
+	VBROADCASTSD constants<>+344(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PS  Y1, Y4, Y5
 	VMOVAPS      Y2, Y1
@@ -1411,33 +1383,33 @@ rest4:
 	VMASKMOVPS   (DX)(BX*4), Y0, Y1
 	VBROADCASTSD constants<>+88(SB), Y2
 	VADDPS       Y2, Y1, Y2
-	VBROADCASTSD constants<>+232(SB), Y3
+	VBROADCASTSD constants<>+240(SB), Y3
 	VCMPPS       $0x01, Y3, Y2, Y3
-	VBROADCASTSD constants<>+240(SB), Y4
+	VBROADCASTSD constants<>+248(SB), Y4
 	VMULPS       Y4, Y2, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y4
-	VBROADCASTSD constants<>+248(SB), Y5
-	VPADDD       Y5, Y4, Y4
 	VBROADCASTSD constants<>+256(SB), Y5
+	VPADDD       Y5, Y4, Y4
+	VBROADCASTSD constants<>+264(SB), Y5
 	VANDPS       Y5, Y4, Y5
-	VBROADCASTSD constants<>+264(SB), Y6
+	VBROADCASTSD constants<>+272(SB), Y6
 	VPADDD       Y6, Y5, Y5
 	VPSRLD       $0x17, Y4, Y4
 	VBROADCASTSD constants<>+24(SB), Y6
 	VORPS        Y6, Y4, Y4
-	VBROADCASTSD constants<>+96(SB), Y6
+	VBROADCASTSD constants<>+232(SB), Y6
 	VSUBPS       Y6, Y4, Y4
-	VBROADCASTSD constants<>+272(SB), Y6
+	VBROADCASTSD constants<>+280(SB), Y6
 	VANDPS       Y6, Y3, Y3
 	VSUBPS       Y3, Y4, Y3
-	VBROADCASTSD constants<>+280(SB), Y4
+	VBROADCASTSD constants<>+288(SB), Y4
 	VCMPPS       $0x01, Y4, Y2, Y4
 	VBLENDVPS    Y4, Y3, Y2, Y3
-	VBROADCASTSD constants<>+288(SB), Y4
+	VBROADCASTSD constants<>+296(SB), Y4
 	VCMPPS       $0x00, Y4, Y2, Y4
-	VBROADCASTSD constants<>+296(SB), Y6
+	VBROADCASTSD constants<>+304(SB), Y6
 	VBLENDVPS    Y4, Y6, Y3, Y3
-	VBROADCASTSD constants<>+288(SB), Y4
+	VBROADCASTSD constants<>+296(SB), Y4
 	VCMPPS       $0x01, Y4, Y2, Y4
 	VORPS        Y4, Y3, Y3
 	VBROADCASTSD constants<>+88(SB), Y4
@@ -1446,11 +1418,11 @@ rest4:
 	VADDPS       Y6, Y5, Y5
 	VDIVPS       Y5, Y4, Y5
 	VMULPS       Y5, Y5, Y6
-	VBROADCASTSD constants<>+304(SB), Y7
+	VBROADCASTSD constants<>+312(SB), Y7
 	VMOVAPS      Y7, Y7
-	VBROADCASTSD constants<>+312(SB), Y8
-	VFMADD213PS  Y8, Y6, Y7
 	VBROADCASTSD constants<>+320(SB), Y8
+	VFMADD213PS  Y8, Y6, Y7
+	VBROADCASTSD constants<>+328(SB), Y8
 	VFMADD213PS  Y8, Y6, Y7
 	VFMSUB213PS  Y4, Y6, Y7
 	VMOVAPS      Y7, Y6
@@ -1462,8 +1434,8 @@ rest4:
 	VCMPPS       $0x07, Y2, Y2, Y4
 	VADDPS       Y2, Y6, Y2
 	VBLENDVPS    Y4, Y2, Y6, Y2
-	VBROADCASTSD constants<>+328(SB), Y4
-	VBROADCASTSD constants<>+336(SB), Y5
+	VBROADCASTSD constants<>+336(SB), Y4
+	VBROADCASTSD constants<>+344(SB), Y5
 	VMOVAPS      Y3, Y6
 	VFMADD213PS  Y2, Y5, Y6
 	VMOVAPS      Y3, Y2
@@ -1492,8 +1464,8 @@ turn1:
 	VMOVUPS      (DX)(BX*4), Y0
 	VMOVUPS      32(DX)(BX*4), Y4
 	VMOVUPS      64(DX)(BX*4), Y6
-	VBROADCASTSD constants<>+344(SB), Y1
-	VBROADCASTSD constants<>+352(SB), Y2
+	VBROADCASTSD constants<>+352(SB), Y1
+	VBROADCASTSD constants<>+360(SB), Y2
 	VANDPS       Y2, Y0, Y3
 	VANDPS       Y2, Y4, Y5
 	VANDPS       Y2, Y6, Y2
@@ -1559,7 +1531,7 @@ turn1:
 	VFMADD213PS  Y2, Y10, Y8
 	VFMADD213PS  Y3, Y11, Y13
 	VFMADD213PS  Y9, Y12, Y14
-	VBROADCASTSD constants<>+96(SB), Y2
+	VBROADCASTSD constants<>+232(SB), Y2
 	VADDPS       Y2, Y5, Y3
 	VADDPS       Y2, Y7, Y5
 	VADDPS       Y2, Y1, Y1
@@ -1576,7 +1548,7 @@ turn1:
 	VFMADD213PS  Y5, Y2, Y8
 	VFMADD213PS  Y7, Y3, Y10
 	VFMADD213PS  Y1, Y9, Y11
-	VBROADCASTSD constants<>+360(SB), Y1
+	VBROADCASTSD constants<>+368(SB), Y1
 	VADDPS       Y1, Y8, Y2
 	VADDPS       Y1, Y10, Y3
 	VADDPS       Y1, Y11, Y1
@@ -1604,8 +1576,8 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*4), Y0
-	VBROADCASTSD constants<>+344(SB), Y1
-	VBROADCASTSD constants<>+352(SB), Y2
+	VBROADCASTSD constants<>+352(SB), Y1
+	VBROADCASTSD constants<>+360(SB), Y2
 	VANDPS       Y2, Y0, Y2
 	VMINPS       Y2, Y1, Y1
 	VADDPS       Y1, Y1, Y1
@@ -1635,14 +1607,14 @@ turn3:
 	VMULPS       Y1, Y1, Y4
 	VMOVAPS      Y4, Y4
 	VFMADD213PS  Y1, Y3, Y4
-	VBROADCASTSD constants<>+96(SB), Y1
+	VBROADCASTSD constants<>+232(SB), Y1
 	VADDPS       Y1, Y2, Y1
 	VPSLLD       $0x17, Y1, Y1
 	VBROADCASTSD constants<>+88(SB), Y2
 	VSUBPS       Y2, Y1, Y2
 	VMOVAPS      Y4, Y3
 	VFMADD213PS  Y2, Y1, Y3
-	VBROADCASTSD constants<>+360(SB), Y1
+	VBROADCASTSD constants<>+368(SB), Y1
 	VADDPS       Y1, Y3, Y1
 	VDIVPS       Y1, Y3, Y1
 	VBROADCASTSD constants<>+216(SB), Y2
@@ -1661,8 +1633,8 @@ rest4:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), Y0, Y1
-	VBROADCASTSD constants<>+344(SB), Y2
-	VBROADCASTSD constants<>+352(SB), Y3
+	VBROADCASTSD constants<>+352(SB), Y2
+	VBROADCASTSD constants<>+360(SB), Y3
 	VANDPS       Y3, Y1, Y3
 	VMINPS       Y3, Y2, Y2
 	VADDPS       Y2, Y2, Y2
@@ -1692,14 +1664,14 @@ rest4:
 	VMULPS       Y2, Y2, Y5
 	VMOVAPS      Y5, Y5
 	VFMADD213PS  Y2, Y4, Y5
-	VBROADCASTSD constants<>+96(SB), Y2
+	VBROADCASTSD constants<>+232(SB), Y2
 	VADDPS       Y2, Y3, Y2
 	VPSLLD       $0x17, Y2, Y2
 	VBROADCASTSD constants<>+88(SB), Y3
 	VSUBPS       Y3, Y2, Y3
 	VMOVAPS      Y5, Y4
 	VFMADD213PS  Y3, Y2, Y4
-	VBROADCASTSD constants<>+360(SB), Y2
+	VBROADCASTSD constants<>+368(SB), Y2
 	VADDPS       Y2, Y4, Y2
 	VDIVPS       Y2, Y4, Y2
 	VBROADCASTSD constants<>+216(SB), Y3
@@ -1724,121 +1696,113 @@ TEXT ·sigmoidFloat32AVX2(SB), NOSPLIT, $0-40
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
-	VMOVUPS      32(DX)(BX*4), Y4
-	VMOVUPS      64(DX)(BX*4), Y6
+	VMOVUPS      32(DX)(BX*4), Y3
+	VMOVUPS      64(DX)(BX*4), Y5
+	VBROADCASTSD constants<>+216(SB), Y1
+	VORPS        Y1, Y0, Y2
+	VORPS        Y1, Y3, Y4
+	VORPS        Y1, Y5, Y6
 	VBROADCASTSD constants<>+8(SB), Y1
-	VBROADCASTSD constants<>+216(SB), Y2
-	VORPS        Y2, Y0, Y3
-	VORPS        Y2, Y4, Y5
-	VORPS        Y2, Y6, Y2
-	VMAXPS       Y3, Y1, Y3
-	VMAXPS       Y5, Y1, Y5
-	VMAXPS       Y2, Y1, Y9
+	VMAXPS       Y2, Y1, Y2
+	VMAXPS       Y4, Y1, Y4
+	VMAXPS       Y6, Y1, Y9
 	VBROADCASTSD constants<>+16(SB), Y1
-	VBROADCASTSD constants<>+24(SB), Y2
-	VMOVAPS      Y3, Y7
-	VMOVAPS      Y5, Y8
+	VBROADCASTSD constants<>+24(SB), Y6
+	VMOVAPS      Y2, Y7
+	VMOVAPS      Y4, Y8
 	VMOVAPS      Y9, Y10
-	VFMADD213PS  Y2, Y1, Y7
-	VFMADD213PS  Y2, Y1, Y8
-	VFMADD213PS  Y2, Y1, Y10
+	VFMADD213PS  Y6, Y1, Y7
+	VFMADD213PS  Y6, Y1, Y8
+	VFMADD213PS  Y6, Y1, Y10
 	VBROADCASTSD constants<>+24(SB), Y1
-	VSUBPS       Y1, Y7, Y2
+	VSUBPS       Y1, Y7, Y6
 	VSUBPS       Y1, Y8, Y7
 	VSUBPS       Y1, Y10, Y1
-	VMOVAPS      Y3, Y3
-	VMOVAPS      Y5, Y5
+	VMOVAPS      Y2, Y2
+	VMOVAPS      Y4, Y4
 	VMOVAPS      Y9, Y9
 	VBROADCASTSD constants<>+32(SB), Y8
-	VFNMADD231PS Y8, Y2, Y3
-	VFNMADD231PS Y8, Y7, Y5
+	VFNMADD231PS Y8, Y6, Y2
+	VFNMADD231PS Y8, Y7, Y4
 	VFNMADD231PS Y8, Y1, Y9
 	VBROADCASTSD constants<>+40(SB), Y8
-	VFNMADD231PS Y8, Y2, Y3
-	VFNMADD231PS Y8, Y7, Y5
+	VFNMADD231PS Y8, Y6, Y2
+	VFNMADD231PS Y8, Y7, Y4
 	VFNMADD231PS Y8, Y1, Y9
 	VBROADCASTSD constants<>+48(SB), Y8
 	VMOVAPS      Y8, Y10
 	VMOVAPS      Y8, Y11
 	VMOVAPS      Y8, Y12
 	VBROADCASTSD constants<>+56(SB), Y8
-	VFMADD213PS  Y8, Y3, Y10
-	VFMADD213PS  Y8, Y5, Y11
+	VFMADD213PS  Y8, Y2, Y10
+	VFMADD213PS  Y8, Y4, Y11
 	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+64(SB), Y8
-	VFMADD213PS  Y8, Y3, Y10
-	VFMADD213PS  Y8, Y5, Y11
+	VFMADD213PS  Y8, Y2, Y10
+	VFMADD213PS  Y8, Y4, Y11
 	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+72(SB), Y8
-	VFMADD213PS  Y8, Y3, Y10
-	VFMADD213PS  Y8, Y5, Y11
+	VFMADD213PS  Y8, Y2, Y10
+	VFMADD213PS  Y8, Y4, Y11
 	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+80(SB), Y8
-	VFMADD213PS  Y8, Y3, Y10
-	VFMADD213PS  Y8, Y5, Y11
+	VFMADD213PS  Y8, Y2, Y10
+	VFMADD213PS  Y8, Y4, Y11
 	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+88(SB), Y8
 	VMOVAPS      Y10, Y10
 	VMOVAPS      Y11, Y11
 	VMOVAPS      Y12, Y12
-	VFMADD213PS  Y8, Y3, Y10
-	VFMADD213PS  Y8, Y5, Y11
+	VFMADD213PS  Y8, Y2, Y10
+	VFMADD213PS  Y8, Y4, Y11
 	VFMADD213PS  Y8, Y9, Y12
 	VBROADCASTSD constants<>+88(SB), Y8
 	VMOVAPS      Y10, Y10
 	VMOVAPS      Y11, Y11
 	VMOVAPS      Y12, Y12
-	VFMADD213PS  Y8, Y3, Y10
-	VFMADD213PS  Y8, Y5, Y11
+	VFMADD213PS  Y8, Y2, Y10
+	VFMADD213PS  Y8, Y4, Y11
 	VFMADD213PS  Y8, Y9, Y12
-	VBROADCASTSD constants<>+80(SB), Y3
-	VMULPS       Y3, Y2, Y5
-	VMULPS       Y3, Y7, Y8
-	VMULPS       Y3, Y1, Y3
-	VROUNDPS     $0x08, Y5, Y5
-	VROUNDPS     $0x08, Y8, Y8
-	VROUNDPS     $0x08, Y3, Y14
-	VBROADCASTSD constants<>+96(SB), Y3
-	VADDPS       Y3, Y5, Y9
-	VADDPS       Y3, Y8, Y13
-	VADDPS       Y3, Y14, Y3
-	VPSLLD       $0x17, Y9, Y9
-	VPSLLD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y3, Y3
-	VMULPS       Y9, Y10, Y9
-	VMULPS       Y13, Y11, Y10
-	VMULPS       Y3, Y12, Y3
-	VSUBPS       Y5, Y2, Y2
-	VSUBPS       Y8, Y7, Y5
-	VSUBPS       Y14, Y1, Y7
-	VBROADCASTSD constants<>+96(SB), Y1
-	VADDPS       Y1, Y2, Y2
-	VADDPS       Y1, Y5, Y5
-	VADDPS       Y1, Y7, Y1
-	VPSLLD       $0x17, Y2, Y2
-	VPSLLD       $0x17, Y5, Y5
+	VBROADCASTSD constants<>+96(SB), Y2
+	VADDPS       Y2, Y6, Y4
+	VADDPS       Y2, Y7, Y6
+	VADDPS       Y2, Y1, Y9
+	VPSRLD       $0x01, Y4, Y1
+	VPSRLD       $0x01, Y6, Y7
+	VPSRLD       $0x01, Y9, Y13
+	VPSLLD       $0x17, Y1, Y2
+	VPSLLD       $0x17, Y7, Y8
+	VPSLLD       $0x17, Y13, Y14
+	VMULPS       Y2, Y10, Y2
+	VMULPS       Y8, Y11, Y8
+	VMULPS       Y14, Y12, Y10
+	VPSUBD       Y1, Y4, Y1
+	VPSUBD       Y7, Y6, Y4
+	VPSUBD       Y13, Y9, Y6
 	VPSLLD       $0x17, Y1, Y1
-	VMULPS       Y2, Y9, Y2
-	VMULPS       Y5, Y10, Y5
-	VMULPS       Y1, Y3, Y3
-	VBROADCASTSD constants<>+288(SB), Y1
-	VCMPPS       $0x01, Y1, Y0, Y0
-	VCMPPS       $0x01, Y1, Y4, Y4
-	VCMPPS       $0x01, Y1, Y6, Y6
-	VBROADCASTSD constants<>+88(SB), Y1
-	VBLENDVPS    Y0, Y2, Y1, Y0
-	VBLENDVPS    Y4, Y5, Y1, Y4
-	VBLENDVPS    Y6, Y3, Y1, Y6
-	VBROADCASTSD constants<>+88(SB), Y1
-	VADDPS       Y1, Y2, Y2
-	VADDPS       Y1, Y5, Y5
-	VADDPS       Y1, Y3, Y1
-	VDIVPS       Y2, Y0, Y0
-	VDIVPS       Y5, Y4, Y2
-	VDIVPS       Y1, Y6, Y1
+	VPSLLD       $0x17, Y4, Y4
+	VPSLLD       $0x17, Y6, Y6
+	VMULPS       Y1, Y2, Y1
+	VMULPS       Y4, Y8, Y2
+	VMULPS       Y6, Y10, Y6
+	VBROADCASTSD constants<>+296(SB), Y4
+	VCMPPS       $0x01, Y4, Y0, Y0
+	VCMPPS       $0x01, Y4, Y3, Y3
+	VCMPPS       $0x01, Y4, Y5, Y5
+	VBROADCASTSD constants<>+88(SB), Y4
+	VBLENDVPS    Y0, Y1, Y4, Y0
+	VBLENDVPS    Y3, Y2, Y4, Y3
+	VBLENDVPS    Y5, Y6, Y4, Y5
+	VBROADCASTSD constants<>+88(SB), Y4
+	VADDPS       Y4, Y1, Y1
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y4, Y6, Y4
+	VDIVPS       Y1, Y0, Y0
+	VDIVPS       Y2, Y3, Y1
+	VDIVPS       Y4, Y5, Y2
 	VMOVUPS      Y0, (AX)(BX*4)
-	VMOVUPS      Y2, 32(AX)(BX*4)
-	VMOVUPS      Y1, 64(AX)(BX*4)
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	VMOVUPS      Y2, 64(AX)(BX*4)
 	ADDQ         $0x00000018, BX
 	CMPQ         BX, SI
 	JLE          turn1
@@ -1850,10 +1814,10 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*4), Y0
-	VBROADCASTSD constants<>+8(SB), Y1
-	VBROADCASTSD constants<>+216(SB), Y2
-	VORPS        Y2, Y0, Y2
-	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSD constants<>+216(SB), Y1
+	VORPS        Y1, Y0, Y1
+	VBROADCASTSD constants<>+8(SB), Y2
+	VMAXPS       Y1, Y2, Y1
 	VBROADCASTSD constants<>+16(SB), Y2
 	VBROADCASTSD constants<>+24(SB), Y3
 	VMOVAPS      Y1, Y4
@@ -1881,19 +1845,15 @@ turn3:
 	VBROADCASTSD constants<>+88(SB), Y4
 	VMOVAPS      Y3, Y3
 	VFMADD213PS  Y4, Y1, Y3
-	VBROADCASTSD constants<>+80(SB), Y1
-	VMULPS       Y1, Y2, Y1
-	VROUNDPS     $0x08, Y1, Y1
-	VBROADCASTSD constants<>+96(SB), Y4
-	VADDPS       Y4, Y1, Y4
-	VPSLLD       $0x17, Y4, Y4
+	VBROADCASTSD constants<>+96(SB), Y1
+	VADDPS       Y1, Y2, Y1
+	VPSRLD       $0x01, Y1, Y2
+	VPSLLD       $0x17, Y2, Y4
 	VMULPS       Y4, Y3, Y3
-	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSD constants<>+96(SB), Y2
-	VADDPS       Y2, Y1, Y1
+	VPSUBD       Y2, Y1, Y1
 	VPSLLD       $0x17, Y1, Y1
 	VMULPS       Y1, Y3, Y1
-	VBROADCASTSD constants<>+288(SB), Y2
+	VBROADCASTSD constants<>+296(SB), Y2
 	VCMPPS       $0x01, Y2, Y0, Y0
 	VBROADCASTSD constants<>+88(SB), Y2
 	VBLENDVPS    Y0, Y1, Y2, Y0
@@ -1913,10 +1873,10 @@ rest4:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), Y0, Y1
-	VBROADCASTSD constants<>+8(SB), Y2
-	VBROADCASTSD constants<>+216(SB), Y3
-	VORPS        Y3, Y1, Y3
-	VMAXPS       Y3, Y2, Y2
+	VBROADCASTSD constants<>+216(SB), Y2
+	VORPS        Y2, Y1, Y2
+	VBROADCASTSD constants<>+8(SB), Y3
+	VMAXPS       Y2, Y3, Y2
 	VBROADCASTSD constants<>+16(SB), Y3
 	VBROADCASTSD constants<>+24(SB), Y4
 	VMOVAPS      Y2, Y5
@@ -1944,19 +1904,15 @@ rest4:
 	VBROADCASTSD constants<>+88(SB), Y5
 	VMOVAPS      Y4, Y4
 	VFMADD213PS  Y5, Y2, Y4
-	VBROADCASTSD constants<>+80(SB), Y2
-	VMULPS       Y2, Y3, Y2
-	VROUNDPS     $0x08, Y2, Y2
-	VBROADCASTSD constants<>+96(SB), Y5
-	VADDPS       Y5, Y2, Y5
-	VPSLLD       $0x17, Y5, Y5
+	VBROADCASTSD constants<>+96(SB), Y2
+	VADDPS       Y2, Y3, Y2
+	VPSRLD       $0x01, Y2, Y3
+	VPSLLD       $0x17, Y3, Y5
 	VMULPS       Y5, Y4, Y4
-	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSD constants<>+96(SB), Y3
-	VADDPS       Y3, Y2, Y2
+	VPSUBD       Y3, Y2, Y2
 	VPSLLD       $0x17, Y2, Y2
 	VMULPS       Y2, Y4, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPS       $0x01, Y3, Y1, Y1
 	VBROADCASTSD constants<>+88(SB), Y3
 	VBLENDVPS    Y1, Y2, Y3, Y1
@@ -1982,11 +1938,11 @@ TEXT ·softplusFloat32AVX2(SB), NOSPLIT, $0-40
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
-	VBROADCASTSD constants<>+288(SB), Y1
+	VBROADCASTSD constants<>+296(SB), Y1
 	VMAXPS       Y0, Y1, Y1
+	VBROADCASTSD constants<>+216(SB), Y2
+	VORPS        Y2, Y0, Y0
 	VBROADCASTSD constants<>+8(SB), Y2
-	VBROADCASTSD constants<>+216(SB), Y3
-	VORPS        Y3, Y0, Y0
 	VMAXPS       Y0, Y2, Y0
 	VBROADCASTSD constants<>+16(SB), Y2
 	VBROADCASTSD constants<>+24(SB), Y3
@@ -2015,47 +1971,43 @@ turn1:
 	VBROADCASTSD constants<>+88(SB), Y4
 	VMOVAPS      Y3, Y3
 	VFMADD213PS  Y4, Y0, Y3
-	VBROADCASTSD constants<>+80(SB), Y0
-	VMULPS       Y0, Y2, Y0
-	VROUNDPS     $0x08, Y0, Y0
-	VBROADCASTSD constants<>+96(SB), Y4
-	VADDPS       Y4, Y0, Y4
-	VPSLLD       $0x17, Y4, Y4
+	VBROADCASTSD constants<>+96(SB), Y0
+	VADDPS       Y0, Y2, Y0
+	VPSRLD       $0x01, Y0, Y2
+	VPSLLD       $0x17, Y2, Y4
 	VMULPS       Y4, Y3, Y3
-	VSUBPS       Y0, Y2, Y0
-	VBROADCASTSD constants<>+96(SB), Y2
-	VADDPS       Y2, Y0, Y0
+	VPSUBD       Y2, Y0, Y0
 	VPSLLD       $0x17, Y0, Y0
 	VMULPS       Y0, Y3, Y0
 	VBROADCASTSD constants<>+88(SB), Y2
 	VADDPS       Y2, Y0, Y2
-	VBROADCASTSD constants<>+232(SB), Y3
+	VBROADCASTSD constants<>+240(SB), Y3
 	VCMPPS       $0x01, Y3, Y2, Y3
-	VBROADCASTSD constants<>+240(SB), Y4
+	VBROADCASTSD constants<>+248(SB), Y4
 	VMULPS       Y4, Y2, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y4
-	VBROADCASTSD constants<>+248(SB), Y5
-	VPADDD       Y5, Y4, Y4
 	VBROADCASTSD constants<>+256(SB), Y5
+	VPADDD       Y5, Y4, Y4
+	VBROADCASTSD constants<>+264(SB), Y5
 	VANDPS       Y5, Y4, Y5
-	VBROADCASTSD constants<>+264(SB), Y6
+	VBROADCASTSD constants<>+272(SB), Y6
 	VPADDD       Y6, Y5, Y5
 	VPSRLD       $0x17, Y4, Y4
 	VBROADCASTSD constants<>+24(SB), Y6
 	VORPS        Y6, Y4, Y4
-	VBROADCASTSD constants<>+96(SB), Y6
+	VBROADCASTSD constants<>+232(SB), Y6
 	VSUBPS       Y6, Y4, Y4
-	VBROADCASTSD constants<>+272(SB), Y6
+	VBROADCASTSD constants<>+280(SB), Y6
 	VANDPS       Y6, Y3, Y3
 	VSUBPS       Y3, Y4, Y3
-	VBROADCASTSD constants<>+280(SB), Y4
+	VBROADCASTSD constants<>+288(SB), Y4
 	VCMPPS       $0x01, Y4, Y2, Y4
 	VBLENDVPS    Y4, Y3, Y2, Y3
-	VBROADCASTSD constants<>+288(SB), Y4
+	VBROADCASTSD constants<>+296(SB), Y4
 	VCMPPS       $0x00, Y4, Y2, Y4
-	VBROADCASTSD constants<>+296(SB), Y6
+	VBROADCASTSD constants<>+304(SB), Y6
 	VBLENDVPS    Y4, Y6, Y3, Y3
-	VBROADCASTSD constants<>+288(SB), Y4
+	VBROADCASTSD constants<>+296(SB), Y4
 	VCMPPS       $0x01, Y4, Y2, Y4
 	VORPS        Y4, Y3, Y3
 	VBROADCASTSD constants<>+88(SB), Y4
@@ -2064,11 +2016,11 @@ turn1:
 	VADDPS       Y6, Y5, Y5
 	VDIVPS       Y5, Y4, Y5
 	VMULPS       Y5, Y5, Y6
-	VBROADCASTSD constants<>+304(SB), Y7
+	VBROADCASTSD constants<>+312(SB), Y7
 	VMOVAPS      Y7, Y7
-	VBROADCASTSD constants<>+312(SB), Y8
-	VFMADD213PS  Y8, Y6, Y7
 	VBROADCASTSD constants<>+320(SB), Y8
+	VFMADD213PS  Y8, Y6, Y7
+	VBROADCASTSD constants<>+328(SB), Y8
 	VFMADD213PS  Y8, Y6, Y7
 	VFMSUB213PS  Y4, Y6, Y7
 	VMOVAPS      Y7, Y6
@@ -2080,8 +2032,8 @@ turn1:
 	VCMPPS       $0x07, Y2, Y2, Y4
 	VADDPS       Y2, Y6, Y2
 	VBLENDVPS    Y4, Y2, Y6, Y2
-	VBROADCASTSD constants<>+328(SB), Y4
-	VBROADCASTSD constants<>+336(SB), Y5
+	VBROADCASTSD constants<>+336(SB), Y4
+	VBROADCASTSD constants<>+344(SB), Y5
 	VMOVAPS      Y3, Y6
 	VFMADD213PS  Y2, Y5, Y6
 	VMOVAPS      Y3, Y2
@@ -2103,11 +2055,11 @@ rest2:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), Y0, Y1
-	VBROADCASTSD constants<>+288(SB), Y2
+	VBROADCASTSD constants<>+296(SB), Y2
 	VMAXPS       Y1, Y2, Y2
+	VBROADCASTSD constants<>+216(SB), Y3
+	VORPS        Y3, Y1, Y1
 	VBROADCASTSD constants<>+8(SB), Y3
-	VBROADCASTSD constants<>+216(SB), Y4
-	VORPS        Y4, Y1, Y1
 	VMAXPS       Y1, Y3, Y1
 	VBROADCASTSD constants<>+16(SB), Y3
 	VBROADCASTSD constants<>+24(SB), Y4
@@ -2136,47 +2088,43 @@ rest2:
 	VBROADCASTSD constants<>+88(SB), Y5
 	VMOVAPS      Y4, Y4
 	VFMADD213PS  Y5, Y1, Y4
-	VBROADCASTSD constants<>+80(SB), Y1
-	VMULPS       Y1, Y3, Y1
-	VROUNDPS     $0x08, Y1, Y1
-	VBROADCASTSD constants<>+96(SB), Y5
-	VADDPS       Y5, Y1, Y5
-	VPSLLD       $0x17, Y5, Y5
+	VBROADCASTSD constants<>+96(SB), Y1
+	VADDPS       Y1, Y3, Y1
+	VPSRLD       $0x01, Y1, Y3
+	VPSLLD       $0x17, Y3, Y5
 	VMULPS       Y5, Y4, Y4
-	VSUBPS       Y1, Y3, Y1
-	VBROADCASTSD constants<>+96(SB), Y3
-	VADDPS       Y3, Y1, Y1
+	VPSUBD       Y3, Y1, Y1
 	VPSLLD       $0x17, Y1, Y1
 	VMULPS       Y1, Y4, Y1
 	VBROADCASTSD constants<>+88(SB), Y3
 	VADDPS       Y3, Y1, Y3
-	VBROADCASTSD constants<>+232(SB), Y4
+	VBROADCASTSD constants<>+240(SB), Y4
 	VCMPPS       $0x01, Y4, Y3, Y4
-	VBROADCASTSD constants<>+240(SB), Y5
+	VBROADCASTSD constants<>+248(SB), Y5
 	VMULPS       Y5, Y3, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y5
-	VBROADCASTSD constants<>+248(SB), Y6
-	VPADDD       Y6, Y5, Y5
 	VBROADCASTSD constants<>+256(SB), Y6
+	VPADDD       Y6, Y5, Y5
+	VBROADCASTSD constants<>+264(SB), Y6
 	VANDPS       Y6, Y5, Y6
-	VBROADCASTSD constants<>+264(SB), Y7
+	VBROADCASTSD constants<>+272(SB), Y7
 	VPADDD       Y7, Y6, Y6
 	VPSRLD       $0x17, Y5, Y5
 	VBROADCASTSD constants<>+24(SB), Y7
 	VORPS        Y7, Y5, Y5
-	VBROADCASTSD constants<>+96(SB), Y7
+	VBROADCASTSD constants<>+232(SB), Y7
 	VSUBPS       Y7, Y5, Y5
-	VBROADCASTSD constants<>+272(SB), Y7
+	VBROADCASTSD constants<>+280(SB), Y7
 	VANDPS       Y7, Y4, Y4
 	VSUBPS       Y4, Y5, Y4
-	VBROADCASTSD constants<>+280(SB), Y5
+	VBROADCASTSD constants<>+288(SB), Y5
 	VCMPPS       $0x01, Y5, Y3, Y5
 	VBLENDVPS    Y5, Y4, Y3, Y4
-	VBROADCASTSD constants<>+288(SB), Y5
+	VBROADCASTSD constants<>+296(SB), Y5
 	VCMPPS       $0x00, Y5, Y3, Y5
-	VBROADCASTSD constants<>+296(SB), Y7
+	VBROADCASTSD constants<>+304(SB), Y7
 	VBLENDVPS    Y5, Y7, Y4, Y4
-	VBROADCASTSD constants<>+288(SB), Y5
+	VBROADCASTSD constants<>+296(SB), Y5
 	VCMPPS       $0x01, Y5, Y3, Y5
 	VORPS        Y5, Y4, Y4
 	VBROADCASTSD constants<>+88(SB), Y5
@@ -2185,11 +2133,11 @@ rest2:
 	VADDPS       Y7, Y6, Y6
 	VDIVPS       Y6, Y5, Y6
 	VMULPS       Y6, Y6, Y7
-	VBROADCASTSD constants<>+304(SB), Y8
+	VBROADCASTSD constants<>+312(SB), Y8
 	VMOVAPS      Y8, Y8
-	VBROADCASTSD constants<>+312(SB), Y9
-	VFMADD213PS  Y9, Y7, Y8
 	VBROADCASTSD constants<>+320(SB), Y9
+	VFMADD213PS  Y9, Y7, Y8
+	VBROADCASTSD constants<>+328(SB), Y9
 	VFMADD213PS  Y9, Y7, Y8
 	VFMSUB213PS  Y5, Y7, Y8
 	VMOVAPS      Y8, Y7
@@ -2201,8 +2149,8 @@ rest2:
 	VCMPPS       $0x07, Y3, Y3, Y5
 	VADDPS       Y3, Y7, Y3
 	VBLENDVPS    Y5, Y3, Y7, Y3
-	VBROADCASTSD constants<>+328(SB), Y5
-	VBROADCASTSD constants<>+336(SB), Y6
+	VBROADCASTSD constants<>+336(SB), Y5
+	VBROADCASTSD constants<>+344(SB), Y6
 	VMOVAPS      Y4, Y7
 	VFMADD213PS  Y3, Y6, Y7
 	VMOVAPS      Y4, Y3
@@ -2231,8 +2179,8 @@ TEXT ·erfFloat32AVX2(SB), NOSPLIT, $0-40
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
 	VMOVUPS      32(DX)(BX*4), Y4
-	VBROADCASTSD constants<>+368(SB), Y1
-	VBROADCASTSD constants<>+352(SB), Y2
+	VBROADCASTSD constants<>+376(SB), Y1
+	VBROADCASTSD constants<>+360(SB), Y2
 	VANDPS       Y2, Y0, Y3
 	VANDPS       Y2, Y4, Y2
 	VMINPS       Y3, Y1, Y3
@@ -2284,68 +2232,59 @@ turn1:
 	VMOVAPS      Y12, Y12
 	VFMADD213PS  Y9, Y5, Y11
 	VFMADD213PS  Y9, Y10, Y12
-	VBROADCASTSD constants<>+80(SB), Y5
-	VMULPS       Y5, Y8, Y9
-	VMULPS       Y5, Y2, Y5
-	VROUNDPS     $0x08, Y9, Y9
-	VROUNDPS     $0x08, Y5, Y13
 	VBROADCASTSD constants<>+96(SB), Y5
-	VADDPS       Y5, Y9, Y10
-	VADDPS       Y5, Y13, Y5
-	VPSLLD       $0x17, Y10, Y10
-	VPSLLD       $0x17, Y5, Y5
-	VMULPS       Y10, Y11, Y10
-	VMULPS       Y5, Y12, Y5
-	VSUBPS       Y9, Y8, Y8
-	VSUBPS       Y13, Y2, Y9
-	VBROADCASTSD constants<>+96(SB), Y2
-	VADDPS       Y2, Y8, Y8
-	VADDPS       Y2, Y9, Y2
-	VPSLLD       $0x17, Y8, Y8
+	VADDPS       Y5, Y8, Y8
+	VADDPS       Y5, Y2, Y9
+	VPSRLD       $0x01, Y8, Y2
+	VPSRLD       $0x01, Y9, Y10
+	VPSLLD       $0x17, Y2, Y5
+	VPSLLD       $0x17, Y10, Y13
+	VMULPS       Y5, Y11, Y5
+	VMULPS       Y13, Y12, Y11
+	VPSUBD       Y2, Y8, Y2
+	VPSUBD       Y10, Y9, Y8
 	VPSLLD       $0x17, Y2, Y2
-	VMULPS       Y8, Y10, Y8
-	VMULPS       Y2, Y5, Y9
-	VBROADCASTSD constants<>+360(SB), Y2
-	VSUBPS       Y3, Y2, Y5
-	VSUBPS       Y6, Y2, Y12
-	VBROADCASTSD constants<>+368(SB), Y2
-	VBROADCASTSD constants<>+376(SB), Y10
+	VPSLLD       $0x17, Y8, Y8
+	VMULPS       Y2, Y5, Y2
+	VMULPS       Y8, Y11, Y9
+	VBROADCASTSD constants<>+368(SB), Y5
+	VSUBPS       Y3, Y5, Y8
+	VSUBPS       Y6, Y5, Y12
+	VBROADCASTSD constants<>+376(SB), Y5
+	VBROADCASTSD constants<>+384(SB), Y10
 	VMOVAPS      Y3, Y11
 	VMOVAPS      Y6, Y13
-	VFMADD213PS  Y10, Y2, Y11
-	VFMADD213PS  Y10, Y2, Y13
-	VDIVPS       Y11, Y5, Y2
+	VFMADD213PS  Y10, Y5, Y11
+	VFMADD213PS  Y10, Y5, Y13
+	VDIVPS       Y11, Y8, Y5
 	VDIVPS       Y13, Y12, Y11
-	VBROADCASTSD constants<>+384(SB), Y5
-	VMOVAPS      Y5, Y10
-	VMOVAPS      Y5, Y12
-	VBROADCASTSD constants<>+392(SB), Y5
-	VFMADD213PS  Y5, Y2, Y10
-	VFMADD213PS  Y5, Y11, Y12
-	VBROADCASTSD constants<>+400(SB), Y5
-	VFMADD213PS  Y5, Y2, Y10
-	VFMADD213PS  Y5, Y11, Y12
-	VBROADCASTSD constants<>+408(SB), Y5
-	VFMADD213PS  Y5, Y2, Y10
-	VFMADD213PS  Y5, Y11, Y12
-	VBROADCASTSD constants<>+416(SB), Y5
-	VFMADD213PS  Y5, Y2, Y10
-	VFMADD213PS  Y5, Y11, Y12
-	VBROADCASTSD constants<>+424(SB), Y5
-	VFMADD213PS  Y5, Y2, Y10
-	VFMADD213PS  Y5, Y11, Y12
-	VBROADCASTSD constants<>+432(SB), Y5
-	VFMADD213PS  Y5, Y2, Y10
-	VFMADD213PS  Y5, Y11, Y12
-	VBROADCASTSD constants<>+88(SB), Y2
-	VFNMADD213PS Y2, Y8, Y10
-	VFNMADD213PS Y2, Y9, Y12
-	VBROADCASTSD constants<>+440(SB), Y2
+	VBROADCASTSD constants<>+392(SB), Y8
+	VMOVAPS      Y8, Y10
+	VMOVAPS      Y8, Y12
+	VBROADCASTSD constants<>+400(SB), Y8
+	VFMADD213PS  Y8, Y5, Y10
+	VFMADD213PS  Y8, Y11, Y12
+	VBROADCASTSD constants<>+408(SB), Y8
+	VFMADD213PS  Y8, Y5, Y10
+	VFMADD213PS  Y8, Y11, Y12
+	VBROADCASTSD constants<>+416(SB), Y8
+	VFMADD213PS  Y8, Y5, Y10
+	VFMADD213PS  Y8, Y11, Y12
+	VBROADCASTSD constants<>+424(SB), Y8
+	VFMADD213PS  Y8, Y5, Y10
+	VFMADD213PS  Y8, Y11, Y12
+	VBROADCASTSD constants<>+432(SB), Y8
+	VFMADD213PS  Y8, Y5, Y10
+	VFMADD213PS  Y8, Y11, Y12
+	VBROADCASTSD constants<>+440(SB), Y8
+	VFMADD213PS  Y8, Y5, Y10
+	VFMADD213PS  Y8, Y11, Y12
+	VBROADCASTSD constants<>+88(SB), Y5
+	VFNMADD213PS Y5, Y2, Y10
+	VFNMADD213PS Y5, Y9, Y12
+	VBROADCASTSD constants<>+448(SB), Y2
 	VMOVAPS      Y2, Y5
 	VMOVAPS      Y2, Y8
-	VBROADCASTSD constants<>+448(SB), Y2
-	VFMADD213PS  Y2, Y1, Y5
-	VFMADD213PS  Y2, Y7, Y8
 	VBROADCASTSD constants<>+456(SB), Y2
 	VFMADD213PS  Y2, Y1, Y5
 	VFMADD213PS  Y2, Y7, Y8
@@ -2359,6 +2298,9 @@ turn1:
 	VFMADD213PS  Y2, Y1, Y5
 	VFMADD213PS  Y2, Y7, Y8
 	VBROADCASTSD constants<>+488(SB), Y2
+	VFMADD213PS  Y2, Y1, Y5
+	VFMADD213PS  Y2, Y7, Y8
+	VBROADCASTSD constants<>+496(SB), Y2
 	VFMADD213PS  Y2, Y1, Y5
 	VFMADD213PS  Y2, Y7, Y8
 	VMOVAPS      Y5, Y1
@@ -2388,8 +2330,8 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*4), Y0
-	VBROADCASTSD constants<>+368(SB), Y1
-	VBROADCASTSD constants<>+352(SB), Y2
+	VBROADCASTSD constants<>+376(SB), Y1
+	VBROADCASTSD constants<>+360(SB), Y2
 	VANDPS       Y2, Y0, Y2
 	VMINPS       Y2, Y1, Y1
 	VMULPS       Y1, Y1, Y2
@@ -2422,29 +2364,23 @@ turn3:
 	VBROADCASTSD constants<>+88(SB), Y6
 	VMOVAPS      Y5, Y5
 	VFMADD213PS  Y6, Y3, Y5
-	VBROADCASTSD constants<>+80(SB), Y3
-	VMULPS       Y3, Y4, Y3
-	VROUNDPS     $0x08, Y3, Y3
-	VBROADCASTSD constants<>+96(SB), Y6
-	VADDPS       Y6, Y3, Y6
-	VPSLLD       $0x17, Y6, Y6
+	VBROADCASTSD constants<>+96(SB), Y3
+	VADDPS       Y3, Y4, Y3
+	VPSRLD       $0x01, Y3, Y4
+	VPSLLD       $0x17, Y4, Y6
 	VMULPS       Y6, Y5, Y5
-	VSUBPS       Y3, Y4, Y3
-	VBROADCASTSD constants<>+96(SB), Y4
-	VADDPS       Y4, Y3, Y3
+	VPSUBD       Y4, Y3, Y3
 	VPSLLD       $0x17, Y3, Y3
 	VMULPS       Y3, Y5, Y3
-	VBROADCASTSD constants<>+360(SB), Y4
+	VBROADCASTSD constants<>+368(SB), Y4
 	VSUBPS       Y1, Y4, Y4
-	VBROADCASTSD constants<>+368(SB), Y5
-	VBROADCASTSD constants<>+376(SB), Y6
+	VBROADCASTSD constants<>+376(SB), Y5
+	VBROADCASTSD constants<>+384(SB), Y6
 	VMOVAPS      Y1, Y7
 	VFMADD213PS  Y6, Y5, Y7
 	VDIVPS       Y7, Y4, Y4
-	VBROADCASTSD constants<>+384(SB), Y5
+	VBROADCASTSD constants<>+392(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+392(SB), Y6
-	VFMADD213PS  Y6, Y4, Y5
 	VBROADCASTSD constants<>+400(SB), Y6
 	VFMADD213PS  Y6, Y4, Y5
 	VBROADCASTSD constants<>+408(SB), Y6
@@ -2455,12 +2391,12 @@ turn3:
 	VFMADD213PS  Y6, Y4, Y5
 	VBROADCASTSD constants<>+432(SB), Y6
 	VFMADD213PS  Y6, Y4, Y5
+	VBROADCASTSD constants<>+440(SB), Y6
+	VFMADD213PS  Y6, Y4, Y5
 	VBROADCASTSD constants<>+88(SB), Y4
 	VFNMADD213PS Y4, Y3, Y5
-	VBROADCASTSD constants<>+440(SB), Y3
+	VBROADCASTSD constants<>+448(SB), Y3
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+448(SB), Y4
-	VFMADD213PS  Y4, Y2, Y3
 	VBROADCASTSD constants<>+456(SB), Y4
 	VFMADD213PS  Y4, Y2, Y3
 	VBROADCASTSD constants<>+464(SB), Y4
@@ -2470,6 +2406,8 @@ turn3:
 	VBROADCASTSD constants<>+480(SB), Y4
 	VFMADD213PS  Y4, Y2, Y3
 	VBROADCASTSD constants<>+488(SB), Y4
+	VFMADD213PS  Y4, Y2, Y3
+	VBROADCASTSD constants<>+496(SB), Y4
 	VFMADD213PS  Y4, Y2, Y3
 	VMOVAPS      Y3, Y2
 	VFMADD213PS  Y1, Y1, Y2
@@ -2492,8 +2430,8 @@ rest4:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), Y0, Y1
-	VBROADCASTSD constants<>+368(SB), Y2
-	VBROADCASTSD constants<>+352(SB), Y3
+	VBROADCASTSD constants<>+376(SB), Y2
+	VBROADCASTSD constants<>+360(SB), Y3
 	VANDPS       Y3, Y1, Y3
 	VMINPS       Y3, Y2, Y2
 	VMULPS       Y2, Y2, Y3
@@ -2526,29 +2464,23 @@ rest4:
 	VBROADCASTSD constants<>+88(SB), Y7
 	VMOVAPS      Y6, Y6
 	VFMADD213PS  Y7, Y4, Y6
-	VBROADCASTSD constants<>+80(SB), Y4
-	VMULPS       Y4, Y5, Y4
-	VROUNDPS     $0x08, Y4, Y4
-	VBROADCASTSD constants<>+96(SB), Y7
-	VADDPS       Y7, Y4, Y7
-	VPSLLD       $0x17, Y7, Y7
+	VBROADCASTSD constants<>+96(SB), Y4
+	VADDPS       Y4, Y5, Y4
+	VPSRLD       $0x01, Y4, Y5
+	VPSLLD       $0x17, Y5, Y7
 	VMULPS       Y7, Y6, Y6
-	VSUBPS       Y4, Y5, Y4
-	VBROADCASTSD constants<>+96(SB), Y5
-	VADDPS       Y5, Y4, Y4
+	VPSUBD       Y5, Y4, Y4
 	VPSLLD       $0x17, Y4, Y4
 	VMULPS       Y4, Y6, Y4
-	VBROADCASTSD constants<>+360(SB), Y5
+	VBROADCASTSD constants<>+368(SB), Y5
 	VSUBPS       Y2, Y5, Y5
-	VBROADCASTSD constants<>+368(SB), Y6
-	VBROADCASTSD constants<>+376(SB), Y7
+	VBROADCASTSD constants<>+376(SB), Y6
+	VBROADCASTSD constants<>+384(SB), Y7
 	VMOVAPS      Y2, Y8
 	VFMADD213PS  Y7, Y6, Y8
 	VDIVPS       Y8, Y5, Y5
-	VBROADCASTSD constants<>+384(SB), Y6
+	VBROADCASTSD constants<>+392(SB), Y6
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+392(SB), Y7
-	VFMADD213PS  Y7, Y5, Y6
 	VBROADCASTSD constants<>+400(SB), Y7
 	VFMADD213PS  Y7, Y5, Y6
 	VBROADCASTSD constants<>+408(SB), Y7
@@ -2559,12 +2491,12 @@ rest4:
 	VFMADD213PS  Y7, Y5, Y6
 	VBROADCASTSD constants<>+432(SB), Y7
 	VFMADD213PS  Y7, Y5, Y6
+	VBROADCASTSD constants<>+440(SB), Y7
+	VFMADD213PS  Y7, Y5, Y6
 	VBROADCASTSD constants<>+88(SB), Y5
 	VFNMADD213PS Y5, Y4, Y6
-	VBROADCASTSD constants<>+440(SB), Y4
+	VBROADCASTSD constants<>+448(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+448(SB), Y5
-	VFMADD213PS  Y5, Y3, Y4
 	VBROADCASTSD constants<>+456(SB), Y5
 	VFMADD213PS  Y5, Y3, Y4
 	VBROADCASTSD constants<>+464(SB), Y5
@@ -2574,6 +2506,8 @@ rest4:
 	VBROADCASTSD constants<>+480(SB), Y5
 	VFMADD213PS  Y5, Y3, Y4
 	VBROADCASTSD constants<>+488(SB), Y5
+	VFMADD213PS  Y5, Y3, Y4
+	VBROADCASTSD constants<>+496(SB), Y5
 	VFMADD213PS  Y5, Y3, Y4
 	VMOVAPS      Y4, Y3
 	VFMADD213PS  Y2, Y2, Y3
@@ -2603,10 +2537,10 @@ TEXT ·sinFloat32AVX2(SB), NOSPLIT, $0-40
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
 	VMOVUPS      32(DX)(BX*4), Y3
-	VBROADCASTSD constants<>+352(SB), Y1
+	VBROADCASTSD constants<>+360(SB), Y1
 	VANDPS       Y1, Y0, Y2
 	VANDPS       Y1, Y3, Y6
-	VBROADCASTSD constants<>+496(SB), Y1
+	VBROADCASTSD constants<>+504(SB), Y1
 	VBROADCASTSD constants<>+24(SB), Y4
 	VMOVAPS      Y2, Y5
 	VMOVAPS      Y6, Y7
@@ -2617,27 +2551,27 @@ turn1:
 	VSUBPS       Y1, Y7, Y9
 	VMOVAPS      Y2, Y1
 	VMOVAPS      Y6, Y10
-	VBROADCASTSD constants<>+504(SB), Y8
-	VFNMADD231PS Y8, Y4, Y1
-	VFNMADD231PS Y8, Y9, Y10
 	VBROADCASTSD constants<>+512(SB), Y8
 	VFNMADD231PS Y8, Y4, Y1
 	VFNMADD231PS Y8, Y9, Y10
 	VBROADCASTSD constants<>+520(SB), Y8
 	VFNMADD231PS Y8, Y4, Y1
 	VFNMADD231PS Y8, Y9, Y10
+	VBROADCASTSD constants<>+528(SB), Y8
+	VFNMADD231PS Y8, Y4, Y1
+	VFNMADD231PS Y8, Y9, Y10
 	VMULPS       Y1, Y1, Y4
 	VMULPS       Y10, Y10, Y11
-	VBROADCASTSD constants<>+528(SB), Y8
+	VBROADCASTSD constants<>+536(SB), Y8
 	VMOVAPS      Y8, Y9
 	VMOVAPS      Y8, Y12
-	VBROADCASTSD constants<>+536(SB), Y8
-	VFMADD213PS  Y8, Y4, Y9
-	VFMADD213PS  Y8, Y11, Y12
 	VBROADCASTSD constants<>+544(SB), Y8
 	VFMADD213PS  Y8, Y4, Y9
 	VFMADD213PS  Y8, Y11, Y12
 	VBROADCASTSD constants<>+552(SB), Y8
+	VFMADD213PS  Y8, Y4, Y9
+	VFMADD213PS  Y8, Y11, Y12
+	VBROADCASTSD constants<>+560(SB), Y8
 	VFMADD213PS  Y8, Y4, Y9
 	VFMADD213PS  Y8, Y11, Y12
 	VMULPS       Y1, Y4, Y8
@@ -2646,16 +2580,16 @@ turn1:
 	VMOVAPS      Y12, Y12
 	VFMADD213PS  Y1, Y8, Y9
 	VFMADD213PS  Y10, Y13, Y12
-	VBROADCASTSD constants<>+560(SB), Y1
+	VBROADCASTSD constants<>+568(SB), Y1
 	VMOVAPS      Y1, Y8
 	VMOVAPS      Y1, Y10
-	VBROADCASTSD constants<>+568(SB), Y1
-	VFMADD213PS  Y1, Y4, Y8
-	VFMADD213PS  Y1, Y11, Y10
 	VBROADCASTSD constants<>+576(SB), Y1
 	VFMADD213PS  Y1, Y4, Y8
 	VFMADD213PS  Y1, Y11, Y10
 	VBROADCASTSD constants<>+584(SB), Y1
+	VFMADD213PS  Y1, Y4, Y8
+	VFMADD213PS  Y1, Y11, Y10
+	VBROADCASTSD constants<>+592(SB), Y1
 	VFMADD213PS  Y1, Y4, Y8
 	VFMADD213PS  Y1, Y11, Y10
 	VBROADCASTSD constants<>+88(SB), Y1
@@ -2669,7 +2603,7 @@ turn1:
 	VXORPS       Y3, Y4, Y4
 	VPSLLD       $0x1f, Y5, Y5
 	VPSLLD       $0x1f, Y7, Y11
-	VBROADCASTSD constants<>+288(SB), Y7
+	VBROADCASTSD constants<>+296(SB), Y7
 	VPCMPEQD     Y7, Y5, Y5
 	VPCMPEQD     Y7, Y11, Y7
 	VBLENDVPS    Y5, Y9, Y8, Y5
@@ -2679,7 +2613,7 @@ turn1:
 	VANDPS       Y7, Y4, Y4
 	VXORPS       Y1, Y5, Y1
 	VXORPS       Y4, Y8, Y5
-	VBROADCASTSD constants<>+592(SB), Y4
+	VBROADCASTSD constants<>+600(SB), Y4
 	VCMPPS       $0x02, Y4, Y2, Y2
 	VCMPPS       $0x02, Y4, Y6, Y4
 	VBLENDVPS    Y2, Y1, Y0, Y0
@@ -2697,40 +2631,40 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*4), Y0
-	VBROADCASTSD constants<>+352(SB), Y1
+	VBROADCASTSD constants<>+360(SB), Y1
 	VANDPS       Y1, Y0, Y1
-	VBROADCASTSD constants<>+496(SB), Y2
+	VBROADCASTSD constants<>+504(SB), Y2
 	VBROADCASTSD constants<>+24(SB), Y3
 	VMOVAPS      Y1, Y4
 	VFMADD213PS  Y3, Y2, Y4
 	VBROADCASTSD constants<>+24(SB), Y2
 	VSUBPS       Y2, Y4, Y2
 	VMOVAPS      Y1, Y3
-	VBROADCASTSD constants<>+504(SB), Y5
-	VFNMADD231PS Y5, Y2, Y3
 	VBROADCASTSD constants<>+512(SB), Y5
 	VFNMADD231PS Y5, Y2, Y3
 	VBROADCASTSD constants<>+520(SB), Y5
 	VFNMADD231PS Y5, Y2, Y3
-	VMULPS       Y3, Y3, Y2
 	VBROADCASTSD constants<>+528(SB), Y5
+	VFNMADD231PS Y5, Y2, Y3
+	VMULPS       Y3, Y3, Y2
+	VBROADCASTSD constants<>+536(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+536(SB), Y6
-	VFMADD213PS  Y6, Y2, Y5
 	VBROADCASTSD constants<>+544(SB), Y6
 	VFMADD213PS  Y6, Y2, Y5
 	VBROADCASTSD constants<>+552(SB), Y6
 	VFMADD213PS  Y6, Y2, Y5
+	VBROADCASTSD constants<>+560(SB), Y6
+	VFMADD213PS  Y6, Y2, Y5
 	VMULPS       Y3, Y2, Y6
 	VMOVAPS      Y5, Y5
 	VFMADD213PS  Y3, Y6, Y5
-	VBROADCASTSD constants<>+560(SB), Y3
+	VBROADCASTSD constants<>+568(SB), Y3
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+568(SB), Y6
-	VFMADD213PS  Y6, Y2, Y3
 	VBROADCASTSD constants<>+576(SB), Y6
 	VFMADD213PS  Y6, Y2, Y3
 	VBROADCASTSD constants<>+584(SB), Y6
+	VFMADD213PS  Y6, Y2, Y3
+	VBROADCASTSD constants<>+592(SB), Y6
 	VFMADD213PS  Y6, Y2, Y3
 	VBROADCASTSD constants<>+88(SB), Y6
 	VMOVAPS      Y3, Y3
@@ -2738,13 +2672,13 @@ turn3:
 	VPSLLD       $0x1e, Y4, Y2
 	VXORPS       Y0, Y2, Y2
 	VPSLLD       $0x1f, Y4, Y4
-	VBROADCASTSD constants<>+288(SB), Y6
+	VBROADCASTSD constants<>+296(SB), Y6
 	VPCMPEQD     Y6, Y4, Y4
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VBROADCASTSD constants<>+216(SB), Y4
 	VANDPS       Y4, Y2, Y2
 	VXORPS       Y2, Y3, Y2
-	VBROADCASTSD constants<>+592(SB), Y3
+	VBROADCASTSD constants<>+600(SB), Y3
 	VCMPPS       $0x02, Y3, Y1, Y1
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, (AX)(BX*4)
@@ -2760,40 +2694,40 @@ rest4:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), Y0, Y1
-	VBROADCASTSD constants<>+352(SB), Y2
+	VBROADCASTSD constants<>+360(SB), Y2
 	VANDPS       Y2, Y1, Y2
-	VBROADCASTSD constants<>+496(SB), Y3
+	VBROADCASTSD constants<>+504(SB), Y3
 	VBROADCASTSD constants<>+24(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PS  Y4, Y3, Y5
 	VBROADCASTSD constants<>+24(SB), Y3
 	VSUBPS       Y3, Y5, Y3
 	VMOVAPS      Y2, Y4
-	VBROADCASTSD constants<>+504(SB), Y6
-	VFNMADD231PS Y6, Y3, Y4
 	VBROADCASTSD constants<>+512(SB), Y6
 	VFNMADD231PS Y6, Y3, Y4
 	VBROADCASTSD constants<>+520(SB), Y6
 	VFNMADD231PS Y6, Y3, Y4
-	VMULPS       Y4, Y4, Y3
 	VBROADCASTSD constants<>+528(SB), Y6
+	VFNMADD231PS Y6, Y3, Y4
+	VMULPS       Y4, Y4, Y3
+	VBROADCASTSD constants<>+536(SB), Y6
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+536(SB), Y7
-	VFMADD213PS  Y7, Y3, Y6
 	VBROADCASTSD constants<>+544(SB), Y7
 	VFMADD213PS  Y7, Y3, Y6
 	VBROADCASTSD constants<>+552(SB), Y7
 	VFMADD213PS  Y7, Y3, Y6
+	VBROADCASTSD constants<>+560(SB), Y7
+	VFMADD213PS  Y7, Y3, Y6
 	VMULPS       Y4, Y3, Y7
 	VMOVAPS      Y6, Y6
 	VFMADD213PS  Y4, Y7, Y6
-	VBROADCASTSD constants<>+560(SB), Y4
+	VBROADCASTSD constants<>+568(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+568(SB), Y7
-	VFMADD213PS  Y7, Y3, Y4
 	VBROADCASTSD constants<>+576(SB), Y7
 	VFMADD213PS  Y7, Y3, Y4
 	VBROADCASTSD constants<>+584(SB), Y7
+	VFMADD213PS  Y7, Y3, Y4
+	VBROADCASTSD constants<>+592(SB), Y7
 	VFMADD213PS  Y7, Y3, Y4
 	VBROADCASTSD constants<>+88(SB), Y7
 	VMOVAPS      Y4, Y4
@@ -2801,13 +2735,13 @@ rest4:
 	VPSLLD       $0x1e, Y5, Y3
 	VXORPS       Y1, Y3, Y3
 	VPSLLD       $0x1f, Y5, Y5
-	VBROADCASTSD constants<>+288(SB), Y7
+	VBROADCASTSD constants<>+296(SB), Y7
 	VPCMPEQD     Y7, Y5, Y5
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VBROADCASTSD constants<>+216(SB), Y5
 	VANDPS       Y5, Y3, Y3
 	VXORPS       Y3, Y4, Y3
-	VBROADCASTSD constants<>+592(SB), Y4
+	VBROADCASTSD constants<>+600(SB), Y4
 	VCMPPS       $0x02, Y4, Y2, Y2
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
@@ -2830,10 +2764,10 @@ TEXT ·cosFloat32AVX2(SB), NOSPLIT, $0-40
 turn1:
 	VMOVUPS      (DX)(BX*4), Y0
 	VMOVUPS      32(DX)(BX*4), Y3
-	VBROADCASTSD constants<>+352(SB), Y1
+	VBROADCASTSD constants<>+360(SB), Y1
 	VANDPS       Y1, Y0, Y2
 	VANDPS       Y1, Y3, Y6
-	VBROADCASTSD constants<>+496(SB), Y1
+	VBROADCASTSD constants<>+504(SB), Y1
 	VBROADCASTSD constants<>+24(SB), Y4
 	VMOVAPS      Y2, Y5
 	VMOVAPS      Y6, Y7
@@ -2844,27 +2778,27 @@ turn1:
 	VSUBPS       Y1, Y7, Y9
 	VMOVAPS      Y2, Y1
 	VMOVAPS      Y6, Y10
-	VBROADCASTSD constants<>+504(SB), Y8
-	VFNMADD231PS Y8, Y4, Y1
-	VFNMADD231PS Y8, Y9, Y10
 	VBROADCASTSD constants<>+512(SB), Y8
 	VFNMADD231PS Y8, Y4, Y1
 	VFNMADD231PS Y8, Y9, Y10
 	VBROADCASTSD constants<>+520(SB), Y8
 	VFNMADD231PS Y8, Y4, Y1
 	VFNMADD231PS Y8, Y9, Y10
+	VBROADCASTSD constants<>+528(SB), Y8
+	VFNMADD231PS Y8, Y4, Y1
+	VFNMADD231PS Y8, Y9, Y10
 	VMULPS       Y1, Y1, Y4
 	VMULPS       Y10, Y10, Y11
-	VBROADCASTSD constants<>+528(SB), Y8
+	VBROADCASTSD constants<>+536(SB), Y8
 	VMOVAPS      Y8, Y9
 	VMOVAPS      Y8, Y12
-	VBROADCASTSD constants<>+536(SB), Y8
-	VFMADD213PS  Y8, Y4, Y9
-	VFMADD213PS  Y8, Y11, Y12
 	VBROADCASTSD constants<>+544(SB), Y8
 	VFMADD213PS  Y8, Y4, Y9
 	VFMADD213PS  Y8, Y11, Y12
 	VBROADCASTSD constants<>+552(SB), Y8
+	VFMADD213PS  Y8, Y4, Y9
+	VFMADD213PS  Y8, Y11, Y12
+	VBROADCASTSD constants<>+560(SB), Y8
 	VFMADD213PS  Y8, Y4, Y9
 	VFMADD213PS  Y8, Y11, Y12
 	VMULPS       Y1, Y4, Y8
@@ -2873,16 +2807,16 @@ turn1:
 	VMOVAPS      Y12, Y12
 	VFMADD213PS  Y1, Y8, Y9
 	VFMADD213PS  Y10, Y13, Y12
-	VBROADCASTSD constants<>+560(SB), Y1
+	VBROADCASTSD constants<>+568(SB), Y1
 	VMOVAPS      Y1, Y8
 	VMOVAPS      Y1, Y10
-	VBROADCASTSD constants<>+568(SB), Y1
-	VFMADD213PS  Y1, Y4, Y8
-	VFMADD213PS  Y1, Y11, Y10
 	VBROADCASTSD constants<>+576(SB), Y1
 	VFMADD213PS  Y1, Y4, Y8
 	VFMADD213PS  Y1, Y11, Y10
 	VBROADCASTSD constants<>+584(SB), Y1
+	VFMADD213PS  Y1, Y4, Y8
+	VFMADD213PS  Y1, Y11, Y10
+	VBROADCASTSD constants<>+592(SB), Y1
 	VFMADD213PS  Y1, Y4, Y8
 	VFMADD213PS  Y1, Y11, Y10
 	VBROADCASTSD constants<>+88(SB), Y1
@@ -2890,14 +2824,14 @@ turn1:
 	VMOVAPS      Y10, Y10
 	VFMADD213PS  Y1, Y4, Y8
 	VFMADD213PS  Y1, Y11, Y10
-	VBROADCASTSD constants<>+600(SB), Y1
+	VBROADCASTSD constants<>+608(SB), Y1
 	VPADDD       Y1, Y5, Y4
 	VPADDD       Y1, Y7, Y5
 	VPSLLD       $0x1e, Y4, Y1
 	VPSLLD       $0x1e, Y5, Y7
 	VPSLLD       $0x1f, Y4, Y4
 	VPSLLD       $0x1f, Y5, Y11
-	VBROADCASTSD constants<>+288(SB), Y5
+	VBROADCASTSD constants<>+296(SB), Y5
 	VPCMPEQD     Y5, Y4, Y4
 	VPCMPEQD     Y5, Y11, Y5
 	VBLENDVPS    Y4, Y9, Y8, Y4
@@ -2907,7 +2841,7 @@ turn1:
 	VANDPS       Y5, Y7, Y5
 	VXORPS       Y1, Y4, Y1
 	VXORPS       Y5, Y8, Y5
-	VBROADCASTSD constants<>+592(SB), Y4
+	VBROADCASTSD constants<>+600(SB), Y4
 	VCMPPS       $0x02, Y4, Y2, Y2
 	VCMPPS       $0x02, Y4, Y6, Y4
 	VBLENDVPS    Y2, Y1, Y0, Y0
@@ -2925,55 +2859,55 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*4), Y0
-	VBROADCASTSD constants<>+352(SB), Y1
+	VBROADCASTSD constants<>+360(SB), Y1
 	VANDPS       Y1, Y0, Y1
-	VBROADCASTSD constants<>+496(SB), Y2
+	VBROADCASTSD constants<>+504(SB), Y2
 	VBROADCASTSD constants<>+24(SB), Y3
 	VMOVAPS      Y1, Y4
 	VFMADD213PS  Y3, Y2, Y4
 	VBROADCASTSD constants<>+24(SB), Y2
 	VSUBPS       Y2, Y4, Y2
 	VMOVAPS      Y1, Y3
-	VBROADCASTSD constants<>+504(SB), Y5
-	VFNMADD231PS Y5, Y2, Y3
 	VBROADCASTSD constants<>+512(SB), Y5
 	VFNMADD231PS Y5, Y2, Y3
 	VBROADCASTSD constants<>+520(SB), Y5
 	VFNMADD231PS Y5, Y2, Y3
-	VMULPS       Y3, Y3, Y2
 	VBROADCASTSD constants<>+528(SB), Y5
+	VFNMADD231PS Y5, Y2, Y3
+	VMULPS       Y3, Y3, Y2
+	VBROADCASTSD constants<>+536(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+536(SB), Y6
-	VFMADD213PS  Y6, Y2, Y5
 	VBROADCASTSD constants<>+544(SB), Y6
 	VFMADD213PS  Y6, Y2, Y5
 	VBROADCASTSD constants<>+552(SB), Y6
 	VFMADD213PS  Y6, Y2, Y5
+	VBROADCASTSD constants<>+560(SB), Y6
+	VFMADD213PS  Y6, Y2, Y5
 	VMULPS       Y3, Y2, Y6
 	VMOVAPS      Y5, Y5
 	VFMADD213PS  Y3, Y6, Y5
-	VBROADCASTSD constants<>+560(SB), Y3
+	VBROADCASTSD constants<>+568(SB), Y3
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+568(SB), Y6
-	VFMADD213PS  Y6, Y2, Y3
 	VBROADCASTSD constants<>+576(SB), Y6
 	VFMADD213PS  Y6, Y2, Y3
 	VBROADCASTSD constants<>+584(SB), Y6
 	VFMADD213PS  Y6, Y2, Y3
+	VBROADCASTSD constants<>+592(SB), Y6
+	VFMADD213PS  Y6, Y2, Y3
 	VBROADCASTSD constants<>+88(SB), Y6
 	VMOVAPS      Y3, Y3
 	VFMADD213PS  Y6, Y2, Y3
-	VBROADCASTSD constants<>+600(SB), Y2
+	VBROADCASTSD constants<>+608(SB), Y2
 	VPADDD       Y2, Y4, Y2
 	VPSLLD       $0x1e, Y2, Y4
 	VPSLLD       $0x1f, Y2, Y2
-	VBROADCASTSD constants<>+288(SB), Y6
+	VBROADCASTSD constants<>+296(SB), Y6
 	VPCMPEQD     Y6, Y2, Y2
 	VBLENDVPS    Y2, Y5, Y3, Y2
 	VBROADCASTSD constants<>+216(SB), Y3
 	VANDPS       Y3, Y4, Y3
 	VXORPS       Y3, Y2, Y2
-	VBROADCASTSD constants<>+592(SB), Y3
+	VBROADCASTSD constants<>+600(SB), Y3
 	VCMPPS       $0x02, Y3, Y1, Y1
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, (AX)(BX*4)
@@ -2989,55 +2923,55 @@ rest4:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*4), Y0
 	VMASKMOVPS   (DX)(BX*4), Y0, Y1
-	VBROADCASTSD constants<>+352(SB), Y2
+	VBROADCASTSD constants<>+360(SB), Y2
 	VANDPS       Y2, Y1, Y2
-	VBROADCASTSD constants<>+496(SB), Y3
+	VBROADCASTSD constants<>+504(SB), Y3
 	VBROADCASTSD constants<>+24(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PS  Y4, Y3, Y5
 	VBROADCASTSD constants<>+24(SB), Y3
 	VSUBPS       Y3, Y5, Y3
 	VMOVAPS      Y2, Y4
-	VBROADCASTSD constants<>+504(SB), Y6
-	VFNMADD231PS Y6, Y3, Y4
 	VBROADCASTSD constants<>+512(SB), Y6
 	VFNMADD231PS Y6, Y3, Y4
 	VBROADCASTSD constants<>+520(SB), Y6
 	VFNMADD231PS Y6, Y3, Y4
-	VMULPS       Y4, Y4, Y3
 	VBROADCASTSD constants<>+528(SB), Y6
+	VFNMADD231PS Y6, Y3, Y4
+	VMULPS       Y4, Y4, Y3
+	VBROADCASTSD constants<>+536(SB), Y6
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+536(SB), Y7
-	VFMADD213PS  Y7, Y3, Y6
 	VBROADCASTSD constants<>+544(SB), Y7
 	VFMADD213PS  Y7, Y3, Y6
 	VBROADCASTSD constants<>+552(SB), Y7
 	VFMADD213PS  Y7, Y3, Y6
+	VBROADCASTSD constants<>+560(SB), Y7
+	VFMADD213PS  Y7, Y3, Y6
 	VMULPS       Y4, Y3, Y7
 	VMOVAPS      Y6, Y6
 	VFMADD213PS  Y4, Y7, Y6
-	VBROADCASTSD constants<>+560(SB), Y4
+	VBROADCASTSD constants<>+568(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+568(SB), Y7
-	VFMADD213PS  Y7, Y3, Y4
 	VBROADCASTSD constants<>+576(SB), Y7
 	VFMADD213PS  Y7, Y3, Y4
 	VBROADCASTSD constants<>+584(SB), Y7
 	VFMADD213PS  Y7, Y3, Y4
+	VBROADCASTSD constants<>+592(SB), Y7
+	VFMADD213PS  Y7, Y3, Y4
 	VBROADCASTSD constants<>+88(SB), Y7
 	VMOVAPS      Y4, Y4
 	VFMADD213PS  Y7, Y3, Y4
-	VBROADCASTSD constants<>+600(SB), Y3
+	VBROADCASTSD constants<>+608(SB), Y3
 	VPADDD       Y3, Y5, Y3
 	VPSLLD       $0x1e, Y3, Y5
 	VPSLLD       $0x1f, Y3, Y3
-	VBROADCASTSD constants<>+288(SB), Y7
+	VBROADCASTSD constants<>+296(SB), Y7
 	VPCMPEQD     Y7, Y3, Y3
 	VBLENDVPS    Y3, Y6, Y4, Y3
 	VBROADCASTSD constants<>+216(SB), Y4
 	VANDPS       Y4, Y5, Y4
 	VXORPS       Y4, Y3, Y3
-	VBROADCASTSD constants<>+592(SB), Y4
+	VBROADCASTSD constants<>+600(SB), Y4
 	VCMPPS       $0x02, Y4, Y2, Y2
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
@@ -3059,126 +2993,118 @@ TEXT ·expFloat64AVX2(SB), NOSPLIT, $0-40
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
-	VMOVUPS      32(DX)(BX*8), Y3
-	VMOVUPS      64(DX)(BX*8), Y4
-	VBROADCASTSD constants<>+608(SB), Y1
-	VBROADCASTSD constants<>+616(SB), Y2
-	VMAXPD       Y0, Y2, Y0
-	VMAXPD       Y3, Y2, Y3
-	VMAXPD       Y4, Y2, Y2
+	VMOVUPS      32(DX)(BX*8), Y2
+	VMOVUPS      64(DX)(BX*8), Y3
+	VBROADCASTSD constants<>+616(SB), Y1
 	VMINPD       Y0, Y1, Y0
+	VMINPD       Y2, Y1, Y2
 	VMINPD       Y3, Y1, Y3
-	VMINPD       Y2, Y1, Y6
 	VBROADCASTSD constants<>+624(SB), Y1
-	VBROADCASTSD constants<>+632(SB), Y2
-	VMOVAPS      Y0, Y4
-	VMOVAPS      Y3, Y5
-	VMOVAPS      Y6, Y7
-	VFMADD213PD  Y2, Y1, Y4
-	VFMADD213PD  Y2, Y1, Y5
-	VFMADD213PD  Y2, Y1, Y7
+	VMAXPD       Y0, Y1, Y0
+	VMAXPD       Y2, Y1, Y2
+	VMAXPD       Y3, Y1, Y6
 	VBROADCASTSD constants<>+632(SB), Y1
-	VSUBPD       Y1, Y4, Y2
+	VBROADCASTSD constants<>+640(SB), Y3
+	VMOVAPS      Y0, Y4
+	VMOVAPS      Y2, Y5
+	VMOVAPS      Y6, Y7
+	VFMADD213PD  Y3, Y1, Y4
+	VFMADD213PD  Y3, Y1, Y5
+	VFMADD213PD  Y3, Y1, Y7
+	VBROADCASTSD constants<>+640(SB), Y1
+	VSUBPD       Y1, Y4, Y3
 	VSUBPD       Y1, Y5, Y4
 	VSUBPD       Y1, Y7, Y1
 	VMOVAPS      Y0, Y0
-	VMOVAPS      Y3, Y3
+	VMOVAPS      Y2, Y2
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+640(SB), Y5
-	VFNMADD231PD Y5, Y2, Y0
-	VFNMADD231PD Y5, Y4, Y3
-	VFNMADD231PD Y5, Y1, Y6
 	VBROADCASTSD constants<>+648(SB), Y5
-	VFNMADD231PD Y5, Y2, Y0
-	VFNMADD231PD Y5, Y4, Y3
+	VFNMADD231PD Y5, Y3, Y0
+	VFNMADD231PD Y5, Y4, Y2
 	VFNMADD231PD Y5, Y1, Y6
 	VBROADCASTSD constants<>+656(SB), Y5
+	VFNMADD231PD Y5, Y3, Y0
+	VFNMADD231PD Y5, Y4, Y2
+	VFNMADD231PD Y5, Y1, Y6
+	VBROADCASTSD constants<>+664(SB), Y5
 	VMOVAPS      Y5, Y7
 	VMOVAPS      Y5, Y8
 	VMOVAPS      Y5, Y9
-	VBROADCASTSD constants<>+664(SB), Y5
-	VFMADD213PD  Y5, Y0, Y7
-	VFMADD213PD  Y5, Y3, Y8
-	VFMADD213PD  Y5, Y6, Y9
 	VBROADCASTSD constants<>+672(SB), Y5
 	VFMADD213PD  Y5, Y0, Y7
-	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y2, Y8
 	VFMADD213PD  Y5, Y6, Y9
 	VBROADCASTSD constants<>+680(SB), Y5
 	VFMADD213PD  Y5, Y0, Y7
-	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y2, Y8
 	VFMADD213PD  Y5, Y6, Y9
 	VBROADCASTSD constants<>+688(SB), Y5
 	VFMADD213PD  Y5, Y0, Y7
-	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y2, Y8
 	VFMADD213PD  Y5, Y6, Y9
 	VBROADCASTSD constants<>+696(SB), Y5
 	VFMADD213PD  Y5, Y0, Y7
-	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y2, Y8
 	VFMADD213PD  Y5, Y6, Y9
 	VBROADCASTSD constants<>+704(SB), Y5
 	VFMADD213PD  Y5, Y0, Y7
-	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y2, Y8
 	VFMADD213PD  Y5, Y6, Y9
 	VBROADCASTSD constants<>+712(SB), Y5
 	VFMADD213PD  Y5, Y0, Y7
-	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y2, Y8
 	VFMADD213PD  Y5, Y6, Y9
 	VBROADCASTSD constants<>+720(SB), Y5
 	VFMADD213PD  Y5, Y0, Y7
-	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y2, Y8
 	VFMADD213PD  Y5, Y6, Y9
 	VBROADCASTSD constants<>+728(SB), Y5
 	VFMADD213PD  Y5, Y0, Y7
-	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y2, Y8
 	VFMADD213PD  Y5, Y6, Y9
 	VBROADCASTSD constants<>+736(SB), Y5
+	VFMADD213PD  Y5, Y0, Y7
+	VFMADD213PD  Y5, Y2, Y8
+	VFMADD213PD  Y5, Y6, Y9
+	VBROADCASTSD constants<>+744(SB), Y5
 	VMOVAPS      Y7, Y7
 	VMOVAPS      Y8, Y8
 	VMOVAPS      Y9, Y9
 	VFMADD213PD  Y5, Y0, Y7
-	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y2, Y8
 	VFMADD213PD  Y5, Y6, Y9
-	VBROADCASTSD constants<>+736(SB), Y5
+	VBROADCASTSD constants<>+744(SB), Y5
 	VMOVAPS      Y7, Y7
 	VMOVAPS      Y8, Y8
 	VMOVAPS      Y9, Y9
 	VFMADD213PD  Y5, Y0, Y7
-	VFMADD213PD  Y5, Y3, Y8
+	VFMADD213PD  Y5, Y2, Y8
 	VFMADD213PD  Y5, Y6, Y9
-	VBROADCASTSD constants<>+744(SB), Y0
-	VMULPD       Y0, Y2, Y3
-	VMULPD       Y0, Y4, Y5
-	VMULPD       Y0, Y1, Y0
-	VROUNDPD     $0x08, Y3, Y3
-	VROUNDPD     $0x08, Y5, Y5
-	VROUNDPD     $0x08, Y0, Y11
 	VBROADCASTSD constants<>+752(SB), Y0
-	VADDPD       Y0, Y3, Y6
-	VADDPD       Y0, Y5, Y10
-	VADDPD       Y0, Y11, Y0
-	VPSLLQ       $0x34, Y6, Y6
-	VPSLLQ       $0x34, Y10, Y10
+	VADDPD       Y0, Y3, Y2
+	VADDPD       Y0, Y4, Y3
+	VADDPD       Y0, Y1, Y6
+	VPSRLQ       $0x01, Y2, Y0
+	VPSRLQ       $0x01, Y3, Y4
+	VPSRLQ       $0x01, Y6, Y10
+	VPSLLQ       $0x34, Y0, Y1
+	VPSLLQ       $0x34, Y4, Y5
+	VPSLLQ       $0x34, Y10, Y11
+	VMULPD       Y1, Y7, Y1
+	VMULPD       Y5, Y8, Y5
+	VMULPD       Y11, Y9, Y7
+	VPSUBQ       Y0, Y2, Y0
+	VPSUBQ       Y4, Y3, Y2
+	VPSUBQ       Y10, Y6, Y3
 	VPSLLQ       $0x34, Y0, Y0
-	VMULPD       Y6, Y7, Y6
-	VMULPD       Y10, Y8, Y7
-	VMULPD       Y0, Y9, Y0
-	VSUBPD       Y3, Y2, Y2
-	VSUBPD       Y5, Y4, Y3
-	VSUBPD       Y11, Y1, Y4
-	VBROADCASTSD constants<>+752(SB), Y1
-	VADDPD       Y1, Y2, Y2
-	VADDPD       Y1, Y3, Y3
-	VADDPD       Y1, Y4, Y1
 	VPSLLQ       $0x34, Y2, Y2
 	VPSLLQ       $0x34, Y3, Y3
-	VPSLLQ       $0x34, Y1, Y1
-	VMULPD       Y2, Y6, Y2
-	VMULPD       Y3, Y7, Y3
-	VMULPD       Y1, Y0, Y0
-	VMOVUPS      Y2, (AX)(BX*8)
-	VMOVUPS      Y3, 32(AX)(BX*8)
-	VMOVUPS      Y0, 64(AX)(BX*8)
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y2, Y5, Y1
+	VMULPD       Y3, Y7, Y2
+	VMOVUPS      Y0, (AX)(BX*8)
+	VMOVUPS      Y1, 32(AX)(BX*8)
+	VMOVUPS      Y2, 64(AX)(BX*8)
 	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
@@ -3190,25 +3116,23 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Y0
-	VBROADCASTSD constants<>+608(SB), Y1
-	VBROADCASTSD constants<>+616(SB), Y2
-	VMAXPD       Y0, Y2, Y0
+	VBROADCASTSD constants<>+616(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VBROADCASTSD constants<>+624(SB), Y1
-	VBROADCASTSD constants<>+632(SB), Y2
+	VMAXPD       Y0, Y1, Y0
+	VBROADCASTSD constants<>+632(SB), Y1
+	VBROADCASTSD constants<>+640(SB), Y2
 	VMOVAPS      Y0, Y3
 	VFMADD213PD  Y2, Y1, Y3
-	VBROADCASTSD constants<>+632(SB), Y1
+	VBROADCASTSD constants<>+640(SB), Y1
 	VSUBPD       Y1, Y3, Y1
 	VMOVAPS      Y0, Y0
-	VBROADCASTSD constants<>+640(SB), Y2
-	VFNMADD231PD Y2, Y1, Y0
 	VBROADCASTSD constants<>+648(SB), Y2
 	VFNMADD231PD Y2, Y1, Y0
 	VBROADCASTSD constants<>+656(SB), Y2
+	VFNMADD231PD Y2, Y1, Y0
+	VBROADCASTSD constants<>+664(SB), Y2
 	VMOVAPS      Y2, Y2
-	VBROADCASTSD constants<>+664(SB), Y3
-	VFMADD213PD  Y3, Y0, Y2
 	VBROADCASTSD constants<>+672(SB), Y3
 	VFMADD213PD  Y3, Y0, Y2
 	VBROADCASTSD constants<>+680(SB), Y3
@@ -3226,21 +3150,19 @@ turn3:
 	VBROADCASTSD constants<>+728(SB), Y3
 	VFMADD213PD  Y3, Y0, Y2
 	VBROADCASTSD constants<>+736(SB), Y3
+	VFMADD213PD  Y3, Y0, Y2
+	VBROADCASTSD constants<>+744(SB), Y3
 	VMOVAPS      Y2, Y2
 	VFMADD213PD  Y3, Y0, Y2
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VMOVAPS      Y2, Y2
 	VFMADD213PD  Y3, Y0, Y2
-	VBROADCASTSD constants<>+744(SB), Y0
-	VMULPD       Y0, Y1, Y0
-	VROUNDPD     $0x08, Y0, Y0
-	VBROADCASTSD constants<>+752(SB), Y3
-	VADDPD       Y3, Y0, Y3
-	VPSLLQ       $0x34, Y3, Y3
+	VBROADCASTSD constants<>+752(SB), Y0
+	VADDPD       Y0, Y1, Y0
+	VPSRLQ       $0x01, Y0, Y1
+	VPSLLQ       $0x34, Y1, Y3
 	VMULPD       Y3, Y2, Y2
-	VSUBPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+752(SB), Y1
-	VADDPD       Y1, Y0, Y0
+	VPSUBQ       Y1, Y0, Y0
 	VPSLLQ       $0x34, Y0, Y0
 	VMULPD       Y0, Y2, Y0
 	VMOVUPS      Y0, (AX)(BX*8)
@@ -3256,25 +3178,23 @@ rest4:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
 	VMASKMOVPS   (DX)(BX*8), Y0, Y1
-	VBROADCASTSD constants<>+608(SB), Y2
-	VBROADCASTSD constants<>+616(SB), Y3
-	VMAXPD       Y1, Y3, Y1
+	VBROADCASTSD constants<>+616(SB), Y2
 	VMINPD       Y1, Y2, Y1
 	VBROADCASTSD constants<>+624(SB), Y2
-	VBROADCASTSD constants<>+632(SB), Y3
+	VMAXPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+632(SB), Y2
+	VBROADCASTSD constants<>+640(SB), Y3
 	VMOVAPS      Y1, Y4
 	VFMADD213PD  Y3, Y2, Y4
-	VBROADCASTSD constants<>+632(SB), Y2
+	VBROADCASTSD constants<>+640(SB), Y2
 	VSUBPD       Y2, Y4, Y2
 	VMOVAPS      Y1, Y1
-	VBROADCASTSD constants<>+640(SB), Y3
-	VFNMADD231PD Y3, Y2, Y1
 	VBROADCASTSD constants<>+648(SB), Y3
 	VFNMADD231PD Y3, Y2, Y1
 	VBROADCASTSD constants<>+656(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+664(SB), Y3
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+664(SB), Y4
-	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+672(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+680(SB), Y4
@@ -3292,21 +3212,19 @@ rest4:
 	VBROADCASTSD constants<>+728(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+736(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+744(SB), Y4
 	VMOVAPS      Y3, Y3
 	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD constants<>+736(SB), Y4
+	VBROADCASTSD constants<>+744(SB), Y4
 	VMOVAPS      Y3, Y3
 	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD constants<>+744(SB), Y1
-	VMULPD       Y1, Y2, Y1
-	VROUNDPD     $0x08, Y1, Y1
-	VBROADCASTSD constants<>+752(SB), Y4
-	VADDPD       Y4, Y1, Y4
-	VPSLLQ       $0x34, Y4, Y4
+	VBROADCASTSD constants<>+752(SB), Y1
+	VADDPD       Y1, Y2, Y1
+	VPSRLQ       $0x01, Y1, Y2
+	VPSLLQ       $0x34, Y2, Y4
 	VMULPD       Y4, Y3, Y3
-	VSUBPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+752(SB), Y2
-	VADDPD       Y2, Y1, Y1
+	VPSUBQ       Y2, Y1, Y1
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y1, Y3, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
@@ -3330,7 +3248,7 @@ turn1:
 	VMOVUPS      (DX)(BX*8), Y0
 	VMOVUPS      32(DX)(BX*8), Y4
 	VMOVUPS      64(DX)(BX*8), Y6
-	VBROADCASTSD constants<>+608(SB), Y1
+	VBROADCASTSD constants<>+616(SB), Y1
 	VBROADCASTSD constants<>+760(SB), Y2
 	VMAXPD       Y0, Y2, Y3
 	VMAXPD       Y4, Y2, Y5
@@ -3338,26 +3256,26 @@ turn1:
 	VMINPD       Y3, Y1, Y3
 	VMINPD       Y5, Y1, Y5
 	VMINPD       Y2, Y1, Y9
-	VBROADCASTSD constants<>+624(SB), Y1
-	VBROADCASTSD constants<>+632(SB), Y2
+	VBROADCASTSD constants<>+632(SB), Y1
+	VBROADCASTSD constants<>+640(SB), Y2
 	VMOVAPS      Y3, Y7
 	VMOVAPS      Y5, Y8
 	VMOVAPS      Y9, Y10
 	VFMADD213PD  Y2, Y1, Y7
 	VFMADD213PD  Y2, Y1, Y8
 	VFMADD213PD  Y2, Y1, Y10
-	VBROADCASTSD constants<>+632(SB), Y1
+	VBROADCASTSD constants<>+640(SB), Y1
 	VSUBPD       Y1, Y7, Y2
 	VSUBPD       Y1, Y8, Y7
 	VSUBPD       Y1, Y10, Y1
 	VMOVAPS      Y3, Y3
 	VMOVAPS      Y5, Y5
 	VMOVAPS      Y9, Y9
-	VBROADCASTSD constants<>+640(SB), Y8
+	VBROADCASTSD constants<>+648(SB), Y8
 	VFNMADD231PD Y8, Y2, Y3
 	VFNMADD231PD Y8, Y7, Y5
 	VFNMADD231PD Y8, Y1, Y9
-	VBROADCASTSD constants<>+648(SB), Y8
+	VBROADCASTSD constants<>+656(SB), Y8
 	VFNMADD231PD Y8, Y2, Y3
 	VFNMADD231PD Y8, Y7, Y5
 	VFNMADD231PD Y8, Y1, Y9
@@ -3401,7 +3319,7 @@ turn1:
 	VFMADD213PD  Y8, Y3, Y10
 	VFMADD213PD  Y8, Y5, Y11
 	VFMADD213PD  Y8, Y9, Y12
-	VBROADCASTSD constants<>+744(SB), Y8
+	VBROADCASTSD constants<>+848(SB), Y8
 	VFMADD213PD  Y8, Y3, Y10
 	VFMADD213PD  Y8, Y5, Y11
 	VFMADD213PD  Y8, Y9, Y12
@@ -3414,68 +3332,60 @@ turn1:
 	VFMADD213PD  Y3, Y10, Y8
 	VFMADD213PD  Y5, Y11, Y13
 	VFMADD213PD  Y9, Y12, Y14
-	VBROADCASTSD constants<>+848(SB), Y3
+	VBROADCASTSD constants<>+856(SB), Y3
 	VXORPS       Y3, Y2, Y5
 	VXORPS       Y3, Y7, Y9
 	VXORPS       Y3, Y1, Y10
-	VBROADCASTSD constants<>+856(SB), Y3
+	VBROADCASTSD constants<>+864(SB), Y3
 	VMAXPD       Y3, Y5, Y5
 	VMAXPD       Y3, Y9, Y9
 	VMAXPD       Y3, Y10, Y10
-	VBROADCASTSD constants<>+752(SB), Y3
+	VBROADCASTSD constants<>+872(SB), Y3
 	VADDPD       Y3, Y5, Y5
 	VADDPD       Y3, Y9, Y9
 	VADDPD       Y3, Y10, Y3
 	VPSLLQ       $0x34, Y5, Y5
 	VPSLLQ       $0x34, Y9, Y9
 	VPSLLQ       $0x34, Y3, Y10
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VSUBPD       Y5, Y3, Y5
 	VSUBPD       Y9, Y3, Y9
 	VSUBPD       Y10, Y3, Y3
 	VADDPD       Y5, Y8, Y5
 	VADDPD       Y9, Y13, Y8
-	VADDPD       Y3, Y14, Y11
-	VBROADCASTSD constants<>+744(SB), Y3
-	VMULPD       Y3, Y2, Y9
-	VMULPD       Y3, Y7, Y10
-	VMULPD       Y3, Y1, Y3
-	VROUNDPD     $0x08, Y9, Y9
-	VROUNDPD     $0x08, Y10, Y10
-	VROUNDPD     $0x08, Y3, Y14
+	VADDPD       Y3, Y14, Y9
 	VBROADCASTSD constants<>+752(SB), Y3
-	VADDPD       Y3, Y9, Y12
-	VADDPD       Y3, Y10, Y13
-	VADDPD       Y3, Y14, Y3
-	VPSLLQ       $0x34, Y12, Y12
-	VPSLLQ       $0x34, Y13, Y13
-	VPSLLQ       $0x34, Y3, Y3
-	VMULPD       Y12, Y5, Y5
-	VMULPD       Y13, Y8, Y8
-	VMULPD       Y3, Y11, Y3
-	VSUBPD       Y9, Y2, Y2
-	VSUBPD       Y10, Y7, Y7
-	VSUBPD       Y14, Y1, Y9
-	VBROADCASTSD constants<>+752(SB), Y1
-	VADDPD       Y1, Y2, Y2
-	VADDPD       Y1, Y7, Y7
-	VADDPD       Y1, Y9, Y1
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y3, Y7, Y7
+	VADDPD       Y3, Y1, Y12
+	VPSRLQ       $0x01, Y2, Y1
+	VPSRLQ       $0x01, Y7, Y10
+	VPSRLQ       $0x01, Y12, Y13
+	VPSLLQ       $0x34, Y1, Y3
+	VPSLLQ       $0x34, Y10, Y11
+	VPSLLQ       $0x34, Y13, Y14
+	VMULPD       Y3, Y5, Y3
+	VMULPD       Y11, Y8, Y5
+	VMULPD       Y14, Y9, Y8
+	VPSUBQ       Y1, Y2, Y1
+	VPSUBQ       Y10, Y7, Y2
+	VPSUBQ       Y13, Y12, Y7
+	VPSLLQ       $0x34, Y1, Y1
 	VPSLLQ       $0x34, Y2, Y2
 	VPSLLQ       $0x34, Y7, Y7
-	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y1, Y3, Y1
 	VMULPD       Y2, Y5, Y2
 	VMULPD       Y7, Y8, Y5
-	VMULPD       Y1, Y3, Y3
-	VBROADCASTSD constants<>+848(SB), Y1
-	VANDPS       Y1, Y0, Y0
-	VANDPS       Y1, Y4, Y4
-	VANDPS       Y1, Y6, Y1
-	VORPS        Y0, Y2, Y0
-	VORPS        Y4, Y5, Y2
-	VORPS        Y1, Y3, Y1
+	VBROADCASTSD constants<>+856(SB), Y3
+	VANDPS       Y3, Y0, Y0
+	VANDPS       Y3, Y4, Y4
+	VANDPS       Y3, Y6, Y3
+	VORPS        Y0, Y1, Y0
+	VORPS        Y4, Y2, Y1
+	VORPS        Y3, Y5, Y2
 	VMOVUPS      Y0, (AX)(BX*8)
-	VMOVUPS      Y2, 32(AX)(BX*8)
-	VMOVUPS      Y1, 64(AX)(BX*8)
+	VMOVUPS      Y1, 32(AX)(BX*8)
+	VMOVUPS      Y2, 64(AX)(BX*8)
 	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
@@ -3487,20 +3397,20 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Y0
-	VBROADCASTSD constants<>+608(SB), Y1
+	VBROADCASTSD constants<>+616(SB), Y1
 	VBROADCASTSD constants<>+760(SB), Y2
 	VMAXPD       Y0, Y2, Y2
 	VMINPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+624(SB), Y2
-	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+632(SB), Y2
+	VBROADCASTSD constants<>+640(SB), Y3
 	VMOVAPS      Y1, Y4
 	VFMADD213PD  Y3, Y2, Y4
-	VBROADCASTSD constants<>+632(SB), Y2
+	VBROADCASTSD constants<>+640(SB), Y2
 	VSUBPD       Y2, Y4, Y2
 	VMOVAPS      Y1, Y1
-	VBROADCASTSD constants<>+640(SB), Y3
-	VFNMADD231PD Y3, Y2, Y1
 	VBROADCASTSD constants<>+648(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+656(SB), Y3
 	VFNMADD231PD Y3, Y2, Y1
 	VBROADCASTSD constants<>+768(SB), Y3
 	VMOVAPS      Y3, Y3
@@ -3522,34 +3432,30 @@ turn3:
 	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+840(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD constants<>+744(SB), Y4
+	VBROADCASTSD constants<>+848(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
 	VMULPD       Y1, Y1, Y4
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y1, Y3, Y4
-	VBROADCASTSD constants<>+848(SB), Y1
+	VBROADCASTSD constants<>+856(SB), Y1
 	VXORPS       Y1, Y2, Y1
-	VBROADCASTSD constants<>+856(SB), Y3
+	VBROADCASTSD constants<>+864(SB), Y3
 	VMAXPD       Y3, Y1, Y1
-	VBROADCASTSD constants<>+752(SB), Y3
+	VBROADCASTSD constants<>+872(SB), Y3
 	VADDPD       Y3, Y1, Y1
 	VPSLLQ       $0x34, Y1, Y1
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VSUBPD       Y1, Y3, Y1
 	VADDPD       Y1, Y4, Y1
-	VBROADCASTSD constants<>+744(SB), Y3
-	VMULPD       Y3, Y2, Y3
-	VROUNDPD     $0x08, Y3, Y3
-	VBROADCASTSD constants<>+752(SB), Y4
-	VADDPD       Y4, Y3, Y4
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y4, Y1, Y1
-	VSUBPD       Y3, Y2, Y2
 	VBROADCASTSD constants<>+752(SB), Y3
 	VADDPD       Y3, Y2, Y2
+	VPSRLQ       $0x01, Y2, Y3
+	VPSLLQ       $0x34, Y3, Y4
+	VMULPD       Y4, Y1, Y1
+	VPSUBQ       Y3, Y2, Y2
 	VPSLLQ       $0x34, Y2, Y2
 	VMULPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+848(SB), Y2
+	VBROADCASTSD constants<>+856(SB), Y2
 	VANDPS       Y2, Y0, Y0
 	VORPS        Y0, Y1, Y0
 	VMOVUPS      Y0, (AX)(BX*8)
@@ -3565,20 +3471,20 @@ rest4:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
 	VMASKMOVPS   (DX)(BX*8), Y0, Y1
-	VBROADCASTSD constants<>+608(SB), Y2
+	VBROADCASTSD constants<>+616(SB), Y2
 	VBROADCASTSD constants<>+760(SB), Y3
 	VMAXPD       Y1, Y3, Y3
 	VMINPD       Y3, Y2, Y2
-	VBROADCASTSD constants<>+624(SB), Y3
-	VBROADCASTSD constants<>+632(SB), Y4
+	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+640(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y4, Y3, Y5
-	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+640(SB), Y3
 	VSUBPD       Y3, Y5, Y3
 	VMOVAPS      Y2, Y2
-	VBROADCASTSD constants<>+640(SB), Y4
-	VFNMADD231PD Y4, Y3, Y2
 	VBROADCASTSD constants<>+648(SB), Y4
+	VFNMADD231PD Y4, Y3, Y2
+	VBROADCASTSD constants<>+656(SB), Y4
 	VFNMADD231PD Y4, Y3, Y2
 	VBROADCASTSD constants<>+768(SB), Y4
 	VMOVAPS      Y4, Y4
@@ -3600,34 +3506,30 @@ rest4:
 	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+840(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+744(SB), Y5
+	VBROADCASTSD constants<>+848(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
 	VMULPD       Y2, Y2, Y5
 	VMOVAPS      Y5, Y5
 	VFMADD213PD  Y2, Y4, Y5
-	VBROADCASTSD constants<>+848(SB), Y2
+	VBROADCASTSD constants<>+856(SB), Y2
 	VXORPS       Y2, Y3, Y2
-	VBROADCASTSD constants<>+856(SB), Y4
+	VBROADCASTSD constants<>+864(SB), Y4
 	VMAXPD       Y4, Y2, Y2
-	VBROADCASTSD constants<>+752(SB), Y4
+	VBROADCASTSD constants<>+872(SB), Y4
 	VADDPD       Y4, Y2, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VBROADCASTSD constants<>+736(SB), Y4
+	VBROADCASTSD constants<>+744(SB), Y4
 	VSUBPD       Y2, Y4, Y2
 	VADDPD       Y2, Y5, Y2
-	VBROADCASTSD constants<>+744(SB), Y4
-	VMULPD       Y4, Y3, Y4
-	VROUNDPD     $0x08, Y4, Y4
-	VBROADCASTSD constants<>+752(SB), Y5
-	VADDPD       Y5, Y4, Y5
-	VPSLLQ       $0x34, Y5, Y5
-	VMULPD       Y5, Y2, Y2
-	VSUBPD       Y4, Y3, Y3
 	VBROADCASTSD constants<>+752(SB), Y4
 	VADDPD       Y4, Y3, Y3
+	VPSRLQ       $0x01, Y3, Y4
+	VPSLLQ       $0x34, Y4, Y5
+	VMULPD       Y5, Y2, Y2
+	VPSUBQ       Y4, Y3, Y3
 	VPSLLQ       $0x34, Y3, Y3
 	VMULPD       Y3, Y2, Y2
-	VBROADCASTSD constants<>+848(SB), Y3
+	VBROADCASTSD constants<>+856(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VORPS        Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
@@ -3651,74 +3553,74 @@ turn1:
 	VMOVUPS      (DX)(BX*8), Y0
 	VMOVUPS      32(DX)(BX*8), Y3
 	VMOVUPS      64(DX)(BX*8), Y5
-	VBROADCASTSD constants<>+864(SB), Y1
+	VBROADCASTSD constants<>+880(SB), Y1
 	VCMPPD       $0x01, Y1, Y0, Y2
 	VCMPPD       $0x01, Y1, Y3, Y4
 	VCMPPD       $0x01, Y1, Y5, Y8
-	VBROADCASTSD constants<>+872(SB), Y1
+	VBROADCASTSD constants<>+888(SB), Y1
 	VMULPD       Y1, Y0, Y6
 	VMULPD       Y1, Y3, Y7
 	VMULPD       Y1, Y5, Y1
 	VBLENDVPD    Y2, Y6, Y0, Y6
 	VBLENDVPD    Y4, Y7, Y3, Y7
 	VBLENDVPD    Y8, Y1, Y5, Y9
-	VBROADCASTSD constants<>+880(SB), Y1
+	VBROADCASTSD constants<>+896(SB), Y1
 	VPADDQ       Y1, Y6, Y6
 	VPADDQ       Y1, Y7, Y7
 	VPADDQ       Y1, Y9, Y11
-	VBROADCASTSD constants<>+888(SB), Y1
+	VBROADCASTSD constants<>+904(SB), Y1
 	VANDPS       Y1, Y6, Y9
 	VANDPS       Y1, Y7, Y10
 	VANDPS       Y1, Y11, Y12
-	VBROADCASTSD constants<>+896(SB), Y1
+	VBROADCASTSD constants<>+912(SB), Y1
 	VPADDQ       Y1, Y9, Y9
 	VPADDQ       Y1, Y10, Y10
 	VPADDQ       Y1, Y12, Y1
 	VPSRLQ       $0x34, Y6, Y6
 	VPSRLQ       $0x34, Y7, Y7
 	VPSRLQ       $0x34, Y11, Y12
-	VBROADCASTSD constants<>+632(SB), Y11
+	VBROADCASTSD constants<>+640(SB), Y11
 	VORPS        Y11, Y6, Y6
 	VORPS        Y11, Y7, Y7
 	VORPS        Y11, Y12, Y12
-	VBROADCASTSD constants<>+752(SB), Y11
+	VBROADCASTSD constants<>+872(SB), Y11
 	VSUBPD       Y11, Y6, Y6
 	VSUBPD       Y11, Y7, Y7
 	VSUBPD       Y11, Y12, Y12
-	VBROADCASTSD constants<>+904(SB), Y11
+	VBROADCASTSD constants<>+920(SB), Y11
 	VANDPS       Y11, Y2, Y2
 	VANDPS       Y11, Y4, Y4
 	VANDPS       Y11, Y8, Y8
 	VSUBPD       Y2, Y6, Y2
 	VSUBPD       Y4, Y7, Y4
 	VSUBPD       Y8, Y12, Y11
-	VBROADCASTSD constants<>+912(SB), Y6
+	VBROADCASTSD constants<>+928(SB), Y6
 	VCMPPD       $0x01, Y6, Y0, Y7
 	VCMPPD       $0x01, Y6, Y3, Y8
 	VCMPPD       $0x01, Y6, Y5, Y6
 	VBLENDVPD    Y7, Y2, Y0, Y2
 	VBLENDVPD    Y8, Y4, Y3, Y4
 	VBLENDVPD    Y6, Y11, Y5, Y11
-	VBROADCASTSD constants<>+288(SB), Y6
+	VBROADCASTSD constants<>+296(SB), Y6
 	VCMPPD       $0x00, Y6, Y0, Y7
 	VCMPPD       $0x00, Y6, Y3, Y8
 	VCMPPD       $0x00, Y6, Y5, Y12
-	VBROADCASTSD constants<>+920(SB), Y6
+	VBROADCASTSD constants<>+936(SB), Y6
 	VBLENDVPD    Y7, Y6, Y2, Y2
 	VBLENDVPD    Y8, Y6, Y4, Y4
 	VBLENDVPD    Y12, Y6, Y11, Y7
-	VBROADCASTSD constants<>+288(SB), Y6
+	VBROADCASTSD constants<>+296(SB), Y6
 	VCMPPD       $0x01, Y6, Y0, Y0
 	VCMPPD       $0x01, Y6, Y3, Y3
 	VCMPPD       $0x01, Y6, Y5, Y5
 	VORPS        Y0, Y2, Y0
 	VORPS        Y3, Y4, Y2
 	VORPS        Y5, Y7, Y6
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VSUBPD       Y3, Y9, Y4
 	VSUBPD       Y3, Y10, Y5
 	VSUBPD       Y3, Y1, Y7
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VADDPD       Y3, Y9, Y8
 	VADDPD       Y3, Y10, Y9
 	VADDPD       Y3, Y1, Y1
@@ -3728,18 +3630,10 @@ turn1:
 	VMULPD       Y3, Y3, Y1
 	VMULPD       Y8, Y8, Y11
 	VMULPD       Y13, Y13, Y14
-	VBROADCASTSD constants<>+928(SB), Y9
+	VBROADCASTSD constants<>+944(SB), Y9
 	VMOVAPS      Y9, Y10
 	VMOVAPS      Y9, Y12
 	VMOVAPS      Y9, Y15
-	VBROADCASTSD constants<>+936(SB), Y9
-	VFMADD213PD  Y9, Y1, Y10
-	VFMADD213PD  Y9, Y11, Y12
-	VFMADD213PD  Y9, Y14, Y15
-	VBROADCASTSD constants<>+944(SB), Y9
-	VFMADD213PD  Y9, Y1, Y10
-	VFMADD213PD  Y9, Y11, Y12
-	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+952(SB), Y9
 	VFMADD213PD  Y9, Y1, Y10
 	VFMADD213PD  Y9, Y11, Y12
@@ -3760,6 +3654,14 @@ turn1:
 	VFMADD213PD  Y9, Y1, Y10
 	VFMADD213PD  Y9, Y11, Y12
 	VFMADD213PD  Y9, Y14, Y15
+	VBROADCASTSD constants<>+992(SB), Y9
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
+	VBROADCASTSD constants<>+1000(SB), Y9
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VFMSUB213PD  Y4, Y1, Y10
 	VFMSUB213PD  Y5, Y11, Y12
 	VFMSUB213PD  Y7, Y14, Y15
@@ -3769,8 +3671,8 @@ turn1:
 	VFMADD213PD  Y4, Y3, Y1
 	VFMADD213PD  Y5, Y8, Y9
 	VFMADD213PD  Y7, Y13, Y10
-	VBROADCASTSD constants<>+992(SB), Y3
-	VBROADCASTSD constants<>+1000(SB), Y4
+	VBROADCASTSD constants<>+1008(SB), Y3
+	VBROADCASTSD constants<>+1016(SB), Y4
 	VMOVAPS      Y0, Y5
 	VMOVAPS      Y2, Y7
 	VMOVAPS      Y6, Y8
@@ -3797,47 +3699,43 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Y0
-	VBROADCASTSD constants<>+864(SB), Y1
+	VBROADCASTSD constants<>+880(SB), Y1
 	VCMPPD       $0x01, Y1, Y0, Y1
-	VBROADCASTSD constants<>+872(SB), Y2
+	VBROADCASTSD constants<>+888(SB), Y2
 	VMULPD       Y2, Y0, Y2
 	VBLENDVPD    Y1, Y2, Y0, Y2
-	VBROADCASTSD constants<>+880(SB), Y3
+	VBROADCASTSD constants<>+896(SB), Y3
 	VPADDQ       Y3, Y2, Y2
-	VBROADCASTSD constants<>+888(SB), Y3
+	VBROADCASTSD constants<>+904(SB), Y3
 	VANDPS       Y3, Y2, Y3
-	VBROADCASTSD constants<>+896(SB), Y4
+	VBROADCASTSD constants<>+912(SB), Y4
 	VPADDQ       Y4, Y3, Y3
 	VPSRLQ       $0x34, Y2, Y2
-	VBROADCASTSD constants<>+632(SB), Y4
+	VBROADCASTSD constants<>+640(SB), Y4
 	VORPS        Y4, Y2, Y2
-	VBROADCASTSD constants<>+752(SB), Y4
+	VBROADCASTSD constants<>+872(SB), Y4
 	VSUBPD       Y4, Y2, Y2
-	VBROADCASTSD constants<>+904(SB), Y4
+	VBROADCASTSD constants<>+920(SB), Y4
 	VANDPS       Y4, Y1, Y1
 	VSUBPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+912(SB), Y2
+	VBROADCASTSD constants<>+928(SB), Y2
 	VCMPPD       $0x01, Y2, Y0, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y1
-	VBROADCASTSD constants<>+288(SB), Y2
+	VBROADCASTSD constants<>+296(SB), Y2
 	VCMPPD       $0x00, Y2, Y0, Y2
-	VBROADCASTSD constants<>+920(SB), Y4
+	VBROADCASTSD constants<>+936(SB), Y4
 	VBLENDVPD    Y2, Y4, Y1, Y1
-	VBROADCASTSD constants<>+288(SB), Y2
+	VBROADCASTSD constants<>+296(SB), Y2
 	VCMPPD       $0x01, Y2, Y0, Y0
 	VORPS        Y0, Y1, Y0
-	VBROADCASTSD constants<>+736(SB), Y1
+	VBROADCASTSD constants<>+744(SB), Y1
 	VSUBPD       Y1, Y3, Y1
-	VBROADCASTSD constants<>+736(SB), Y2
+	VBROADCASTSD constants<>+744(SB), Y2
 	VADDPD       Y2, Y3, Y2
 	VDIVPD       Y2, Y1, Y2
 	VMULPD       Y2, Y2, Y3
-	VBROADCASTSD constants<>+928(SB), Y4
+	VBROADCASTSD constants<>+944(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+936(SB), Y5
-	VFMADD213PD  Y5, Y3, Y4
-	VBROADCASTSD constants<>+944(SB), Y5
-	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+952(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+960(SB), Y5
@@ -3848,11 +3746,15 @@ turn3:
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+984(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+992(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1000(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
 	VFMSUB213PD  Y1, Y3, Y4
 	VMOVAPS      Y4, Y3
 	VFMADD213PD  Y1, Y2, Y3
-	VBROADCASTSD constants<>+992(SB), Y1
-	VBROADCASTSD constants<>+1000(SB), Y2
+	VBROADCASTSD constants<>+1008(SB), Y1
+	VBROADCASTSD constants<>+1016(SB), Y2
 	VMOVAPS      Y0, Y4
 	VFMADD213PD  Y3, Y2, Y4
 	VMOVAPS      Y0, Y0
@@ -3870,47 +3772,43 @@ rest4:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
 	VMASKMOVPS   (DX)(BX*8), Y0, Y1
-	VBROADCASTSD constants<>+864(SB), Y2
+	VBROADCASTSD constants<>+880(SB), Y2
 	VCMPPD       $0x01, Y2, Y1, Y2
-	VBROADCASTSD constants<>+872(SB), Y3
+	VBROADCASTSD constants<>+888(SB), Y3
 	VMULPD       Y3, Y1, Y3
 	VBLENDVPD    Y2, Y3, Y1, Y3
-	VBROADCASTSD constants<>+880(SB), Y4
+	VBROADCASTSD constants<>+896(SB), Y4
 	VPADDQ       Y4, Y3, Y3
-	VBROADCASTSD constants<>+888(SB), Y4
+	VBROADCASTSD constants<>+904(SB), Y4
 	VANDPS       Y4, Y3, Y4
-	VBROADCASTSD constants<>+896(SB), Y5
+	VBROADCASTSD constants<>+912(SB), Y5
 	VPADDQ       Y5, Y4, Y4
 	VPSRLQ       $0x34, Y3, Y3
-	VBROADCASTSD constants<>+632(SB), Y5
+	VBROADCASTSD constants<>+640(SB), Y5
 	VORPS        Y5, Y3, Y3
-	VBROADCASTSD constants<>+752(SB), Y5
+	VBROADCASTSD constants<>+872(SB), Y5
 	VSUBPD       Y5, Y3, Y3
-	VBROADCASTSD constants<>+904(SB), Y5
+	VBROADCASTSD constants<>+920(SB), Y5
 	VANDPS       Y5, Y2, Y2
 	VSUBPD       Y2, Y3, Y2
-	VBROADCASTSD constants<>+912(SB), Y3
+	VBROADCASTSD constants<>+928(SB), Y3
 	VCMPPD       $0x01, Y3, Y1, Y3
 	VBLENDVPD    Y3, Y2, Y1, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPD       $0x00, Y3, Y1, Y3
-	VBROADCASTSD constants<>+920(SB), Y5
+	VBROADCASTSD constants<>+936(SB), Y5
 	VBLENDVPD    Y3, Y5, Y2, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPD       $0x01, Y3, Y1, Y1
 	VORPS        Y1, Y2, Y1
-	VBROADCASTSD constants<>+736(SB), Y2
+	VBROADCASTSD constants<>+744(SB), Y2
 	VSUBPD       Y2, Y4, Y2
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VADDPD       Y3, Y4, Y3
 	VDIVPD       Y3, Y2, Y3
 	VMULPD       Y3, Y3, Y4
-	VBROADCASTSD constants<>+928(SB), Y5
+	VBROADCASTSD constants<>+944(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+936(SB), Y6
-	VFMADD213PD  Y6, Y4, Y5
-	VBROADCASTSD constants<>+944(SB), Y6
-	VFMADD213PD  Y6, Y4, Y5
 	VBROADCASTSD constants<>+952(SB), Y6
 	VFMADD213PD  Y6, Y4, Y5
 	VBROADCASTSD constants<>+960(SB), Y6
@@ -3921,11 +3819,15 @@ rest4:
 	VFMADD213PD  Y6, Y4, Y5
 	VBROADCASTSD constants<>+984(SB), Y6
 	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+992(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+1000(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
 	VFMSUB213PD  Y2, Y4, Y5
 	VMOVAPS      Y5, Y4
 	VFMADD213PD  Y2, Y3, Y4
-	VBROADCASTSD constants<>+992(SB), Y2
-	VBROADCASTSD constants<>+1000(SB), Y3
+	VBROADCASTSD constants<>+1008(SB), Y2
+	VBROADCASTSD constants<>+1016(SB), Y3
 	VMOVAPS      Y1, Y5
 	VFMADD213PD  Y4, Y3, Y5
 	VMOVAPS      Y1, Y1
@@ -3951,74 +3853,74 @@ turn1:
 	VMOVUPS      (DX)(BX*8), Y0
 	VMOVUPS      32(DX)(BX*8), Y3
 	VMOVUPS      64(DX)(BX*8), Y5
-	VBROADCASTSD constants<>+864(SB), Y1
+	VBROADCASTSD constants<>+880(SB), Y1
 	VCMPPD       $0x01, Y1, Y0, Y2
 	VCMPPD       $0x01, Y1, Y3, Y4
 	VCMPPD       $0x01, Y1, Y5, Y8
-	VBROADCASTSD constants<>+872(SB), Y1
+	VBROADCASTSD constants<>+888(SB), Y1
 	VMULPD       Y1, Y0, Y6
 	VMULPD       Y1, Y3, Y7
 	VMULPD       Y1, Y5, Y1
 	VBLENDVPD    Y2, Y6, Y0, Y6
 	VBLENDVPD    Y4, Y7, Y3, Y7
 	VBLENDVPD    Y8, Y1, Y5, Y9
-	VBROADCASTSD constants<>+880(SB), Y1
+	VBROADCASTSD constants<>+896(SB), Y1
 	VPADDQ       Y1, Y6, Y6
 	VPADDQ       Y1, Y7, Y7
 	VPADDQ       Y1, Y9, Y11
-	VBROADCASTSD constants<>+888(SB), Y1
+	VBROADCASTSD constants<>+904(SB), Y1
 	VANDPS       Y1, Y6, Y9
 	VANDPS       Y1, Y7, Y10
 	VANDPS       Y1, Y11, Y12
-	VBROADCASTSD constants<>+896(SB), Y1
+	VBROADCASTSD constants<>+912(SB), Y1
 	VPADDQ       Y1, Y9, Y9
 	VPADDQ       Y1, Y10, Y10
 	VPADDQ       Y1, Y12, Y1
 	VPSRLQ       $0x34, Y6, Y6
 	VPSRLQ       $0x34, Y7, Y7
 	VPSRLQ       $0x34, Y11, Y12
-	VBROADCASTSD constants<>+632(SB), Y11
+	VBROADCASTSD constants<>+640(SB), Y11
 	VORPS        Y11, Y6, Y6
 	VORPS        Y11, Y7, Y7
 	VORPS        Y11, Y12, Y12
-	VBROADCASTSD constants<>+752(SB), Y11
+	VBROADCASTSD constants<>+872(SB), Y11
 	VSUBPD       Y11, Y6, Y6
 	VSUBPD       Y11, Y7, Y7
 	VSUBPD       Y11, Y12, Y12
-	VBROADCASTSD constants<>+904(SB), Y11
+	VBROADCASTSD constants<>+920(SB), Y11
 	VANDPS       Y11, Y2, Y2
 	VANDPS       Y11, Y4, Y4
 	VANDPS       Y11, Y8, Y8
 	VSUBPD       Y2, Y6, Y2
 	VSUBPD       Y4, Y7, Y4
 	VSUBPD       Y8, Y12, Y11
-	VBROADCASTSD constants<>+912(SB), Y6
+	VBROADCASTSD constants<>+928(SB), Y6
 	VCMPPD       $0x01, Y6, Y0, Y7
 	VCMPPD       $0x01, Y6, Y3, Y8
 	VCMPPD       $0x01, Y6, Y5, Y6
 	VBLENDVPD    Y7, Y2, Y0, Y2
 	VBLENDVPD    Y8, Y4, Y3, Y4
 	VBLENDVPD    Y6, Y11, Y5, Y11
-	VBROADCASTSD constants<>+288(SB), Y6
+	VBROADCASTSD constants<>+296(SB), Y6
 	VCMPPD       $0x00, Y6, Y0, Y7
 	VCMPPD       $0x00, Y6, Y3, Y8
 	VCMPPD       $0x00, Y6, Y5, Y12
-	VBROADCASTSD constants<>+920(SB), Y6
+	VBROADCASTSD constants<>+936(SB), Y6
 	VBLENDVPD    Y7, Y6, Y2, Y2
 	VBLENDVPD    Y8, Y6, Y4, Y4
 	VBLENDVPD    Y12, Y6, Y11, Y7
-	VBROADCASTSD constants<>+288(SB), Y6
+	VBROADCASTSD constants<>+296(SB), Y6
 	VCMPPD       $0x01, Y6, Y0, Y0
 	VCMPPD       $0x01, Y6, Y3, Y3
 	VCMPPD       $0x01, Y6, Y5, Y5
 	VORPS        Y0, Y2, Y0
 	VORPS        Y3, Y4, Y2
 	VORPS        Y5, Y7, Y6
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VSUBPD       Y3, Y9, Y4
 	VSUBPD       Y3, Y10, Y5
 	VSUBPD       Y3, Y1, Y7
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VADDPD       Y3, Y9, Y8
 	VADDPD       Y3, Y10, Y9
 	VADDPD       Y3, Y1, Y1
@@ -4028,18 +3930,10 @@ turn1:
 	VMULPD       Y3, Y3, Y1
 	VMULPD       Y8, Y8, Y11
 	VMULPD       Y13, Y13, Y14
-	VBROADCASTSD constants<>+928(SB), Y9
+	VBROADCASTSD constants<>+944(SB), Y9
 	VMOVAPS      Y9, Y10
 	VMOVAPS      Y9, Y12
 	VMOVAPS      Y9, Y15
-	VBROADCASTSD constants<>+936(SB), Y9
-	VFMADD213PD  Y9, Y1, Y10
-	VFMADD213PD  Y9, Y11, Y12
-	VFMADD213PD  Y9, Y14, Y15
-	VBROADCASTSD constants<>+944(SB), Y9
-	VFMADD213PD  Y9, Y1, Y10
-	VFMADD213PD  Y9, Y11, Y12
-	VFMADD213PD  Y9, Y14, Y15
 	VBROADCASTSD constants<>+952(SB), Y9
 	VFMADD213PD  Y9, Y1, Y10
 	VFMADD213PD  Y9, Y11, Y12
@@ -4060,6 +3954,14 @@ turn1:
 	VFMADD213PD  Y9, Y1, Y10
 	VFMADD213PD  Y9, Y11, Y12
 	VFMADD213PD  Y9, Y14, Y15
+	VBROADCASTSD constants<>+992(SB), Y9
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
+	VBROADCASTSD constants<>+1000(SB), Y9
+	VFMADD213PD  Y9, Y1, Y10
+	VFMADD213PD  Y9, Y11, Y12
+	VFMADD213PD  Y9, Y14, Y15
 	VFMSUB213PD  Y4, Y1, Y10
 	VFMSUB213PD  Y5, Y11, Y12
 	VFMSUB213PD  Y7, Y14, Y15
@@ -4069,7 +3971,7 @@ turn1:
 	VFMADD213PD  Y4, Y3, Y1
 	VFMADD213PD  Y5, Y8, Y9
 	VFMADD213PD  Y7, Y13, Y10
-	VBROADCASTSD constants<>+624(SB), Y3
+	VBROADCASTSD constants<>+632(SB), Y3
 	VMOVAPS      Y1, Y1
 	VMOVAPS      Y9, Y4
 	VMOVAPS      Y10, Y5
@@ -4090,47 +3992,43 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Y0
-	VBROADCASTSD constants<>+864(SB), Y1
+	VBROADCASTSD constants<>+880(SB), Y1
 	VCMPPD       $0x01, Y1, Y0, Y1
-	VBROADCASTSD constants<>+872(SB), Y2
+	VBROADCASTSD constants<>+888(SB), Y2
 	VMULPD       Y2, Y0, Y2
 	VBLENDVPD    Y1, Y2, Y0, Y2
-	VBROADCASTSD constants<>+880(SB), Y3
+	VBROADCASTSD constants<>+896(SB), Y3
 	VPADDQ       Y3, Y2, Y2
-	VBROADCASTSD constants<>+888(SB), Y3
+	VBROADCASTSD constants<>+904(SB), Y3
 	VANDPS       Y3, Y2, Y3
-	VBROADCASTSD constants<>+896(SB), Y4
+	VBROADCASTSD constants<>+912(SB), Y4
 	VPADDQ       Y4, Y3, Y3
 	VPSRLQ       $0x34, Y2, Y2
-	VBROADCASTSD constants<>+632(SB), Y4
+	VBROADCASTSD constants<>+640(SB), Y4
 	VORPS        Y4, Y2, Y2
-	VBROADCASTSD constants<>+752(SB), Y4
+	VBROADCASTSD constants<>+872(SB), Y4
 	VSUBPD       Y4, Y2, Y2
-	VBROADCASTSD constants<>+904(SB), Y4
+	VBROADCASTSD constants<>+920(SB), Y4
 	VANDPS       Y4, Y1, Y1
 	VSUBPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+912(SB), Y2
+	VBROADCASTSD constants<>+928(SB), Y2
 	VCMPPD       $0x01, Y2, Y0, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y1
-	VBROADCASTSD constants<>+288(SB), Y2
+	VBROADCASTSD constants<>+296(SB), Y2
 	VCMPPD       $0x00, Y2, Y0, Y2
-	VBROADCASTSD constants<>+920(SB), Y4
+	VBROADCASTSD constants<>+936(SB), Y4
 	VBLENDVPD    Y2, Y4, Y1, Y1
-	VBROADCASTSD constants<>+288(SB), Y2
+	VBROADCASTSD constants<>+296(SB), Y2
 	VCMPPD       $0x01, Y2, Y0, Y0
 	VORPS        Y0, Y1, Y0
-	VBROADCASTSD constants<>+736(SB), Y1
+	VBROADCASTSD constants<>+744(SB), Y1
 	VSUBPD       Y1, Y3, Y1
-	VBROADCASTSD constants<>+736(SB), Y2
+	VBROADCASTSD constants<>+744(SB), Y2
 	VADDPD       Y2, Y3, Y2
 	VDIVPD       Y2, Y1, Y2
 	VMULPD       Y2, Y2, Y3
-	VBROADCASTSD constants<>+928(SB), Y4
+	VBROADCASTSD constants<>+944(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+936(SB), Y5
-	VFMADD213PD  Y5, Y3, Y4
-	VBROADCASTSD constants<>+944(SB), Y5
-	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+952(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+960(SB), Y5
@@ -4141,10 +4039,14 @@ turn3:
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+984(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+992(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1000(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
 	VFMSUB213PD  Y1, Y3, Y4
 	VMOVAPS      Y4, Y3
 	VFMADD213PD  Y1, Y2, Y3
-	VBROADCASTSD constants<>+624(SB), Y1
+	VBROADCASTSD constants<>+632(SB), Y1
 	VMOVAPS      Y3, Y2
 	VFMADD213PD  Y0, Y1, Y2
 	VMOVUPS      Y2, (AX)(BX*8)
@@ -4160,47 +4062,43 @@ rest4:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
 	VMASKMOVPS   (DX)(BX*8), Y0, Y1
-	VBROADCASTSD constants<>+864(SB), Y2
+	VBROADCASTSD constants<>+880(SB), Y2
 	VCMPPD       $0x01, Y2, Y1, Y2
-	VBROADCASTSD constants<>+872(SB), Y3
+	VBROADCASTSD constants<>+888(SB), Y3
 	VMULPD       Y3, Y1, Y3
 	VBLENDVPD    Y2, Y3, Y1, Y3
-	VBROADCASTSD constants<>+880(SB), Y4
+	VBROADCASTSD constants<>+896(SB), Y4
 	VPADDQ       Y4, Y3, Y3
-	VBROADCASTSD constants<>+888(SB), Y4
+	VBROADCASTSD constants<>+904(SB), Y4
 	VANDPS       Y4, Y3, Y4
-	VBROADCASTSD constants<>+896(SB), Y5
+	VBROADCASTSD constants<>+912(SB), Y5
 	VPADDQ       Y5, Y4, Y4
 	VPSRLQ       $0x34, Y3, Y3
-	VBROADCASTSD constants<>+632(SB), Y5
+	VBROADCASTSD constants<>+640(SB), Y5
 	VORPS        Y5, Y3, Y3
-	VBROADCASTSD constants<>+752(SB), Y5
+	VBROADCASTSD constants<>+872(SB), Y5
 	VSUBPD       Y5, Y3, Y3
-	VBROADCASTSD constants<>+904(SB), Y5
+	VBROADCASTSD constants<>+920(SB), Y5
 	VANDPS       Y5, Y2, Y2
 	VSUBPD       Y2, Y3, Y2
-	VBROADCASTSD constants<>+912(SB), Y3
+	VBROADCASTSD constants<>+928(SB), Y3
 	VCMPPD       $0x01, Y3, Y1, Y3
 	VBLENDVPD    Y3, Y2, Y1, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPD       $0x00, Y3, Y1, Y3
-	VBROADCASTSD constants<>+920(SB), Y5
+	VBROADCASTSD constants<>+936(SB), Y5
 	VBLENDVPD    Y3, Y5, Y2, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPD       $0x01, Y3, Y1, Y1
 	VORPS        Y1, Y2, Y1
-	VBROADCASTSD constants<>+736(SB), Y2
+	VBROADCASTSD constants<>+744(SB), Y2
 	VSUBPD       Y2, Y4, Y2
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VADDPD       Y3, Y4, Y3
 	VDIVPD       Y3, Y2, Y3
 	VMULPD       Y3, Y3, Y4
-	VBROADCASTSD constants<>+928(SB), Y5
+	VBROADCASTSD constants<>+944(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+936(SB), Y6
-	VFMADD213PD  Y6, Y4, Y5
-	VBROADCASTSD constants<>+944(SB), Y6
-	VFMADD213PD  Y6, Y4, Y5
 	VBROADCASTSD constants<>+952(SB), Y6
 	VFMADD213PD  Y6, Y4, Y5
 	VBROADCASTSD constants<>+960(SB), Y6
@@ -4211,10 +4109,14 @@ rest4:
 	VFMADD213PD  Y6, Y4, Y5
 	VBROADCASTSD constants<>+984(SB), Y6
 	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+992(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+1000(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
 	VFMSUB213PD  Y2, Y4, Y5
 	VMOVAPS      Y5, Y4
 	VFMADD213PD  Y2, Y3, Y4
-	VBROADCASTSD constants<>+624(SB), Y2
+	VBROADCASTSD constants<>+632(SB), Y2
 	VMOVAPS      Y4, Y3
 	VFMADD213PD  Y1, Y2, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(BX*8)
@@ -4237,74 +4139,68 @@ TEXT ·log1pFloat64AVX2(SB), NOSPLIT, $0-40
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
 	VMOVUPS      32(DX)(BX*8), Y3
-	VBROADCASTSD constants<>+736(SB), Y1
+	VBROADCASTSD constants<>+744(SB), Y1
 	VADDPD       Y1, Y0, Y2
 	VADDPD       Y1, Y3, Y5
-	VBROADCASTSD constants<>+864(SB), Y1
+	VBROADCASTSD constants<>+880(SB), Y1
 	VCMPPD       $0x01, Y1, Y2, Y4
 	VCMPPD       $0x01, Y1, Y5, Y7
-	VBROADCASTSD constants<>+872(SB), Y1
+	VBROADCASTSD constants<>+888(SB), Y1
 	VMULPD       Y1, Y2, Y6
 	VMULPD       Y1, Y5, Y1
 	VBLENDVPD    Y4, Y6, Y2, Y6
 	VBLENDVPD    Y7, Y1, Y5, Y8
-	VBROADCASTSD constants<>+880(SB), Y1
+	VBROADCASTSD constants<>+896(SB), Y1
 	VPADDQ       Y1, Y6, Y6
 	VPADDQ       Y1, Y8, Y9
-	VBROADCASTSD constants<>+888(SB), Y1
+	VBROADCASTSD constants<>+904(SB), Y1
 	VANDPS       Y1, Y6, Y8
 	VANDPS       Y1, Y9, Y10
-	VBROADCASTSD constants<>+896(SB), Y1
+	VBROADCASTSD constants<>+912(SB), Y1
 	VPADDQ       Y1, Y8, Y8
 	VPADDQ       Y1, Y10, Y1
 	VPSRLQ       $0x34, Y6, Y6
 	VPSRLQ       $0x34, Y9, Y10
-	VBROADCASTSD constants<>+632(SB), Y9
+	VBROADCASTSD constants<>+640(SB), Y9
 	VORPS        Y9, Y6, Y6
 	VORPS        Y9, Y10, Y10
-	VBROADCASTSD constants<>+752(SB), Y9
+	VBROADCASTSD constants<>+872(SB), Y9
 	VSUBPD       Y9, Y6, Y6
 	VSUBPD       Y9, Y10, Y10
-	VBROADCASTSD constants<>+904(SB), Y9
+	VBROADCASTSD constants<>+920(SB), Y9
 	VANDPS       Y9, Y4, Y4
 	VANDPS       Y9, Y7, Y7
 	VSUBPD       Y4, Y6, Y4
 	VSUBPD       Y7, Y10, Y9
-	VBROADCASTSD constants<>+912(SB), Y6
+	VBROADCASTSD constants<>+928(SB), Y6
 	VCMPPD       $0x01, Y6, Y2, Y7
 	VCMPPD       $0x01, Y6, Y5, Y6
 	VBLENDVPD    Y7, Y4, Y2, Y4
 	VBLENDVPD    Y6, Y9, Y5, Y9
-	VBROADCASTSD constants<>+288(SB), Y6
+	VBROADCASTSD constants<>+296(SB), Y6
 	VCMPPD       $0x00, Y6, Y2, Y7
 	VCMPPD       $0x00, Y6, Y5, Y10
-	VBROADCASTSD constants<>+920(SB), Y6
+	VBROADCASTSD constants<>+936(SB), Y6
 	VBLENDVPD    Y7, Y6, Y4, Y4
 	VBLENDVPD    Y10, Y6, Y9, Y9
-	VBROADCASTSD constants<>+288(SB), Y6
+	VBROADCASTSD constants<>+296(SB), Y6
 	VCMPPD       $0x01, Y6, Y2, Y7
 	VCMPPD       $0x01, Y6, Y5, Y6
 	VORPS        Y7, Y4, Y4
 	VORPS        Y6, Y9, Y9
-	VBROADCASTSD constants<>+736(SB), Y6
+	VBROADCASTSD constants<>+744(SB), Y6
 	VSUBPD       Y6, Y8, Y7
 	VSUBPD       Y6, Y1, Y10
-	VBROADCASTSD constants<>+736(SB), Y6
+	VBROADCASTSD constants<>+744(SB), Y6
 	VADDPD       Y6, Y8, Y8
 	VADDPD       Y6, Y1, Y1
 	VDIVPD       Y8, Y7, Y6
 	VDIVPD       Y1, Y10, Y12
 	VMULPD       Y6, Y6, Y1
 	VMULPD       Y12, Y12, Y13
-	VBROADCASTSD constants<>+928(SB), Y8
+	VBROADCASTSD constants<>+944(SB), Y8
 	VMOVAPS      Y8, Y11
 	VMOVAPS      Y8, Y14
-	VBROADCASTSD constants<>+936(SB), Y8
-	VFMADD213PD  Y8, Y1, Y11
-	VFMADD213PD  Y8, Y13, Y14
-	VBROADCASTSD constants<>+944(SB), Y8
-	VFMADD213PD  Y8, Y1, Y11
-	VFMADD213PD  Y8, Y13, Y14
 	VBROADCASTSD constants<>+952(SB), Y8
 	VFMADD213PD  Y8, Y1, Y11
 	VFMADD213PD  Y8, Y13, Y14
@@ -4320,13 +4216,19 @@ turn1:
 	VBROADCASTSD constants<>+984(SB), Y8
 	VFMADD213PD  Y8, Y1, Y11
 	VFMADD213PD  Y8, Y13, Y14
+	VBROADCASTSD constants<>+992(SB), Y8
+	VFMADD213PD  Y8, Y1, Y11
+	VFMADD213PD  Y8, Y13, Y14
+	VBROADCASTSD constants<>+1000(SB), Y8
+	VFMADD213PD  Y8, Y1, Y11
+	VFMADD213PD  Y8, Y13, Y14
 	VFMSUB213PD  Y7, Y1, Y11
 	VFMSUB213PD  Y10, Y13, Y14
 	VMOVAPS      Y11, Y1
 	VMOVAPS      Y14, Y8
 	VFMADD213PD  Y7, Y6, Y1
 	VFMADD213PD  Y10, Y12, Y8
-	VBROADCASTSD constants<>+736(SB), Y6
+	VBROADCASTSD constants<>+744(SB), Y6
 	VSUBPD       Y6, Y2, Y7
 	VSUBPD       Y6, Y5, Y6
 	VSUBPD       Y7, Y0, Y7
@@ -4339,8 +4241,8 @@ turn1:
 	VADDPD       Y6, Y8, Y6
 	VBLENDVPD    Y5, Y2, Y1, Y1
 	VBLENDVPD    Y7, Y6, Y8, Y7
-	VBROADCASTSD constants<>+992(SB), Y2
-	VBROADCASTSD constants<>+1000(SB), Y5
+	VBROADCASTSD constants<>+1008(SB), Y2
+	VBROADCASTSD constants<>+1016(SB), Y5
 	VMOVAPS      Y4, Y6
 	VMOVAPS      Y9, Y8
 	VFMADD213PD  Y1, Y5, Y6
@@ -4349,7 +4251,7 @@ turn1:
 	VMOVAPS      Y9, Y4
 	VFMADD213PD  Y6, Y2, Y1
 	VFMADD213PD  Y8, Y2, Y4
-	VBROADCASTSD constants<>+848(SB), Y2
+	VBROADCASTSD constants<>+856(SB), Y2
 	VANDPS       Y2, Y0, Y0
 	VANDPS       Y2, Y3, Y2
 	VORPS        Y0, Y1, Y0
@@ -4367,49 +4269,45 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Y0
-	VBROADCASTSD constants<>+736(SB), Y1
+	VBROADCASTSD constants<>+744(SB), Y1
 	VADDPD       Y1, Y0, Y1
-	VBROADCASTSD constants<>+864(SB), Y2
+	VBROADCASTSD constants<>+880(SB), Y2
 	VCMPPD       $0x01, Y2, Y1, Y2
-	VBROADCASTSD constants<>+872(SB), Y3
+	VBROADCASTSD constants<>+888(SB), Y3
 	VMULPD       Y3, Y1, Y3
 	VBLENDVPD    Y2, Y3, Y1, Y3
-	VBROADCASTSD constants<>+880(SB), Y4
+	VBROADCASTSD constants<>+896(SB), Y4
 	VPADDQ       Y4, Y3, Y3
-	VBROADCASTSD constants<>+888(SB), Y4
+	VBROADCASTSD constants<>+904(SB), Y4
 	VANDPS       Y4, Y3, Y4
-	VBROADCASTSD constants<>+896(SB), Y5
+	VBROADCASTSD constants<>+912(SB), Y5
 	VPADDQ       Y5, Y4, Y4
 	VPSRLQ       $0x34, Y3, Y3
-	VBROADCASTSD constants<>+632(SB), Y5
+	VBROADCASTSD constants<>+640(SB), Y5
 	VORPS        Y5, Y3, Y3
-	VBROADCASTSD constants<>+752(SB), Y5
+	VBROADCASTSD constants<>+872(SB), Y5
 	VSUBPD       Y5, Y3, Y3
-	VBROADCASTSD constants<>+904(SB), Y5
+	VBROADCASTSD constants<>+920(SB), Y5
 	VANDPS       Y5, Y2, Y2
 	VSUBPD       Y2, Y3, Y2
-	VBROADCASTSD constants<>+912(SB), Y3
+	VBROADCASTSD constants<>+928(SB), Y3
 	VCMPPD       $0x01, Y3, Y1, Y3
 	VBLENDVPD    Y3, Y2, Y1, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPD       $0x00, Y3, Y1, Y3
-	VBROADCASTSD constants<>+920(SB), Y5
+	VBROADCASTSD constants<>+936(SB), Y5
 	VBLENDVPD    Y3, Y5, Y2, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPD       $0x01, Y3, Y1, Y3
 	VORPS        Y3, Y2, Y2
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VSUBPD       Y3, Y4, Y3
-	VBROADCASTSD constants<>+736(SB), Y5
+	VBROADCASTSD constants<>+744(SB), Y5
 	VADDPD       Y5, Y4, Y4
 	VDIVPD       Y4, Y3, Y4
 	VMULPD       Y4, Y4, Y5
-	VBROADCASTSD constants<>+928(SB), Y6
+	VBROADCASTSD constants<>+944(SB), Y6
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+936(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+944(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
 	VBROADCASTSD constants<>+952(SB), Y7
 	VFMADD213PD  Y7, Y5, Y6
 	VBROADCASTSD constants<>+960(SB), Y7
@@ -4420,23 +4318,27 @@ turn3:
 	VFMADD213PD  Y7, Y5, Y6
 	VBROADCASTSD constants<>+984(SB), Y7
 	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+992(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+1000(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
 	VFMSUB213PD  Y3, Y5, Y6
 	VMOVAPS      Y6, Y5
 	VFMADD213PD  Y3, Y4, Y5
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VSUBPD       Y3, Y1, Y3
 	VSUBPD       Y3, Y0, Y3
 	VDIVPD       Y1, Y3, Y1
 	VCMPPD       $0x07, Y1, Y1, Y3
 	VADDPD       Y1, Y5, Y1
 	VBLENDVPD    Y3, Y1, Y5, Y1
-	VBROADCASTSD constants<>+992(SB), Y3
-	VBROADCASTSD constants<>+1000(SB), Y4
+	VBROADCASTSD constants<>+1008(SB), Y3
+	VBROADCASTSD constants<>+1016(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y1, Y4, Y5
 	VMOVAPS      Y2, Y1
 	VFMADD213PD  Y5, Y3, Y1
-	VBROADCASTSD constants<>+848(SB), Y2
+	VBROADCASTSD constants<>+856(SB), Y2
 	VANDPS       Y2, Y0, Y0
 	VORPS        Y0, Y1, Y0
 	VMOVUPS      Y0, (AX)(BX*8)
@@ -4452,49 +4354,45 @@ rest4:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
 	VMASKMOVPS   (DX)(BX*8), Y0, Y1
-	VBROADCASTSD constants<>+736(SB), Y2
+	VBROADCASTSD constants<>+744(SB), Y2
 	VADDPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+864(SB), Y3
+	VBROADCASTSD constants<>+880(SB), Y3
 	VCMPPD       $0x01, Y3, Y2, Y3
-	VBROADCASTSD constants<>+872(SB), Y4
+	VBROADCASTSD constants<>+888(SB), Y4
 	VMULPD       Y4, Y2, Y4
 	VBLENDVPD    Y3, Y4, Y2, Y4
-	VBROADCASTSD constants<>+880(SB), Y5
+	VBROADCASTSD constants<>+896(SB), Y5
 	VPADDQ       Y5, Y4, Y4
-	VBROADCASTSD constants<>+888(SB), Y5
+	VBROADCASTSD constants<>+904(SB), Y5
 	VANDPS       Y5, Y4, Y5
-	VBROADCASTSD constants<>+896(SB), Y6
+	VBROADCASTSD constants<>+912(SB), Y6
 	VPADDQ       Y6, Y5, Y5
 	VPSRLQ       $0x34, Y4, Y4
-	VBROADCASTSD constants<>+632(SB), Y6
+	VBROADCASTSD constants<>+640(SB), Y6
 	VORPS        Y6, Y4, Y4
-	VBROADCASTSD constants<>+752(SB), Y6
+	VBROADCASTSD constants<>+872(SB), Y6
 	VSUBPD       Y6, Y4, Y4
-	VBROADCASTSD constants<>+904(SB), Y6
+	VBROADCASTSD constants<>+920(SB), Y6
 	VANDPS       Y6, Y3, Y3
 	VSUBPD       Y3, Y4, Y3
-	VBROADCASTSD constants<>+912(SB), Y4
+	VBROADCASTSD constants<>+928(SB), Y4
 	VCMPPD       $0x01, Y4, Y2, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y3
-	VBROADCASTSD constants<>+288(SB), Y4
+	VBROADCASTSD constants<>+296(SB), Y4
 	VCMPPD       $0x00, Y4, Y2, Y4
-	VBROADCASTSD constants<>+920(SB), Y6
+	VBROADCASTSD constants<>+936(SB), Y6
 	VBLENDVPD    Y4, Y6, Y3, Y3
-	VBROADCASTSD constants<>+288(SB), Y4
+	VBROADCASTSD constants<>+296(SB), Y4
 	VCMPPD       $0x01, Y4, Y2, Y4
 	VORPS        Y4, Y3, Y3
-	VBROADCASTSD constants<>+736(SB), Y4
+	VBROADCASTSD constants<>+744(SB), Y4
 	VSUBPD       Y4, Y5, Y4
-	VBROADCASTSD constants<>+736(SB), Y6
+	VBROADCASTSD constants<>+744(SB), Y6
 	VADDPD       Y6, Y5, Y5
 	VDIVPD       Y5, Y4, Y5
 	VMULPD       Y5, Y5, Y6
-	VBROADCASTSD constants<>+928(SB), Y7
+	VBROADCASTSD constants<>+944(SB), Y7
 	VMOVAPS      Y7, Y7
-	VBROADCASTSD constants<>+936(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+944(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
 	VBROADCASTSD constants<>+952(SB), Y8
 	VFMADD213PD  Y8, Y6, Y7
 	VBROADCASTSD constants<>+960(SB), Y8
@@ -4505,23 +4403,27 @@ rest4:
 	VFMADD213PD  Y8, Y6, Y7
 	VBROADCASTSD constants<>+984(SB), Y8
 	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+992(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+1000(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
 	VFMSUB213PD  Y4, Y6, Y7
 	VMOVAPS      Y7, Y6
 	VFMADD213PD  Y4, Y5, Y6
-	VBROADCASTSD constants<>+736(SB), Y4
+	VBROADCASTSD constants<>+744(SB), Y4
 	VSUBPD       Y4, Y2, Y4
 	VSUBPD       Y4, Y1, Y4
 	VDIVPD       Y2, Y4, Y2
 	VCMPPD       $0x07, Y2, Y2, Y4
 	VADDPD       Y2, Y6, Y2
 	VBLENDVPD    Y4, Y2, Y6, Y2
-	VBROADCASTSD constants<>+992(SB), Y4
-	VBROADCASTSD constants<>+1000(SB), Y5
+	VBROADCASTSD constants<>+1008(SB), Y4
+	VBROADCASTSD constants<>+1016(SB), Y5
 	VMOVAPS      Y3, Y6
 	VFMADD213PD  Y2, Y5, Y6
 	VMOVAPS      Y3, Y2
 	VFMADD213PD  Y6, Y4, Y2
-	VBROADCASTSD constants<>+848(SB), Y3
+	VBROADCASTSD constants<>+856(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VORPS        Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
@@ -4545,8 +4447,8 @@ turn1:
 	VMOVUPS      (DX)(BX*8), Y0
 	VMOVUPS      32(DX)(BX*8), Y4
 	VMOVUPS      64(DX)(BX*8), Y6
-	VBROADCASTSD constants<>+1008(SB), Y1
-	VBROADCASTSD constants<>+1016(SB), Y2
+	VBROADCASTSD constants<>+1024(SB), Y1
+	VBROADCASTSD constants<>+1032(SB), Y2
 	VANDPS       Y2, Y0, Y3
 	VANDPS       Y2, Y4, Y5
 	VANDPS       Y2, Y6, Y2
@@ -4556,26 +4458,26 @@ turn1:
 	VADDPD       Y3, Y3, Y2
 	VADDPD       Y5, Y5, Y3
 	VADDPD       Y1, Y1, Y9
-	VBROADCASTSD constants<>+624(SB), Y1
-	VBROADCASTSD constants<>+632(SB), Y5
+	VBROADCASTSD constants<>+632(SB), Y1
+	VBROADCASTSD constants<>+640(SB), Y5
 	VMOVAPS      Y2, Y7
 	VMOVAPS      Y3, Y8
 	VMOVAPS      Y9, Y10
 	VFMADD213PD  Y5, Y1, Y7
 	VFMADD213PD  Y5, Y1, Y8
 	VFMADD213PD  Y5, Y1, Y10
-	VBROADCASTSD constants<>+632(SB), Y1
+	VBROADCASTSD constants<>+640(SB), Y1
 	VSUBPD       Y1, Y7, Y5
 	VSUBPD       Y1, Y8, Y7
 	VSUBPD       Y1, Y10, Y1
 	VMOVAPS      Y2, Y2
 	VMOVAPS      Y3, Y3
 	VMOVAPS      Y9, Y9
-	VBROADCASTSD constants<>+640(SB), Y8
+	VBROADCASTSD constants<>+648(SB), Y8
 	VFNMADD231PD Y8, Y5, Y2
 	VFNMADD231PD Y8, Y7, Y3
 	VFNMADD231PD Y8, Y1, Y9
-	VBROADCASTSD constants<>+648(SB), Y8
+	VBROADCASTSD constants<>+656(SB), Y8
 	VFNMADD231PD Y8, Y5, Y2
 	VFNMADD231PD Y8, Y7, Y3
 	VFNMADD231PD Y8, Y1, Y9
@@ -4619,7 +4521,7 @@ turn1:
 	VFMADD213PD  Y8, Y2, Y10
 	VFMADD213PD  Y8, Y3, Y11
 	VFMADD213PD  Y8, Y9, Y12
-	VBROADCASTSD constants<>+744(SB), Y8
+	VBROADCASTSD constants<>+848(SB), Y8
 	VFMADD213PD  Y8, Y2, Y10
 	VFMADD213PD  Y8, Y3, Y11
 	VFMADD213PD  Y8, Y9, Y12
@@ -4632,14 +4534,14 @@ turn1:
 	VFMADD213PD  Y2, Y10, Y8
 	VFMADD213PD  Y3, Y11, Y13
 	VFMADD213PD  Y9, Y12, Y14
-	VBROADCASTSD constants<>+752(SB), Y2
+	VBROADCASTSD constants<>+872(SB), Y2
 	VADDPD       Y2, Y5, Y3
 	VADDPD       Y2, Y7, Y5
 	VADDPD       Y2, Y1, Y1
 	VPSLLQ       $0x34, Y3, Y2
 	VPSLLQ       $0x34, Y5, Y3
 	VPSLLQ       $0x34, Y1, Y9
-	VBROADCASTSD constants<>+736(SB), Y1
+	VBROADCASTSD constants<>+744(SB), Y1
 	VSUBPD       Y1, Y2, Y5
 	VSUBPD       Y1, Y3, Y7
 	VSUBPD       Y1, Y9, Y1
@@ -4649,14 +4551,14 @@ turn1:
 	VFMADD213PD  Y5, Y2, Y8
 	VFMADD213PD  Y7, Y3, Y10
 	VFMADD213PD  Y1, Y9, Y11
-	VBROADCASTSD constants<>+1024(SB), Y1
+	VBROADCASTSD constants<>+1040(SB), Y1
 	VADDPD       Y1, Y8, Y2
 	VADDPD       Y1, Y10, Y3
 	VADDPD       Y1, Y11, Y1
 	VDIVPD       Y2, Y8, Y2
 	VDIVPD       Y3, Y10, Y3
 	VDIVPD       Y1, Y11, Y5
-	VBROADCASTSD constants<>+848(SB), Y1
+	VBROADCASTSD constants<>+856(SB), Y1
 	VANDPS       Y1, Y0, Y0
 	VANDPS       Y1, Y4, Y4
 	VANDPS       Y1, Y6, Y1
@@ -4677,21 +4579,21 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Y0
-	VBROADCASTSD constants<>+1008(SB), Y1
-	VBROADCASTSD constants<>+1016(SB), Y2
+	VBROADCASTSD constants<>+1024(SB), Y1
+	VBROADCASTSD constants<>+1032(SB), Y2
 	VANDPS       Y2, Y0, Y2
 	VMINPD       Y2, Y1, Y1
 	VADDPD       Y1, Y1, Y1
-	VBROADCASTSD constants<>+624(SB), Y2
-	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+632(SB), Y2
+	VBROADCASTSD constants<>+640(SB), Y3
 	VMOVAPS      Y1, Y4
 	VFMADD213PD  Y3, Y2, Y4
-	VBROADCASTSD constants<>+632(SB), Y2
+	VBROADCASTSD constants<>+640(SB), Y2
 	VSUBPD       Y2, Y4, Y2
 	VMOVAPS      Y1, Y1
-	VBROADCASTSD constants<>+640(SB), Y3
-	VFNMADD231PD Y3, Y2, Y1
 	VBROADCASTSD constants<>+648(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+656(SB), Y3
 	VFNMADD231PD Y3, Y2, Y1
 	VBROADCASTSD constants<>+768(SB), Y3
 	VMOVAPS      Y3, Y3
@@ -4713,22 +4615,22 @@ turn3:
 	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+840(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD constants<>+744(SB), Y4
+	VBROADCASTSD constants<>+848(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
 	VMULPD       Y1, Y1, Y4
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y1, Y3, Y4
-	VBROADCASTSD constants<>+752(SB), Y1
+	VBROADCASTSD constants<>+872(SB), Y1
 	VADDPD       Y1, Y2, Y1
 	VPSLLQ       $0x34, Y1, Y1
-	VBROADCASTSD constants<>+736(SB), Y2
+	VBROADCASTSD constants<>+744(SB), Y2
 	VSUBPD       Y2, Y1, Y2
 	VMOVAPS      Y4, Y3
 	VFMADD213PD  Y2, Y1, Y3
-	VBROADCASTSD constants<>+1024(SB), Y1
+	VBROADCASTSD constants<>+1040(SB), Y1
 	VADDPD       Y1, Y3, Y1
 	VDIVPD       Y1, Y3, Y1
-	VBROADCASTSD constants<>+848(SB), Y2
+	VBROADCASTSD constants<>+856(SB), Y2
 	VANDPS       Y2, Y0, Y0
 	VORPS        Y0, Y1, Y0
 	VMOVUPS      Y0, (AX)(BX*8)
@@ -4744,21 +4646,21 @@ rest4:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
 	VMASKMOVPS   (DX)(BX*8), Y0, Y1
-	VBROADCASTSD constants<>+1008(SB), Y2
-	VBROADCASTSD constants<>+1016(SB), Y3
+	VBROADCASTSD constants<>+1024(SB), Y2
+	VBROADCASTSD constants<>+1032(SB), Y3
 	VANDPS       Y3, Y1, Y3
 	VMINPD       Y3, Y2, Y2
 	VADDPD       Y2, Y2, Y2
-	VBROADCASTSD constants<>+624(SB), Y3
-	VBROADCASTSD constants<>+632(SB), Y4
+	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+640(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y4, Y3, Y5
-	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+640(SB), Y3
 	VSUBPD       Y3, Y5, Y3
 	VMOVAPS      Y2, Y2
-	VBROADCASTSD constants<>+640(SB), Y4
-	VFNMADD231PD Y4, Y3, Y2
 	VBROADCASTSD constants<>+648(SB), Y4
+	VFNMADD231PD Y4, Y3, Y2
+	VBROADCASTSD constants<>+656(SB), Y4
 	VFNMADD231PD Y4, Y3, Y2
 	VBROADCASTSD constants<>+768(SB), Y4
 	VMOVAPS      Y4, Y4
@@ -4780,22 +4682,22 @@ rest4:
 	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+840(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+744(SB), Y5
+	VBROADCASTSD constants<>+848(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
 	VMULPD       Y2, Y2, Y5
 	VMOVAPS      Y5, Y5
 	VFMADD213PD  Y2, Y4, Y5
-	VBROADCASTSD constants<>+752(SB), Y2
+	VBROADCASTSD constants<>+872(SB), Y2
 	VADDPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VSUBPD       Y3, Y2, Y3
 	VMOVAPS      Y5, Y4
 	VFMADD213PD  Y3, Y2, Y4
-	VBROADCASTSD constants<>+1024(SB), Y2
+	VBROADCASTSD constants<>+1040(SB), Y2
 	VADDPD       Y2, Y4, Y2
 	VDIVPD       Y2, Y4, Y2
-	VBROADCASTSD constants<>+848(SB), Y3
+	VBROADCASTSD constants<>+856(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VORPS        Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
@@ -4817,141 +4719,133 @@ TEXT ·sigmoidFloat64AVX2(SB), NOSPLIT, $0-40
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
-	VMOVUPS      32(DX)(BX*8), Y4
-	VMOVUPS      64(DX)(BX*8), Y6
-	VBROADCASTSD constants<>+616(SB), Y1
-	VBROADCASTSD constants<>+848(SB), Y2
-	VORPS        Y2, Y0, Y3
-	VORPS        Y2, Y4, Y5
-	VORPS        Y2, Y6, Y2
-	VMAXPD       Y3, Y1, Y3
-	VMAXPD       Y5, Y1, Y5
-	VMAXPD       Y2, Y1, Y9
+	VMOVUPS      32(DX)(BX*8), Y3
+	VMOVUPS      64(DX)(BX*8), Y5
+	VBROADCASTSD constants<>+856(SB), Y1
+	VORPS        Y1, Y0, Y2
+	VORPS        Y1, Y3, Y4
+	VORPS        Y1, Y5, Y6
 	VBROADCASTSD constants<>+624(SB), Y1
-	VBROADCASTSD constants<>+632(SB), Y2
-	VMOVAPS      Y3, Y7
-	VMOVAPS      Y5, Y8
-	VMOVAPS      Y9, Y10
-	VFMADD213PD  Y2, Y1, Y7
-	VFMADD213PD  Y2, Y1, Y8
-	VFMADD213PD  Y2, Y1, Y10
+	VMAXPD       Y2, Y1, Y2
+	VMAXPD       Y4, Y1, Y4
+	VMAXPD       Y6, Y1, Y9
 	VBROADCASTSD constants<>+632(SB), Y1
-	VSUBPD       Y1, Y7, Y2
+	VBROADCASTSD constants<>+640(SB), Y6
+	VMOVAPS      Y2, Y7
+	VMOVAPS      Y4, Y8
+	VMOVAPS      Y9, Y10
+	VFMADD213PD  Y6, Y1, Y7
+	VFMADD213PD  Y6, Y1, Y8
+	VFMADD213PD  Y6, Y1, Y10
+	VBROADCASTSD constants<>+640(SB), Y1
+	VSUBPD       Y1, Y7, Y6
 	VSUBPD       Y1, Y8, Y7
 	VSUBPD       Y1, Y10, Y1
-	VMOVAPS      Y3, Y3
-	VMOVAPS      Y5, Y5
+	VMOVAPS      Y2, Y2
+	VMOVAPS      Y4, Y4
 	VMOVAPS      Y9, Y9
-	VBROADCASTSD constants<>+640(SB), Y8
-	VFNMADD231PD Y8, Y2, Y3
-	VFNMADD231PD Y8, Y7, Y5
-	VFNMADD231PD Y8, Y1, Y9
 	VBROADCASTSD constants<>+648(SB), Y8
-	VFNMADD231PD Y8, Y2, Y3
-	VFNMADD231PD Y8, Y7, Y5
+	VFNMADD231PD Y8, Y6, Y2
+	VFNMADD231PD Y8, Y7, Y4
 	VFNMADD231PD Y8, Y1, Y9
 	VBROADCASTSD constants<>+656(SB), Y8
+	VFNMADD231PD Y8, Y6, Y2
+	VFNMADD231PD Y8, Y7, Y4
+	VFNMADD231PD Y8, Y1, Y9
+	VBROADCASTSD constants<>+664(SB), Y8
 	VMOVAPS      Y8, Y10
 	VMOVAPS      Y8, Y11
 	VMOVAPS      Y8, Y12
-	VBROADCASTSD constants<>+664(SB), Y8
-	VFMADD213PD  Y8, Y3, Y10
-	VFMADD213PD  Y8, Y5, Y11
-	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+672(SB), Y8
-	VFMADD213PD  Y8, Y3, Y10
-	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y4, Y11
 	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+680(SB), Y8
-	VFMADD213PD  Y8, Y3, Y10
-	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y4, Y11
 	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+688(SB), Y8
-	VFMADD213PD  Y8, Y3, Y10
-	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y4, Y11
 	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+696(SB), Y8
-	VFMADD213PD  Y8, Y3, Y10
-	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y4, Y11
 	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+704(SB), Y8
-	VFMADD213PD  Y8, Y3, Y10
-	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y4, Y11
 	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+712(SB), Y8
-	VFMADD213PD  Y8, Y3, Y10
-	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y4, Y11
 	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+720(SB), Y8
-	VFMADD213PD  Y8, Y3, Y10
-	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y4, Y11
 	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+728(SB), Y8
-	VFMADD213PD  Y8, Y3, Y10
-	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y4, Y11
 	VFMADD213PD  Y8, Y9, Y12
 	VBROADCASTSD constants<>+736(SB), Y8
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y4, Y11
+	VFMADD213PD  Y8, Y9, Y12
+	VBROADCASTSD constants<>+744(SB), Y8
 	VMOVAPS      Y10, Y10
 	VMOVAPS      Y11, Y11
 	VMOVAPS      Y12, Y12
-	VFMADD213PD  Y8, Y3, Y10
-	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y4, Y11
 	VFMADD213PD  Y8, Y9, Y12
-	VBROADCASTSD constants<>+736(SB), Y8
+	VBROADCASTSD constants<>+744(SB), Y8
 	VMOVAPS      Y10, Y10
 	VMOVAPS      Y11, Y11
 	VMOVAPS      Y12, Y12
-	VFMADD213PD  Y8, Y3, Y10
-	VFMADD213PD  Y8, Y5, Y11
+	VFMADD213PD  Y8, Y2, Y10
+	VFMADD213PD  Y8, Y4, Y11
 	VFMADD213PD  Y8, Y9, Y12
-	VBROADCASTSD constants<>+744(SB), Y3
-	VMULPD       Y3, Y2, Y5
-	VMULPD       Y3, Y7, Y8
-	VMULPD       Y3, Y1, Y3
-	VROUNDPD     $0x08, Y5, Y5
-	VROUNDPD     $0x08, Y8, Y8
-	VROUNDPD     $0x08, Y3, Y14
-	VBROADCASTSD constants<>+752(SB), Y3
-	VADDPD       Y3, Y5, Y9
-	VADDPD       Y3, Y8, Y13
-	VADDPD       Y3, Y14, Y3
-	VPSLLQ       $0x34, Y9, Y9
-	VPSLLQ       $0x34, Y13, Y13
-	VPSLLQ       $0x34, Y3, Y3
-	VMULPD       Y9, Y10, Y9
-	VMULPD       Y13, Y11, Y10
-	VMULPD       Y3, Y12, Y3
-	VSUBPD       Y5, Y2, Y2
-	VSUBPD       Y8, Y7, Y5
-	VSUBPD       Y14, Y1, Y7
-	VBROADCASTSD constants<>+752(SB), Y1
-	VADDPD       Y1, Y2, Y2
-	VADDPD       Y1, Y5, Y5
-	VADDPD       Y1, Y7, Y1
-	VPSLLQ       $0x34, Y2, Y2
-	VPSLLQ       $0x34, Y5, Y5
+	VBROADCASTSD constants<>+752(SB), Y2
+	VADDPD       Y2, Y6, Y4
+	VADDPD       Y2, Y7, Y6
+	VADDPD       Y2, Y1, Y9
+	VPSRLQ       $0x01, Y4, Y1
+	VPSRLQ       $0x01, Y6, Y7
+	VPSRLQ       $0x01, Y9, Y13
+	VPSLLQ       $0x34, Y1, Y2
+	VPSLLQ       $0x34, Y7, Y8
+	VPSLLQ       $0x34, Y13, Y14
+	VMULPD       Y2, Y10, Y2
+	VMULPD       Y8, Y11, Y8
+	VMULPD       Y14, Y12, Y10
+	VPSUBQ       Y1, Y4, Y1
+	VPSUBQ       Y7, Y6, Y4
+	VPSUBQ       Y13, Y9, Y6
 	VPSLLQ       $0x34, Y1, Y1
-	VMULPD       Y2, Y9, Y2
-	VMULPD       Y5, Y10, Y5
-	VMULPD       Y1, Y3, Y3
-	VBROADCASTSD constants<>+288(SB), Y1
-	VCMPPD       $0x01, Y1, Y0, Y0
-	VCMPPD       $0x01, Y1, Y4, Y4
-	VCMPPD       $0x01, Y1, Y6, Y6
-	VBROADCASTSD constants<>+736(SB), Y1
-	VBLENDVPD    Y0, Y2, Y1, Y0
-	VBLENDVPD    Y4, Y5, Y1, Y4
-	VBLENDVPD    Y6, Y3, Y1, Y6
-	VBROADCASTSD constants<>+736(SB), Y1
-	VADDPD       Y1, Y2, Y2
-	VADDPD       Y1, Y5, Y5
-	VADDPD       Y1, Y3, Y1
-	VDIVPD       Y2, Y0, Y0
-	VDIVPD       Y5, Y4, Y2
-	VDIVPD       Y1, Y6, Y1
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y1, Y2, Y1
+	VMULPD       Y4, Y8, Y2
+	VMULPD       Y6, Y10, Y6
+	VBROADCASTSD constants<>+296(SB), Y4
+	VCMPPD       $0x01, Y4, Y0, Y0
+	VCMPPD       $0x01, Y4, Y3, Y3
+	VCMPPD       $0x01, Y4, Y5, Y5
+	VBROADCASTSD constants<>+744(SB), Y4
+	VBLENDVPD    Y0, Y1, Y4, Y0
+	VBLENDVPD    Y3, Y2, Y4, Y3
+	VBLENDVPD    Y5, Y6, Y4, Y5
+	VBROADCASTSD constants<>+744(SB), Y4
+	VADDPD       Y4, Y1, Y1
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y6, Y4
+	VDIVPD       Y1, Y0, Y0
+	VDIVPD       Y2, Y3, Y1
+	VDIVPD       Y4, Y5, Y2
 	VMOVUPS      Y0, (AX)(BX*8)
-	VMOVUPS      Y2, 32(AX)(BX*8)
-	VMOVUPS      Y1, 64(AX)(BX*8)
+	VMOVUPS      Y1, 32(AX)(BX*8)
+	VMOVUPS      Y2, 64(AX)(BX*8)
 	ADDQ         $0x0000000c, BX
 	CMPQ         BX, SI
 	JLE          turn1
@@ -4963,25 +4857,23 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Y0
-	VBROADCASTSD constants<>+616(SB), Y1
-	VBROADCASTSD constants<>+848(SB), Y2
-	VORPS        Y2, Y0, Y2
-	VMAXPD       Y2, Y1, Y1
+	VBROADCASTSD constants<>+856(SB), Y1
+	VORPS        Y1, Y0, Y1
 	VBROADCASTSD constants<>+624(SB), Y2
-	VBROADCASTSD constants<>+632(SB), Y3
+	VMAXPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+632(SB), Y2
+	VBROADCASTSD constants<>+640(SB), Y3
 	VMOVAPS      Y1, Y4
 	VFMADD213PD  Y3, Y2, Y4
-	VBROADCASTSD constants<>+632(SB), Y2
+	VBROADCASTSD constants<>+640(SB), Y2
 	VSUBPD       Y2, Y4, Y2
 	VMOVAPS      Y1, Y1
-	VBROADCASTSD constants<>+640(SB), Y3
-	VFNMADD231PD Y3, Y2, Y1
 	VBROADCASTSD constants<>+648(SB), Y3
 	VFNMADD231PD Y3, Y2, Y1
 	VBROADCASTSD constants<>+656(SB), Y3
+	VFNMADD231PD Y3, Y2, Y1
+	VBROADCASTSD constants<>+664(SB), Y3
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+664(SB), Y4
-	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+672(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+680(SB), Y4
@@ -4999,28 +4891,26 @@ turn3:
 	VBROADCASTSD constants<>+728(SB), Y4
 	VFMADD213PD  Y4, Y1, Y3
 	VBROADCASTSD constants<>+736(SB), Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+744(SB), Y4
 	VMOVAPS      Y3, Y3
 	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD constants<>+736(SB), Y4
+	VBROADCASTSD constants<>+744(SB), Y4
 	VMOVAPS      Y3, Y3
 	VFMADD213PD  Y4, Y1, Y3
-	VBROADCASTSD constants<>+744(SB), Y1
-	VMULPD       Y1, Y2, Y1
-	VROUNDPD     $0x08, Y1, Y1
-	VBROADCASTSD constants<>+752(SB), Y4
-	VADDPD       Y4, Y1, Y4
-	VPSLLQ       $0x34, Y4, Y4
+	VBROADCASTSD constants<>+752(SB), Y1
+	VADDPD       Y1, Y2, Y1
+	VPSRLQ       $0x01, Y1, Y2
+	VPSLLQ       $0x34, Y2, Y4
 	VMULPD       Y4, Y3, Y3
-	VSUBPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+752(SB), Y2
-	VADDPD       Y2, Y1, Y1
+	VPSUBQ       Y2, Y1, Y1
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y1, Y3, Y1
-	VBROADCASTSD constants<>+288(SB), Y2
+	VBROADCASTSD constants<>+296(SB), Y2
 	VCMPPD       $0x01, Y2, Y0, Y0
-	VBROADCASTSD constants<>+736(SB), Y2
+	VBROADCASTSD constants<>+744(SB), Y2
 	VBLENDVPD    Y0, Y1, Y2, Y0
-	VBROADCASTSD constants<>+736(SB), Y2
+	VBROADCASTSD constants<>+744(SB), Y2
 	VADDPD       Y2, Y1, Y1
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, (AX)(BX*8)
@@ -5036,25 +4926,23 @@ rest4:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
 	VMASKMOVPS   (DX)(BX*8), Y0, Y1
-	VBROADCASTSD constants<>+616(SB), Y2
-	VBROADCASTSD constants<>+848(SB), Y3
-	VORPS        Y3, Y1, Y3
-	VMAXPD       Y3, Y2, Y2
+	VBROADCASTSD constants<>+856(SB), Y2
+	VORPS        Y2, Y1, Y2
 	VBROADCASTSD constants<>+624(SB), Y3
-	VBROADCASTSD constants<>+632(SB), Y4
+	VMAXPD       Y2, Y3, Y2
+	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+640(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y4, Y3, Y5
-	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+640(SB), Y3
 	VSUBPD       Y3, Y5, Y3
 	VMOVAPS      Y2, Y2
-	VBROADCASTSD constants<>+640(SB), Y4
-	VFNMADD231PD Y4, Y3, Y2
 	VBROADCASTSD constants<>+648(SB), Y4
 	VFNMADD231PD Y4, Y3, Y2
 	VBROADCASTSD constants<>+656(SB), Y4
+	VFNMADD231PD Y4, Y3, Y2
+	VBROADCASTSD constants<>+664(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+664(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+672(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+680(SB), Y5
@@ -5072,28 +4960,26 @@ rest4:
 	VBROADCASTSD constants<>+728(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+736(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+744(SB), Y5
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+736(SB), Y5
+	VBROADCASTSD constants<>+744(SB), Y5
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+744(SB), Y2
-	VMULPD       Y2, Y3, Y2
-	VROUNDPD     $0x08, Y2, Y2
-	VBROADCASTSD constants<>+752(SB), Y5
-	VADDPD       Y5, Y2, Y5
-	VPSLLQ       $0x34, Y5, Y5
+	VBROADCASTSD constants<>+752(SB), Y2
+	VADDPD       Y2, Y3, Y2
+	VPSRLQ       $0x01, Y2, Y3
+	VPSLLQ       $0x34, Y3, Y5
 	VMULPD       Y5, Y4, Y4
-	VSUBPD       Y2, Y3, Y2
-	VBROADCASTSD constants<>+752(SB), Y3
-	VADDPD       Y3, Y2, Y2
+	VPSUBQ       Y3, Y2, Y2
 	VPSLLQ       $0x34, Y2, Y2
 	VMULPD       Y2, Y4, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPD       $0x01, Y3, Y1, Y1
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VBLENDVPD    Y1, Y2, Y3, Y1
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VADDPD       Y3, Y2, Y2
 	VDIVPD       Y2, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
@@ -5115,27 +5001,25 @@ TEXT ·softplusFloat64AVX2(SB), NOSPLIT, $0-40
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
-	VBROADCASTSD constants<>+288(SB), Y1
+	VBROADCASTSD constants<>+296(SB), Y1
 	VMAXPD       Y0, Y1, Y1
-	VBROADCASTSD constants<>+616(SB), Y2
-	VBROADCASTSD constants<>+848(SB), Y3
-	VORPS        Y3, Y0, Y0
-	VMAXPD       Y0, Y2, Y0
+	VBROADCASTSD constants<>+856(SB), Y2
+	VORPS        Y2, Y0, Y0
 	VBROADCASTSD constants<>+624(SB), Y2
-	VBROADCASTSD constants<>+632(SB), Y3
+	VMAXPD       Y0, Y2, Y0
+	VBROADCASTSD constants<>+632(SB), Y2
+	VBROADCASTSD constants<>+640(SB), Y3
 	VMOVAPS      Y0, Y4
 	VFMADD213PD  Y3, Y2, Y4
-	VBROADCASTSD constants<>+632(SB), Y2
+	VBROADCASTSD constants<>+640(SB), Y2
 	VSUBPD       Y2, Y4, Y2
 	VMOVAPS      Y0, Y0
-	VBROADCASTSD constants<>+640(SB), Y3
-	VFNMADD231PD Y3, Y2, Y0
 	VBROADCASTSD constants<>+648(SB), Y3
 	VFNMADD231PD Y3, Y2, Y0
 	VBROADCASTSD constants<>+656(SB), Y3
+	VFNMADD231PD Y3, Y2, Y0
+	VBROADCASTSD constants<>+664(SB), Y3
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+664(SB), Y4
-	VFMADD213PD  Y4, Y0, Y3
 	VBROADCASTSD constants<>+672(SB), Y4
 	VFMADD213PD  Y4, Y0, Y3
 	VBROADCASTSD constants<>+680(SB), Y4
@@ -5153,66 +5037,60 @@ turn1:
 	VBROADCASTSD constants<>+728(SB), Y4
 	VFMADD213PD  Y4, Y0, Y3
 	VBROADCASTSD constants<>+736(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VBROADCASTSD constants<>+744(SB), Y4
 	VMOVAPS      Y3, Y3
 	VFMADD213PD  Y4, Y0, Y3
-	VBROADCASTSD constants<>+736(SB), Y4
+	VBROADCASTSD constants<>+744(SB), Y4
 	VMOVAPS      Y3, Y3
 	VFMADD213PD  Y4, Y0, Y3
-	VBROADCASTSD constants<>+744(SB), Y0
-	VMULPD       Y0, Y2, Y0
-	VROUNDPD     $0x08, Y0, Y0
-	VBROADCASTSD constants<>+752(SB), Y4
-	VADDPD       Y4, Y0, Y4
-	VPSLLQ       $0x34, Y4, Y4
+	VBROADCASTSD constants<>+752(SB), Y0
+	VADDPD       Y0, Y2, Y0
+	VPSRLQ       $0x01, Y0, Y2
+	VPSLLQ       $0x34, Y2, Y4
 	VMULPD       Y4, Y3, Y3
-	VSUBPD       Y0, Y2, Y0
-	VBROADCASTSD constants<>+752(SB), Y2
-	VADDPD       Y2, Y0, Y0
+	VPSUBQ       Y2, Y0, Y0
 	VPSLLQ       $0x34, Y0, Y0
 	VMULPD       Y0, Y3, Y0
-	VBROADCASTSD constants<>+736(SB), Y2
+	VBROADCASTSD constants<>+744(SB), Y2
 	VADDPD       Y2, Y0, Y2
-	VBROADCASTSD constants<>+864(SB), Y3
+	VBROADCASTSD constants<>+880(SB), Y3
 	VCMPPD       $0x01, Y3, Y2, Y3
-	VBROADCASTSD constants<>+872(SB), Y4
+	VBROADCASTSD constants<>+888(SB), Y4
 	VMULPD       Y4, Y2, Y4
 	VBLENDVPD    Y3, Y4, Y2, Y4
-	VBROADCASTSD constants<>+880(SB), Y5
+	VBROADCASTSD constants<>+896(SB), Y5
 	VPADDQ       Y5, Y4, Y4
-	VBROADCASTSD constants<>+888(SB), Y5
+	VBROADCASTSD constants<>+904(SB), Y5
 	VANDPS       Y5, Y4, Y5
-	VBROADCASTSD constants<>+896(SB), Y6
+	VBROADCASTSD constants<>+912(SB), Y6
 	VPADDQ       Y6, Y5, Y5
 	VPSRLQ       $0x34, Y4, Y4
-	VBROADCASTSD constants<>+632(SB), Y6
+	VBROADCASTSD constants<>+640(SB), Y6
 	VORPS        Y6, Y4, Y4
-	VBROADCASTSD constants<>+752(SB), Y6
+	VBROADCASTSD constants<>+872(SB), Y6
 	VSUBPD       Y6, Y4, Y4
-	VBROADCASTSD constants<>+904(SB), Y6
+	VBROADCASTSD constants<>+920(SB), Y6
 	VANDPS       Y6, Y3, Y3
 	VSUBPD       Y3, Y4, Y3
-	VBROADCASTSD constants<>+912(SB), Y4
+	VBROADCASTSD constants<>+928(SB), Y4
 	VCMPPD       $0x01, Y4, Y2, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y3
-	VBROADCASTSD constants<>+288(SB), Y4
+	VBROADCASTSD constants<>+296(SB), Y4
 	VCMPPD       $0x00, Y4, Y2, Y4
-	VBROADCASTSD constants<>+920(SB), Y6
+	VBROADCASTSD constants<>+936(SB), Y6
 	VBLENDVPD    Y4, Y6, Y3, Y3
-	VBROADCASTSD constants<>+288(SB), Y4
+	VBROADCASTSD constants<>+296(SB), Y4
 	VCMPPD       $0x01, Y4, Y2, Y4
 	VORPS        Y4, Y3, Y3
-	VBROADCASTSD constants<>+736(SB), Y4
+	VBROADCASTSD constants<>+744(SB), Y4
 	VSUBPD       Y4, Y5, Y4
-	VBROADCASTSD constants<>+736(SB), Y6
+	VBROADCASTSD constants<>+744(SB), Y6
 	VADDPD       Y6, Y5, Y5
 	VDIVPD       Y5, Y4, Y5
 	VMULPD       Y5, Y5, Y6
-	VBROADCASTSD constants<>+928(SB), Y7
+	VBROADCASTSD constants<>+944(SB), Y7
 	VMOVAPS      Y7, Y7
-	VBROADCASTSD constants<>+936(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VBROADCASTSD constants<>+944(SB), Y8
-	VFMADD213PD  Y8, Y6, Y7
 	VBROADCASTSD constants<>+952(SB), Y8
 	VFMADD213PD  Y8, Y6, Y7
 	VBROADCASTSD constants<>+960(SB), Y8
@@ -5223,23 +5101,27 @@ turn1:
 	VFMADD213PD  Y8, Y6, Y7
 	VBROADCASTSD constants<>+984(SB), Y8
 	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+992(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VBROADCASTSD constants<>+1000(SB), Y8
+	VFMADD213PD  Y8, Y6, Y7
 	VFMSUB213PD  Y4, Y6, Y7
 	VMOVAPS      Y7, Y6
 	VFMADD213PD  Y4, Y5, Y6
-	VBROADCASTSD constants<>+736(SB), Y4
+	VBROADCASTSD constants<>+744(SB), Y4
 	VSUBPD       Y4, Y2, Y4
 	VSUBPD       Y4, Y0, Y4
 	VDIVPD       Y2, Y4, Y2
 	VCMPPD       $0x07, Y2, Y2, Y4
 	VADDPD       Y2, Y6, Y2
 	VBLENDVPD    Y4, Y2, Y6, Y2
-	VBROADCASTSD constants<>+992(SB), Y4
-	VBROADCASTSD constants<>+1000(SB), Y5
+	VBROADCASTSD constants<>+1008(SB), Y4
+	VBROADCASTSD constants<>+1016(SB), Y5
 	VMOVAPS      Y3, Y6
 	VFMADD213PD  Y2, Y5, Y6
 	VMOVAPS      Y3, Y2
 	VFMADD213PD  Y6, Y4, Y2
-	VBROADCASTSD constants<>+848(SB), Y3
+	VBROADCASTSD constants<>+856(SB), Y3
 	VANDPS       Y3, Y0, Y0
 	VORPS        Y0, Y2, Y0
 	VADDPD       Y0, Y1, Y0
@@ -5256,27 +5138,25 @@ rest2:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
 	VMASKMOVPS   (DX)(BX*8), Y0, Y1
-	VBROADCASTSD constants<>+288(SB), Y2
+	VBROADCASTSD constants<>+296(SB), Y2
 	VMAXPD       Y1, Y2, Y2
-	VBROADCASTSD constants<>+616(SB), Y3
-	VBROADCASTSD constants<>+848(SB), Y4
-	VORPS        Y4, Y1, Y1
-	VMAXPD       Y1, Y3, Y1
+	VBROADCASTSD constants<>+856(SB), Y3
+	VORPS        Y3, Y1, Y1
 	VBROADCASTSD constants<>+624(SB), Y3
-	VBROADCASTSD constants<>+632(SB), Y4
+	VMAXPD       Y1, Y3, Y1
+	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+640(SB), Y4
 	VMOVAPS      Y1, Y5
 	VFMADD213PD  Y4, Y3, Y5
-	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+640(SB), Y3
 	VSUBPD       Y3, Y5, Y3
 	VMOVAPS      Y1, Y1
-	VBROADCASTSD constants<>+640(SB), Y4
-	VFNMADD231PD Y4, Y3, Y1
 	VBROADCASTSD constants<>+648(SB), Y4
 	VFNMADD231PD Y4, Y3, Y1
 	VBROADCASTSD constants<>+656(SB), Y4
+	VFNMADD231PD Y4, Y3, Y1
+	VBROADCASTSD constants<>+664(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+664(SB), Y5
-	VFMADD213PD  Y5, Y1, Y4
 	VBROADCASTSD constants<>+672(SB), Y5
 	VFMADD213PD  Y5, Y1, Y4
 	VBROADCASTSD constants<>+680(SB), Y5
@@ -5294,66 +5174,60 @@ rest2:
 	VBROADCASTSD constants<>+728(SB), Y5
 	VFMADD213PD  Y5, Y1, Y4
 	VBROADCASTSD constants<>+736(SB), Y5
+	VFMADD213PD  Y5, Y1, Y4
+	VBROADCASTSD constants<>+744(SB), Y5
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y5, Y1, Y4
-	VBROADCASTSD constants<>+736(SB), Y5
+	VBROADCASTSD constants<>+744(SB), Y5
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y5, Y1, Y4
-	VBROADCASTSD constants<>+744(SB), Y1
-	VMULPD       Y1, Y3, Y1
-	VROUNDPD     $0x08, Y1, Y1
-	VBROADCASTSD constants<>+752(SB), Y5
-	VADDPD       Y5, Y1, Y5
-	VPSLLQ       $0x34, Y5, Y5
+	VBROADCASTSD constants<>+752(SB), Y1
+	VADDPD       Y1, Y3, Y1
+	VPSRLQ       $0x01, Y1, Y3
+	VPSLLQ       $0x34, Y3, Y5
 	VMULPD       Y5, Y4, Y4
-	VSUBPD       Y1, Y3, Y1
-	VBROADCASTSD constants<>+752(SB), Y3
-	VADDPD       Y3, Y1, Y1
+	VPSUBQ       Y3, Y1, Y1
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y1, Y4, Y1
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VADDPD       Y3, Y1, Y3
-	VBROADCASTSD constants<>+864(SB), Y4
+	VBROADCASTSD constants<>+880(SB), Y4
 	VCMPPD       $0x01, Y4, Y3, Y4
-	VBROADCASTSD constants<>+872(SB), Y5
+	VBROADCASTSD constants<>+888(SB), Y5
 	VMULPD       Y5, Y3, Y5
 	VBLENDVPD    Y4, Y5, Y3, Y5
-	VBROADCASTSD constants<>+880(SB), Y6
+	VBROADCASTSD constants<>+896(SB), Y6
 	VPADDQ       Y6, Y5, Y5
-	VBROADCASTSD constants<>+888(SB), Y6
+	VBROADCASTSD constants<>+904(SB), Y6
 	VANDPS       Y6, Y5, Y6
-	VBROADCASTSD constants<>+896(SB), Y7
+	VBROADCASTSD constants<>+912(SB), Y7
 	VPADDQ       Y7, Y6, Y6
 	VPSRLQ       $0x34, Y5, Y5
-	VBROADCASTSD constants<>+632(SB), Y7
+	VBROADCASTSD constants<>+640(SB), Y7
 	VORPS        Y7, Y5, Y5
-	VBROADCASTSD constants<>+752(SB), Y7
+	VBROADCASTSD constants<>+872(SB), Y7
 	VSUBPD       Y7, Y5, Y5
-	VBROADCASTSD constants<>+904(SB), Y7
+	VBROADCASTSD constants<>+920(SB), Y7
 	VANDPS       Y7, Y4, Y4
 	VSUBPD       Y4, Y5, Y4
-	VBROADCASTSD constants<>+912(SB), Y5
+	VBROADCASTSD constants<>+928(SB), Y5
 	VCMPPD       $0x01, Y5, Y3, Y5
 	VBLENDVPD    Y5, Y4, Y3, Y4
-	VBROADCASTSD constants<>+288(SB), Y5
+	VBROADCASTSD constants<>+296(SB), Y5
 	VCMPPD       $0x00, Y5, Y3, Y5
-	VBROADCASTSD constants<>+920(SB), Y7
+	VBROADCASTSD constants<>+936(SB), Y7
 	VBLENDVPD    Y5, Y7, Y4, Y4
-	VBROADCASTSD constants<>+288(SB), Y5
+	VBROADCASTSD constants<>+296(SB), Y5
 	VCMPPD       $0x01, Y5, Y3, Y5
 	VORPS        Y5, Y4, Y4
-	VBROADCASTSD constants<>+736(SB), Y5
+	VBROADCASTSD constants<>+744(SB), Y5
 	VSUBPD       Y5, Y6, Y5
-	VBROADCASTSD constants<>+736(SB), Y7
+	VBROADCASTSD constants<>+744(SB), Y7
 	VADDPD       Y7, Y6, Y6
 	VDIVPD       Y6, Y5, Y6
 	VMULPD       Y6, Y6, Y7
-	VBROADCASTSD constants<>+928(SB), Y8
+	VBROADCASTSD constants<>+944(SB), Y8
 	VMOVAPS      Y8, Y8
-	VBROADCASTSD constants<>+936(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VBROADCASTSD constants<>+944(SB), Y9
-	VFMADD213PD  Y9, Y7, Y8
 	VBROADCASTSD constants<>+952(SB), Y9
 	VFMADD213PD  Y9, Y7, Y8
 	VBROADCASTSD constants<>+960(SB), Y9
@@ -5364,23 +5238,27 @@ rest2:
 	VFMADD213PD  Y9, Y7, Y8
 	VBROADCASTSD constants<>+984(SB), Y9
 	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+992(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VBROADCASTSD constants<>+1000(SB), Y9
+	VFMADD213PD  Y9, Y7, Y8
 	VFMSUB213PD  Y5, Y7, Y8
 	VMOVAPS      Y8, Y7
 	VFMADD213PD  Y5, Y6, Y7
-	VBROADCASTSD constants<>+736(SB), Y5
+	VBROADCASTSD constants<>+744(SB), Y5
 	VSUBPD       Y5, Y3, Y5
 	VSUBPD       Y5, Y1, Y5
 	VDIVPD       Y3, Y5, Y3
 	VCMPPD       $0x07, Y3, Y3, Y5
 	VADDPD       Y3, Y7, Y3
 	VBLENDVPD    Y5, Y3, Y7, Y3
-	VBROADCASTSD constants<>+992(SB), Y5
-	VBROADCASTSD constants<>+1000(SB), Y6
+	VBROADCASTSD constants<>+1008(SB), Y5
+	VBROADCASTSD constants<>+1016(SB), Y6
 	VMOVAPS      Y4, Y7
 	VFMADD213PD  Y3, Y6, Y7
 	VMOVAPS      Y4, Y3
 	VFMADD213PD  Y7, Y5, Y3
-	VBROADCASTSD constants<>+848(SB), Y4
+	VBROADCASTSD constants<>+856(SB), Y4
 	VANDPS       Y4, Y1, Y1
 	VORPS        Y1, Y3, Y1
 	VADDPD       Y1, Y2, Y1
@@ -5404,40 +5282,37 @@ TEXT ·erfFloat64AVX2(SB), NOSPLIT, $0-40
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
 	VMOVUPS      32(DX)(BX*8), Y4
-	VBROADCASTSD constants<>+1032(SB), Y1
-	VBROADCASTSD constants<>+1016(SB), Y2
+	VBROADCASTSD constants<>+1048(SB), Y1
+	VBROADCASTSD constants<>+1032(SB), Y2
 	VANDPS       Y2, Y0, Y3
 	VANDPS       Y2, Y4, Y2
 	VMINPD       Y3, Y1, Y3
 	VMINPD       Y2, Y1, Y6
 	VMULPD       Y3, Y3, Y1
 	VMULPD       Y6, Y6, Y7
-	VBROADCASTSD constants<>+848(SB), Y2
+	VBROADCASTSD constants<>+856(SB), Y2
 	VXORPS       Y2, Y1, Y5
 	VXORPS       Y2, Y7, Y10
-	VBROADCASTSD constants<>+624(SB), Y2
-	VBROADCASTSD constants<>+632(SB), Y8
+	VBROADCASTSD constants<>+632(SB), Y2
+	VBROADCASTSD constants<>+640(SB), Y8
 	VMOVAPS      Y5, Y9
 	VMOVAPS      Y10, Y11
 	VFMADD213PD  Y8, Y2, Y9
 	VFMADD213PD  Y8, Y2, Y11
-	VBROADCASTSD constants<>+632(SB), Y2
+	VBROADCASTSD constants<>+640(SB), Y2
 	VSUBPD       Y2, Y9, Y8
 	VSUBPD       Y2, Y11, Y2
 	VMOVAPS      Y5, Y5
 	VMOVAPS      Y10, Y10
-	VBROADCASTSD constants<>+640(SB), Y9
-	VFNMADD231PD Y9, Y8, Y5
-	VFNMADD231PD Y9, Y2, Y10
 	VBROADCASTSD constants<>+648(SB), Y9
 	VFNMADD231PD Y9, Y8, Y5
 	VFNMADD231PD Y9, Y2, Y10
 	VBROADCASTSD constants<>+656(SB), Y9
+	VFNMADD231PD Y9, Y8, Y5
+	VFNMADD231PD Y9, Y2, Y10
+	VBROADCASTSD constants<>+664(SB), Y9
 	VMOVAPS      Y9, Y11
 	VMOVAPS      Y9, Y12
-	VBROADCASTSD constants<>+664(SB), Y9
-	VFMADD213PD  Y9, Y5, Y11
-	VFMADD213PD  Y9, Y10, Y12
 	VBROADCASTSD constants<>+672(SB), Y9
 	VFMADD213PD  Y9, Y5, Y11
 	VFMADD213PD  Y9, Y10, Y12
@@ -5463,107 +5338,98 @@ turn1:
 	VFMADD213PD  Y9, Y5, Y11
 	VFMADD213PD  Y9, Y10, Y12
 	VBROADCASTSD constants<>+736(SB), Y9
+	VFMADD213PD  Y9, Y5, Y11
+	VFMADD213PD  Y9, Y10, Y12
+	VBROADCASTSD constants<>+744(SB), Y9
 	VMOVAPS      Y11, Y11
 	VMOVAPS      Y12, Y12
 	VFMADD213PD  Y9, Y5, Y11
 	VFMADD213PD  Y9, Y10, Y12
-	VBROADCASTSD constants<>+736(SB), Y9
+	VBROADCASTSD constants<>+744(SB), Y9
 	VMOVAPS      Y11, Y11
 	VMOVAPS      Y12, Y12
 	VFMADD213PD  Y9, Y5, Y11
 	VFMADD213PD  Y9, Y10, Y12
-	VBROADCASTSD constants<>+744(SB), Y5
-	VMULPD       Y5, Y8, Y9
-	VMULPD       Y5, Y2, Y5
-	VROUNDPD     $0x08, Y9, Y9
-	VROUNDPD     $0x08, Y5, Y13
 	VBROADCASTSD constants<>+752(SB), Y5
-	VADDPD       Y5, Y9, Y10
-	VADDPD       Y5, Y13, Y5
-	VPSLLQ       $0x34, Y10, Y10
-	VPSLLQ       $0x34, Y5, Y5
-	VMULPD       Y10, Y11, Y10
-	VMULPD       Y5, Y12, Y5
-	VSUBPD       Y9, Y8, Y8
-	VSUBPD       Y13, Y2, Y9
-	VBROADCASTSD constants<>+752(SB), Y2
-	VADDPD       Y2, Y8, Y8
-	VADDPD       Y2, Y9, Y2
-	VPSLLQ       $0x34, Y8, Y8
+	VADDPD       Y5, Y8, Y8
+	VADDPD       Y5, Y2, Y9
+	VPSRLQ       $0x01, Y8, Y2
+	VPSRLQ       $0x01, Y9, Y10
+	VPSLLQ       $0x34, Y2, Y5
+	VPSLLQ       $0x34, Y10, Y13
+	VMULPD       Y5, Y11, Y5
+	VMULPD       Y13, Y12, Y11
+	VPSUBQ       Y2, Y8, Y2
+	VPSUBQ       Y10, Y9, Y8
 	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y8, Y10, Y8
-	VMULPD       Y2, Y5, Y9
-	VBROADCASTSD constants<>+1024(SB), Y2
-	VSUBPD       Y3, Y2, Y5
-	VSUBPD       Y6, Y2, Y12
-	VBROADCASTSD constants<>+1040(SB), Y2
-	VBROADCASTSD constants<>+1048(SB), Y10
+	VPSLLQ       $0x34, Y8, Y8
+	VMULPD       Y2, Y5, Y2
+	VMULPD       Y8, Y11, Y9
+	VBROADCASTSD constants<>+1040(SB), Y5
+	VSUBPD       Y3, Y5, Y8
+	VSUBPD       Y6, Y5, Y12
+	VBROADCASTSD constants<>+1056(SB), Y5
+	VBROADCASTSD constants<>+1064(SB), Y10
 	VMOVAPS      Y3, Y11
 	VMOVAPS      Y6, Y13
-	VFMADD213PD  Y10, Y2, Y11
-	VFMADD213PD  Y10, Y2, Y13
-	VDIVPD       Y11, Y5, Y2
+	VFMADD213PD  Y10, Y5, Y11
+	VFMADD213PD  Y10, Y5, Y13
+	VDIVPD       Y11, Y8, Y5
 	VDIVPD       Y13, Y12, Y11
-	VBROADCASTSD constants<>+1056(SB), Y5
-	VMOVAPS      Y5, Y10
-	VMOVAPS      Y5, Y12
-	VBROADCASTSD constants<>+1064(SB), Y5
-	VFMADD213PD  Y5, Y2, Y10
-	VFMADD213PD  Y5, Y11, Y12
-	VBROADCASTSD constants<>+1072(SB), Y5
-	VFMADD213PD  Y5, Y2, Y10
-	VFMADD213PD  Y5, Y11, Y12
-	VBROADCASTSD constants<>+1080(SB), Y5
-	VFMADD213PD  Y5, Y2, Y10
-	VFMADD213PD  Y5, Y11, Y12
-	VBROADCASTSD constants<>+1088(SB), Y5
-	VFMADD213PD  Y5, Y2, Y10
-	VFMADD213PD  Y5, Y11, Y12
-	VBROADCASTSD constants<>+1096(SB), Y5
-	VFMADD213PD  Y5, Y2, Y10
-	VFMADD213PD  Y5, Y11, Y12
-	VBROADCASTSD constants<>+1104(SB), Y5
-	VFMADD213PD  Y5, Y2, Y10
-	VFMADD213PD  Y5, Y11, Y12
-	VBROADCASTSD constants<>+1112(SB), Y5
-	VFMADD213PD  Y5, Y2, Y10
-	VFMADD213PD  Y5, Y11, Y12
-	VBROADCASTSD constants<>+1120(SB), Y5
-	VFMADD213PD  Y5, Y2, Y10
-	VFMADD213PD  Y5, Y11, Y12
-	VBROADCASTSD constants<>+1128(SB), Y5
-	VFMADD213PD  Y5, Y2, Y10
-	VFMADD213PD  Y5, Y11, Y12
-	VBROADCASTSD constants<>+1136(SB), Y5
-	VFMADD213PD  Y5, Y2, Y10
-	VFMADD213PD  Y5, Y11, Y12
-	VBROADCASTSD constants<>+1144(SB), Y5
-	VFMADD213PD  Y5, Y2, Y10
-	VFMADD213PD  Y5, Y11, Y12
-	VBROADCASTSD constants<>+1152(SB), Y5
-	VFMADD213PD  Y5, Y2, Y10
-	VFMADD213PD  Y5, Y11, Y12
-	VBROADCASTSD constants<>+1160(SB), Y5
-	VFMADD213PD  Y5, Y2, Y10
-	VFMADD213PD  Y5, Y11, Y12
-	VBROADCASTSD constants<>+1168(SB), Y5
-	VFMADD213PD  Y5, Y2, Y10
-	VFMADD213PD  Y5, Y11, Y12
-	VBROADCASTSD constants<>+1176(SB), Y5
-	VFMADD213PD  Y5, Y2, Y10
-	VFMADD213PD  Y5, Y11, Y12
-	VBROADCASTSD constants<>+736(SB), Y2
-	VFNMADD213PD Y2, Y8, Y10
-	VFNMADD213PD Y2, Y9, Y12
-	VBROADCASTSD constants<>+1184(SB), Y2
+	VBROADCASTSD constants<>+1072(SB), Y8
+	VMOVAPS      Y8, Y10
+	VMOVAPS      Y8, Y12
+	VBROADCASTSD constants<>+1080(SB), Y8
+	VFMADD213PD  Y8, Y5, Y10
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1088(SB), Y8
+	VFMADD213PD  Y8, Y5, Y10
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1096(SB), Y8
+	VFMADD213PD  Y8, Y5, Y10
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1104(SB), Y8
+	VFMADD213PD  Y8, Y5, Y10
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1112(SB), Y8
+	VFMADD213PD  Y8, Y5, Y10
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1120(SB), Y8
+	VFMADD213PD  Y8, Y5, Y10
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1128(SB), Y8
+	VFMADD213PD  Y8, Y5, Y10
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1136(SB), Y8
+	VFMADD213PD  Y8, Y5, Y10
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1144(SB), Y8
+	VFMADD213PD  Y8, Y5, Y10
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1152(SB), Y8
+	VFMADD213PD  Y8, Y5, Y10
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1160(SB), Y8
+	VFMADD213PD  Y8, Y5, Y10
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1168(SB), Y8
+	VFMADD213PD  Y8, Y5, Y10
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1176(SB), Y8
+	VFMADD213PD  Y8, Y5, Y10
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1184(SB), Y8
+	VFMADD213PD  Y8, Y5, Y10
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1192(SB), Y8
+	VFMADD213PD  Y8, Y5, Y10
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+744(SB), Y5
+	VFNMADD213PD Y5, Y2, Y10
+	VFNMADD213PD Y5, Y9, Y12
+	VBROADCASTSD constants<>+1200(SB), Y2
 	VMOVAPS      Y2, Y5
 	VMOVAPS      Y2, Y8
-	VBROADCASTSD constants<>+1192(SB), Y2
-	VFMADD213PD  Y2, Y1, Y5
-	VFMADD213PD  Y2, Y7, Y8
-	VBROADCASTSD constants<>+1200(SB), Y2
-	VFMADD213PD  Y2, Y1, Y5
-	VFMADD213PD  Y2, Y7, Y8
 	VBROADCASTSD constants<>+1208(SB), Y2
 	VFMADD213PD  Y2, Y1, Y5
 	VFMADD213PD  Y2, Y7, Y8
@@ -5594,16 +5460,22 @@ turn1:
 	VBROADCASTSD constants<>+1280(SB), Y2
 	VFMADD213PD  Y2, Y1, Y5
 	VFMADD213PD  Y2, Y7, Y8
+	VBROADCASTSD constants<>+1288(SB), Y2
+	VFMADD213PD  Y2, Y1, Y5
+	VFMADD213PD  Y2, Y7, Y8
+	VBROADCASTSD constants<>+1296(SB), Y2
+	VFMADD213PD  Y2, Y1, Y5
+	VFMADD213PD  Y2, Y7, Y8
 	VMOVAPS      Y5, Y1
 	VMOVAPS      Y8, Y5
 	VFMADD213PD  Y3, Y3, Y1
 	VFMADD213PD  Y6, Y6, Y5
-	VBROADCASTSD constants<>+736(SB), Y2
+	VBROADCASTSD constants<>+744(SB), Y2
 	VCMPPD       $0x01, Y2, Y3, Y3
 	VCMPPD       $0x01, Y2, Y6, Y2
 	VBLENDVPD    Y3, Y1, Y10, Y1
 	VBLENDVPD    Y2, Y5, Y12, Y3
-	VBROADCASTSD constants<>+848(SB), Y2
+	VBROADCASTSD constants<>+856(SB), Y2
 	VANDPS       Y2, Y0, Y0
 	VANDPS       Y2, Y4, Y2
 	VORPS        Y0, Y1, Y0
@@ -5621,28 +5493,26 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Y0
-	VBROADCASTSD constants<>+1032(SB), Y1
-	VBROADCASTSD constants<>+1016(SB), Y2
+	VBROADCASTSD constants<>+1048(SB), Y1
+	VBROADCASTSD constants<>+1032(SB), Y2
 	VANDPS       Y2, Y0, Y2
 	VMINPD       Y2, Y1, Y1
 	VMULPD       Y1, Y1, Y2
-	VBROADCASTSD constants<>+848(SB), Y3
+	VBROADCASTSD constants<>+856(SB), Y3
 	VXORPS       Y3, Y2, Y3
-	VBROADCASTSD constants<>+624(SB), Y4
-	VBROADCASTSD constants<>+632(SB), Y5
+	VBROADCASTSD constants<>+632(SB), Y4
+	VBROADCASTSD constants<>+640(SB), Y5
 	VMOVAPS      Y3, Y6
 	VFMADD213PD  Y5, Y4, Y6
-	VBROADCASTSD constants<>+632(SB), Y4
+	VBROADCASTSD constants<>+640(SB), Y4
 	VSUBPD       Y4, Y6, Y4
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+640(SB), Y5
-	VFNMADD231PD Y5, Y4, Y3
 	VBROADCASTSD constants<>+648(SB), Y5
 	VFNMADD231PD Y5, Y4, Y3
 	VBROADCASTSD constants<>+656(SB), Y5
+	VFNMADD231PD Y5, Y4, Y3
+	VBROADCASTSD constants<>+664(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+664(SB), Y6
-	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+672(SB), Y6
 	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+680(SB), Y6
@@ -5660,36 +5530,30 @@ turn3:
 	VBROADCASTSD constants<>+728(SB), Y6
 	VFMADD213PD  Y6, Y3, Y5
 	VBROADCASTSD constants<>+736(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD constants<>+744(SB), Y6
 	VMOVAPS      Y5, Y5
 	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+736(SB), Y6
+	VBROADCASTSD constants<>+744(SB), Y6
 	VMOVAPS      Y5, Y5
 	VFMADD213PD  Y6, Y3, Y5
-	VBROADCASTSD constants<>+744(SB), Y3
-	VMULPD       Y3, Y4, Y3
-	VROUNDPD     $0x08, Y3, Y3
-	VBROADCASTSD constants<>+752(SB), Y6
-	VADDPD       Y6, Y3, Y6
-	VPSLLQ       $0x34, Y6, Y6
+	VBROADCASTSD constants<>+752(SB), Y3
+	VADDPD       Y3, Y4, Y3
+	VPSRLQ       $0x01, Y3, Y4
+	VPSLLQ       $0x34, Y4, Y6
 	VMULPD       Y6, Y5, Y5
-	VSUBPD       Y3, Y4, Y3
-	VBROADCASTSD constants<>+752(SB), Y4
-	VADDPD       Y4, Y3, Y3
+	VPSUBQ       Y4, Y3, Y3
 	VPSLLQ       $0x34, Y3, Y3
 	VMULPD       Y3, Y5, Y3
-	VBROADCASTSD constants<>+1024(SB), Y4
+	VBROADCASTSD constants<>+1040(SB), Y4
 	VSUBPD       Y1, Y4, Y4
-	VBROADCASTSD constants<>+1040(SB), Y5
-	VBROADCASTSD constants<>+1048(SB), Y6
+	VBROADCASTSD constants<>+1056(SB), Y5
+	VBROADCASTSD constants<>+1064(SB), Y6
 	VMOVAPS      Y1, Y7
 	VFMADD213PD  Y6, Y5, Y7
 	VDIVPD       Y7, Y4, Y4
-	VBROADCASTSD constants<>+1056(SB), Y5
+	VBROADCASTSD constants<>+1072(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+1064(SB), Y6
-	VFMADD213PD  Y6, Y4, Y5
-	VBROADCASTSD constants<>+1072(SB), Y6
-	VFMADD213PD  Y6, Y4, Y5
 	VBROADCASTSD constants<>+1080(SB), Y6
 	VFMADD213PD  Y6, Y4, Y5
 	VBROADCASTSD constants<>+1088(SB), Y6
@@ -5716,14 +5580,14 @@ turn3:
 	VFMADD213PD  Y6, Y4, Y5
 	VBROADCASTSD constants<>+1176(SB), Y6
 	VFMADD213PD  Y6, Y4, Y5
-	VBROADCASTSD constants<>+736(SB), Y4
+	VBROADCASTSD constants<>+1184(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+1192(SB), Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VBROADCASTSD constants<>+744(SB), Y4
 	VFNMADD213PD Y4, Y3, Y5
-	VBROADCASTSD constants<>+1184(SB), Y3
+	VBROADCASTSD constants<>+1200(SB), Y3
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+1192(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
-	VBROADCASTSD constants<>+1200(SB), Y4
-	VFMADD213PD  Y4, Y2, Y3
 	VBROADCASTSD constants<>+1208(SB), Y4
 	VFMADD213PD  Y4, Y2, Y3
 	VBROADCASTSD constants<>+1216(SB), Y4
@@ -5744,12 +5608,16 @@ turn3:
 	VFMADD213PD  Y4, Y2, Y3
 	VBROADCASTSD constants<>+1280(SB), Y4
 	VFMADD213PD  Y4, Y2, Y3
+	VBROADCASTSD constants<>+1288(SB), Y4
+	VFMADD213PD  Y4, Y2, Y3
+	VBROADCASTSD constants<>+1296(SB), Y4
+	VFMADD213PD  Y4, Y2, Y3
 	VMOVAPS      Y3, Y2
 	VFMADD213PD  Y1, Y1, Y2
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VCMPPD       $0x01, Y3, Y1, Y1
 	VBLENDVPD    Y1, Y2, Y5, Y1
-	VBROADCASTSD constants<>+848(SB), Y2
+	VBROADCASTSD constants<>+856(SB), Y2
 	VANDPS       Y2, Y0, Y0
 	VORPS        Y0, Y1, Y0
 	VMOVUPS      Y0, (AX)(BX*8)
@@ -5765,28 +5633,26 @@ rest4:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
 	VMASKMOVPS   (DX)(BX*8), Y0, Y1
-	VBROADCASTSD constants<>+1032(SB), Y2
-	VBROADCASTSD constants<>+1016(SB), Y3
+	VBROADCASTSD constants<>+1048(SB), Y2
+	VBROADCASTSD constants<>+1032(SB), Y3
 	VANDPS       Y3, Y1, Y3
 	VMINPD       Y3, Y2, Y2
 	VMULPD       Y2, Y2, Y3
-	VBROADCASTSD constants<>+848(SB), Y4
+	VBROADCASTSD constants<>+856(SB), Y4
 	VXORPS       Y4, Y3, Y4
-	VBROADCASTSD constants<>+624(SB), Y5
-	VBROADCASTSD constants<>+632(SB), Y6
+	VBROADCASTSD constants<>+632(SB), Y5
+	VBROADCASTSD constants<>+640(SB), Y6
 	VMOVAPS      Y4, Y7
 	VFMADD213PD  Y6, Y5, Y7
-	VBROADCASTSD constants<>+632(SB), Y5
+	VBROADCASTSD constants<>+640(SB), Y5
 	VSUBPD       Y5, Y7, Y5
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+640(SB), Y6
-	VFNMADD231PD Y6, Y5, Y4
 	VBROADCASTSD constants<>+648(SB), Y6
 	VFNMADD231PD Y6, Y5, Y4
 	VBROADCASTSD constants<>+656(SB), Y6
+	VFNMADD231PD Y6, Y5, Y4
+	VBROADCASTSD constants<>+664(SB), Y6
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+664(SB), Y7
-	VFMADD213PD  Y7, Y4, Y6
 	VBROADCASTSD constants<>+672(SB), Y7
 	VFMADD213PD  Y7, Y4, Y6
 	VBROADCASTSD constants<>+680(SB), Y7
@@ -5804,36 +5670,30 @@ rest4:
 	VBROADCASTSD constants<>+728(SB), Y7
 	VFMADD213PD  Y7, Y4, Y6
 	VBROADCASTSD constants<>+736(SB), Y7
+	VFMADD213PD  Y7, Y4, Y6
+	VBROADCASTSD constants<>+744(SB), Y7
 	VMOVAPS      Y6, Y6
 	VFMADD213PD  Y7, Y4, Y6
-	VBROADCASTSD constants<>+736(SB), Y7
+	VBROADCASTSD constants<>+744(SB), Y7
 	VMOVAPS      Y6, Y6
 	VFMADD213PD  Y7, Y4, Y6
-	VBROADCASTSD constants<>+744(SB), Y4
-	VMULPD       Y4, Y5, Y4
-	VROUNDPD     $0x08, Y4, Y4
-	VBROADCASTSD constants<>+752(SB), Y7
-	VADDPD       Y7, Y4, Y7
-	VPSLLQ       $0x34, Y7, Y7
+	VBROADCASTSD constants<>+752(SB), Y4
+	VADDPD       Y4, Y5, Y4
+	VPSRLQ       $0x01, Y4, Y5
+	VPSLLQ       $0x34, Y5, Y7
 	VMULPD       Y7, Y6, Y6
-	VSUBPD       Y4, Y5, Y4
-	VBROADCASTSD constants<>+752(SB), Y5
-	VADDPD       Y5, Y4, Y4
+	VPSUBQ       Y5, Y4, Y4
 	VPSLLQ       $0x34, Y4, Y4
 	VMULPD       Y4, Y6, Y4
-	VBROADCASTSD constants<>+1024(SB), Y5
+	VBROADCASTSD constants<>+1040(SB), Y5
 	VSUBPD       Y2, Y5, Y5
-	VBROADCASTSD constants<>+1040(SB), Y6
-	VBROADCASTSD constants<>+1048(SB), Y7
+	VBROADCASTSD constants<>+1056(SB), Y6
+	VBROADCASTSD constants<>+1064(SB), Y7
 	VMOVAPS      Y2, Y8
 	VFMADD213PD  Y7, Y6, Y8
 	VDIVPD       Y8, Y5, Y5
-	VBROADCASTSD constants<>+1056(SB), Y6
+	VBROADCASTSD constants<>+1072(SB), Y6
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+1064(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+1072(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
 	VBROADCASTSD constants<>+1080(SB), Y7
 	VFMADD213PD  Y7, Y5, Y6
 	VBROADCASTSD constants<>+1088(SB), Y7
@@ -5860,14 +5720,14 @@ rest4:
 	VFMADD213PD  Y7, Y5, Y6
 	VBROADCASTSD constants<>+1176(SB), Y7
 	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+736(SB), Y5
+	VBROADCASTSD constants<>+1184(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+1192(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+744(SB), Y5
 	VFNMADD213PD Y5, Y4, Y6
-	VBROADCASTSD constants<>+1184(SB), Y4
+	VBROADCASTSD constants<>+1200(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+1192(SB), Y5
-	VFMADD213PD  Y5, Y3, Y4
-	VBROADCASTSD constants<>+1200(SB), Y5
-	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+1208(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+1216(SB), Y5
@@ -5888,12 +5748,16 @@ rest4:
 	VFMADD213PD  Y5, Y3, Y4
 	VBROADCASTSD constants<>+1280(SB), Y5
 	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1288(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
+	VBROADCASTSD constants<>+1296(SB), Y5
+	VFMADD213PD  Y5, Y3, Y4
 	VMOVAPS      Y4, Y3
 	VFMADD213PD  Y2, Y2, Y3
-	VBROADCASTSD constants<>+736(SB), Y4
+	VBROADCASTSD constants<>+744(SB), Y4
 	VCMPPD       $0x01, Y4, Y2, Y2
 	VBLENDVPD    Y2, Y3, Y6, Y2
-	VBROADCASTSD constants<>+848(SB), Y3
+	VBROADCASTSD constants<>+856(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VORPS        Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
@@ -5916,40 +5780,34 @@ TEXT ·sinFloat64AVX2(SB), NOSPLIT, $0-40
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
 	VMOVUPS      32(DX)(BX*8), Y3
-	VBROADCASTSD constants<>+1016(SB), Y1
+	VBROADCASTSD constants<>+1032(SB), Y1
 	VANDPS       Y1, Y0, Y2
 	VANDPS       Y1, Y3, Y6
-	VBROADCASTSD constants<>+1288(SB), Y1
-	VBROADCASTSD constants<>+632(SB), Y4
+	VBROADCASTSD constants<>+1304(SB), Y1
+	VBROADCASTSD constants<>+640(SB), Y4
 	VMOVAPS      Y2, Y5
 	VMOVAPS      Y6, Y7
 	VFMADD213PD  Y4, Y1, Y5
 	VFMADD213PD  Y4, Y1, Y7
-	VBROADCASTSD constants<>+632(SB), Y1
+	VBROADCASTSD constants<>+640(SB), Y1
 	VSUBPD       Y1, Y5, Y4
 	VSUBPD       Y1, Y7, Y9
 	VMOVAPS      Y2, Y1
 	VMOVAPS      Y6, Y10
-	VBROADCASTSD constants<>+1296(SB), Y8
-	VFNMADD231PD Y8, Y4, Y1
-	VFNMADD231PD Y8, Y9, Y10
-	VBROADCASTSD constants<>+1304(SB), Y8
-	VFNMADD231PD Y8, Y4, Y1
-	VFNMADD231PD Y8, Y9, Y10
 	VBROADCASTSD constants<>+1312(SB), Y8
+	VFNMADD231PD Y8, Y4, Y1
+	VFNMADD231PD Y8, Y9, Y10
+	VBROADCASTSD constants<>+1320(SB), Y8
+	VFNMADD231PD Y8, Y4, Y1
+	VFNMADD231PD Y8, Y9, Y10
+	VBROADCASTSD constants<>+1328(SB), Y8
 	VFNMADD231PD Y8, Y4, Y1
 	VFNMADD231PD Y8, Y9, Y10
 	VMULPD       Y1, Y1, Y4
 	VMULPD       Y10, Y10, Y11
-	VBROADCASTSD constants<>+1320(SB), Y8
+	VBROADCASTSD constants<>+1336(SB), Y8
 	VMOVAPS      Y8, Y9
 	VMOVAPS      Y8, Y12
-	VBROADCASTSD constants<>+1328(SB), Y8
-	VFMADD213PD  Y8, Y4, Y9
-	VFMADD213PD  Y8, Y11, Y12
-	VBROADCASTSD constants<>+1336(SB), Y8
-	VFMADD213PD  Y8, Y4, Y9
-	VFMADD213PD  Y8, Y11, Y12
 	VBROADCASTSD constants<>+1344(SB), Y8
 	VFMADD213PD  Y8, Y4, Y9
 	VFMADD213PD  Y8, Y11, Y12
@@ -5962,21 +5820,21 @@ turn1:
 	VBROADCASTSD constants<>+1368(SB), Y8
 	VFMADD213PD  Y8, Y4, Y9
 	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1376(SB), Y8
+	VFMADD213PD  Y8, Y4, Y9
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1384(SB), Y8
+	VFMADD213PD  Y8, Y4, Y9
+	VFMADD213PD  Y8, Y11, Y12
 	VMULPD       Y1, Y4, Y8
 	VMULPD       Y10, Y11, Y13
 	VMOVAPS      Y9, Y9
 	VMOVAPS      Y12, Y12
 	VFMADD213PD  Y1, Y8, Y9
 	VFMADD213PD  Y10, Y13, Y12
-	VBROADCASTSD constants<>+1376(SB), Y1
+	VBROADCASTSD constants<>+1392(SB), Y1
 	VMOVAPS      Y1, Y8
 	VMOVAPS      Y1, Y10
-	VBROADCASTSD constants<>+1384(SB), Y1
-	VFMADD213PD  Y1, Y4, Y8
-	VFMADD213PD  Y1, Y11, Y10
-	VBROADCASTSD constants<>+1392(SB), Y1
-	VFMADD213PD  Y1, Y4, Y8
-	VFMADD213PD  Y1, Y11, Y10
 	VBROADCASTSD constants<>+1400(SB), Y1
 	VFMADD213PD  Y1, Y4, Y8
 	VFMADD213PD  Y1, Y11, Y10
@@ -5989,7 +5847,13 @@ turn1:
 	VBROADCASTSD constants<>+1424(SB), Y1
 	VFMADD213PD  Y1, Y4, Y8
 	VFMADD213PD  Y1, Y11, Y10
-	VBROADCASTSD constants<>+736(SB), Y1
+	VBROADCASTSD constants<>+1432(SB), Y1
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VBROADCASTSD constants<>+1440(SB), Y1
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VBROADCASTSD constants<>+744(SB), Y1
 	VMOVAPS      Y8, Y8
 	VMOVAPS      Y10, Y10
 	VFMADD213PD  Y1, Y4, Y8
@@ -6000,17 +5864,17 @@ turn1:
 	VXORPS       Y3, Y4, Y4
 	VPSLLQ       $0x3f, Y5, Y5
 	VPSLLQ       $0x3f, Y7, Y11
-	VBROADCASTSD constants<>+288(SB), Y7
+	VBROADCASTSD constants<>+296(SB), Y7
 	VPCMPEQQ     Y7, Y5, Y5
 	VPCMPEQQ     Y7, Y11, Y7
 	VBLENDVPD    Y5, Y9, Y8, Y5
 	VBLENDVPD    Y7, Y12, Y10, Y8
-	VBROADCASTSD constants<>+848(SB), Y7
+	VBROADCASTSD constants<>+856(SB), Y7
 	VANDPS       Y7, Y1, Y1
 	VANDPS       Y7, Y4, Y4
 	VXORPS       Y1, Y5, Y1
 	VXORPS       Y4, Y8, Y5
-	VBROADCASTSD constants<>+1432(SB), Y4
+	VBROADCASTSD constants<>+1448(SB), Y4
 	VCMPPD       $0x02, Y4, Y2, Y2
 	VCMPPD       $0x02, Y4, Y6, Y4
 	VBLENDVPD    Y2, Y1, Y0, Y0
@@ -6028,28 +5892,24 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Y0
-	VBROADCASTSD constants<>+1016(SB), Y1
+	VBROADCASTSD constants<>+1032(SB), Y1
 	VANDPS       Y1, Y0, Y1
-	VBROADCASTSD constants<>+1288(SB), Y2
-	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+1304(SB), Y2
+	VBROADCASTSD constants<>+640(SB), Y3
 	VMOVAPS      Y1, Y4
 	VFMADD213PD  Y3, Y2, Y4
-	VBROADCASTSD constants<>+632(SB), Y2
+	VBROADCASTSD constants<>+640(SB), Y2
 	VSUBPD       Y2, Y4, Y2
 	VMOVAPS      Y1, Y3
-	VBROADCASTSD constants<>+1296(SB), Y5
-	VFNMADD231PD Y5, Y2, Y3
-	VBROADCASTSD constants<>+1304(SB), Y5
-	VFNMADD231PD Y5, Y2, Y3
 	VBROADCASTSD constants<>+1312(SB), Y5
 	VFNMADD231PD Y5, Y2, Y3
-	VMULPD       Y3, Y3, Y2
 	VBROADCASTSD constants<>+1320(SB), Y5
+	VFNMADD231PD Y5, Y2, Y3
+	VBROADCASTSD constants<>+1328(SB), Y5
+	VFNMADD231PD Y5, Y2, Y3
+	VMULPD       Y3, Y3, Y2
+	VBROADCASTSD constants<>+1336(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+1328(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+1336(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
 	VBROADCASTSD constants<>+1344(SB), Y6
 	VFMADD213PD  Y6, Y2, Y5
 	VBROADCASTSD constants<>+1352(SB), Y6
@@ -6058,15 +5918,15 @@ turn3:
 	VFMADD213PD  Y6, Y2, Y5
 	VBROADCASTSD constants<>+1368(SB), Y6
 	VFMADD213PD  Y6, Y2, Y5
+	VBROADCASTSD constants<>+1376(SB), Y6
+	VFMADD213PD  Y6, Y2, Y5
+	VBROADCASTSD constants<>+1384(SB), Y6
+	VFMADD213PD  Y6, Y2, Y5
 	VMULPD       Y3, Y2, Y6
 	VMOVAPS      Y5, Y5
 	VFMADD213PD  Y3, Y6, Y5
-	VBROADCASTSD constants<>+1376(SB), Y3
+	VBROADCASTSD constants<>+1392(SB), Y3
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+1384(SB), Y6
-	VFMADD213PD  Y6, Y2, Y3
-	VBROADCASTSD constants<>+1392(SB), Y6
-	VFMADD213PD  Y6, Y2, Y3
 	VBROADCASTSD constants<>+1400(SB), Y6
 	VFMADD213PD  Y6, Y2, Y3
 	VBROADCASTSD constants<>+1408(SB), Y6
@@ -6075,19 +5935,23 @@ turn3:
 	VFMADD213PD  Y6, Y2, Y3
 	VBROADCASTSD constants<>+1424(SB), Y6
 	VFMADD213PD  Y6, Y2, Y3
-	VBROADCASTSD constants<>+736(SB), Y6
+	VBROADCASTSD constants<>+1432(SB), Y6
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+1440(SB), Y6
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+744(SB), Y6
 	VMOVAPS      Y3, Y3
 	VFMADD213PD  Y6, Y2, Y3
 	VPSLLQ       $0x3e, Y4, Y2
 	VXORPS       Y0, Y2, Y2
 	VPSLLQ       $0x3f, Y4, Y4
-	VBROADCASTSD constants<>+288(SB), Y6
+	VBROADCASTSD constants<>+296(SB), Y6
 	VPCMPEQQ     Y6, Y4, Y4
 	VBLENDVPD    Y4, Y5, Y3, Y3
-	VBROADCASTSD constants<>+848(SB), Y4
+	VBROADCASTSD constants<>+856(SB), Y4
 	VANDPS       Y4, Y2, Y2
 	VXORPS       Y2, Y3, Y2
-	VBROADCASTSD constants<>+1432(SB), Y3
+	VBROADCASTSD constants<>+1448(SB), Y3
 	VCMPPD       $0x02, Y3, Y1, Y1
 	VBLENDVPD    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, (AX)(BX*8)
@@ -6103,28 +5967,24 @@ rest4:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
 	VMASKMOVPS   (DX)(BX*8), Y0, Y1
-	VBROADCASTSD constants<>+1016(SB), Y2
+	VBROADCASTSD constants<>+1032(SB), Y2
 	VANDPS       Y2, Y1, Y2
-	VBROADCASTSD constants<>+1288(SB), Y3
-	VBROADCASTSD constants<>+632(SB), Y4
+	VBROADCASTSD constants<>+1304(SB), Y3
+	VBROADCASTSD constants<>+640(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y4, Y3, Y5
-	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+640(SB), Y3
 	VSUBPD       Y3, Y5, Y3
 	VMOVAPS      Y2, Y4
-	VBROADCASTSD constants<>+1296(SB), Y6
-	VFNMADD231PD Y6, Y3, Y4
-	VBROADCASTSD constants<>+1304(SB), Y6
-	VFNMADD231PD Y6, Y3, Y4
 	VBROADCASTSD constants<>+1312(SB), Y6
 	VFNMADD231PD Y6, Y3, Y4
-	VMULPD       Y4, Y4, Y3
 	VBROADCASTSD constants<>+1320(SB), Y6
+	VFNMADD231PD Y6, Y3, Y4
+	VBROADCASTSD constants<>+1328(SB), Y6
+	VFNMADD231PD Y6, Y3, Y4
+	VMULPD       Y4, Y4, Y3
+	VBROADCASTSD constants<>+1336(SB), Y6
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+1328(SB), Y7
-	VFMADD213PD  Y7, Y3, Y6
-	VBROADCASTSD constants<>+1336(SB), Y7
-	VFMADD213PD  Y7, Y3, Y6
 	VBROADCASTSD constants<>+1344(SB), Y7
 	VFMADD213PD  Y7, Y3, Y6
 	VBROADCASTSD constants<>+1352(SB), Y7
@@ -6133,15 +5993,15 @@ rest4:
 	VFMADD213PD  Y7, Y3, Y6
 	VBROADCASTSD constants<>+1368(SB), Y7
 	VFMADD213PD  Y7, Y3, Y6
+	VBROADCASTSD constants<>+1376(SB), Y7
+	VFMADD213PD  Y7, Y3, Y6
+	VBROADCASTSD constants<>+1384(SB), Y7
+	VFMADD213PD  Y7, Y3, Y6
 	VMULPD       Y4, Y3, Y7
 	VMOVAPS      Y6, Y6
 	VFMADD213PD  Y4, Y7, Y6
-	VBROADCASTSD constants<>+1376(SB), Y4
+	VBROADCASTSD constants<>+1392(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+1384(SB), Y7
-	VFMADD213PD  Y7, Y3, Y4
-	VBROADCASTSD constants<>+1392(SB), Y7
-	VFMADD213PD  Y7, Y3, Y4
 	VBROADCASTSD constants<>+1400(SB), Y7
 	VFMADD213PD  Y7, Y3, Y4
 	VBROADCASTSD constants<>+1408(SB), Y7
@@ -6150,19 +6010,23 @@ rest4:
 	VFMADD213PD  Y7, Y3, Y4
 	VBROADCASTSD constants<>+1424(SB), Y7
 	VFMADD213PD  Y7, Y3, Y4
-	VBROADCASTSD constants<>+736(SB), Y7
+	VBROADCASTSD constants<>+1432(SB), Y7
+	VFMADD213PD  Y7, Y3, Y4
+	VBROADCASTSD constants<>+1440(SB), Y7
+	VFMADD213PD  Y7, Y3, Y4
+	VBROADCASTSD constants<>+744(SB), Y7
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y7, Y3, Y4
 	VPSLLQ       $0x3e, Y5, Y3
 	VXORPS       Y1, Y3, Y3
 	VPSLLQ       $0x3f, Y5, Y5
-	VBROADCASTSD constants<>+288(SB), Y7
+	VBROADCASTSD constants<>+296(SB), Y7
 	VPCMPEQQ     Y7, Y5, Y5
 	VBLENDVPD    Y5, Y6, Y4, Y4
-	VBROADCASTSD constants<>+848(SB), Y5
+	VBROADCASTSD constants<>+856(SB), Y5
 	VANDPS       Y5, Y3, Y3
 	VXORPS       Y3, Y4, Y3
-	VBROADCASTSD constants<>+1432(SB), Y4
+	VBROADCASTSD constants<>+1448(SB), Y4
 	VCMPPD       $0x02, Y4, Y2, Y2
 	VBLENDVPD    Y2, Y3, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
@@ -6185,40 +6049,34 @@ TEXT ·cosFloat64AVX2(SB), NOSPLIT, $0-40
 turn1:
 	VMOVUPS      (DX)(BX*8), Y0
 	VMOVUPS      32(DX)(BX*8), Y3
-	VBROADCASTSD constants<>+1016(SB), Y1
+	VBROADCASTSD constants<>+1032(SB), Y1
 	VANDPS       Y1, Y0, Y2
 	VANDPS       Y1, Y3, Y6
-	VBROADCASTSD constants<>+1288(SB), Y1
-	VBROADCASTSD constants<>+632(SB), Y4
+	VBROADCASTSD constants<>+1304(SB), Y1
+	VBROADCASTSD constants<>+640(SB), Y4
 	VMOVAPS      Y2, Y5
 	VMOVAPS      Y6, Y7
 	VFMADD213PD  Y4, Y1, Y5
 	VFMADD213PD  Y4, Y1, Y7
-	VBROADCASTSD constants<>+632(SB), Y1
+	VBROADCASTSD constants<>+640(SB), Y1
 	VSUBPD       Y1, Y5, Y4
 	VSUBPD       Y1, Y7, Y9
 	VMOVAPS      Y2, Y1
 	VMOVAPS      Y6, Y10
-	VBROADCASTSD constants<>+1296(SB), Y8
-	VFNMADD231PD Y8, Y4, Y1
-	VFNMADD231PD Y8, Y9, Y10
-	VBROADCASTSD constants<>+1304(SB), Y8
-	VFNMADD231PD Y8, Y4, Y1
-	VFNMADD231PD Y8, Y9, Y10
 	VBROADCASTSD constants<>+1312(SB), Y8
+	VFNMADD231PD Y8, Y4, Y1
+	VFNMADD231PD Y8, Y9, Y10
+	VBROADCASTSD constants<>+1320(SB), Y8
+	VFNMADD231PD Y8, Y4, Y1
+	VFNMADD231PD Y8, Y9, Y10
+	VBROADCASTSD constants<>+1328(SB), Y8
 	VFNMADD231PD Y8, Y4, Y1
 	VFNMADD231PD Y8, Y9, Y10
 	VMULPD       Y1, Y1, Y4
 	VMULPD       Y10, Y10, Y11
-	VBROADCASTSD constants<>+1320(SB), Y8
+	VBROADCASTSD constants<>+1336(SB), Y8
 	VMOVAPS      Y8, Y9
 	VMOVAPS      Y8, Y12
-	VBROADCASTSD constants<>+1328(SB), Y8
-	VFMADD213PD  Y8, Y4, Y9
-	VFMADD213PD  Y8, Y11, Y12
-	VBROADCASTSD constants<>+1336(SB), Y8
-	VFMADD213PD  Y8, Y4, Y9
-	VFMADD213PD  Y8, Y11, Y12
 	VBROADCASTSD constants<>+1344(SB), Y8
 	VFMADD213PD  Y8, Y4, Y9
 	VFMADD213PD  Y8, Y11, Y12
@@ -6231,21 +6089,21 @@ turn1:
 	VBROADCASTSD constants<>+1368(SB), Y8
 	VFMADD213PD  Y8, Y4, Y9
 	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1376(SB), Y8
+	VFMADD213PD  Y8, Y4, Y9
+	VFMADD213PD  Y8, Y11, Y12
+	VBROADCASTSD constants<>+1384(SB), Y8
+	VFMADD213PD  Y8, Y4, Y9
+	VFMADD213PD  Y8, Y11, Y12
 	VMULPD       Y1, Y4, Y8
 	VMULPD       Y10, Y11, Y13
 	VMOVAPS      Y9, Y9
 	VMOVAPS      Y12, Y12
 	VFMADD213PD  Y1, Y8, Y9
 	VFMADD213PD  Y10, Y13, Y12
-	VBROADCASTSD constants<>+1376(SB), Y1
+	VBROADCASTSD constants<>+1392(SB), Y1
 	VMOVAPS      Y1, Y8
 	VMOVAPS      Y1, Y10
-	VBROADCASTSD constants<>+1384(SB), Y1
-	VFMADD213PD  Y1, Y4, Y8
-	VFMADD213PD  Y1, Y11, Y10
-	VBROADCASTSD constants<>+1392(SB), Y1
-	VFMADD213PD  Y1, Y4, Y8
-	VFMADD213PD  Y1, Y11, Y10
 	VBROADCASTSD constants<>+1400(SB), Y1
 	VFMADD213PD  Y1, Y4, Y8
 	VFMADD213PD  Y1, Y11, Y10
@@ -6258,29 +6116,35 @@ turn1:
 	VBROADCASTSD constants<>+1424(SB), Y1
 	VFMADD213PD  Y1, Y4, Y8
 	VFMADD213PD  Y1, Y11, Y10
-	VBROADCASTSD constants<>+736(SB), Y1
+	VBROADCASTSD constants<>+1432(SB), Y1
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VBROADCASTSD constants<>+1440(SB), Y1
+	VFMADD213PD  Y1, Y4, Y8
+	VFMADD213PD  Y1, Y11, Y10
+	VBROADCASTSD constants<>+744(SB), Y1
 	VMOVAPS      Y8, Y8
 	VMOVAPS      Y10, Y10
 	VFMADD213PD  Y1, Y4, Y8
 	VFMADD213PD  Y1, Y11, Y10
-	VBROADCASTSD constants<>+1440(SB), Y1
+	VBROADCASTSD constants<>+1456(SB), Y1
 	VPADDQ       Y1, Y5, Y4
 	VPADDQ       Y1, Y7, Y5
 	VPSLLQ       $0x3e, Y4, Y1
 	VPSLLQ       $0x3e, Y5, Y7
 	VPSLLQ       $0x3f, Y4, Y4
 	VPSLLQ       $0x3f, Y5, Y11
-	VBROADCASTSD constants<>+288(SB), Y5
+	VBROADCASTSD constants<>+296(SB), Y5
 	VPCMPEQQ     Y5, Y4, Y4
 	VPCMPEQQ     Y5, Y11, Y5
 	VBLENDVPD    Y4, Y9, Y8, Y4
 	VBLENDVPD    Y5, Y12, Y10, Y8
-	VBROADCASTSD constants<>+848(SB), Y5
+	VBROADCASTSD constants<>+856(SB), Y5
 	VANDPS       Y5, Y1, Y1
 	VANDPS       Y5, Y7, Y5
 	VXORPS       Y1, Y4, Y1
 	VXORPS       Y5, Y8, Y5
-	VBROADCASTSD constants<>+1432(SB), Y4
+	VBROADCASTSD constants<>+1448(SB), Y4
 	VCMPPD       $0x02, Y4, Y2, Y2
 	VCMPPD       $0x02, Y4, Y6, Y4
 	VBLENDVPD    Y2, Y1, Y0, Y0
@@ -6298,28 +6162,24 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Y0
-	VBROADCASTSD constants<>+1016(SB), Y1
+	VBROADCASTSD constants<>+1032(SB), Y1
 	VANDPS       Y1, Y0, Y1
-	VBROADCASTSD constants<>+1288(SB), Y2
-	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+1304(SB), Y2
+	VBROADCASTSD constants<>+640(SB), Y3
 	VMOVAPS      Y1, Y4
 	VFMADD213PD  Y3, Y2, Y4
-	VBROADCASTSD constants<>+632(SB), Y2
+	VBROADCASTSD constants<>+640(SB), Y2
 	VSUBPD       Y2, Y4, Y2
 	VMOVAPS      Y1, Y3
-	VBROADCASTSD constants<>+1296(SB), Y5
-	VFNMADD231PD Y5, Y2, Y3
-	VBROADCASTSD constants<>+1304(SB), Y5
-	VFNMADD231PD Y5, Y2, Y3
 	VBROADCASTSD constants<>+1312(SB), Y5
 	VFNMADD231PD Y5, Y2, Y3
-	VMULPD       Y3, Y3, Y2
 	VBROADCASTSD constants<>+1320(SB), Y5
+	VFNMADD231PD Y5, Y2, Y3
+	VBROADCASTSD constants<>+1328(SB), Y5
+	VFNMADD231PD Y5, Y2, Y3
+	VMULPD       Y3, Y3, Y2
+	VBROADCASTSD constants<>+1336(SB), Y5
 	VMOVAPS      Y5, Y5
-	VBROADCASTSD constants<>+1328(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
-	VBROADCASTSD constants<>+1336(SB), Y6
-	VFMADD213PD  Y6, Y2, Y5
 	VBROADCASTSD constants<>+1344(SB), Y6
 	VFMADD213PD  Y6, Y2, Y5
 	VBROADCASTSD constants<>+1352(SB), Y6
@@ -6328,15 +6188,15 @@ turn3:
 	VFMADD213PD  Y6, Y2, Y5
 	VBROADCASTSD constants<>+1368(SB), Y6
 	VFMADD213PD  Y6, Y2, Y5
+	VBROADCASTSD constants<>+1376(SB), Y6
+	VFMADD213PD  Y6, Y2, Y5
+	VBROADCASTSD constants<>+1384(SB), Y6
+	VFMADD213PD  Y6, Y2, Y5
 	VMULPD       Y3, Y2, Y6
 	VMOVAPS      Y5, Y5
 	VFMADD213PD  Y3, Y6, Y5
-	VBROADCASTSD constants<>+1376(SB), Y3
+	VBROADCASTSD constants<>+1392(SB), Y3
 	VMOVAPS      Y3, Y3
-	VBROADCASTSD constants<>+1384(SB), Y6
-	VFMADD213PD  Y6, Y2, Y3
-	VBROADCASTSD constants<>+1392(SB), Y6
-	VFMADD213PD  Y6, Y2, Y3
 	VBROADCASTSD constants<>+1400(SB), Y6
 	VFMADD213PD  Y6, Y2, Y3
 	VBROADCASTSD constants<>+1408(SB), Y6
@@ -6345,20 +6205,24 @@ turn3:
 	VFMADD213PD  Y6, Y2, Y3
 	VBROADCASTSD constants<>+1424(SB), Y6
 	VFMADD213PD  Y6, Y2, Y3
-	VBROADCASTSD constants<>+736(SB), Y6
+	VBROADCASTSD constants<>+1432(SB), Y6
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+1440(SB), Y6
+	VFMADD213PD  Y6, Y2, Y3
+	VBROADCASTSD constants<>+744(SB), Y6
 	VMOVAPS      Y3, Y3
 	VFMADD213PD  Y6, Y2, Y3
-	VBROADCASTSD constants<>+1440(SB), Y2
+	VBROADCASTSD constants<>+1456(SB), Y2
 	VPADDQ       Y2, Y4, Y2
 	VPSLLQ       $0x3e, Y2, Y4
 	VPSLLQ       $0x3f, Y2, Y2
-	VBROADCASTSD constants<>+288(SB), Y6
+	VBROADCASTSD constants<>+296(SB), Y6
 	VPCMPEQQ     Y6, Y2, Y2
 	VBLENDVPD    Y2, Y5, Y3, Y2
-	VBROADCASTSD constants<>+848(SB), Y3
+	VBROADCASTSD constants<>+856(SB), Y3
 	VANDPS       Y3, Y4, Y3
 	VXORPS       Y3, Y2, Y2
-	VBROADCASTSD constants<>+1432(SB), Y3
+	VBROADCASTSD constants<>+1448(SB), Y3
 	VCMPPD       $0x02, Y3, Y1, Y1
 	VBLENDVPD    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, (AX)(BX*8)
@@ -6374,28 +6238,24 @@ rest4:
 	LEAQ         constants<>+104(SB), CX
 	VMOVUPS      32(CX)(SI*8), Y0
 	VMASKMOVPS   (DX)(BX*8), Y0, Y1
-	VBROADCASTSD constants<>+1016(SB), Y2
+	VBROADCASTSD constants<>+1032(SB), Y2
 	VANDPS       Y2, Y1, Y2
-	VBROADCASTSD constants<>+1288(SB), Y3
-	VBROADCASTSD constants<>+632(SB), Y4
+	VBROADCASTSD constants<>+1304(SB), Y3
+	VBROADCASTSD constants<>+640(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y4, Y3, Y5
-	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+640(SB), Y3
 	VSUBPD       Y3, Y5, Y3
 	VMOVAPS      Y2, Y4
-	VBROADCASTSD constants<>+1296(SB), Y6
-	VFNMADD231PD Y6, Y3, Y4
-	VBROADCASTSD constants<>+1304(SB), Y6
-	VFNMADD231PD Y6, Y3, Y4
 	VBROADCASTSD constants<>+1312(SB), Y6
 	VFNMADD231PD Y6, Y3, Y4
-	VMULPD       Y4, Y4, Y3
 	VBROADCASTSD constants<>+1320(SB), Y6
+	VFNMADD231PD Y6, Y3, Y4
+	VBROADCASTSD constants<>+1328(SB), Y6
+	VFNMADD231PD Y6, Y3, Y4
+	VMULPD       Y4, Y4, Y3
+	VBROADCASTSD constants<>+1336(SB), Y6
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+1328(SB), Y7
-	VFMADD213PD  Y7, Y3, Y6
-	VBROADCASTSD constants<>+1336(SB), Y7
-	VFMADD213PD  Y7, Y3, Y6
 	VBROADCASTSD constants<>+1344(SB), Y7
 	VFMADD213PD  Y7, Y3, Y6
 	VBROADCASTSD constants<>+1352(SB), Y7
@@ -6404,15 +6264,15 @@ rest4:
 	VFMADD213PD  Y7, Y3, Y6
 	VBROADCASTSD constants<>+1368(SB), Y7
 	VFMADD213PD  Y7, Y3, Y6
+	VBROADCASTSD constants<>+1376(SB), Y7
+	VFMADD213PD  Y7, Y3, Y6
+	VBROADCASTSD constants<>+1384(SB), Y7
+	VFMADD213PD  Y7, Y3, Y6
 	VMULPD       Y4, Y3, Y7
 	VMOVAPS      Y6, Y6
 	VFMADD213PD  Y4, Y7, Y6
-	VBROADCASTSD constants<>+1376(SB), Y4
+	VBROADCASTSD constants<>+1392(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+1384(SB), Y7
-	VFMADD213PD  Y7, Y3, Y4
-	VBROADCASTSD constants<>+1392(SB), Y7
-	VFMADD213PD  Y7, Y3, Y4
 	VBROADCASTSD constants<>+1400(SB), Y7
 	VFMADD213PD  Y7, Y3, Y4
 	VBROADCASTSD constants<>+1408(SB), Y7
@@ -6421,20 +6281,24 @@ rest4:
 	VFMADD213PD  Y7, Y3, Y4
 	VBROADCASTSD constants<>+1424(SB), Y7
 	VFMADD213PD  Y7, Y3, Y4
-	VBROADCASTSD constants<>+736(SB), Y7
+	VBROADCASTSD constants<>+1432(SB), Y7
+	VFMADD213PD  Y7, Y3, Y4
+	VBROADCASTSD constants<>+1440(SB), Y7
+	VFMADD213PD  Y7, Y3, Y4
+	VBROADCASTSD constants<>+744(SB), Y7
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y7, Y3, Y4
-	VBROADCASTSD constants<>+1440(SB), Y3
+	VBROADCASTSD constants<>+1456(SB), Y3
 	VPADDQ       Y3, Y5, Y3
 	VPSLLQ       $0x3e, Y3, Y5
 	VPSLLQ       $0x3f, Y3, Y3
-	VBROADCASTSD constants<>+288(SB), Y7
+	VBROADCASTSD constants<>+296(SB), Y7
 	VPCMPEQQ     Y7, Y3, Y3
 	VBLENDVPD    Y3, Y6, Y4, Y3
-	VBROADCASTSD constants<>+848(SB), Y4
+	VBROADCASTSD constants<>+856(SB), Y4
 	VANDPS       Y4, Y5, Y4
 	VXORPS       Y4, Y3, Y3
-	VBROADCASTSD constants<>+1432(SB), Y4
+	VBROADCASTSD constants<>+1448(SB), Y4
 	VCMPPD       $0x02, Y4, Y2, Y2
 	VBLENDVPD    Y2, Y3, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*8)
@@ -6464,80 +6328,74 @@ turn1:
 	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X3, Y5
-	VBROADCASTSD constants<>+1448(SB), Y3
-	VBROADCASTSD constants<>+1456(SB), Y4
+	VBROADCASTSD constants<>+1464(SB), Y3
+	VBROADCASTSD constants<>+1472(SB), Y4
 	VMAXPD       Y1, Y4, Y1
 	VMAXPD       Y5, Y4, Y4
 	VMINPD       Y1, Y3, Y1
 	VMINPD       Y4, Y3, Y5
-	VBROADCASTSD constants<>+1016(SB), Y3
+	VBROADCASTSD constants<>+1032(SB), Y3
 	VANDPS       Y3, Y0, Y4
 	VANDPS       Y3, Y2, Y7
-	VBROADCASTSD constants<>+864(SB), Y3
+	VBROADCASTSD constants<>+880(SB), Y3
 	VCMPPD       $0x01, Y3, Y4, Y6
 	VCMPPD       $0x01, Y3, Y7, Y9
-	VBROADCASTSD constants<>+872(SB), Y3
+	VBROADCASTSD constants<>+888(SB), Y3
 	VMULPD       Y3, Y4, Y8
 	VMULPD       Y3, Y7, Y3
 	VBLENDVPD    Y6, Y8, Y4, Y8
 	VBLENDVPD    Y9, Y3, Y7, Y10
-	VBROADCASTSD constants<>+880(SB), Y3
+	VBROADCASTSD constants<>+896(SB), Y3
 	VPADDQ       Y3, Y8, Y8
 	VPADDQ       Y3, Y10, Y11
-	VBROADCASTSD constants<>+888(SB), Y3
+	VBROADCASTSD constants<>+904(SB), Y3
 	VANDPS       Y3, Y8, Y10
 	VANDPS       Y3, Y11, Y12
-	VBROADCASTSD constants<>+896(SB), Y3
+	VBROADCASTSD constants<>+912(SB), Y3
 	VPADDQ       Y3, Y10, Y10
 	VPADDQ       Y3, Y12, Y3
 	VPSRLQ       $0x34, Y8, Y8
 	VPSRLQ       $0x34, Y11, Y12
-	VBROADCASTSD constants<>+632(SB), Y11
+	VBROADCASTSD constants<>+640(SB), Y11
 	VORPS        Y11, Y8, Y8
 	VORPS        Y11, Y12, Y12
-	VBROADCASTSD constants<>+752(SB), Y11
+	VBROADCASTSD constants<>+872(SB), Y11
 	VSUBPD       Y11, Y8, Y8
 	VSUBPD       Y11, Y12, Y12
-	VBROADCASTSD constants<>+904(SB), Y11
+	VBROADCASTSD constants<>+920(SB), Y11
 	VANDPS       Y11, Y6, Y6
 	VANDPS       Y11, Y9, Y9
 	VSUBPD       Y6, Y8, Y6
 	VSUBPD       Y9, Y12, Y11
-	VBROADCASTSD constants<>+912(SB), Y8
+	VBROADCASTSD constants<>+928(SB), Y8
 	VCMPPD       $0x01, Y8, Y4, Y9
 	VCMPPD       $0x01, Y8, Y7, Y8
 	VBLENDVPD    Y9, Y6, Y4, Y6
 	VBLENDVPD    Y8, Y11, Y7, Y11
-	VBROADCASTSD constants<>+288(SB), Y8
+	VBROADCASTSD constants<>+296(SB), Y8
 	VCMPPD       $0x00, Y8, Y4, Y9
 	VCMPPD       $0x00, Y8, Y7, Y12
-	VBROADCASTSD constants<>+920(SB), Y8
+	VBROADCASTSD constants<>+936(SB), Y8
 	VBLENDVPD    Y9, Y8, Y6, Y6
 	VBLENDVPD    Y12, Y8, Y11, Y9
-	VBROADCASTSD constants<>+288(SB), Y8
+	VBROADCASTSD constants<>+296(SB), Y8
 	VCMPPD       $0x01, Y8, Y4, Y4
 	VCMPPD       $0x01, Y8, Y7, Y7
 	VORPS        Y4, Y6, Y4
 	VORPS        Y7, Y9, Y8
-	VBROADCASTSD constants<>+736(SB), Y6
+	VBROADCASTSD constants<>+744(SB), Y6
 	VSUBPD       Y6, Y10, Y7
 	VSUBPD       Y6, Y3, Y9
-	VBROADCASTSD constants<>+736(SB), Y6
+	VBROADCASTSD constants<>+744(SB), Y6
 	VADDPD       Y6, Y10, Y10
 	VADDPD       Y6, Y3, Y3
 	VDIVPD       Y10, Y7, Y6
 	VDIVPD       Y3, Y9, Y12
 	VMULPD       Y6, Y6, Y3
 	VMULPD       Y12, Y12, Y13
-	VBROADCASTSD constants<>+928(SB), Y10
+	VBROADCASTSD constants<>+944(SB), Y10
 	VMOVAPS      Y10, Y11
 	VMOVAPS      Y10, Y14
-	VBROADCASTSD constants<>+936(SB), Y10
-	VFMADD213PD  Y10, Y3, Y11
-	VFMADD213PD  Y10, Y13, Y14
-	VBROADCASTSD constants<>+944(SB), Y10
-	VFMADD213PD  Y10, Y3, Y11
-	VFMADD213PD  Y10, Y13, Y14
 	VBROADCASTSD constants<>+952(SB), Y10
 	VFMADD213PD  Y10, Y3, Y11
 	VFMADD213PD  Y10, Y13, Y14
@@ -6553,14 +6411,20 @@ turn1:
 	VBROADCASTSD constants<>+984(SB), Y10
 	VFMADD213PD  Y10, Y3, Y11
 	VFMADD213PD  Y10, Y13, Y14
+	VBROADCASTSD constants<>+992(SB), Y10
+	VFMADD213PD  Y10, Y3, Y11
+	VFMADD213PD  Y10, Y13, Y14
+	VBROADCASTSD constants<>+1000(SB), Y10
+	VFMADD213PD  Y10, Y3, Y11
+	VFMADD213PD  Y10, Y13, Y14
 	VFMSUB213PD  Y7, Y3, Y11
 	VFMSUB213PD  Y9, Y13, Y14
 	VMOVAPS      Y11, Y3
 	VMOVAPS      Y14, Y10
 	VFMADD213PD  Y7, Y6, Y3
 	VFMADD213PD  Y9, Y12, Y10
-	VBROADCASTSD constants<>+992(SB), Y6
-	VBROADCASTSD constants<>+1000(SB), Y7
+	VBROADCASTSD constants<>+1008(SB), Y6
+	VBROADCASTSD constants<>+1016(SB), Y7
 	VMOVAPS      Y4, Y9
 	VMOVAPS      Y8, Y11
 	VFMADD213PD  Y3, Y7, Y9
@@ -6570,36 +6434,33 @@ turn1:
 	VFMADD213PD  Y9, Y6, Y3
 	VFMADD213PD  Y11, Y6, Y4
 	VMULPD       Y3, Y1, Y3
-	VMULPD       Y4, Y5, Y7
-	VBROADCASTSD constants<>+608(SB), Y4
-	VBROADCASTSD constants<>+616(SB), Y6
-	VMAXPD       Y3, Y6, Y3
-	VMAXPD       Y7, Y6, Y6
+	VMULPD       Y4, Y5, Y6
+	VBROADCASTSD constants<>+616(SB), Y4
 	VMINPD       Y3, Y4, Y3
-	VMINPD       Y6, Y4, Y8
+	VMINPD       Y6, Y4, Y6
 	VBROADCASTSD constants<>+624(SB), Y4
-	VBROADCASTSD constants<>+632(SB), Y6
+	VMAXPD       Y3, Y4, Y3
+	VMAXPD       Y6, Y4, Y8
+	VBROADCASTSD constants<>+632(SB), Y4
+	VBROADCASTSD constants<>+640(SB), Y6
 	VMOVAPS      Y3, Y7
 	VMOVAPS      Y8, Y9
 	VFMADD213PD  Y6, Y4, Y7
 	VFMADD213PD  Y6, Y4, Y9
-	VBROADCASTSD constants<>+632(SB), Y4
+	VBROADCASTSD constants<>+640(SB), Y4
 	VSUBPD       Y4, Y7, Y6
 	VSUBPD       Y4, Y9, Y4
 	VMOVAPS      Y3, Y3
 	VMOVAPS      Y8, Y8
-	VBROADCASTSD constants<>+640(SB), Y7
-	VFNMADD231PD Y7, Y6, Y3
-	VFNMADD231PD Y7, Y4, Y8
 	VBROADCASTSD constants<>+648(SB), Y7
 	VFNMADD231PD Y7, Y6, Y3
 	VFNMADD231PD Y7, Y4, Y8
 	VBROADCASTSD constants<>+656(SB), Y7
+	VFNMADD231PD Y7, Y6, Y3
+	VFNMADD231PD Y7, Y4, Y8
+	VBROADCASTSD constants<>+664(SB), Y7
 	VMOVAPS      Y7, Y9
 	VMOVAPS      Y7, Y10
-	VBROADCASTSD constants<>+664(SB), Y7
-	VFMADD213PD  Y7, Y3, Y9
-	VFMADD213PD  Y7, Y8, Y10
 	VBROADCASTSD constants<>+672(SB), Y7
 	VFMADD213PD  Y7, Y3, Y9
 	VFMADD213PD  Y7, Y8, Y10
@@ -6625,60 +6486,57 @@ turn1:
 	VFMADD213PD  Y7, Y3, Y9
 	VFMADD213PD  Y7, Y8, Y10
 	VBROADCASTSD constants<>+736(SB), Y7
+	VFMADD213PD  Y7, Y3, Y9
+	VFMADD213PD  Y7, Y8, Y10
+	VBROADCASTSD constants<>+744(SB), Y7
 	VMOVAPS      Y9, Y9
 	VMOVAPS      Y10, Y10
 	VFMADD213PD  Y7, Y3, Y9
 	VFMADD213PD  Y7, Y8, Y10
-	VBROADCASTSD constants<>+736(SB), Y7
+	VBROADCASTSD constants<>+744(SB), Y7
 	VMOVAPS      Y9, Y9
 	VMOVAPS      Y10, Y10
 	VFMADD213PD  Y7, Y3, Y9
 	VFMADD213PD  Y7, Y8, Y10
-	VBROADCASTSD constants<>+744(SB), Y3
-	VMULPD       Y3, Y6, Y7
-	VMULPD       Y3, Y4, Y3
-	VROUNDPD     $0x08, Y7, Y7
-	VROUNDPD     $0x08, Y3, Y11
 	VBROADCASTSD constants<>+752(SB), Y3
-	VADDPD       Y3, Y7, Y8
-	VADDPD       Y3, Y11, Y3
-	VPSLLQ       $0x34, Y8, Y8
+	VADDPD       Y3, Y6, Y6
+	VADDPD       Y3, Y4, Y7
+	VPSRLQ       $0x01, Y6, Y3
+	VPSRLQ       $0x01, Y7, Y8
+	VPSLLQ       $0x34, Y3, Y4
+	VPSLLQ       $0x34, Y8, Y11
+	VMULPD       Y4, Y9, Y4
+	VMULPD       Y11, Y10, Y9
+	VPSUBQ       Y3, Y6, Y3
+	VPSUBQ       Y8, Y7, Y6
 	VPSLLQ       $0x34, Y3, Y3
-	VMULPD       Y8, Y9, Y8
-	VMULPD       Y3, Y10, Y3
-	VSUBPD       Y7, Y6, Y6
-	VSUBPD       Y11, Y4, Y7
-	VBROADCASTSD constants<>+752(SB), Y4
-	VADDPD       Y4, Y6, Y6
-	VADDPD       Y4, Y7, Y4
 	VPSLLQ       $0x34, Y6, Y6
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y6, Y8, Y6
-	VMULPD       Y4, Y3, Y7
-	VBROADCASTSD constants<>+744(SB), Y3
-	VMULPD       Y3, Y1, Y4
-	VMULPD       Y3, Y5, Y8
-	VROUNDPD     $0x08, Y4, Y3
-	VROUNDPD     $0x08, Y8, Y9
-	VSUBPD       Y3, Y4, Y3
-	VSUBPD       Y9, Y8, Y8
-	VBROADCASTSD constants<>+1016(SB), Y4
-	VANDPS       Y4, Y3, Y3
-	VANDPS       Y4, Y8, Y8
-	VBROADCASTSD constants<>+744(SB), Y4
-	VCMPPD       $0x00, Y4, Y3, Y3
-	VCMPPD       $0x00, Y4, Y8, Y9
+	VMULPD       Y3, Y4, Y3
+	VMULPD       Y6, Y9, Y7
 	VBROADCASTSD constants<>+848(SB), Y4
-	VANDPS       Y4, Y0, Y8
-	VANDPS       Y4, Y2, Y4
-	VORPS        Y8, Y6, Y8
-	VORPS        Y4, Y7, Y4
-	VBLENDVPD    Y3, Y8, Y6, Y3
-	VBLENDVPD    Y9, Y4, Y7, Y7
-	VBROADCASTSD constants<>+288(SB), Y4
+	VMULPD       Y4, Y1, Y6
+	VMULPD       Y4, Y5, Y8
+	VROUNDPD     $0x08, Y6, Y4
+	VROUNDPD     $0x08, Y8, Y9
+	VSUBPD       Y4, Y6, Y4
+	VSUBPD       Y9, Y8, Y8
+	VBROADCASTSD constants<>+1032(SB), Y6
+	VANDPS       Y6, Y4, Y4
+	VANDPS       Y6, Y8, Y8
+	VBROADCASTSD constants<>+848(SB), Y6
+	VCMPPD       $0x00, Y6, Y4, Y4
+	VCMPPD       $0x00, Y6, Y8, Y9
+	VBROADCASTSD constants<>+856(SB), Y6
+	VANDPS       Y6, Y0, Y8
+	VANDPS       Y6, Y2, Y6
+	VORPS        Y8, Y3, Y8
+	VORPS        Y6, Y7, Y6
+	VBLENDVPD    Y4, Y8, Y3, Y3
+	VBLENDVPD    Y9, Y6, Y7, Y7
+	VBROADCASTSD constants<>+296(SB), Y4
 	VCMPPD       $0x01, Y4, Y0, Y6
 	VCMPPD       $0x01, Y4, Y2, Y9
-	VBROADCASTSD constants<>+920(SB), Y4
+	VBROADCASTSD constants<>+936(SB), Y4
 	VCMPPD       $0x01, Y0, Y4, Y8
 	VCMPPD       $0x01, Y2, Y4, Y4
 	VANDPS       Y8, Y6, Y6
@@ -6689,25 +6547,25 @@ turn1:
 	VCMPPD       $0x04, Y9, Y5, Y9
 	VANDPS       Y4, Y6, Y4
 	VANDPS       Y9, Y8, Y8
-	VBROADCASTSD constants<>+1464(SB), Y6
+	VBROADCASTSD constants<>+1480(SB), Y6
 	VBLENDVPD    Y4, Y6, Y3, Y3
 	VBLENDVPD    Y8, Y6, Y7, Y7
-	VBROADCASTSD constants<>+1024(SB), Y4
+	VBROADCASTSD constants<>+1040(SB), Y4
 	VCMPPD       $0x00, Y4, Y1, Y6
 	VCMPPD       $0x00, Y4, Y5, Y8
 	VMULPD       Y0, Y0, Y4
 	VMULPD       Y2, Y2, Y9
 	VBLENDVPD    Y6, Y4, Y3, Y3
 	VBLENDVPD    Y8, Y9, Y7, Y6
-	VBROADCASTSD constants<>+288(SB), Y4
+	VBROADCASTSD constants<>+296(SB), Y4
 	VCMPPD       $0x00, Y4, Y1, Y1
 	VCMPPD       $0x00, Y4, Y5, Y5
-	VBROADCASTSD constants<>+736(SB), Y4
+	VBROADCASTSD constants<>+744(SB), Y4
 	VCMPPD       $0x00, Y4, Y0, Y0
 	VCMPPD       $0x00, Y4, Y2, Y2
 	VORPS        Y0, Y1, Y0
 	VORPS        Y2, Y5, Y2
-	VBROADCASTSD constants<>+736(SB), Y1
+	VBROADCASTSD constants<>+744(SB), Y1
 	VBLENDVPD    Y0, Y1, Y3, Y0
 	VBLENDVPD    Y2, Y1, Y6, Y1
 	VCVTPD2PSY   Y0, X0
@@ -6728,53 +6586,49 @@ turn3:
 	VMOVUPS      (BX)(SI*4), X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VBROADCASTSD constants<>+1448(SB), Y2
-	VBROADCASTSD constants<>+1456(SB), Y3
+	VBROADCASTSD constants<>+1464(SB), Y2
+	VBROADCASTSD constants<>+1472(SB), Y3
 	VMAXPD       Y1, Y3, Y1
 	VMINPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+1016(SB), Y2
+	VBROADCASTSD constants<>+1032(SB), Y2
 	VANDPS       Y2, Y0, Y2
-	VBROADCASTSD constants<>+864(SB), Y3
+	VBROADCASTSD constants<>+880(SB), Y3
 	VCMPPD       $0x01, Y3, Y2, Y3
-	VBROADCASTSD constants<>+872(SB), Y4
+	VBROADCASTSD constants<>+888(SB), Y4
 	VMULPD       Y4, Y2, Y4
 	VBLENDVPD    Y3, Y4, Y2, Y4
-	VBROADCASTSD constants<>+880(SB), Y5
+	VBROADCASTSD constants<>+896(SB), Y5
 	VPADDQ       Y5, Y4, Y4
-	VBROADCASTSD constants<>+888(SB), Y5
+	VBROADCASTSD constants<>+904(SB), Y5
 	VANDPS       Y5, Y4, Y5
-	VBROADCASTSD constants<>+896(SB), Y6
+	VBROADCASTSD constants<>+912(SB), Y6
 	VPADDQ       Y6, Y5, Y5
 	VPSRLQ       $0x34, Y4, Y4
-	VBROADCASTSD constants<>+632(SB), Y6
+	VBROADCASTSD constants<>+640(SB), Y6
 	VORPS        Y6, Y4, Y4
-	VBROADCASTSD constants<>+752(SB), Y6
+	VBROADCASTSD constants<>+872(SB), Y6
 	VSUBPD       Y6, Y4, Y4
-	VBROADCASTSD constants<>+904(SB), Y6
+	VBROADCASTSD constants<>+920(SB), Y6
 	VANDPS       Y6, Y3, Y3
 	VSUBPD       Y3, Y4, Y3
-	VBROADCASTSD constants<>+912(SB), Y4
+	VBROADCASTSD constants<>+928(SB), Y4
 	VCMPPD       $0x01, Y4, Y2, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y3
-	VBROADCASTSD constants<>+288(SB), Y4
+	VBROADCASTSD constants<>+296(SB), Y4
 	VCMPPD       $0x00, Y4, Y2, Y4
-	VBROADCASTSD constants<>+920(SB), Y6
+	VBROADCASTSD constants<>+936(SB), Y6
 	VBLENDVPD    Y4, Y6, Y3, Y3
-	VBROADCASTSD constants<>+288(SB), Y4
+	VBROADCASTSD constants<>+296(SB), Y4
 	VCMPPD       $0x01, Y4, Y2, Y2
 	VORPS        Y2, Y3, Y2
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VSUBPD       Y3, Y5, Y3
-	VBROADCASTSD constants<>+736(SB), Y4
+	VBROADCASTSD constants<>+744(SB), Y4
 	VADDPD       Y4, Y5, Y4
 	VDIVPD       Y4, Y3, Y4
 	VMULPD       Y4, Y4, Y5
-	VBROADCASTSD constants<>+928(SB), Y6
+	VBROADCASTSD constants<>+944(SB), Y6
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+936(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+944(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
 	VBROADCASTSD constants<>+952(SB), Y7
 	VFMADD213PD  Y7, Y5, Y6
 	VBROADCASTSD constants<>+960(SB), Y7
@@ -6785,35 +6639,37 @@ turn3:
 	VFMADD213PD  Y7, Y5, Y6
 	VBROADCASTSD constants<>+984(SB), Y7
 	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+992(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+1000(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
 	VFMSUB213PD  Y3, Y5, Y6
 	VMOVAPS      Y6, Y5
 	VFMADD213PD  Y3, Y4, Y5
-	VBROADCASTSD constants<>+992(SB), Y3
-	VBROADCASTSD constants<>+1000(SB), Y4
+	VBROADCASTSD constants<>+1008(SB), Y3
+	VBROADCASTSD constants<>+1016(SB), Y4
 	VMOVAPS      Y2, Y6
 	VFMADD213PD  Y5, Y4, Y6
 	VMOVAPS      Y2, Y2
 	VFMADD213PD  Y6, Y3, Y2
 	VMULPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+608(SB), Y3
-	VBROADCASTSD constants<>+616(SB), Y4
-	VMAXPD       Y2, Y4, Y2
+	VBROADCASTSD constants<>+616(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VBROADCASTSD constants<>+624(SB), Y3
-	VBROADCASTSD constants<>+632(SB), Y4
+	VMAXPD       Y2, Y3, Y2
+	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+640(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y4, Y3, Y5
-	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+640(SB), Y3
 	VSUBPD       Y3, Y5, Y3
 	VMOVAPS      Y2, Y2
-	VBROADCASTSD constants<>+640(SB), Y4
-	VFNMADD231PD Y4, Y3, Y2
 	VBROADCASTSD constants<>+648(SB), Y4
 	VFNMADD231PD Y4, Y3, Y2
 	VBROADCASTSD constants<>+656(SB), Y4
+	VFNMADD231PD Y4, Y3, Y2
+	VBROADCASTSD constants<>+664(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+664(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+672(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+680(SB), Y5
@@ -6831,55 +6687,53 @@ turn3:
 	VBROADCASTSD constants<>+728(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+736(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+744(SB), Y5
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+736(SB), Y5
+	VBROADCASTSD constants<>+744(SB), Y5
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+744(SB), Y2
-	VMULPD       Y2, Y3, Y2
-	VROUNDPD     $0x08, Y2, Y2
-	VBROADCASTSD constants<>+752(SB), Y5
-	VADDPD       Y5, Y2, Y5
-	VPSLLQ       $0x34, Y5, Y5
+	VBROADCASTSD constants<>+752(SB), Y2
+	VADDPD       Y2, Y3, Y2
+	VPSRLQ       $0x01, Y2, Y3
+	VPSLLQ       $0x34, Y3, Y5
 	VMULPD       Y5, Y4, Y4
-	VSUBPD       Y2, Y3, Y2
-	VBROADCASTSD constants<>+752(SB), Y3
-	VADDPD       Y3, Y2, Y2
+	VPSUBQ       Y3, Y2, Y2
 	VPSLLQ       $0x34, Y2, Y2
 	VMULPD       Y2, Y4, Y2
-	VBROADCASTSD constants<>+744(SB), Y3
+	VBROADCASTSD constants<>+848(SB), Y3
 	VMULPD       Y3, Y1, Y3
 	VROUNDPD     $0x08, Y3, Y4
 	VSUBPD       Y4, Y3, Y3
-	VBROADCASTSD constants<>+1016(SB), Y4
+	VBROADCASTSD constants<>+1032(SB), Y4
 	VANDPS       Y4, Y3, Y3
-	VBROADCASTSD constants<>+744(SB), Y4
-	VCMPPD       $0x00, Y4, Y3, Y3
 	VBROADCASTSD constants<>+848(SB), Y4
+	VCMPPD       $0x00, Y4, Y3, Y3
+	VBROADCASTSD constants<>+856(SB), Y4
 	VANDPS       Y4, Y0, Y4
 	VORPS        Y4, Y2, Y4
 	VBLENDVPD    Y3, Y4, Y2, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPD       $0x01, Y3, Y0, Y3
-	VBROADCASTSD constants<>+920(SB), Y4
+	VBROADCASTSD constants<>+936(SB), Y4
 	VCMPPD       $0x01, Y0, Y4, Y4
 	VANDPS       Y4, Y3, Y3
 	VROUNDPD     $0x08, Y1, Y4
 	VCMPPD       $0x04, Y4, Y1, Y4
 	VANDPS       Y4, Y3, Y3
-	VBROADCASTSD constants<>+1464(SB), Y4
+	VBROADCASTSD constants<>+1480(SB), Y4
 	VBLENDVPD    Y3, Y4, Y2, Y2
-	VBROADCASTSD constants<>+1024(SB), Y3
+	VBROADCASTSD constants<>+1040(SB), Y3
 	VCMPPD       $0x00, Y3, Y1, Y3
 	VMULPD       Y0, Y0, Y4
 	VBLENDVPD    Y3, Y4, Y2, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPD       $0x00, Y3, Y1, Y1
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VCMPPD       $0x00, Y3, Y0, Y0
 	VORPS        Y0, Y1, Y0
-	VBROADCASTSD constants<>+736(SB), Y1
+	VBROADCASTSD constants<>+744(SB), Y1
 	VBLENDVPD    Y0, Y1, Y2, Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVUPS      X0, (AX)(SI*4)
@@ -6906,53 +6760,49 @@ rest4:
 	VMASKMOVPS   (BX)(SI*4), X1, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VBROADCASTSD constants<>+1448(SB), Y2
-	VBROADCASTSD constants<>+1456(SB), Y3
+	VBROADCASTSD constants<>+1464(SB), Y2
+	VBROADCASTSD constants<>+1472(SB), Y3
 	VMAXPD       Y1, Y3, Y1
 	VMINPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+1016(SB), Y2
+	VBROADCASTSD constants<>+1032(SB), Y2
 	VANDPS       Y2, Y0, Y2
-	VBROADCASTSD constants<>+864(SB), Y3
+	VBROADCASTSD constants<>+880(SB), Y3
 	VCMPPD       $0x01, Y3, Y2, Y3
-	VBROADCASTSD constants<>+872(SB), Y4
+	VBROADCASTSD constants<>+888(SB), Y4
 	VMULPD       Y4, Y2, Y4
 	VBLENDVPD    Y3, Y4, Y2, Y4
-	VBROADCASTSD constants<>+880(SB), Y5
+	VBROADCASTSD constants<>+896(SB), Y5
 	VPADDQ       Y5, Y4, Y4
-	VBROADCASTSD constants<>+888(SB), Y5
+	VBROADCASTSD constants<>+904(SB), Y5
 	VANDPS       Y5, Y4, Y5
-	VBROADCASTSD constants<>+896(SB), Y6
+	VBROADCASTSD constants<>+912(SB), Y6
 	VPADDQ       Y6, Y5, Y5
 	VPSRLQ       $0x34, Y4, Y4
-	VBROADCASTSD constants<>+632(SB), Y6
+	VBROADCASTSD constants<>+640(SB), Y6
 	VORPS        Y6, Y4, Y4
-	VBROADCASTSD constants<>+752(SB), Y6
+	VBROADCASTSD constants<>+872(SB), Y6
 	VSUBPD       Y6, Y4, Y4
-	VBROADCASTSD constants<>+904(SB), Y6
+	VBROADCASTSD constants<>+920(SB), Y6
 	VANDPS       Y6, Y3, Y3
 	VSUBPD       Y3, Y4, Y3
-	VBROADCASTSD constants<>+912(SB), Y4
+	VBROADCASTSD constants<>+928(SB), Y4
 	VCMPPD       $0x01, Y4, Y2, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y3
-	VBROADCASTSD constants<>+288(SB), Y4
+	VBROADCASTSD constants<>+296(SB), Y4
 	VCMPPD       $0x00, Y4, Y2, Y4
-	VBROADCASTSD constants<>+920(SB), Y6
+	VBROADCASTSD constants<>+936(SB), Y6
 	VBLENDVPD    Y4, Y6, Y3, Y3
-	VBROADCASTSD constants<>+288(SB), Y4
+	VBROADCASTSD constants<>+296(SB), Y4
 	VCMPPD       $0x01, Y4, Y2, Y2
 	VORPS        Y2, Y3, Y2
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VSUBPD       Y3, Y5, Y3
-	VBROADCASTSD constants<>+736(SB), Y4
+	VBROADCASTSD constants<>+744(SB), Y4
 	VADDPD       Y4, Y5, Y4
 	VDIVPD       Y4, Y3, Y4
 	VMULPD       Y4, Y4, Y5
-	VBROADCASTSD constants<>+928(SB), Y6
+	VBROADCASTSD constants<>+944(SB), Y6
 	VMOVAPS      Y6, Y6
-	VBROADCASTSD constants<>+936(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
-	VBROADCASTSD constants<>+944(SB), Y7
-	VFMADD213PD  Y7, Y5, Y6
 	VBROADCASTSD constants<>+952(SB), Y7
 	VFMADD213PD  Y7, Y5, Y6
 	VBROADCASTSD constants<>+960(SB), Y7
@@ -6963,35 +6813,37 @@ rest4:
 	VFMADD213PD  Y7, Y5, Y6
 	VBROADCASTSD constants<>+984(SB), Y7
 	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+992(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
+	VBROADCASTSD constants<>+1000(SB), Y7
+	VFMADD213PD  Y7, Y5, Y6
 	VFMSUB213PD  Y3, Y5, Y6
 	VMOVAPS      Y6, Y5
 	VFMADD213PD  Y3, Y4, Y5
-	VBROADCASTSD constants<>+992(SB), Y3
-	VBROADCASTSD constants<>+1000(SB), Y4
+	VBROADCASTSD constants<>+1008(SB), Y3
+	VBROADCASTSD constants<>+1016(SB), Y4
 	VMOVAPS      Y2, Y6
 	VFMADD213PD  Y5, Y4, Y6
 	VMOVAPS      Y2, Y2
 	VFMADD213PD  Y6, Y3, Y2
 	VMULPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+608(SB), Y3
-	VBROADCASTSD constants<>+616(SB), Y4
-	VMAXPD       Y2, Y4, Y2
+	VBROADCASTSD constants<>+616(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VBROADCASTSD constants<>+624(SB), Y3
-	VBROADCASTSD constants<>+632(SB), Y4
+	VMAXPD       Y2, Y3, Y2
+	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+640(SB), Y4
 	VMOVAPS      Y2, Y5
 	VFMADD213PD  Y4, Y3, Y5
-	VBROADCASTSD constants<>+632(SB), Y3
+	VBROADCASTSD constants<>+640(SB), Y3
 	VSUBPD       Y3, Y5, Y3
 	VMOVAPS      Y2, Y2
-	VBROADCASTSD constants<>+640(SB), Y4
-	VFNMADD231PD Y4, Y3, Y2
 	VBROADCASTSD constants<>+648(SB), Y4
 	VFNMADD231PD Y4, Y3, Y2
 	VBROADCASTSD constants<>+656(SB), Y4
+	VFNMADD231PD Y4, Y3, Y2
+	VBROADCASTSD constants<>+664(SB), Y4
 	VMOVAPS      Y4, Y4
-	VBROADCASTSD constants<>+664(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+672(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+680(SB), Y5
@@ -7009,55 +6861,53 @@ rest4:
 	VBROADCASTSD constants<>+728(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
 	VBROADCASTSD constants<>+736(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+744(SB), Y5
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+736(SB), Y5
+	VBROADCASTSD constants<>+744(SB), Y5
 	VMOVAPS      Y4, Y4
 	VFMADD213PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+744(SB), Y2
-	VMULPD       Y2, Y3, Y2
-	VROUNDPD     $0x08, Y2, Y2
-	VBROADCASTSD constants<>+752(SB), Y5
-	VADDPD       Y5, Y2, Y5
-	VPSLLQ       $0x34, Y5, Y5
+	VBROADCASTSD constants<>+752(SB), Y2
+	VADDPD       Y2, Y3, Y2
+	VPSRLQ       $0x01, Y2, Y3
+	VPSLLQ       $0x34, Y3, Y5
 	VMULPD       Y5, Y4, Y4
-	VSUBPD       Y2, Y3, Y2
-	VBROADCASTSD constants<>+752(SB), Y3
-	VADDPD       Y3, Y2, Y2
+	VPSUBQ       Y3, Y2, Y2
 	VPSLLQ       $0x34, Y2, Y2
 	VMULPD       Y2, Y4, Y2
-	VBROADCASTSD constants<>+744(SB), Y3
+	VBROADCASTSD constants<>+848(SB), Y3
 	VMULPD       Y3, Y1, Y3
 	VROUNDPD     $0x08, Y3, Y4
 	VSUBPD       Y4, Y3, Y3
-	VBROADCASTSD constants<>+1016(SB), Y4
+	VBROADCASTSD constants<>+1032(SB), Y4
 	VANDPS       Y4, Y3, Y3
-	VBROADCASTSD constants<>+744(SB), Y4
-	VCMPPD       $0x00, Y4, Y3, Y3
 	VBROADCASTSD constants<>+848(SB), Y4
+	VCMPPD       $0x00, Y4, Y3, Y3
+	VBROADCASTSD constants<>+856(SB), Y4
 	VANDPS       Y4, Y0, Y4
 	VORPS        Y4, Y2, Y4
 	VBLENDVPD    Y3, Y4, Y2, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPD       $0x01, Y3, Y0, Y3
-	VBROADCASTSD constants<>+920(SB), Y4
+	VBROADCASTSD constants<>+936(SB), Y4
 	VCMPPD       $0x01, Y0, Y4, Y4
 	VANDPS       Y4, Y3, Y3
 	VROUNDPD     $0x08, Y1, Y4
 	VCMPPD       $0x04, Y4, Y1, Y4
 	VANDPS       Y4, Y3, Y3
-	VBROADCASTSD constants<>+1464(SB), Y4
+	VBROADCASTSD constants<>+1480(SB), Y4
 	VBLENDVPD    Y3, Y4, Y2, Y2
-	VBROADCASTSD constants<>+1024(SB), Y3
+	VBROADCASTSD constants<>+1040(SB), Y3
 	VCMPPD       $0x00, Y3, Y1, Y3
 	VMULPD       Y0, Y0, Y4
 	VBLENDVPD    Y3, Y4, Y2, Y2
-	VBROADCASTSD constants<>+288(SB), Y3
+	VBROADCASTSD constants<>+296(SB), Y3
 	VCMPPD       $0x00, Y3, Y1, Y1
-	VBROADCASTSD constants<>+736(SB), Y3
+	VBROADCASTSD constants<>+744(SB), Y3
 	VCMPPD       $0x00, Y3, Y0, Y0
 	VORPS        Y0, Y1, Y0
-	VBROADCASTSD constants<>+736(SB), Y1
+	VBROADCASTSD constants<>+744(SB), Y1
 	VBLENDVPD    Y0, Y1, Y2, Y0
 	VCVTPD2PSY   Y0, X0
 	MOVQ         CX, DX
@@ -7083,95 +6933,95 @@ TEXT ·expFloat32AVX512(SB), NOSPLIT, $0-40
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Z0
-	VMOVUPS      64(DX)(BX*4), Z3
-	VMOVUPS      128(DX)(BX*4), Z4
-	VMOVUPS      192(DX)(BX*4), Z5
+	VMOVUPS      64(DX)(BX*4), Z2
+	VMOVUPS      128(DX)(BX*4), Z3
+	VMOVUPS      192(DX)(BX*4), Z4
 	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+8(SB), Z2
-	VMAXPS       Z0, Z2, Z0
-	VMAXPS       Z3, Z2, Z3
-	VMAXPS       Z4, Z2, Z4
-	VMAXPS       Z5, Z2, Z2
 	VMINPS       Z0, Z1, Z0
+	VMINPS       Z2, Z1, Z2
 	VMINPS       Z3, Z1, Z3
 	VMINPS       Z4, Z1, Z4
-	VMINPS       Z2, Z1, Z8
+	VBROADCASTSD constants<>+1488(SB), Z1
+	VCMPPS       $0x05, Z1, Z0, K1
+	VCMPPS       $0x05, Z1, Z2, K2
+	VCMPPS       $0x05, Z1, Z3, K3
+	VCMPPS       $0x05, Z1, Z4, K4
 	VBROADCASTSD constants<>+16(SB), Z1
-	VBROADCASTSD constants<>+24(SB), Z2
-	VMOVAPS      Z0, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z4, Z7
-	VMOVAPS      Z8, Z9
-	VFMADD213PS  Z2, Z1, Z5
-	VFMADD213PS  Z2, Z1, Z6
-	VFMADD213PS  Z2, Z1, Z7
-	VFMADD213PS  Z2, Z1, Z9
+	VBROADCASTSD constants<>+24(SB), Z5
+	VMOVAPS      Z0, Z6
+	VMOVAPS      Z2, Z7
+	VMOVAPS      Z3, Z8
+	VMOVAPS      Z4, Z9
+	VFMADD213PS  Z5, Z1, Z6
+	VFMADD213PS  Z5, Z1, Z7
+	VFMADD213PS  Z5, Z1, Z8
+	VFMADD213PS  Z5, Z1, Z9
 	VBROADCASTSD constants<>+24(SB), Z1
-	VSUBPS       Z1, Z5, Z2
 	VSUBPS       Z1, Z6, Z5
 	VSUBPS       Z1, Z7, Z6
+	VSUBPS       Z1, Z8, Z7
 	VSUBPS       Z1, Z9, Z1
 	VMOVAPS      Z0, Z0
+	VMOVAPS      Z2, Z2
 	VMOVAPS      Z3, Z3
-	VMOVAPS      Z4, Z4
-	VMOVAPS      Z8, Z8
-	VBROADCASTSD constants<>+32(SB), Z7
-	VFNMADD231PS Z7, Z2, Z0
-	VFNMADD231PS Z7, Z5, Z3
-	VFNMADD231PS Z7, Z6, Z4
-	VFNMADD231PS Z7, Z1, Z8
-	VBROADCASTSD constants<>+40(SB), Z7
-	VFNMADD231PS Z7, Z2, Z0
-	VFNMADD231PS Z7, Z5, Z3
-	VFNMADD231PS Z7, Z6, Z4
-	VFNMADD231PS Z7, Z1, Z8
-	VBROADCASTSD constants<>+48(SB), Z7
-	VMOVAPS      Z7, Z9
-	VMOVAPS      Z7, Z10
-	VMOVAPS      Z7, Z11
-	VMOVAPS      Z7, Z12
-	VBROADCASTSD constants<>+56(SB), Z7
-	VFMADD213PS  Z7, Z0, Z9
-	VFMADD213PS  Z7, Z3, Z10
-	VFMADD213PS  Z7, Z4, Z11
-	VFMADD213PS  Z7, Z8, Z12
-	VBROADCASTSD constants<>+64(SB), Z7
-	VFMADD213PS  Z7, Z0, Z9
-	VFMADD213PS  Z7, Z3, Z10
-	VFMADD213PS  Z7, Z4, Z11
-	VFMADD213PS  Z7, Z8, Z12
-	VBROADCASTSD constants<>+72(SB), Z7
-	VFMADD213PS  Z7, Z0, Z9
-	VFMADD213PS  Z7, Z3, Z10
-	VFMADD213PS  Z7, Z4, Z11
-	VFMADD213PS  Z7, Z8, Z12
-	VBROADCASTSD constants<>+80(SB), Z7
-	VFMADD213PS  Z7, Z0, Z9
-	VFMADD213PS  Z7, Z3, Z10
-	VFMADD213PS  Z7, Z4, Z11
-	VFMADD213PS  Z7, Z8, Z12
-	VBROADCASTSD constants<>+88(SB), Z7
+	VMOVAPS      Z4, Z8
+	VBROADCASTSD constants<>+32(SB), Z4
+	VFNMADD231PS Z4, Z5, Z0
+	VFNMADD231PS Z4, Z6, Z2
+	VFNMADD231PS Z4, Z7, Z3
+	VFNMADD231PS Z4, Z1, Z8
+	VBROADCASTSD constants<>+40(SB), Z4
+	VFNMADD231PS Z4, Z5, Z0
+	VFNMADD231PS Z4, Z6, Z2
+	VFNMADD231PS Z4, Z7, Z3
+	VFNMADD231PS Z4, Z1, Z8
+	VBROADCASTSD constants<>+48(SB), Z4
+	VMOVAPS      Z4, Z9
+	VMOVAPS      Z4, Z10
+	VMOVAPS      Z4, Z11
+	VMOVAPS      Z4, Z12
+	VBROADCASTSD constants<>+56(SB), Z4
+	VFMADD213PS  Z4, Z0, Z9
+	VFMADD213PS  Z4, Z2, Z10
+	VFMADD213PS  Z4, Z3, Z11
+	VFMADD213PS  Z4, Z8, Z12
+	VBROADCASTSD constants<>+64(SB), Z4
+	VFMADD213PS  Z4, Z0, Z9
+	VFMADD213PS  Z4, Z2, Z10
+	VFMADD213PS  Z4, Z3, Z11
+	VFMADD213PS  Z4, Z8, Z12
+	VBROADCASTSD constants<>+72(SB), Z4
+	VFMADD213PS  Z4, Z0, Z9
+	VFMADD213PS  Z4, Z2, Z10
+	VFMADD213PS  Z4, Z3, Z11
+	VFMADD213PS  Z4, Z8, Z12
+	VBROADCASTSD constants<>+80(SB), Z4
+	VFMADD213PS  Z4, Z0, Z9
+	VFMADD213PS  Z4, Z2, Z10
+	VFMADD213PS  Z4, Z3, Z11
+	VFMADD213PS  Z4, Z8, Z12
+	VBROADCASTSD constants<>+88(SB), Z4
 	VMOVAPS      Z9, Z9
 	VMOVAPS      Z10, Z10
 	VMOVAPS      Z11, Z11
 	VMOVAPS      Z12, Z12
-	VFMADD213PS  Z7, Z0, Z9
-	VFMADD213PS  Z7, Z3, Z10
-	VFMADD213PS  Z7, Z4, Z11
-	VFMADD213PS  Z7, Z8, Z12
-	VBROADCASTSD constants<>+88(SB), Z7
+	VFMADD213PS  Z4, Z0, Z9
+	VFMADD213PS  Z4, Z2, Z10
+	VFMADD213PS  Z4, Z3, Z11
+	VFMADD213PS  Z4, Z8, Z12
+	VBROADCASTSD constants<>+88(SB), Z4
 	VMOVAPS      Z9, Z9
 	VMOVAPS      Z10, Z10
 	VMOVAPS      Z11, Z11
 	VMOVAPS      Z12, Z12
-	VFMADD213PS  Z7, Z0, Z9
-	VFMADD213PS  Z7, Z3, Z10
-	VFMADD213PS  Z7, Z4, Z11
-	VFMADD213PS  Z7, Z8, Z12
-	VSCALEFPS    Z2, Z9, Z0
-	VSCALEFPS    Z5, Z10, Z2
-	VSCALEFPS    Z6, Z11, Z3
-	VSCALEFPS    Z1, Z12, Z1
+	VFMADD213PS  Z4, Z0, Z9
+	VFMADD213PS  Z4, Z2, Z10
+	VFMADD213PS  Z4, Z3, Z11
+	VFMADD213PS  Z4, Z8, Z12
+	VSCALEFPS.Z  Z5, Z9, K1, Z0
+	VSCALEFPS.Z  Z6, Z10, K2, Z2
+	VSCALEFPS.Z  Z7, Z11, K3, Z3
+	VSCALEFPS.Z  Z1, Z12, K4, Z1
 	VMOVUPS      Z0, (AX)(BX*4)
 	VMOVUPS      Z2, 64(AX)(BX*4)
 	VMOVUPS      Z3, 128(AX)(BX*4)
@@ -7188,9 +7038,9 @@ rest2:
 turn3:
 	VMOVUPS      (DX)(BX*4), Z0
 	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+8(SB), Z2
-	VMAXPS       Z0, Z2, Z0
 	VMINPS       Z0, Z1, Z0
+	VBROADCASTSD constants<>+1488(SB), Z1
+	VCMPPS       $0x05, Z1, Z0, K1
 	VBROADCASTSD constants<>+16(SB), Z1
 	VBROADCASTSD constants<>+24(SB), Z2
 	VMOVAPS      Z0, Z3
@@ -7218,7 +7068,7 @@ turn3:
 	VBROADCASTSD constants<>+88(SB), Z3
 	VMOVAPS      Z2, Z2
 	VFMADD213PS  Z3, Z0, Z2
-	VSCALEFPS    Z1, Z2, Z0
+	VSCALEFPS.Z  Z1, Z2, K1, Z0
 	VMOVUPS      Z0, (AX)(BX*4)
 	ADDQ         $0x00000010, BX
 	CMPQ         BX, SI
@@ -7232,9 +7082,9 @@ rest4:
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
 	VBROADCASTSD constants<>+0(SB), Z1
-	VBROADCASTSD constants<>+8(SB), Z2
-	VMAXPS       Z0, Z2, Z0
 	VMINPS       Z0, Z1, Z0
+	VBROADCASTSD constants<>+1488(SB), Z1
+	VCMPPS       $0x05, Z1, Z0, K2
 	VBROADCASTSD constants<>+16(SB), Z1
 	VBROADCASTSD constants<>+24(SB), Z2
 	VMOVAPS      Z0, Z3
@@ -7262,7 +7112,7 @@ rest4:
 	VBROADCASTSD constants<>+88(SB), Z3
 	VMOVAPS      Z2, Z2
 	VFMADD213PS  Z3, Z0, Z2
-	VSCALEFPS    Z1, Z2, Z0
+	VSCALEFPS.Z  Z1, Z2, K2, Z0
 	VMOVDQU32    Z0, K1, (AX)(BX*4)
 
 done5:
@@ -7376,7 +7226,7 @@ turn1:
 	VMAXPS       Z3, Z7, Z7
 	VMAXPS       Z3, Z12, Z12
 	VMAXPS       Z3, Z13, Z13
-	VBROADCASTSD constants<>+96(SB), Z3
+	VBROADCASTSD constants<>+232(SB), Z3
 	VADDPS       Z3, Z5, Z5
 	VADDPS       Z3, Z7, Z7
 	VADDPS       Z3, Z12, Z12
@@ -7456,7 +7306,7 @@ turn3:
 	VXORPS       Z1, Z2, Z1
 	VBROADCASTSD constants<>+224(SB), Z3
 	VMAXPS       Z3, Z1, Z1
-	VBROADCASTSD constants<>+96(SB), Z3
+	VBROADCASTSD constants<>+232(SB), Z3
 	VADDPS       Z3, Z1, Z1
 	VPSLLD       $0x17, Z1, Z1
 	VBROADCASTSD constants<>+88(SB), Z3
@@ -7512,7 +7362,7 @@ rest4:
 	VXORPS       Z1, Z2, Z1
 	VBROADCASTSD constants<>+224(SB), Z3
 	VMAXPS       Z3, Z1, Z1
-	VBROADCASTSD constants<>+96(SB), Z3
+	VBROADCASTSD constants<>+232(SB), Z3
 	VADDPS       Z3, Z1, Z1
 	VPSLLD       $0x17, Z1, Z1
 	VBROADCASTSD constants<>+88(SB), Z3
@@ -7578,17 +7428,17 @@ turn1:
 	VMULPS       Z3, Z3, Z14
 	VMULPS       Z5, Z5, Z16
 	VMULPS       Z18, Z18, Z19
-	VBROADCASTSD constants<>+304(SB), Z7
+	VBROADCASTSD constants<>+312(SB), Z7
 	VMOVAPS      Z7, Z13
 	VMOVAPS      Z7, Z15
 	VMOVAPS      Z7, Z17
 	VMOVAPS      Z7, Z20
-	VBROADCASTSD constants<>+312(SB), Z7
+	VBROADCASTSD constants<>+320(SB), Z7
 	VFMADD213PS  Z7, Z6, Z13
 	VFMADD213PS  Z7, Z14, Z15
 	VFMADD213PS  Z7, Z16, Z17
 	VFMADD213PS  Z7, Z19, Z20
-	VBROADCASTSD constants<>+320(SB), Z7
+	VBROADCASTSD constants<>+328(SB), Z7
 	VFMADD213PS  Z7, Z6, Z13
 	VFMADD213PS  Z7, Z14, Z15
 	VFMADD213PS  Z7, Z16, Z17
@@ -7605,8 +7455,8 @@ turn1:
 	VFMADD213PS  Z9, Z3, Z7
 	VFMADD213PS  Z10, Z5, Z13
 	VFMADD213PS  Z12, Z18, Z14
-	VBROADCASTSD constants<>+328(SB), Z1
-	VBROADCASTSD constants<>+336(SB), Z3
+	VBROADCASTSD constants<>+336(SB), Z1
+	VBROADCASTSD constants<>+344(SB), Z3
 	VMOVAPS      Z0, Z5
 	VMOVAPS      Z2, Z8
 	VMOVAPS      Z4, Z9
@@ -7648,17 +7498,17 @@ turn3:
 	VADDPS       Z3, Z1, Z1
 	VDIVPS       Z1, Z2, Z1
 	VMULPS       Z1, Z1, Z3
-	VBROADCASTSD constants<>+304(SB), Z4
+	VBROADCASTSD constants<>+312(SB), Z4
 	VMOVAPS      Z4, Z4
-	VBROADCASTSD constants<>+312(SB), Z5
-	VFMADD213PS  Z5, Z3, Z4
 	VBROADCASTSD constants<>+320(SB), Z5
+	VFMADD213PS  Z5, Z3, Z4
+	VBROADCASTSD constants<>+328(SB), Z5
 	VFMADD213PS  Z5, Z3, Z4
 	VFMSUB213PS  Z2, Z3, Z4
 	VMOVAPS      Z4, Z3
 	VFMADD213PS  Z2, Z1, Z3
-	VBROADCASTSD constants<>+328(SB), Z1
-	VBROADCASTSD constants<>+336(SB), Z2
+	VBROADCASTSD constants<>+336(SB), Z1
+	VBROADCASTSD constants<>+344(SB), Z2
 	VMOVAPS      Z0, Z4
 	VFMADD213PS  Z3, Z2, Z4
 	VMOVAPS      Z0, Z0
@@ -7685,17 +7535,17 @@ rest4:
 	VADDPS       Z3, Z1, Z1
 	VDIVPS       Z1, Z2, Z1
 	VMULPS       Z1, Z1, Z3
-	VBROADCASTSD constants<>+304(SB), Z4
+	VBROADCASTSD constants<>+312(SB), Z4
 	VMOVAPS      Z4, Z4
-	VBROADCASTSD constants<>+312(SB), Z5
-	VFMADD213PS  Z5, Z3, Z4
 	VBROADCASTSD constants<>+320(SB), Z5
+	VFMADD213PS  Z5, Z3, Z4
+	VBROADCASTSD constants<>+328(SB), Z5
 	VFMADD213PS  Z5, Z3, Z4
 	VFMSUB213PS  Z2, Z3, Z4
 	VMOVAPS      Z4, Z3
 	VFMADD213PS  Z2, Z1, Z3
-	VBROADCASTSD constants<>+328(SB), Z1
-	VBROADCASTSD constants<>+336(SB), Z2
+	VBROADCASTSD constants<>+336(SB), Z1
+	VBROADCASTSD constants<>+344(SB), Z2
 	VMOVAPS      Z0, Z4
 	VFMADD213PS  Z3, Z2, Z4
 	VMOVAPS      Z0, Z0
@@ -7756,17 +7606,17 @@ turn1:
 	VMULPS       Z3, Z3, Z14
 	VMULPS       Z5, Z5, Z16
 	VMULPS       Z18, Z18, Z19
-	VBROADCASTSD constants<>+304(SB), Z7
+	VBROADCASTSD constants<>+312(SB), Z7
 	VMOVAPS      Z7, Z13
 	VMOVAPS      Z7, Z15
 	VMOVAPS      Z7, Z17
 	VMOVAPS      Z7, Z20
-	VBROADCASTSD constants<>+312(SB), Z7
+	VBROADCASTSD constants<>+320(SB), Z7
 	VFMADD213PS  Z7, Z6, Z13
 	VFMADD213PS  Z7, Z14, Z15
 	VFMADD213PS  Z7, Z16, Z17
 	VFMADD213PS  Z7, Z19, Z20
-	VBROADCASTSD constants<>+320(SB), Z7
+	VBROADCASTSD constants<>+328(SB), Z7
 	VFMADD213PS  Z7, Z6, Z13
 	VFMADD213PS  Z7, Z14, Z15
 	VFMADD213PS  Z7, Z16, Z17
@@ -7817,11 +7667,11 @@ turn3:
 	VADDPS       Z3, Z1, Z1
 	VDIVPS       Z1, Z2, Z1
 	VMULPS       Z1, Z1, Z3
-	VBROADCASTSD constants<>+304(SB), Z4
+	VBROADCASTSD constants<>+312(SB), Z4
 	VMOVAPS      Z4, Z4
-	VBROADCASTSD constants<>+312(SB), Z5
-	VFMADD213PS  Z5, Z3, Z4
 	VBROADCASTSD constants<>+320(SB), Z5
+	VFMADD213PS  Z5, Z3, Z4
+	VBROADCASTSD constants<>+328(SB), Z5
 	VFMADD213PS  Z5, Z3, Z4
 	VFMSUB213PS  Z2, Z3, Z4
 	VMOVAPS      Z4, Z3
@@ -7851,11 +7701,11 @@ rest4:
 	VADDPS       Z3, Z1, Z1
 	VDIVPS       Z1, Z2, Z1
 	VMULPS       Z1, Z1, Z3
-	VBROADCASTSD constants<>+304(SB), Z4
+	VBROADCASTSD constants<>+312(SB), Z4
 	VMOVAPS      Z4, Z4
-	VBROADCASTSD constants<>+312(SB), Z5
-	VFMADD213PS  Z5, Z3, Z4
 	VBROADCASTSD constants<>+320(SB), Z5
+	VFMADD213PS  Z5, Z3, Z4
+	VBROADCASTSD constants<>+328(SB), Z5
 	VFMADD213PS  Z5, Z3, Z4
 	VFMSUB213PS  Z2, Z3, Z4
 	VMOVAPS      Z4, Z3
@@ -7924,17 +7774,17 @@ turn1:
 	VMULPS       Z10, Z10, Z22
 	VMULPS       Z13, Z13, Z24
 	VMULPS       Z26, Z26, Z27
-	VBROADCASTSD constants<>+304(SB), Z17
+	VBROADCASTSD constants<>+312(SB), Z17
 	VMOVAPS      Z17, Z21
 	VMOVAPS      Z17, Z23
 	VMOVAPS      Z17, Z25
 	VMOVAPS      Z17, Z28
-	VBROADCASTSD constants<>+312(SB), Z17
+	VBROADCASTSD constants<>+320(SB), Z17
 	VFMADD213PS  Z17, Z12, Z21
 	VFMADD213PS  Z17, Z22, Z23
 	VFMADD213PS  Z17, Z24, Z25
 	VFMADD213PS  Z17, Z27, Z28
-	VBROADCASTSD constants<>+320(SB), Z17
+	VBROADCASTSD constants<>+328(SB), Z17
 	VFMADD213PS  Z17, Z12, Z21
 	VFMADD213PS  Z17, Z22, Z23
 	VFMADD213PS  Z17, Z24, Z25
@@ -7980,8 +7830,8 @@ turn1:
 	VMOVDQU32    Z4, K2, Z12
 	VMOVDQU32    Z6, K3, Z13
 	VMOVDQU32    Z1, K4, Z14
-	VBROADCASTSD constants<>+328(SB), Z1
-	VBROADCASTSD constants<>+336(SB), Z2
+	VBROADCASTSD constants<>+336(SB), Z1
+	VBROADCASTSD constants<>+344(SB), Z2
 	VMOVAPS      Z8, Z4
 	VMOVAPS      Z9, Z6
 	VMOVAPS      Z11, Z15
@@ -8034,11 +7884,11 @@ turn3:
 	VADDPS       Z5, Z2, Z2
 	VDIVPS       Z2, Z4, Z2
 	VMULPS       Z2, Z2, Z5
-	VBROADCASTSD constants<>+304(SB), Z6
+	VBROADCASTSD constants<>+312(SB), Z6
 	VMOVAPS      Z6, Z6
-	VBROADCASTSD constants<>+312(SB), Z7
-	VFMADD213PS  Z7, Z5, Z6
 	VBROADCASTSD constants<>+320(SB), Z7
+	VFMADD213PS  Z7, Z5, Z6
+	VBROADCASTSD constants<>+328(SB), Z7
 	VFMADD213PS  Z7, Z5, Z6
 	VFMSUB213PS  Z4, Z5, Z6
 	VMOVAPS      Z6, Z5
@@ -8051,8 +7901,8 @@ turn3:
 	VADDPS       Z1, Z5, Z1
 	VMOVAPS      Z5, Z2
 	VMOVDQU32    Z1, K1, Z2
-	VBROADCASTSD constants<>+328(SB), Z1
-	VBROADCASTSD constants<>+336(SB), Z4
+	VBROADCASTSD constants<>+336(SB), Z1
+	VBROADCASTSD constants<>+344(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PS  Z2, Z4, Z5
 	VMOVAPS      Z3, Z2
@@ -8084,11 +7934,11 @@ rest4:
 	VADDPS       Z5, Z2, Z2
 	VDIVPS       Z2, Z4, Z2
 	VMULPS       Z2, Z2, Z5
-	VBROADCASTSD constants<>+304(SB), Z6
+	VBROADCASTSD constants<>+312(SB), Z6
 	VMOVAPS      Z6, Z6
-	VBROADCASTSD constants<>+312(SB), Z7
-	VFMADD213PS  Z7, Z5, Z6
 	VBROADCASTSD constants<>+320(SB), Z7
+	VFMADD213PS  Z7, Z5, Z6
+	VBROADCASTSD constants<>+328(SB), Z7
 	VFMADD213PS  Z7, Z5, Z6
 	VFMSUB213PS  Z4, Z5, Z6
 	VMOVAPS      Z6, Z5
@@ -8101,8 +7951,8 @@ rest4:
 	VADDPS       Z1, Z5, Z1
 	VMOVAPS      Z5, Z2
 	VMOVDQU32    Z1, K2, Z2
-	VBROADCASTSD constants<>+328(SB), Z1
-	VBROADCASTSD constants<>+336(SB), Z4
+	VBROADCASTSD constants<>+336(SB), Z1
+	VBROADCASTSD constants<>+344(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PS  Z2, Z4, Z5
 	VMOVAPS      Z3, Z2
@@ -8132,8 +7982,8 @@ turn1:
 	VMOVUPS      64(DX)(BX*4), Z4
 	VMOVUPS      128(DX)(BX*4), Z6
 	VMOVUPS      192(DX)(BX*4), Z8
-	VBROADCASTSD constants<>+344(SB), Z1
-	VBROADCASTSD constants<>+352(SB), Z2
+	VBROADCASTSD constants<>+352(SB), Z1
+	VBROADCASTSD constants<>+360(SB), Z2
 	VANDPS       Z2, Z0, Z3
 	VANDPS       Z2, Z4, Z5
 	VANDPS       Z2, Z6, Z7
@@ -8217,7 +8067,7 @@ turn1:
 	VFMADD213PS  Z3, Z14, Z17
 	VFMADD213PS  Z5, Z15, Z18
 	VFMADD213PS  Z12, Z16, Z19
-	VBROADCASTSD constants<>+96(SB), Z2
+	VBROADCASTSD constants<>+232(SB), Z2
 	VADDPS       Z2, Z7, Z3
 	VADDPS       Z2, Z9, Z5
 	VADDPS       Z2, Z10, Z7
@@ -8239,7 +8089,7 @@ turn1:
 	VFMADD213PS  Z9, Z3, Z13
 	VFMADD213PS  Z10, Z5, Z14
 	VFMADD213PS  Z1, Z12, Z15
-	VBROADCASTSD constants<>+360(SB), Z1
+	VBROADCASTSD constants<>+368(SB), Z1
 	VADDPS       Z1, Z11, Z2
 	VADDPS       Z1, Z13, Z3
 	VADDPS       Z1, Z14, Z5
@@ -8272,8 +8122,8 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*4), Z0
-	VBROADCASTSD constants<>+344(SB), Z1
-	VBROADCASTSD constants<>+352(SB), Z2
+	VBROADCASTSD constants<>+352(SB), Z1
+	VBROADCASTSD constants<>+360(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VMINPS       Z2, Z1, Z1
 	VADDPS       Z1, Z1, Z1
@@ -8303,14 +8153,14 @@ turn3:
 	VMULPS       Z1, Z1, Z4
 	VMOVAPS      Z4, Z4
 	VFMADD213PS  Z1, Z3, Z4
-	VBROADCASTSD constants<>+96(SB), Z1
+	VBROADCASTSD constants<>+232(SB), Z1
 	VADDPS       Z1, Z2, Z1
 	VPSLLD       $0x17, Z1, Z1
 	VBROADCASTSD constants<>+88(SB), Z2
 	VSUBPS       Z2, Z1, Z2
 	VMOVAPS      Z4, Z3
 	VFMADD213PS  Z2, Z1, Z3
-	VBROADCASTSD constants<>+360(SB), Z1
+	VBROADCASTSD constants<>+368(SB), Z1
 	VADDPS       Z1, Z3, Z1
 	VDIVPS       Z1, Z3, Z1
 	VBROADCASTSD constants<>+216(SB), Z2
@@ -8328,8 +8178,8 @@ rest4:
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
-	VBROADCASTSD constants<>+344(SB), Z1
-	VBROADCASTSD constants<>+352(SB), Z2
+	VBROADCASTSD constants<>+352(SB), Z1
+	VBROADCASTSD constants<>+360(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VMINPS       Z2, Z1, Z1
 	VADDPS       Z1, Z1, Z1
@@ -8359,14 +8209,14 @@ rest4:
 	VMULPS       Z1, Z1, Z4
 	VMOVAPS      Z4, Z4
 	VFMADD213PS  Z1, Z3, Z4
-	VBROADCASTSD constants<>+96(SB), Z1
+	VBROADCASTSD constants<>+232(SB), Z1
 	VADDPS       Z1, Z2, Z1
 	VPSLLD       $0x17, Z1, Z1
 	VBROADCASTSD constants<>+88(SB), Z2
 	VSUBPS       Z2, Z1, Z2
 	VMOVAPS      Z4, Z3
 	VFMADD213PS  Z2, Z1, Z3
-	VBROADCASTSD constants<>+360(SB), Z1
+	VBROADCASTSD constants<>+368(SB), Z1
 	VADDPS       Z1, Z3, Z1
 	VDIVPS       Z1, Z3, Z1
 	VBROADCASTSD constants<>+216(SB), Z2
@@ -8391,118 +8241,118 @@ TEXT ·sigmoidFloat32AVX512(SB), NOSPLIT, $0-40
 
 turn1:
 	VMOVUPS      (DX)(BX*4), Z0
-	VMOVUPS      64(DX)(BX*4), Z4
-	VMOVUPS      128(DX)(BX*4), Z6
-	VMOVUPS      192(DX)(BX*4), Z8
-	VBROADCASTSD constants<>+8(SB), Z1
-	VBROADCASTSD constants<>+216(SB), Z2
-	VORPS        Z2, Z0, Z3
-	VORPS        Z2, Z4, Z5
-	VORPS        Z2, Z6, Z7
-	VORPS        Z2, Z8, Z2
-	VMAXPS       Z3, Z1, Z3
-	VMAXPS       Z5, Z1, Z5
-	VMAXPS       Z7, Z1, Z7
-	VMAXPS       Z2, Z1, Z12
+	VMOVUPS      64(DX)(BX*4), Z3
+	VMOVUPS      128(DX)(BX*4), Z5
+	VMOVUPS      192(DX)(BX*4), Z7
+	VBROADCASTSD constants<>+216(SB), Z1
+	VORPS        Z1, Z0, Z2
+	VORPS        Z1, Z3, Z4
+	VORPS        Z1, Z5, Z6
+	VORPS        Z1, Z7, Z8
+	VBROADCASTSD constants<>+1488(SB), Z1
+	VCMPPS       $0x05, Z1, Z2, K1
+	VCMPPS       $0x05, Z1, Z4, K2
+	VCMPPS       $0x05, Z1, Z6, K3
+	VCMPPS       $0x05, Z1, Z8, K4
 	VBROADCASTSD constants<>+16(SB), Z1
-	VBROADCASTSD constants<>+24(SB), Z2
-	VMOVAPS      Z3, Z9
-	VMOVAPS      Z5, Z10
-	VMOVAPS      Z7, Z11
-	VMOVAPS      Z12, Z13
-	VFMADD213PS  Z2, Z1, Z9
-	VFMADD213PS  Z2, Z1, Z10
-	VFMADD213PS  Z2, Z1, Z11
-	VFMADD213PS  Z2, Z1, Z13
+	VBROADCASTSD constants<>+24(SB), Z9
+	VMOVAPS      Z2, Z10
+	VMOVAPS      Z4, Z11
+	VMOVAPS      Z6, Z12
+	VMOVAPS      Z8, Z13
+	VFMADD213PS  Z9, Z1, Z10
+	VFMADD213PS  Z9, Z1, Z11
+	VFMADD213PS  Z9, Z1, Z12
+	VFMADD213PS  Z9, Z1, Z13
 	VBROADCASTSD constants<>+24(SB), Z1
-	VSUBPS       Z1, Z9, Z2
 	VSUBPS       Z1, Z10, Z9
 	VSUBPS       Z1, Z11, Z10
+	VSUBPS       Z1, Z12, Z11
 	VSUBPS       Z1, Z13, Z1
-	VMOVAPS      Z3, Z3
-	VMOVAPS      Z5, Z5
-	VMOVAPS      Z7, Z7
-	VMOVAPS      Z12, Z12
-	VBROADCASTSD constants<>+32(SB), Z11
-	VFNMADD231PS Z11, Z2, Z3
-	VFNMADD231PS Z11, Z9, Z5
-	VFNMADD231PS Z11, Z10, Z7
-	VFNMADD231PS Z11, Z1, Z12
-	VBROADCASTSD constants<>+40(SB), Z11
-	VFNMADD231PS Z11, Z2, Z3
-	VFNMADD231PS Z11, Z9, Z5
-	VFNMADD231PS Z11, Z10, Z7
-	VFNMADD231PS Z11, Z1, Z12
-	VBROADCASTSD constants<>+48(SB), Z11
-	VMOVAPS      Z11, Z13
-	VMOVAPS      Z11, Z14
-	VMOVAPS      Z11, Z15
-	VMOVAPS      Z11, Z16
-	VBROADCASTSD constants<>+56(SB), Z11
-	VFMADD213PS  Z11, Z3, Z13
-	VFMADD213PS  Z11, Z5, Z14
-	VFMADD213PS  Z11, Z7, Z15
-	VFMADD213PS  Z11, Z12, Z16
-	VBROADCASTSD constants<>+64(SB), Z11
-	VFMADD213PS  Z11, Z3, Z13
-	VFMADD213PS  Z11, Z5, Z14
-	VFMADD213PS  Z11, Z7, Z15
-	VFMADD213PS  Z11, Z12, Z16
-	VBROADCASTSD constants<>+72(SB), Z11
-	VFMADD213PS  Z11, Z3, Z13
-	VFMADD213PS  Z11, Z5, Z14
-	VFMADD213PS  Z11, Z7, Z15
-	VFMADD213PS  Z11, Z12, Z16
-	VBROADCASTSD constants<>+80(SB), Z11
-	VFMADD213PS  Z11, Z3, Z13
-	VFMADD213PS  Z11, Z5, Z14
-	VFMADD213PS  Z11, Z7, Z15
-	VFMADD213PS  Z11, Z12, Z16
-	VBROADCASTSD constants<>+88(SB), Z11
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z4, Z4
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z8, Z12
+	VBROADCASTSD constants<>+32(SB), Z8
+	VFNMADD231PS Z8, Z9, Z2
+	VFNMADD231PS Z8, Z10, Z4
+	VFNMADD231PS Z8, Z11, Z6
+	VFNMADD231PS Z8, Z1, Z12
+	VBROADCASTSD constants<>+40(SB), Z8
+	VFNMADD231PS Z8, Z9, Z2
+	VFNMADD231PS Z8, Z10, Z4
+	VFNMADD231PS Z8, Z11, Z6
+	VFNMADD231PS Z8, Z1, Z12
+	VBROADCASTSD constants<>+48(SB), Z8
+	VMOVAPS      Z8, Z13
+	VMOVAPS      Z8, Z14
+	VMOVAPS      Z8, Z15
+	VMOVAPS      Z8, Z16
+	VBROADCASTSD constants<>+56(SB), Z8
+	VFMADD213PS  Z8, Z2, Z13
+	VFMADD213PS  Z8, Z4, Z14
+	VFMADD213PS  Z8, Z6, Z15
+	VFMADD213PS  Z8, Z12, Z16
+	VBROADCASTSD constants<>+64(SB), Z8
+	VFMADD213PS  Z8, Z2, Z13
+	VFMADD213PS  Z8, Z4, Z14
+	VFMADD213PS  Z8, Z6, Z15
+	VFMADD213PS  Z8, Z12, Z16
+	VBROADCASTSD constants<>+72(SB), Z8
+	VFMADD213PS  Z8, Z2, Z13
+	VFMADD213PS  Z8, Z4, Z14
+	VFMADD213PS  Z8, Z6, Z15
+	VFMADD213PS  Z8, Z12, Z16
+	VBROADCASTSD constants<>+80(SB), Z8
+	VFMADD213PS  Z8, Z2, Z13
+	VFMADD213PS  Z8, Z4, Z14
+	VFMADD213PS  Z8, Z6, Z15
+	VFMADD213PS  Z8, Z12, Z16
+	VBROADCASTSD constants<>+88(SB), Z8
 	VMOVAPS      Z13, Z13
 	VMOVAPS      Z14, Z14
 	VMOVAPS      Z15, Z15
 	VMOVAPS      Z16, Z16
-	VFMADD213PS  Z11, Z3, Z13
-	VFMADD213PS  Z11, Z5, Z14
-	VFMADD213PS  Z11, Z7, Z15
-	VFMADD213PS  Z11, Z12, Z16
-	VBROADCASTSD constants<>+88(SB), Z11
+	VFMADD213PS  Z8, Z2, Z13
+	VFMADD213PS  Z8, Z4, Z14
+	VFMADD213PS  Z8, Z6, Z15
+	VFMADD213PS  Z8, Z12, Z16
+	VBROADCASTSD constants<>+88(SB), Z8
 	VMOVAPS      Z13, Z13
 	VMOVAPS      Z14, Z14
 	VMOVAPS      Z15, Z15
 	VMOVAPS      Z16, Z16
-	VFMADD213PS  Z11, Z3, Z13
-	VFMADD213PS  Z11, Z5, Z14
-	VFMADD213PS  Z11, Z7, Z15
-	VFMADD213PS  Z11, Z12, Z16
-	VSCALEFPS    Z2, Z13, Z2
-	VSCALEFPS    Z9, Z14, Z3
-	VSCALEFPS    Z10, Z15, Z5
-	VSCALEFPS    Z1, Z16, Z7
-	VBROADCASTSD constants<>+288(SB), Z1
+	VFMADD213PS  Z8, Z2, Z13
+	VFMADD213PS  Z8, Z4, Z14
+	VFMADD213PS  Z8, Z6, Z15
+	VFMADD213PS  Z8, Z12, Z16
+	VSCALEFPS.Z  Z9, Z13, K1, Z2
+	VSCALEFPS.Z  Z10, Z14, K2, Z4
+	VSCALEFPS.Z  Z11, Z15, K3, Z6
+	VSCALEFPS.Z  Z1, Z16, K4, Z8
+	VBROADCASTSD constants<>+296(SB), Z1
 	VCMPPS       $0x01, Z1, Z0, K1
-	VCMPPS       $0x01, Z1, Z4, K2
-	VCMPPS       $0x01, Z1, Z6, K3
-	VCMPPS       $0x01, Z1, Z8, K4
+	VCMPPS       $0x01, Z1, Z3, K2
+	VCMPPS       $0x01, Z1, Z5, K3
+	VCMPPS       $0x01, Z1, Z7, K4
 	VBROADCASTSD constants<>+88(SB), Z0
 	VMOVAPS      Z0, Z1
-	VMOVAPS      Z0, Z4
-	VMOVAPS      Z0, Z6
-	VMOVAPS      Z0, Z8
+	VMOVAPS      Z0, Z3
+	VMOVAPS      Z0, Z5
+	VMOVAPS      Z0, Z7
 	VMOVDQU32    Z2, K1, Z1
-	VMOVDQU32    Z3, K2, Z4
-	VMOVDQU32    Z5, K3, Z6
-	VMOVDQU32    Z7, K4, Z8
+	VMOVDQU32    Z4, K2, Z3
+	VMOVDQU32    Z6, K3, Z5
+	VMOVDQU32    Z8, K4, Z7
 	VBROADCASTSD constants<>+88(SB), Z0
 	VADDPS       Z0, Z2, Z2
-	VADDPS       Z0, Z3, Z3
-	VADDPS       Z0, Z5, Z5
-	VADDPS       Z0, Z7, Z0
+	VADDPS       Z0, Z4, Z4
+	VADDPS       Z0, Z6, Z6
+	VADDPS       Z0, Z8, Z0
 	VDIVPS       Z2, Z1, Z1
-	VDIVPS       Z3, Z4, Z2
-	VDIVPS       Z5, Z6, Z3
-	VDIVPS       Z0, Z8, Z0
+	VDIVPS       Z4, Z3, Z2
+	VDIVPS       Z6, Z5, Z3
+	VDIVPS       Z0, Z7, Z0
 	VMOVUPS      Z1, (AX)(BX*4)
 	VMOVUPS      Z2, 64(AX)(BX*4)
 	VMOVUPS      Z3, 128(AX)(BX*4)
@@ -8518,10 +8368,10 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*4), Z0
-	VBROADCASTSD constants<>+8(SB), Z1
-	VBROADCASTSD constants<>+216(SB), Z2
-	VORPS        Z2, Z0, Z2
-	VMAXPS       Z2, Z1, Z1
+	VBROADCASTSD constants<>+216(SB), Z1
+	VORPS        Z1, Z0, Z1
+	VBROADCASTSD constants<>+1488(SB), Z2
+	VCMPPS       $0x05, Z2, Z1, K1
 	VBROADCASTSD constants<>+16(SB), Z2
 	VBROADCASTSD constants<>+24(SB), Z3
 	VMOVAPS      Z1, Z4
@@ -8549,8 +8399,8 @@ turn3:
 	VBROADCASTSD constants<>+88(SB), Z4
 	VMOVAPS      Z3, Z3
 	VFMADD213PS  Z4, Z1, Z3
-	VSCALEFPS    Z2, Z3, Z1
-	VBROADCASTSD constants<>+288(SB), Z2
+	VSCALEFPS.Z  Z2, Z3, K1, Z1
+	VBROADCASTSD constants<>+296(SB), Z2
 	VCMPPS       $0x01, Z2, Z0, K1
 	VBROADCASTSD constants<>+88(SB), Z0
 	VMOVAPS      Z0, Z0
@@ -8570,10 +8420,10 @@ rest4:
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
-	VBROADCASTSD constants<>+8(SB), Z1
-	VBROADCASTSD constants<>+216(SB), Z2
-	VORPS        Z2, Z0, Z2
-	VMAXPS       Z2, Z1, Z1
+	VBROADCASTSD constants<>+216(SB), Z1
+	VORPS        Z1, Z0, Z1
+	VBROADCASTSD constants<>+1488(SB), Z2
+	VCMPPS       $0x05, Z2, Z1, K2
 	VBROADCASTSD constants<>+16(SB), Z2
 	VBROADCASTSD constants<>+24(SB), Z3
 	VMOVAPS      Z1, Z4
@@ -8601,8 +8451,8 @@ rest4:
 	VBROADCASTSD constants<>+88(SB), Z4
 	VMOVAPS      Z3, Z3
 	VFMADD213PS  Z4, Z1, Z3
-	VSCALEFPS    Z2, Z3, Z1
-	VBROADCASTSD constants<>+288(SB), Z2
+	VSCALEFPS.Z  Z2, Z3, K2, Z1
+	VBROADCASTSD constants<>+296(SB), Z2
 	VCMPPS       $0x01, Z2, Z0, K2
 	VBROADCASTSD constants<>+88(SB), Z0
 	VMOVAPS      Z0, Z0
@@ -8631,87 +8481,87 @@ turn1:
 	VMOVUPS      (DX)(BX*4), Z0
 	VMOVUPS      64(DX)(BX*4), Z3
 	VMOVUPS      128(DX)(BX*4), Z5
-	VBROADCASTSD constants<>+288(SB), Z1
+	VBROADCASTSD constants<>+296(SB), Z1
 	VMAXPS       Z0, Z1, Z2
 	VMAXPS       Z3, Z1, Z4
-	VMAXPS       Z5, Z1, Z7
-	VBROADCASTSD constants<>+8(SB), Z1
-	VBROADCASTSD constants<>+216(SB), Z6
-	VORPS        Z6, Z0, Z0
-	VORPS        Z6, Z3, Z3
-	VORPS        Z6, Z5, Z5
-	VMAXPS       Z0, Z1, Z0
-	VMAXPS       Z3, Z1, Z3
-	VMAXPS       Z5, Z1, Z9
+	VMAXPS       Z5, Z1, Z6
+	VBROADCASTSD constants<>+216(SB), Z1
+	VORPS        Z1, Z0, Z0
+	VORPS        Z1, Z3, Z3
+	VORPS        Z1, Z5, Z5
+	VBROADCASTSD constants<>+1488(SB), Z1
+	VCMPPS       $0x05, Z1, Z0, K1
+	VCMPPS       $0x05, Z1, Z3, K2
+	VCMPPS       $0x05, Z1, Z5, K3
 	VBROADCASTSD constants<>+16(SB), Z1
-	VBROADCASTSD constants<>+24(SB), Z5
-	VMOVAPS      Z0, Z6
-	VMOVAPS      Z3, Z8
-	VMOVAPS      Z9, Z10
-	VFMADD213PS  Z5, Z1, Z6
-	VFMADD213PS  Z5, Z1, Z8
-	VFMADD213PS  Z5, Z1, Z10
+	VBROADCASTSD constants<>+24(SB), Z7
+	VMOVAPS      Z0, Z8
+	VMOVAPS      Z3, Z9
+	VMOVAPS      Z5, Z10
+	VFMADD213PS  Z7, Z1, Z8
+	VFMADD213PS  Z7, Z1, Z9
+	VFMADD213PS  Z7, Z1, Z10
 	VBROADCASTSD constants<>+24(SB), Z1
-	VSUBPS       Z1, Z6, Z5
-	VSUBPS       Z1, Z8, Z6
+	VSUBPS       Z1, Z8, Z7
+	VSUBPS       Z1, Z9, Z8
 	VSUBPS       Z1, Z10, Z1
 	VMOVAPS      Z0, Z0
 	VMOVAPS      Z3, Z3
-	VMOVAPS      Z9, Z9
-	VBROADCASTSD constants<>+32(SB), Z8
-	VFNMADD231PS Z8, Z5, Z0
-	VFNMADD231PS Z8, Z6, Z3
-	VFNMADD231PS Z8, Z1, Z9
-	VBROADCASTSD constants<>+40(SB), Z8
-	VFNMADD231PS Z8, Z5, Z0
-	VFNMADD231PS Z8, Z6, Z3
-	VFNMADD231PS Z8, Z1, Z9
-	VBROADCASTSD constants<>+48(SB), Z8
-	VMOVAPS      Z8, Z10
-	VMOVAPS      Z8, Z11
-	VMOVAPS      Z8, Z12
-	VBROADCASTSD constants<>+56(SB), Z8
-	VFMADD213PS  Z8, Z0, Z10
-	VFMADD213PS  Z8, Z3, Z11
-	VFMADD213PS  Z8, Z9, Z12
-	VBROADCASTSD constants<>+64(SB), Z8
-	VFMADD213PS  Z8, Z0, Z10
-	VFMADD213PS  Z8, Z3, Z11
-	VFMADD213PS  Z8, Z9, Z12
-	VBROADCASTSD constants<>+72(SB), Z8
-	VFMADD213PS  Z8, Z0, Z10
-	VFMADD213PS  Z8, Z3, Z11
-	VFMADD213PS  Z8, Z9, Z12
-	VBROADCASTSD constants<>+80(SB), Z8
-	VFMADD213PS  Z8, Z0, Z10
-	VFMADD213PS  Z8, Z3, Z11
-	VFMADD213PS  Z8, Z9, Z12
-	VBROADCASTSD constants<>+88(SB), Z8
+	VMOVAPS      Z5, Z9
+	VBROADCASTSD constants<>+32(SB), Z5
+	VFNMADD231PS Z5, Z7, Z0
+	VFNMADD231PS Z5, Z8, Z3
+	VFNMADD231PS Z5, Z1, Z9
+	VBROADCASTSD constants<>+40(SB), Z5
+	VFNMADD231PS Z5, Z7, Z0
+	VFNMADD231PS Z5, Z8, Z3
+	VFNMADD231PS Z5, Z1, Z9
+	VBROADCASTSD constants<>+48(SB), Z5
+	VMOVAPS      Z5, Z10
+	VMOVAPS      Z5, Z11
+	VMOVAPS      Z5, Z12
+	VBROADCASTSD constants<>+56(SB), Z5
+	VFMADD213PS  Z5, Z0, Z10
+	VFMADD213PS  Z5, Z3, Z11
+	VFMADD213PS  Z5, Z9, Z12
+	VBROADCASTSD constants<>+64(SB), Z5
+	VFMADD213PS  Z5, Z0, Z10
+	VFMADD213PS  Z5, Z3, Z11
+	VFMADD213PS  Z5, Z9, Z12
+	VBROADCASTSD constants<>+72(SB), Z5
+	VFMADD213PS  Z5, Z0, Z10
+	VFMADD213PS  Z5, Z3, Z11
+	VFMADD213PS  Z5, Z9, Z12
+	VBROADCASTSD constants<>+80(SB), Z5
+	VFMADD213PS  Z5, Z0, Z10
+	VFMADD213PS  Z5, Z3, Z11
+	VFMADD213PS  Z5, Z9, Z12
+	VBROADCASTSD constants<>+88(SB), Z5
 	VMOVAPS      Z10, Z10
 	VMOVAPS      Z11, Z11
 	VMOVAPS      Z12, Z12
-	VFMADD213PS  Z8, Z0, Z10
-	VFMADD213PS  Z8, Z3, Z11
-	VFMADD213PS  Z8, Z9, Z12
-	VBROADCASTSD constants<>+88(SB), Z8
+	VFMADD213PS  Z5, Z0, Z10
+	VFMADD213PS  Z5, Z3, Z11
+	VFMADD213PS  Z5, Z9, Z12
+	VBROADCASTSD constants<>+88(SB), Z5
 	VMOVAPS      Z10, Z10
 	VMOVAPS      Z11, Z11
 	VMOVAPS      Z12, Z12
-	VFMADD213PS  Z8, Z0, Z10
-	VFMADD213PS  Z8, Z3, Z11
-	VFMADD213PS  Z8, Z9, Z12
-	VSCALEFPS    Z5, Z10, Z0
-	VSCALEFPS    Z6, Z11, Z3
-	VSCALEFPS    Z1, Z12, Z8
+	VFMADD213PS  Z5, Z0, Z10
+	VFMADD213PS  Z5, Z3, Z11
+	VFMADD213PS  Z5, Z9, Z12
+	VSCALEFPS.Z  Z7, Z10, K1, Z0
+	VSCALEFPS.Z  Z8, Z11, K2, Z3
+	VSCALEFPS.Z  Z1, Z12, K3, Z8
 	VBROADCASTSD constants<>+88(SB), Z1
 	VADDPS       Z1, Z0, Z5
-	VADDPS       Z1, Z3, Z6
+	VADDPS       Z1, Z3, Z7
 	VADDPS       Z1, Z8, Z14
 	VGETMANTPS   $0x0f, Z5, Z1
-	VGETMANTPS   $0x0f, Z6, Z11
+	VGETMANTPS   $0x0f, Z7, Z11
 	VGETMANTPS   $0x0f, Z14, Z15
 	VGETEXPPS    Z5, Z9
-	VGETEXPPS    Z6, Z12
+	VGETEXPPS    Z7, Z12
 	VGETEXPPS    Z14, Z16
 	VGETEXPPS    Z1, Z10
 	VGETEXPPS    Z11, Z13
@@ -8733,15 +8583,15 @@ turn1:
 	VMULPS       Z1, Z1, Z12
 	VMULPS       Z11, Z11, Z20
 	VMULPS       Z22, Z22, Z23
-	VBROADCASTSD constants<>+304(SB), Z15
+	VBROADCASTSD constants<>+312(SB), Z15
 	VMOVAPS      Z15, Z19
 	VMOVAPS      Z15, Z21
 	VMOVAPS      Z15, Z24
-	VBROADCASTSD constants<>+312(SB), Z15
+	VBROADCASTSD constants<>+320(SB), Z15
 	VFMADD213PS  Z15, Z12, Z19
 	VFMADD213PS  Z15, Z20, Z21
 	VFMADD213PS  Z15, Z23, Z24
-	VBROADCASTSD constants<>+320(SB), Z15
+	VBROADCASTSD constants<>+328(SB), Z15
 	VFMADD213PS  Z15, Z12, Z19
 	VFMADD213PS  Z15, Z20, Z21
 	VFMADD213PS  Z15, Z23, Z24
@@ -8756,38 +8606,38 @@ turn1:
 	VFMADD213PS  Z18, Z22, Z19
 	VBROADCASTSD constants<>+88(SB), Z1
 	VSUBPS       Z1, Z5, Z11
-	VSUBPS       Z1, Z6, Z13
+	VSUBPS       Z1, Z7, Z13
 	VSUBPS       Z1, Z14, Z1
 	VSUBPS       Z11, Z0, Z11
 	VSUBPS       Z13, Z3, Z13
 	VSUBPS       Z1, Z8, Z1
 	VDIVPS       Z5, Z11, Z5
-	VDIVPS       Z6, Z13, Z6
+	VDIVPS       Z7, Z13, Z7
 	VDIVPS       Z14, Z1, Z1
 	VCMPPS       $0x07, Z5, Z5, K1
-	VCMPPS       $0x07, Z6, Z6, K2
+	VCMPPS       $0x07, Z7, Z7, K2
 	VCMPPS       $0x07, Z1, Z1, K3
 	VADDPS       Z5, Z12, Z5
-	VADDPS       Z6, Z15, Z6
+	VADDPS       Z7, Z15, Z7
 	VADDPS       Z1, Z19, Z1
 	VMOVAPS      Z12, Z11
 	VMOVAPS      Z15, Z12
 	VMOVAPS      Z19, Z13
 	VMOVDQU32    Z5, K1, Z11
-	VMOVDQU32    Z6, K2, Z12
+	VMOVDQU32    Z7, K2, Z12
 	VMOVDQU32    Z1, K3, Z13
-	VBROADCASTSD constants<>+328(SB), Z1
-	VBROADCASTSD constants<>+336(SB), Z5
-	VMOVAPS      Z9, Z6
+	VBROADCASTSD constants<>+336(SB), Z1
+	VBROADCASTSD constants<>+344(SB), Z5
+	VMOVAPS      Z9, Z7
 	VMOVAPS      Z10, Z14
 	VMOVAPS      Z17, Z15
-	VFMADD213PS  Z11, Z5, Z6
+	VFMADD213PS  Z11, Z5, Z7
 	VFMADD213PS  Z12, Z5, Z14
 	VFMADD213PS  Z13, Z5, Z15
 	VMOVAPS      Z9, Z5
 	VMOVAPS      Z10, Z9
 	VMOVAPS      Z17, Z10
-	VFMADD213PS  Z6, Z1, Z5
+	VFMADD213PS  Z7, Z1, Z5
 	VFMADD213PS  Z14, Z1, Z9
 	VFMADD213PS  Z15, Z1, Z10
 	VBROADCASTSD constants<>+216(SB), Z1
@@ -8799,7 +8649,7 @@ turn1:
 	VORPS        Z1, Z10, Z1
 	VADDPS       Z0, Z2, Z0
 	VADDPS       Z3, Z4, Z2
-	VADDPS       Z1, Z7, Z1
+	VADDPS       Z1, Z6, Z1
 	VMOVUPS      Z0, (AX)(BX*4)
 	VMOVUPS      Z2, 64(AX)(BX*4)
 	VMOVUPS      Z1, 128(AX)(BX*4)
@@ -8814,12 +8664,12 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*4), Z0
-	VBROADCASTSD constants<>+288(SB), Z1
+	VBROADCASTSD constants<>+296(SB), Z1
 	VMAXPS       Z0, Z1, Z1
-	VBROADCASTSD constants<>+8(SB), Z2
-	VBROADCASTSD constants<>+216(SB), Z3
-	VORPS        Z3, Z0, Z0
-	VMAXPS       Z0, Z2, Z0
+	VBROADCASTSD constants<>+216(SB), Z2
+	VORPS        Z2, Z0, Z0
+	VBROADCASTSD constants<>+1488(SB), Z2
+	VCMPPS       $0x05, Z2, Z0, K1
 	VBROADCASTSD constants<>+16(SB), Z2
 	VBROADCASTSD constants<>+24(SB), Z3
 	VMOVAPS      Z0, Z4
@@ -8847,7 +8697,7 @@ turn3:
 	VBROADCASTSD constants<>+88(SB), Z4
 	VMOVAPS      Z3, Z3
 	VFMADD213PS  Z4, Z0, Z3
-	VSCALEFPS    Z2, Z3, Z0
+	VSCALEFPS.Z  Z2, Z3, K1, Z0
 	VBROADCASTSD constants<>+88(SB), Z2
 	VADDPS       Z2, Z0, Z2
 	VGETMANTPS   $0x0f, Z2, Z3
@@ -8860,11 +8710,11 @@ turn3:
 	VADDPS       Z6, Z3, Z3
 	VDIVPS       Z3, Z5, Z3
 	VMULPS       Z3, Z3, Z6
-	VBROADCASTSD constants<>+304(SB), Z7
+	VBROADCASTSD constants<>+312(SB), Z7
 	VMOVAPS      Z7, Z7
-	VBROADCASTSD constants<>+312(SB), Z8
-	VFMADD213PS  Z8, Z6, Z7
 	VBROADCASTSD constants<>+320(SB), Z8
+	VFMADD213PS  Z8, Z6, Z7
+	VBROADCASTSD constants<>+328(SB), Z8
 	VFMADD213PS  Z8, Z6, Z7
 	VFMSUB213PS  Z5, Z6, Z7
 	VMOVAPS      Z7, Z6
@@ -8877,8 +8727,8 @@ turn3:
 	VADDPS       Z2, Z6, Z2
 	VMOVAPS      Z6, Z3
 	VMOVDQU32    Z2, K1, Z3
-	VBROADCASTSD constants<>+328(SB), Z2
-	VBROADCASTSD constants<>+336(SB), Z5
+	VBROADCASTSD constants<>+336(SB), Z2
+	VBROADCASTSD constants<>+344(SB), Z5
 	VMOVAPS      Z4, Z6
 	VFMADD213PS  Z3, Z5, Z6
 	VMOVAPS      Z4, Z3
@@ -8899,12 +8749,12 @@ rest4:
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
-	VBROADCASTSD constants<>+288(SB), Z1
+	VBROADCASTSD constants<>+296(SB), Z1
 	VMAXPS       Z0, Z1, Z1
-	VBROADCASTSD constants<>+8(SB), Z2
-	VBROADCASTSD constants<>+216(SB), Z3
-	VORPS        Z3, Z0, Z0
-	VMAXPS       Z0, Z2, Z0
+	VBROADCASTSD constants<>+216(SB), Z2
+	VORPS        Z2, Z0, Z0
+	VBROADCASTSD constants<>+1488(SB), Z2
+	VCMPPS       $0x05, Z2, Z0, K2
 	VBROADCASTSD constants<>+16(SB), Z2
 	VBROADCASTSD constants<>+24(SB), Z3
 	VMOVAPS      Z0, Z4
@@ -8932,7 +8782,7 @@ rest4:
 	VBROADCASTSD constants<>+88(SB), Z4
 	VMOVAPS      Z3, Z3
 	VFMADD213PS  Z4, Z0, Z3
-	VSCALEFPS    Z2, Z3, Z0
+	VSCALEFPS.Z  Z2, Z3, K2, Z0
 	VBROADCASTSD constants<>+88(SB), Z2
 	VADDPS       Z2, Z0, Z2
 	VGETMANTPS   $0x0f, Z2, Z3
@@ -8945,11 +8795,11 @@ rest4:
 	VADDPS       Z6, Z3, Z3
 	VDIVPS       Z3, Z5, Z3
 	VMULPS       Z3, Z3, Z6
-	VBROADCASTSD constants<>+304(SB), Z7
+	VBROADCASTSD constants<>+312(SB), Z7
 	VMOVAPS      Z7, Z7
-	VBROADCASTSD constants<>+312(SB), Z8
-	VFMADD213PS  Z8, Z6, Z7
 	VBROADCASTSD constants<>+320(SB), Z8
+	VFMADD213PS  Z8, Z6, Z7
+	VBROADCASTSD constants<>+328(SB), Z8
 	VFMADD213PS  Z8, Z6, Z7
 	VFMSUB213PS  Z5, Z6, Z7
 	VMOVAPS      Z7, Z6
@@ -8962,8 +8812,8 @@ rest4:
 	VADDPS       Z2, Z6, Z2
 	VMOVAPS      Z6, Z3
 	VMOVDQU32    Z2, K2, Z3
-	VBROADCASTSD constants<>+328(SB), Z2
-	VBROADCASTSD constants<>+336(SB), Z5
+	VBROADCASTSD constants<>+336(SB), Z2
+	VBROADCASTSD constants<>+344(SB), Z5
 	VMOVAPS      Z4, Z6
 	VFMADD213PS  Z3, Z5, Z6
 	VMOVAPS      Z4, Z3
@@ -8994,8 +8844,8 @@ turn1:
 	VMOVUPS      64(DX)(BX*4), Z4
 	VMOVUPS      128(DX)(BX*4), Z6
 	VMOVUPS      192(DX)(BX*4), Z8
-	VBROADCASTSD constants<>+368(SB), Z1
-	VBROADCASTSD constants<>+352(SB), Z2
+	VBROADCASTSD constants<>+376(SB), Z1
+	VBROADCASTSD constants<>+360(SB), Z2
 	VANDPS       Z2, Z0, Z3
 	VANDPS       Z2, Z4, Z5
 	VANDPS       Z2, Z6, Z7
@@ -9089,13 +8939,13 @@ turn1:
 	VSCALEFPS    Z17, Z22, Z11
 	VSCALEFPS    Z18, Z23, Z13
 	VSCALEFPS    Z2, Z24, Z19
-	VBROADCASTSD constants<>+360(SB), Z2
+	VBROADCASTSD constants<>+368(SB), Z2
 	VSUBPS       Z3, Z2, Z16
 	VSUBPS       Z5, Z2, Z17
 	VSUBPS       Z7, Z2, Z18
 	VSUBPS       Z14, Z2, Z24
-	VBROADCASTSD constants<>+368(SB), Z2
-	VBROADCASTSD constants<>+376(SB), Z20
+	VBROADCASTSD constants<>+376(SB), Z2
+	VBROADCASTSD constants<>+384(SB), Z20
 	VMOVAPS      Z3, Z21
 	VMOVAPS      Z5, Z22
 	VMOVAPS      Z7, Z23
@@ -9108,16 +8958,11 @@ turn1:
 	VDIVPS       Z22, Z17, Z16
 	VDIVPS       Z23, Z18, Z17
 	VDIVPS       Z25, Z24, Z23
-	VBROADCASTSD constants<>+384(SB), Z18
+	VBROADCASTSD constants<>+392(SB), Z18
 	VMOVAPS      Z18, Z20
 	VMOVAPS      Z18, Z21
 	VMOVAPS      Z18, Z22
 	VMOVAPS      Z18, Z24
-	VBROADCASTSD constants<>+392(SB), Z18
-	VFMADD213PS  Z18, Z2, Z20
-	VFMADD213PS  Z18, Z16, Z21
-	VFMADD213PS  Z18, Z17, Z22
-	VFMADD213PS  Z18, Z23, Z24
 	VBROADCASTSD constants<>+400(SB), Z18
 	VFMADD213PS  Z18, Z2, Z20
 	VFMADD213PS  Z18, Z16, Z21
@@ -9143,21 +8988,21 @@ turn1:
 	VFMADD213PS  Z18, Z16, Z21
 	VFMADD213PS  Z18, Z17, Z22
 	VFMADD213PS  Z18, Z23, Z24
+	VBROADCASTSD constants<>+440(SB), Z18
+	VFMADD213PS  Z18, Z2, Z20
+	VFMADD213PS  Z18, Z16, Z21
+	VFMADD213PS  Z18, Z17, Z22
+	VFMADD213PS  Z18, Z23, Z24
 	VBROADCASTSD constants<>+88(SB), Z2
 	VFNMADD213PS Z2, Z9, Z20
 	VFNMADD213PS Z2, Z11, Z21
 	VFNMADD213PS Z2, Z13, Z22
 	VFNMADD213PS Z2, Z19, Z24
-	VBROADCASTSD constants<>+440(SB), Z2
+	VBROADCASTSD constants<>+448(SB), Z2
 	VMOVAPS      Z2, Z9
 	VMOVAPS      Z2, Z11
 	VMOVAPS      Z2, Z13
 	VMOVAPS      Z2, Z16
-	VBROADCASTSD constants<>+448(SB), Z2
-	VFMADD213PS  Z2, Z1, Z9
-	VFMADD213PS  Z2, Z10, Z11
-	VFMADD213PS  Z2, Z12, Z13
-	VFMADD213PS  Z2, Z15, Z16
 	VBROADCASTSD constants<>+456(SB), Z2
 	VFMADD213PS  Z2, Z1, Z9
 	VFMADD213PS  Z2, Z10, Z11
@@ -9179,6 +9024,11 @@ turn1:
 	VFMADD213PS  Z2, Z12, Z13
 	VFMADD213PS  Z2, Z15, Z16
 	VBROADCASTSD constants<>+488(SB), Z2
+	VFMADD213PS  Z2, Z1, Z9
+	VFMADD213PS  Z2, Z10, Z11
+	VFMADD213PS  Z2, Z12, Z13
+	VFMADD213PS  Z2, Z15, Z16
+	VBROADCASTSD constants<>+496(SB), Z2
 	VFMADD213PS  Z2, Z1, Z9
 	VFMADD213PS  Z2, Z10, Z11
 	VFMADD213PS  Z2, Z12, Z13
@@ -9228,8 +9078,8 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*4), Z0
-	VBROADCASTSD constants<>+368(SB), Z1
-	VBROADCASTSD constants<>+352(SB), Z2
+	VBROADCASTSD constants<>+376(SB), Z1
+	VBROADCASTSD constants<>+360(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VMINPS       Z2, Z1, Z1
 	VMULPS       Z1, Z1, Z2
@@ -9263,17 +9113,15 @@ turn3:
 	VMOVAPS      Z5, Z5
 	VFMADD213PS  Z6, Z3, Z5
 	VSCALEFPS    Z4, Z5, Z3
-	VBROADCASTSD constants<>+360(SB), Z4
+	VBROADCASTSD constants<>+368(SB), Z4
 	VSUBPS       Z1, Z4, Z4
-	VBROADCASTSD constants<>+368(SB), Z5
-	VBROADCASTSD constants<>+376(SB), Z6
+	VBROADCASTSD constants<>+376(SB), Z5
+	VBROADCASTSD constants<>+384(SB), Z6
 	VMOVAPS      Z1, Z7
 	VFMADD213PS  Z6, Z5, Z7
 	VDIVPS       Z7, Z4, Z4
-	VBROADCASTSD constants<>+384(SB), Z5
+	VBROADCASTSD constants<>+392(SB), Z5
 	VMOVAPS      Z5, Z5
-	VBROADCASTSD constants<>+392(SB), Z6
-	VFMADD213PS  Z6, Z4, Z5
 	VBROADCASTSD constants<>+400(SB), Z6
 	VFMADD213PS  Z6, Z4, Z5
 	VBROADCASTSD constants<>+408(SB), Z6
@@ -9284,12 +9132,12 @@ turn3:
 	VFMADD213PS  Z6, Z4, Z5
 	VBROADCASTSD constants<>+432(SB), Z6
 	VFMADD213PS  Z6, Z4, Z5
+	VBROADCASTSD constants<>+440(SB), Z6
+	VFMADD213PS  Z6, Z4, Z5
 	VBROADCASTSD constants<>+88(SB), Z4
 	VFNMADD213PS Z4, Z3, Z5
-	VBROADCASTSD constants<>+440(SB), Z3
+	VBROADCASTSD constants<>+448(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+448(SB), Z4
-	VFMADD213PS  Z4, Z2, Z3
 	VBROADCASTSD constants<>+456(SB), Z4
 	VFMADD213PS  Z4, Z2, Z3
 	VBROADCASTSD constants<>+464(SB), Z4
@@ -9299,6 +9147,8 @@ turn3:
 	VBROADCASTSD constants<>+480(SB), Z4
 	VFMADD213PS  Z4, Z2, Z3
 	VBROADCASTSD constants<>+488(SB), Z4
+	VFMADD213PS  Z4, Z2, Z3
+	VBROADCASTSD constants<>+496(SB), Z4
 	VFMADD213PS  Z4, Z2, Z3
 	VMOVAPS      Z3, Z2
 	VFMADD213PS  Z1, Z1, Z2
@@ -9321,8 +9171,8 @@ rest4:
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
-	VBROADCASTSD constants<>+368(SB), Z1
-	VBROADCASTSD constants<>+352(SB), Z2
+	VBROADCASTSD constants<>+376(SB), Z1
+	VBROADCASTSD constants<>+360(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VMINPS       Z2, Z1, Z1
 	VMULPS       Z1, Z1, Z2
@@ -9356,17 +9206,15 @@ rest4:
 	VMOVAPS      Z5, Z5
 	VFMADD213PS  Z6, Z3, Z5
 	VSCALEFPS    Z4, Z5, Z3
-	VBROADCASTSD constants<>+360(SB), Z4
+	VBROADCASTSD constants<>+368(SB), Z4
 	VSUBPS       Z1, Z4, Z4
-	VBROADCASTSD constants<>+368(SB), Z5
-	VBROADCASTSD constants<>+376(SB), Z6
+	VBROADCASTSD constants<>+376(SB), Z5
+	VBROADCASTSD constants<>+384(SB), Z6
 	VMOVAPS      Z1, Z7
 	VFMADD213PS  Z6, Z5, Z7
 	VDIVPS       Z7, Z4, Z4
-	VBROADCASTSD constants<>+384(SB), Z5
+	VBROADCASTSD constants<>+392(SB), Z5
 	VMOVAPS      Z5, Z5
-	VBROADCASTSD constants<>+392(SB), Z6
-	VFMADD213PS  Z6, Z4, Z5
 	VBROADCASTSD constants<>+400(SB), Z6
 	VFMADD213PS  Z6, Z4, Z5
 	VBROADCASTSD constants<>+408(SB), Z6
@@ -9377,12 +9225,12 @@ rest4:
 	VFMADD213PS  Z6, Z4, Z5
 	VBROADCASTSD constants<>+432(SB), Z6
 	VFMADD213PS  Z6, Z4, Z5
+	VBROADCASTSD constants<>+440(SB), Z6
+	VFMADD213PS  Z6, Z4, Z5
 	VBROADCASTSD constants<>+88(SB), Z4
 	VFNMADD213PS Z4, Z3, Z5
-	VBROADCASTSD constants<>+440(SB), Z3
+	VBROADCASTSD constants<>+448(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+448(SB), Z4
-	VFMADD213PS  Z4, Z2, Z3
 	VBROADCASTSD constants<>+456(SB), Z4
 	VFMADD213PS  Z4, Z2, Z3
 	VBROADCASTSD constants<>+464(SB), Z4
@@ -9392,6 +9240,8 @@ rest4:
 	VBROADCASTSD constants<>+480(SB), Z4
 	VFMADD213PS  Z4, Z2, Z3
 	VBROADCASTSD constants<>+488(SB), Z4
+	VFMADD213PS  Z4, Z2, Z3
+	VBROADCASTSD constants<>+496(SB), Z4
 	VFMADD213PS  Z4, Z2, Z3
 	VMOVAPS      Z3, Z2
 	VFMADD213PS  Z1, Z1, Z2
@@ -9424,12 +9274,12 @@ turn1:
 	VMOVUPS      64(DX)(BX*4), Z3
 	VMOVUPS      128(DX)(BX*4), Z5
 	VMOVUPS      192(DX)(BX*4), Z7
-	VBROADCASTSD constants<>+352(SB), Z1
+	VBROADCASTSD constants<>+360(SB), Z1
 	VANDPS       Z1, Z0, Z2
 	VANDPS       Z1, Z3, Z4
 	VANDPS       Z1, Z5, Z6
 	VANDPS       Z1, Z7, Z12
-	VBROADCASTSD constants<>+496(SB), Z1
+	VBROADCASTSD constants<>+504(SB), Z1
 	VBROADCASTSD constants<>+24(SB), Z8
 	VMOVAPS      Z2, Z9
 	VMOVAPS      Z4, Z10
@@ -9448,11 +9298,6 @@ turn1:
 	VMOVAPS      Z4, Z17
 	VMOVAPS      Z6, Z18
 	VMOVAPS      Z12, Z20
-	VBROADCASTSD constants<>+504(SB), Z16
-	VFNMADD231PS Z16, Z8, Z1
-	VFNMADD231PS Z16, Z14, Z17
-	VFNMADD231PS Z16, Z15, Z18
-	VFNMADD231PS Z16, Z19, Z20
 	VBROADCASTSD constants<>+512(SB), Z16
 	VFNMADD231PS Z16, Z8, Z1
 	VFNMADD231PS Z16, Z14, Z17
@@ -9463,26 +9308,31 @@ turn1:
 	VFNMADD231PS Z16, Z14, Z17
 	VFNMADD231PS Z16, Z15, Z18
 	VFNMADD231PS Z16, Z19, Z20
+	VBROADCASTSD constants<>+528(SB), Z16
+	VFNMADD231PS Z16, Z8, Z1
+	VFNMADD231PS Z16, Z14, Z17
+	VFNMADD231PS Z16, Z15, Z18
+	VFNMADD231PS Z16, Z19, Z20
 	VMULPS       Z1, Z1, Z8
 	VMULPS       Z17, Z17, Z16
 	VMULPS       Z18, Z18, Z21
 	VMULPS       Z20, Z20, Z23
-	VBROADCASTSD constants<>+528(SB), Z14
+	VBROADCASTSD constants<>+536(SB), Z14
 	VMOVAPS      Z14, Z15
 	VMOVAPS      Z14, Z19
 	VMOVAPS      Z14, Z22
 	VMOVAPS      Z14, Z24
-	VBROADCASTSD constants<>+536(SB), Z14
-	VFMADD213PS  Z14, Z8, Z15
-	VFMADD213PS  Z14, Z16, Z19
-	VFMADD213PS  Z14, Z21, Z22
-	VFMADD213PS  Z14, Z23, Z24
 	VBROADCASTSD constants<>+544(SB), Z14
 	VFMADD213PS  Z14, Z8, Z15
 	VFMADD213PS  Z14, Z16, Z19
 	VFMADD213PS  Z14, Z21, Z22
 	VFMADD213PS  Z14, Z23, Z24
 	VBROADCASTSD constants<>+552(SB), Z14
+	VFMADD213PS  Z14, Z8, Z15
+	VFMADD213PS  Z14, Z16, Z19
+	VFMADD213PS  Z14, Z21, Z22
+	VFMADD213PS  Z14, Z23, Z24
+	VBROADCASTSD constants<>+560(SB), Z14
 	VFMADD213PS  Z14, Z8, Z15
 	VFMADD213PS  Z14, Z16, Z19
 	VFMADD213PS  Z14, Z21, Z22
@@ -9499,22 +9349,22 @@ turn1:
 	VFMADD213PS  Z17, Z25, Z19
 	VFMADD213PS  Z18, Z26, Z22
 	VFMADD213PS  Z20, Z27, Z24
-	VBROADCASTSD constants<>+560(SB), Z1
+	VBROADCASTSD constants<>+568(SB), Z1
 	VMOVAPS      Z1, Z14
 	VMOVAPS      Z1, Z17
 	VMOVAPS      Z1, Z18
 	VMOVAPS      Z1, Z20
-	VBROADCASTSD constants<>+568(SB), Z1
-	VFMADD213PS  Z1, Z8, Z14
-	VFMADD213PS  Z1, Z16, Z17
-	VFMADD213PS  Z1, Z21, Z18
-	VFMADD213PS  Z1, Z23, Z20
 	VBROADCASTSD constants<>+576(SB), Z1
 	VFMADD213PS  Z1, Z8, Z14
 	VFMADD213PS  Z1, Z16, Z17
 	VFMADD213PS  Z1, Z21, Z18
 	VFMADD213PS  Z1, Z23, Z20
 	VBROADCASTSD constants<>+584(SB), Z1
+	VFMADD213PS  Z1, Z8, Z14
+	VFMADD213PS  Z1, Z16, Z17
+	VFMADD213PS  Z1, Z21, Z18
+	VFMADD213PS  Z1, Z23, Z20
+	VBROADCASTSD constants<>+592(SB), Z1
 	VFMADD213PS  Z1, Z8, Z14
 	VFMADD213PS  Z1, Z16, Z17
 	VFMADD213PS  Z1, Z21, Z18
@@ -9540,7 +9390,7 @@ turn1:
 	VPSLLD       $0x1f, Z10, Z10
 	VPSLLD       $0x1f, Z11, Z11
 	VPSLLD       $0x1f, Z13, Z23
-	VBROADCASTSD constants<>+288(SB), Z13
+	VBROADCASTSD constants<>+296(SB), Z13
 	VPCMPD       $0x00, Z13, Z9, K1
 	VPCMPD       $0x00, Z13, Z10, K2
 	VPCMPD       $0x00, Z13, Z11, K3
@@ -9562,7 +9412,7 @@ turn1:
 	VXORPS       Z8, Z10, Z8
 	VXORPS       Z15, Z11, Z9
 	VXORPS       Z14, Z13, Z11
-	VBROADCASTSD constants<>+592(SB), Z10
+	VBROADCASTSD constants<>+600(SB), Z10
 	VCMPPS       $0x02, Z10, Z2, K1
 	VCMPPS       $0x02, Z10, Z4, K2
 	VCMPPS       $0x02, Z10, Z6, K3
@@ -9590,40 +9440,40 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*4), Z0
-	VBROADCASTSD constants<>+352(SB), Z1
+	VBROADCASTSD constants<>+360(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSD constants<>+496(SB), Z2
+	VBROADCASTSD constants<>+504(SB), Z2
 	VBROADCASTSD constants<>+24(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PS  Z3, Z2, Z4
 	VBROADCASTSD constants<>+24(SB), Z2
 	VSUBPS       Z2, Z4, Z2
 	VMOVAPS      Z1, Z3
-	VBROADCASTSD constants<>+504(SB), Z5
-	VFNMADD231PS Z5, Z2, Z3
 	VBROADCASTSD constants<>+512(SB), Z5
 	VFNMADD231PS Z5, Z2, Z3
 	VBROADCASTSD constants<>+520(SB), Z5
 	VFNMADD231PS Z5, Z2, Z3
-	VMULPS       Z3, Z3, Z2
 	VBROADCASTSD constants<>+528(SB), Z5
+	VFNMADD231PS Z5, Z2, Z3
+	VMULPS       Z3, Z3, Z2
+	VBROADCASTSD constants<>+536(SB), Z5
 	VMOVAPS      Z5, Z5
-	VBROADCASTSD constants<>+536(SB), Z6
-	VFMADD213PS  Z6, Z2, Z5
 	VBROADCASTSD constants<>+544(SB), Z6
 	VFMADD213PS  Z6, Z2, Z5
 	VBROADCASTSD constants<>+552(SB), Z6
 	VFMADD213PS  Z6, Z2, Z5
+	VBROADCASTSD constants<>+560(SB), Z6
+	VFMADD213PS  Z6, Z2, Z5
 	VMULPS       Z3, Z2, Z6
 	VMOVAPS      Z5, Z5
 	VFMADD213PS  Z3, Z6, Z5
-	VBROADCASTSD constants<>+560(SB), Z3
+	VBROADCASTSD constants<>+568(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+568(SB), Z6
-	VFMADD213PS  Z6, Z2, Z3
 	VBROADCASTSD constants<>+576(SB), Z6
 	VFMADD213PS  Z6, Z2, Z3
 	VBROADCASTSD constants<>+584(SB), Z6
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+592(SB), Z6
 	VFMADD213PS  Z6, Z2, Z3
 	VBROADCASTSD constants<>+88(SB), Z6
 	VMOVAPS      Z3, Z3
@@ -9631,14 +9481,14 @@ turn3:
 	VPSLLD       $0x1e, Z4, Z2
 	VXORPS       Z0, Z2, Z2
 	VPSLLD       $0x1f, Z4, Z4
-	VBROADCASTSD constants<>+288(SB), Z6
+	VBROADCASTSD constants<>+296(SB), Z6
 	VPCMPD       $0x00, Z6, Z4, K1
 	VMOVAPS      Z3, Z3
 	VMOVDQU32    Z5, K1, Z3
 	VBROADCASTSD constants<>+216(SB), Z4
 	VANDPS       Z4, Z2, Z2
 	VXORPS       Z2, Z3, Z2
-	VBROADCASTSD constants<>+592(SB), Z3
+	VBROADCASTSD constants<>+600(SB), Z3
 	VCMPPS       $0x02, Z3, Z1, K1
 	VMOVAPS      Z0, Z0
 	VMOVDQU32    Z2, K1, Z0
@@ -9654,40 +9504,40 @@ rest4:
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
-	VBROADCASTSD constants<>+352(SB), Z1
+	VBROADCASTSD constants<>+360(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSD constants<>+496(SB), Z2
+	VBROADCASTSD constants<>+504(SB), Z2
 	VBROADCASTSD constants<>+24(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PS  Z3, Z2, Z4
 	VBROADCASTSD constants<>+24(SB), Z2
 	VSUBPS       Z2, Z4, Z2
 	VMOVAPS      Z1, Z3
-	VBROADCASTSD constants<>+504(SB), Z5
-	VFNMADD231PS Z5, Z2, Z3
 	VBROADCASTSD constants<>+512(SB), Z5
 	VFNMADD231PS Z5, Z2, Z3
 	VBROADCASTSD constants<>+520(SB), Z5
 	VFNMADD231PS Z5, Z2, Z3
-	VMULPS       Z3, Z3, Z2
 	VBROADCASTSD constants<>+528(SB), Z5
+	VFNMADD231PS Z5, Z2, Z3
+	VMULPS       Z3, Z3, Z2
+	VBROADCASTSD constants<>+536(SB), Z5
 	VMOVAPS      Z5, Z5
-	VBROADCASTSD constants<>+536(SB), Z6
-	VFMADD213PS  Z6, Z2, Z5
 	VBROADCASTSD constants<>+544(SB), Z6
 	VFMADD213PS  Z6, Z2, Z5
 	VBROADCASTSD constants<>+552(SB), Z6
 	VFMADD213PS  Z6, Z2, Z5
+	VBROADCASTSD constants<>+560(SB), Z6
+	VFMADD213PS  Z6, Z2, Z5
 	VMULPS       Z3, Z2, Z6
 	VMOVAPS      Z5, Z5
 	VFMADD213PS  Z3, Z6, Z5
-	VBROADCASTSD constants<>+560(SB), Z3
+	VBROADCASTSD constants<>+568(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+568(SB), Z6
-	VFMADD213PS  Z6, Z2, Z3
 	VBROADCASTSD constants<>+576(SB), Z6
 	VFMADD213PS  Z6, Z2, Z3
 	VBROADCASTSD constants<>+584(SB), Z6
+	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+592(SB), Z6
 	VFMADD213PS  Z6, Z2, Z3
 	VBROADCASTSD constants<>+88(SB), Z6
 	VMOVAPS      Z3, Z3
@@ -9695,14 +9545,14 @@ rest4:
 	VPSLLD       $0x1e, Z4, Z2
 	VXORPS       Z0, Z2, Z2
 	VPSLLD       $0x1f, Z4, Z4
-	VBROADCASTSD constants<>+288(SB), Z6
+	VBROADCASTSD constants<>+296(SB), Z6
 	VPCMPD       $0x00, Z6, Z4, K2
 	VMOVAPS      Z3, Z3
 	VMOVDQU32    Z5, K2, Z3
 	VBROADCASTSD constants<>+216(SB), Z4
 	VANDPS       Z4, Z2, Z2
 	VXORPS       Z2, Z3, Z2
-	VBROADCASTSD constants<>+592(SB), Z3
+	VBROADCASTSD constants<>+600(SB), Z3
 	VCMPPS       $0x02, Z3, Z1, K2
 	VMOVAPS      Z0, Z0
 	VMOVDQU32    Z2, K2, Z0
@@ -9728,12 +9578,12 @@ turn1:
 	VMOVUPS      64(DX)(BX*4), Z3
 	VMOVUPS      128(DX)(BX*4), Z5
 	VMOVUPS      192(DX)(BX*4), Z7
-	VBROADCASTSD constants<>+352(SB), Z1
+	VBROADCASTSD constants<>+360(SB), Z1
 	VANDPS       Z1, Z0, Z2
 	VANDPS       Z1, Z3, Z4
 	VANDPS       Z1, Z5, Z6
 	VANDPS       Z1, Z7, Z12
-	VBROADCASTSD constants<>+496(SB), Z1
+	VBROADCASTSD constants<>+504(SB), Z1
 	VBROADCASTSD constants<>+24(SB), Z8
 	VMOVAPS      Z2, Z9
 	VMOVAPS      Z4, Z10
@@ -9752,11 +9602,6 @@ turn1:
 	VMOVAPS      Z4, Z17
 	VMOVAPS      Z6, Z18
 	VMOVAPS      Z12, Z20
-	VBROADCASTSD constants<>+504(SB), Z16
-	VFNMADD231PS Z16, Z8, Z1
-	VFNMADD231PS Z16, Z14, Z17
-	VFNMADD231PS Z16, Z15, Z18
-	VFNMADD231PS Z16, Z19, Z20
 	VBROADCASTSD constants<>+512(SB), Z16
 	VFNMADD231PS Z16, Z8, Z1
 	VFNMADD231PS Z16, Z14, Z17
@@ -9767,26 +9612,31 @@ turn1:
 	VFNMADD231PS Z16, Z14, Z17
 	VFNMADD231PS Z16, Z15, Z18
 	VFNMADD231PS Z16, Z19, Z20
+	VBROADCASTSD constants<>+528(SB), Z16
+	VFNMADD231PS Z16, Z8, Z1
+	VFNMADD231PS Z16, Z14, Z17
+	VFNMADD231PS Z16, Z15, Z18
+	VFNMADD231PS Z16, Z19, Z20
 	VMULPS       Z1, Z1, Z8
 	VMULPS       Z17, Z17, Z16
 	VMULPS       Z18, Z18, Z21
 	VMULPS       Z20, Z20, Z23
-	VBROADCASTSD constants<>+528(SB), Z14
+	VBROADCASTSD constants<>+536(SB), Z14
 	VMOVAPS      Z14, Z15
 	VMOVAPS      Z14, Z19
 	VMOVAPS      Z14, Z22
 	VMOVAPS      Z14, Z24
-	VBROADCASTSD constants<>+536(SB), Z14
-	VFMADD213PS  Z14, Z8, Z15
-	VFMADD213PS  Z14, Z16, Z19
-	VFMADD213PS  Z14, Z21, Z22
-	VFMADD213PS  Z14, Z23, Z24
 	VBROADCASTSD constants<>+544(SB), Z14
 	VFMADD213PS  Z14, Z8, Z15
 	VFMADD213PS  Z14, Z16, Z19
 	VFMADD213PS  Z14, Z21, Z22
 	VFMADD213PS  Z14, Z23, Z24
 	VBROADCASTSD constants<>+552(SB), Z14
+	VFMADD213PS  Z14, Z8, Z15
+	VFMADD213PS  Z14, Z16, Z19
+	VFMADD213PS  Z14, Z21, Z22
+	VFMADD213PS  Z14, Z23, Z24
+	VBROADCASTSD constants<>+560(SB), Z14
 	VFMADD213PS  Z14, Z8, Z15
 	VFMADD213PS  Z14, Z16, Z19
 	VFMADD213PS  Z14, Z21, Z22
@@ -9803,22 +9653,22 @@ turn1:
 	VFMADD213PS  Z17, Z25, Z19
 	VFMADD213PS  Z18, Z26, Z22
 	VFMADD213PS  Z20, Z27, Z24
-	VBROADCASTSD constants<>+560(SB), Z1
+	VBROADCASTSD constants<>+568(SB), Z1
 	VMOVAPS      Z1, Z14
 	VMOVAPS      Z1, Z17
 	VMOVAPS      Z1, Z18
 	VMOVAPS      Z1, Z20
-	VBROADCASTSD constants<>+568(SB), Z1
-	VFMADD213PS  Z1, Z8, Z14
-	VFMADD213PS  Z1, Z16, Z17
-	VFMADD213PS  Z1, Z21, Z18
-	VFMADD213PS  Z1, Z23, Z20
 	VBROADCASTSD constants<>+576(SB), Z1
 	VFMADD213PS  Z1, Z8, Z14
 	VFMADD213PS  Z1, Z16, Z17
 	VFMADD213PS  Z1, Z21, Z18
 	VFMADD213PS  Z1, Z23, Z20
 	VBROADCASTSD constants<>+584(SB), Z1
+	VFMADD213PS  Z1, Z8, Z14
+	VFMADD213PS  Z1, Z16, Z17
+	VFMADD213PS  Z1, Z21, Z18
+	VFMADD213PS  Z1, Z23, Z20
+	VBROADCASTSD constants<>+592(SB), Z1
 	VFMADD213PS  Z1, Z8, Z14
 	VFMADD213PS  Z1, Z16, Z17
 	VFMADD213PS  Z1, Z21, Z18
@@ -9832,7 +9682,7 @@ turn1:
 	VFMADD213PS  Z1, Z16, Z17
 	VFMADD213PS  Z1, Z21, Z18
 	VFMADD213PS  Z1, Z23, Z20
-	VBROADCASTSD constants<>+600(SB), Z1
+	VBROADCASTSD constants<>+608(SB), Z1
 	VPADDD       Z1, Z9, Z8
 	VPADDD       Z1, Z10, Z9
 	VPADDD       Z1, Z11, Z10
@@ -9845,7 +9695,7 @@ turn1:
 	VPSLLD       $0x1f, Z9, Z9
 	VPSLLD       $0x1f, Z10, Z10
 	VPSLLD       $0x1f, Z16, Z23
-	VBROADCASTSD constants<>+288(SB), Z16
+	VBROADCASTSD constants<>+296(SB), Z16
 	VPCMPD       $0x00, Z16, Z8, K1
 	VPCMPD       $0x00, Z16, Z9, K2
 	VPCMPD       $0x00, Z16, Z10, K3
@@ -9867,7 +9717,7 @@ turn1:
 	VXORPS       Z11, Z9, Z8
 	VXORPS       Z13, Z10, Z9
 	VXORPS       Z15, Z14, Z11
-	VBROADCASTSD constants<>+592(SB), Z10
+	VBROADCASTSD constants<>+600(SB), Z10
 	VCMPPS       $0x02, Z10, Z2, K1
 	VCMPPS       $0x02, Z10, Z4, K2
 	VCMPPS       $0x02, Z10, Z6, K3
@@ -9895,56 +9745,56 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*4), Z0
-	VBROADCASTSD constants<>+352(SB), Z1
+	VBROADCASTSD constants<>+360(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSD constants<>+496(SB), Z2
+	VBROADCASTSD constants<>+504(SB), Z2
 	VBROADCASTSD constants<>+24(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PS  Z3, Z2, Z4
 	VBROADCASTSD constants<>+24(SB), Z2
 	VSUBPS       Z2, Z4, Z2
 	VMOVAPS      Z1, Z3
-	VBROADCASTSD constants<>+504(SB), Z5
-	VFNMADD231PS Z5, Z2, Z3
 	VBROADCASTSD constants<>+512(SB), Z5
 	VFNMADD231PS Z5, Z2, Z3
 	VBROADCASTSD constants<>+520(SB), Z5
 	VFNMADD231PS Z5, Z2, Z3
-	VMULPS       Z3, Z3, Z2
 	VBROADCASTSD constants<>+528(SB), Z5
+	VFNMADD231PS Z5, Z2, Z3
+	VMULPS       Z3, Z3, Z2
+	VBROADCASTSD constants<>+536(SB), Z5
 	VMOVAPS      Z5, Z5
-	VBROADCASTSD constants<>+536(SB), Z6
-	VFMADD213PS  Z6, Z2, Z5
 	VBROADCASTSD constants<>+544(SB), Z6
 	VFMADD213PS  Z6, Z2, Z5
 	VBROADCASTSD constants<>+552(SB), Z6
 	VFMADD213PS  Z6, Z2, Z5
+	VBROADCASTSD constants<>+560(SB), Z6
+	VFMADD213PS  Z6, Z2, Z5
 	VMULPS       Z3, Z2, Z6
 	VMOVAPS      Z5, Z5
 	VFMADD213PS  Z3, Z6, Z5
-	VBROADCASTSD constants<>+560(SB), Z3
+	VBROADCASTSD constants<>+568(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+568(SB), Z6
-	VFMADD213PS  Z6, Z2, Z3
 	VBROADCASTSD constants<>+576(SB), Z6
 	VFMADD213PS  Z6, Z2, Z3
 	VBROADCASTSD constants<>+584(SB), Z6
 	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+592(SB), Z6
+	VFMADD213PS  Z6, Z2, Z3
 	VBROADCASTSD constants<>+88(SB), Z6
 	VMOVAPS      Z3, Z3
 	VFMADD213PS  Z6, Z2, Z3
-	VBROADCASTSD constants<>+600(SB), Z2
+	VBROADCASTSD constants<>+608(SB), Z2
 	VPADDD       Z2, Z4, Z2
 	VPSLLD       $0x1e, Z2, Z4
 	VPSLLD       $0x1f, Z2, Z2
-	VBROADCASTSD constants<>+288(SB), Z6
+	VBROADCASTSD constants<>+296(SB), Z6
 	VPCMPD       $0x00, Z6, Z2, K1
 	VMOVAPS      Z3, Z2
 	VMOVDQU32    Z5, K1, Z2
 	VBROADCASTSD constants<>+216(SB), Z3
 	VANDPS       Z3, Z4, Z3
 	VXORPS       Z3, Z2, Z2
-	VBROADCASTSD constants<>+592(SB), Z3
+	VBROADCASTSD constants<>+600(SB), Z3
 	VCMPPS       $0x02, Z3, Z1, K1
 	VMOVAPS      Z0, Z0
 	VMOVDQU32    Z2, K1, Z0
@@ -9960,56 +9810,56 @@ rest4:
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU32.Z  (DX)(BX*4), K1, Z0
-	VBROADCASTSD constants<>+352(SB), Z1
+	VBROADCASTSD constants<>+360(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSD constants<>+496(SB), Z2
+	VBROADCASTSD constants<>+504(SB), Z2
 	VBROADCASTSD constants<>+24(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PS  Z3, Z2, Z4
 	VBROADCASTSD constants<>+24(SB), Z2
 	VSUBPS       Z2, Z4, Z2
 	VMOVAPS      Z1, Z3
-	VBROADCASTSD constants<>+504(SB), Z5
-	VFNMADD231PS Z5, Z2, Z3
 	VBROADCASTSD constants<>+512(SB), Z5
 	VFNMADD231PS Z5, Z2, Z3
 	VBROADCASTSD constants<>+520(SB), Z5
 	VFNMADD231PS Z5, Z2, Z3
-	VMULPS       Z3, Z3, Z2
 	VBROADCASTSD constants<>+528(SB), Z5
+	VFNMADD231PS Z5, Z2, Z3
+	VMULPS       Z3, Z3, Z2
+	VBROADCASTSD constants<>+536(SB), Z5
 	VMOVAPS      Z5, Z5
-	VBROADCASTSD constants<>+536(SB), Z6
-	VFMADD213PS  Z6, Z2, Z5
 	VBROADCASTSD constants<>+544(SB), Z6
 	VFMADD213PS  Z6, Z2, Z5
 	VBROADCASTSD constants<>+552(SB), Z6
 	VFMADD213PS  Z6, Z2, Z5
+	VBROADCASTSD constants<>+560(SB), Z6
+	VFMADD213PS  Z6, Z2, Z5
 	VMULPS       Z3, Z2, Z6
 	VMOVAPS      Z5, Z5
 	VFMADD213PS  Z3, Z6, Z5
-	VBROADCASTSD constants<>+560(SB), Z3
+	VBROADCASTSD constants<>+568(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+568(SB), Z6
-	VFMADD213PS  Z6, Z2, Z3
 	VBROADCASTSD constants<>+576(SB), Z6
 	VFMADD213PS  Z6, Z2, Z3
 	VBROADCASTSD constants<>+584(SB), Z6
 	VFMADD213PS  Z6, Z2, Z3
+	VBROADCASTSD constants<>+592(SB), Z6
+	VFMADD213PS  Z6, Z2, Z3
 	VBROADCASTSD constants<>+88(SB), Z6
 	VMOVAPS      Z3, Z3
 	VFMADD213PS  Z6, Z2, Z3
-	VBROADCASTSD constants<>+600(SB), Z2
+	VBROADCASTSD constants<>+608(SB), Z2
 	VPADDD       Z2, Z4, Z2
 	VPSLLD       $0x1e, Z2, Z4
 	VPSLLD       $0x1f, Z2, Z2
-	VBROADCASTSD constants<>+288(SB), Z6
+	VBROADCASTSD constants<>+296(SB), Z6
 	VPCMPD       $0x00, Z6, Z2, K2
 	VMOVAPS      Z3, Z2
 	VMOVDQU32    Z5, K2, Z2
 	VBROADCASTSD constants<>+216(SB), Z3
 	VANDPS       Z3, Z4, Z3
 	VXORPS       Z3, Z2, Z2
-	VBROADCASTSD constants<>+592(SB), Z3
+	VBROADCASTSD constants<>+600(SB), Z3
 	VCMPPS       $0x02, Z3, Z1, K2
 	VMOVAPS      Z0, Z0
 	VMOVDQU32    Z2, K2, Z0
@@ -10032,120 +9882,120 @@ TEXT ·expFloat64AVX512(SB), NOSPLIT, $0-40
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Z0
-	VMOVUPS      64(DX)(BX*8), Z3
-	VMOVUPS      128(DX)(BX*8), Z4
-	VMOVUPS      192(DX)(BX*8), Z5
-	VBROADCASTSD constants<>+608(SB), Z1
-	VBROADCASTSD constants<>+616(SB), Z2
-	VMAXPD       Z0, Z2, Z0
-	VMAXPD       Z3, Z2, Z3
-	VMAXPD       Z4, Z2, Z4
-	VMAXPD       Z5, Z2, Z2
+	VMOVUPS      64(DX)(BX*8), Z2
+	VMOVUPS      128(DX)(BX*8), Z3
+	VMOVUPS      192(DX)(BX*8), Z4
+	VBROADCASTSD constants<>+616(SB), Z1
 	VMINPD       Z0, Z1, Z0
+	VMINPD       Z2, Z1, Z2
 	VMINPD       Z3, Z1, Z3
 	VMINPD       Z4, Z1, Z4
-	VMINPD       Z2, Z1, Z8
-	VBROADCASTSD constants<>+624(SB), Z1
-	VBROADCASTSD constants<>+632(SB), Z2
-	VMOVAPS      Z0, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z4, Z7
-	VMOVAPS      Z8, Z9
-	VFMADD213PD  Z2, Z1, Z5
-	VFMADD213PD  Z2, Z1, Z6
-	VFMADD213PD  Z2, Z1, Z7
-	VFMADD213PD  Z2, Z1, Z9
+	VBROADCASTSD constants<>+1496(SB), Z1
+	VCMPPD       $0x05, Z1, Z0, K1
+	VCMPPD       $0x05, Z1, Z2, K2
+	VCMPPD       $0x05, Z1, Z3, K3
+	VCMPPD       $0x05, Z1, Z4, K4
 	VBROADCASTSD constants<>+632(SB), Z1
-	VSUBPD       Z1, Z5, Z2
+	VBROADCASTSD constants<>+640(SB), Z5
+	VMOVAPS      Z0, Z6
+	VMOVAPS      Z2, Z7
+	VMOVAPS      Z3, Z8
+	VMOVAPS      Z4, Z9
+	VFMADD213PD  Z5, Z1, Z6
+	VFMADD213PD  Z5, Z1, Z7
+	VFMADD213PD  Z5, Z1, Z8
+	VFMADD213PD  Z5, Z1, Z9
+	VBROADCASTSD constants<>+640(SB), Z1
 	VSUBPD       Z1, Z6, Z5
 	VSUBPD       Z1, Z7, Z6
+	VSUBPD       Z1, Z8, Z7
 	VSUBPD       Z1, Z9, Z1
 	VMOVAPS      Z0, Z0
+	VMOVAPS      Z2, Z2
 	VMOVAPS      Z3, Z3
-	VMOVAPS      Z4, Z4
-	VMOVAPS      Z8, Z8
-	VBROADCASTSD constants<>+640(SB), Z7
-	VFNMADD231PD Z7, Z2, Z0
-	VFNMADD231PD Z7, Z5, Z3
-	VFNMADD231PD Z7, Z6, Z4
-	VFNMADD231PD Z7, Z1, Z8
-	VBROADCASTSD constants<>+648(SB), Z7
-	VFNMADD231PD Z7, Z2, Z0
-	VFNMADD231PD Z7, Z5, Z3
-	VFNMADD231PD Z7, Z6, Z4
-	VFNMADD231PD Z7, Z1, Z8
-	VBROADCASTSD constants<>+656(SB), Z7
-	VMOVAPS      Z7, Z9
-	VMOVAPS      Z7, Z10
-	VMOVAPS      Z7, Z11
-	VMOVAPS      Z7, Z12
-	VBROADCASTSD constants<>+664(SB), Z7
-	VFMADD213PD  Z7, Z0, Z9
-	VFMADD213PD  Z7, Z3, Z10
-	VFMADD213PD  Z7, Z4, Z11
-	VFMADD213PD  Z7, Z8, Z12
-	VBROADCASTSD constants<>+672(SB), Z7
-	VFMADD213PD  Z7, Z0, Z9
-	VFMADD213PD  Z7, Z3, Z10
-	VFMADD213PD  Z7, Z4, Z11
-	VFMADD213PD  Z7, Z8, Z12
-	VBROADCASTSD constants<>+680(SB), Z7
-	VFMADD213PD  Z7, Z0, Z9
-	VFMADD213PD  Z7, Z3, Z10
-	VFMADD213PD  Z7, Z4, Z11
-	VFMADD213PD  Z7, Z8, Z12
-	VBROADCASTSD constants<>+688(SB), Z7
-	VFMADD213PD  Z7, Z0, Z9
-	VFMADD213PD  Z7, Z3, Z10
-	VFMADD213PD  Z7, Z4, Z11
-	VFMADD213PD  Z7, Z8, Z12
-	VBROADCASTSD constants<>+696(SB), Z7
-	VFMADD213PD  Z7, Z0, Z9
-	VFMADD213PD  Z7, Z3, Z10
-	VFMADD213PD  Z7, Z4, Z11
-	VFMADD213PD  Z7, Z8, Z12
-	VBROADCASTSD constants<>+704(SB), Z7
-	VFMADD213PD  Z7, Z0, Z9
-	VFMADD213PD  Z7, Z3, Z10
-	VFMADD213PD  Z7, Z4, Z11
-	VFMADD213PD  Z7, Z8, Z12
-	VBROADCASTSD constants<>+712(SB), Z7
-	VFMADD213PD  Z7, Z0, Z9
-	VFMADD213PD  Z7, Z3, Z10
-	VFMADD213PD  Z7, Z4, Z11
-	VFMADD213PD  Z7, Z8, Z12
-	VBROADCASTSD constants<>+720(SB), Z7
-	VFMADD213PD  Z7, Z0, Z9
-	VFMADD213PD  Z7, Z3, Z10
-	VFMADD213PD  Z7, Z4, Z11
-	VFMADD213PD  Z7, Z8, Z12
-	VBROADCASTSD constants<>+728(SB), Z7
-	VFMADD213PD  Z7, Z0, Z9
-	VFMADD213PD  Z7, Z3, Z10
-	VFMADD213PD  Z7, Z4, Z11
-	VFMADD213PD  Z7, Z8, Z12
-	VBROADCASTSD constants<>+736(SB), Z7
+	VMOVAPS      Z4, Z8
+	VBROADCASTSD constants<>+648(SB), Z4
+	VFNMADD231PD Z4, Z5, Z0
+	VFNMADD231PD Z4, Z6, Z2
+	VFNMADD231PD Z4, Z7, Z3
+	VFNMADD231PD Z4, Z1, Z8
+	VBROADCASTSD constants<>+656(SB), Z4
+	VFNMADD231PD Z4, Z5, Z0
+	VFNMADD231PD Z4, Z6, Z2
+	VFNMADD231PD Z4, Z7, Z3
+	VFNMADD231PD Z4, Z1, Z8
+	VBROADCASTSD constants<>+664(SB), Z4
+	VMOVAPS      Z4, Z9
+	VMOVAPS      Z4, Z10
+	VMOVAPS      Z4, Z11
+	VMOVAPS      Z4, Z12
+	VBROADCASTSD constants<>+672(SB), Z4
+	VFMADD213PD  Z4, Z0, Z9
+	VFMADD213PD  Z4, Z2, Z10
+	VFMADD213PD  Z4, Z3, Z11
+	VFMADD213PD  Z4, Z8, Z12
+	VBROADCASTSD constants<>+680(SB), Z4
+	VFMADD213PD  Z4, Z0, Z9
+	VFMADD213PD  Z4, Z2, Z10
+	VFMADD213PD  Z4, Z3, Z11
+	VFMADD213PD  Z4, Z8, Z12
+	VBROADCASTSD constants<>+688(SB), Z4
+	VFMADD213PD  Z4, Z0, Z9
+	VFMADD213PD  Z4, Z2, Z10
+	VFMADD213PD  Z4, Z3, Z11
+	VFMADD213PD  Z4, Z8, Z12
+	VBROADCASTSD constants<>+696(SB), Z4
+	VFMADD213PD  Z4, Z0, Z9
+	VFMADD213PD  Z4, Z2, Z10
+	VFMADD213PD  Z4, Z3, Z11
+	VFMADD213PD  Z4, Z8, Z12
+	VBROADCASTSD constants<>+704(SB), Z4
+	VFMADD213PD  Z4, Z0, Z9
+	VFMADD213PD  Z4, Z2, Z10
+	VFMADD213PD  Z4, Z3, Z11
+	VFMADD213PD  Z4, Z8, Z12
+	VBROADCASTSD constants<>+712(SB), Z4
+	VFMADD213PD  Z4, Z0, Z9
+	VFMADD213PD  Z4, Z2, Z10
+	VFMADD213PD  Z4, Z3, Z11
+	VFMADD213PD  Z4, Z8, Z12
+	VBROADCASTSD constants<>+720(SB), Z4
+	VFMADD213PD  Z4, Z0, Z9
+	VFMADD213PD  Z4, Z2, Z10
+	VFMADD213PD  Z4, Z3, Z11
+	VFMADD213PD  Z4, Z8, Z12
+	VBROADCASTSD constants<>+728(SB), Z4
+	VFMADD213PD  Z4, Z0, Z9
+	VFMADD213PD  Z4, Z2, Z10
+	VFMADD213PD  Z4, Z3, Z11
+	VFMADD213PD  Z4, Z8, Z12
+	VBROADCASTSD constants<>+736(SB), Z4
+	VFMADD213PD  Z4, Z0, Z9
+	VFMADD213PD  Z4, Z2, Z10
+	VFMADD213PD  Z4, Z3, Z11
+	VFMADD213PD  Z4, Z8, Z12
+	VBROADCASTSD constants<>+744(SB), Z4
 	VMOVAPS      Z9, Z9
 	VMOVAPS      Z10, Z10
 	VMOVAPS      Z11, Z11
 	VMOVAPS      Z12, Z12
-	VFMADD213PD  Z7, Z0, Z9
-	VFMADD213PD  Z7, Z3, Z10
-	VFMADD213PD  Z7, Z4, Z11
-	VFMADD213PD  Z7, Z8, Z12
-	VBROADCASTSD constants<>+736(SB), Z7
+	VFMADD213PD  Z4, Z0, Z9
+	VFMADD213PD  Z4, Z2, Z10
+	VFMADD213PD  Z4, Z3, Z11
+	VFMADD213PD  Z4, Z8, Z12
+	VBROADCASTSD constants<>+744(SB), Z4
 	VMOVAPS      Z9, Z9
 	VMOVAPS      Z10, Z10
 	VMOVAPS      Z11, Z11
 	VMOVAPS      Z12, Z12
-	VFMADD213PD  Z7, Z0, Z9
-	VFMADD213PD  Z7, Z3, Z10
-	VFMADD213PD  Z7, Z4, Z11
-	VFMADD213PD  Z7, Z8, Z12
-	VSCALEFPD    Z2, Z9, Z0
-	VSCALEFPD    Z5, Z10, Z2
-	VSCALEFPD    Z6, Z11, Z3
-	VSCALEFPD    Z1, Z12, Z1
+	VFMADD213PD  Z4, Z0, Z9
+	VFMADD213PD  Z4, Z2, Z10
+	VFMADD213PD  Z4, Z3, Z11
+	VFMADD213PD  Z4, Z8, Z12
+	VSCALEFPD.Z  Z5, Z9, K1, Z0
+	VSCALEFPD.Z  Z6, Z10, K2, Z2
+	VSCALEFPD.Z  Z7, Z11, K3, Z3
+	VSCALEFPD.Z  Z1, Z12, K4, Z1
 	VMOVUPS      Z0, (AX)(BX*8)
 	VMOVUPS      Z2, 64(AX)(BX*8)
 	VMOVUPS      Z3, 128(AX)(BX*8)
@@ -10161,25 +10011,23 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Z0
-	VBROADCASTSD constants<>+608(SB), Z1
-	VBROADCASTSD constants<>+616(SB), Z2
-	VMAXPD       Z0, Z2, Z0
+	VBROADCASTSD constants<>+616(SB), Z1
 	VMINPD       Z0, Z1, Z0
-	VBROADCASTSD constants<>+624(SB), Z1
-	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+1496(SB), Z1
+	VCMPPD       $0x05, Z1, Z0, K1
+	VBROADCASTSD constants<>+632(SB), Z1
+	VBROADCASTSD constants<>+640(SB), Z2
 	VMOVAPS      Z0, Z3
 	VFMADD213PD  Z2, Z1, Z3
-	VBROADCASTSD constants<>+632(SB), Z1
+	VBROADCASTSD constants<>+640(SB), Z1
 	VSUBPD       Z1, Z3, Z1
 	VMOVAPS      Z0, Z0
-	VBROADCASTSD constants<>+640(SB), Z2
-	VFNMADD231PD Z2, Z1, Z0
 	VBROADCASTSD constants<>+648(SB), Z2
 	VFNMADD231PD Z2, Z1, Z0
 	VBROADCASTSD constants<>+656(SB), Z2
+	VFNMADD231PD Z2, Z1, Z0
+	VBROADCASTSD constants<>+664(SB), Z2
 	VMOVAPS      Z2, Z2
-	VBROADCASTSD constants<>+664(SB), Z3
-	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+672(SB), Z3
 	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+680(SB), Z3
@@ -10197,12 +10045,14 @@ turn3:
 	VBROADCASTSD constants<>+728(SB), Z3
 	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+736(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+744(SB), Z3
 	VMOVAPS      Z2, Z2
 	VFMADD213PD  Z3, Z0, Z2
-	VBROADCASTSD constants<>+736(SB), Z3
+	VBROADCASTSD constants<>+744(SB), Z3
 	VMOVAPS      Z2, Z2
 	VFMADD213PD  Z3, Z0, Z2
-	VSCALEFPD    Z1, Z2, Z0
+	VSCALEFPD.Z  Z1, Z2, K1, Z0
 	VMOVUPS      Z0, (AX)(BX*8)
 	ADDQ         $0x00000008, BX
 	CMPQ         BX, SI
@@ -10215,25 +10065,23 @@ rest4:
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
-	VBROADCASTSD constants<>+608(SB), Z1
-	VBROADCASTSD constants<>+616(SB), Z2
-	VMAXPD       Z0, Z2, Z0
+	VBROADCASTSD constants<>+616(SB), Z1
 	VMINPD       Z0, Z1, Z0
-	VBROADCASTSD constants<>+624(SB), Z1
-	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+1496(SB), Z1
+	VCMPPD       $0x05, Z1, Z0, K2
+	VBROADCASTSD constants<>+632(SB), Z1
+	VBROADCASTSD constants<>+640(SB), Z2
 	VMOVAPS      Z0, Z3
 	VFMADD213PD  Z2, Z1, Z3
-	VBROADCASTSD constants<>+632(SB), Z1
+	VBROADCASTSD constants<>+640(SB), Z1
 	VSUBPD       Z1, Z3, Z1
 	VMOVAPS      Z0, Z0
-	VBROADCASTSD constants<>+640(SB), Z2
-	VFNMADD231PD Z2, Z1, Z0
 	VBROADCASTSD constants<>+648(SB), Z2
 	VFNMADD231PD Z2, Z1, Z0
 	VBROADCASTSD constants<>+656(SB), Z2
+	VFNMADD231PD Z2, Z1, Z0
+	VBROADCASTSD constants<>+664(SB), Z2
 	VMOVAPS      Z2, Z2
-	VBROADCASTSD constants<>+664(SB), Z3
-	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+672(SB), Z3
 	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+680(SB), Z3
@@ -10251,12 +10099,14 @@ rest4:
 	VBROADCASTSD constants<>+728(SB), Z3
 	VFMADD213PD  Z3, Z0, Z2
 	VBROADCASTSD constants<>+736(SB), Z3
+	VFMADD213PD  Z3, Z0, Z2
+	VBROADCASTSD constants<>+744(SB), Z3
 	VMOVAPS      Z2, Z2
 	VFMADD213PD  Z3, Z0, Z2
-	VBROADCASTSD constants<>+736(SB), Z3
+	VBROADCASTSD constants<>+744(SB), Z3
 	VMOVAPS      Z2, Z2
 	VFMADD213PD  Z3, Z0, Z2
-	VSCALEFPD    Z1, Z2, Z0
+	VSCALEFPD.Z  Z1, Z2, K2, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
 
 done5:
@@ -10279,7 +10129,7 @@ turn1:
 	VMOVUPS      64(DX)(BX*8), Z4
 	VMOVUPS      128(DX)(BX*8), Z6
 	VMOVUPS      192(DX)(BX*8), Z8
-	VBROADCASTSD constants<>+608(SB), Z1
+	VBROADCASTSD constants<>+616(SB), Z1
 	VBROADCASTSD constants<>+760(SB), Z2
 	VMAXPD       Z0, Z2, Z3
 	VMAXPD       Z4, Z2, Z5
@@ -10289,8 +10139,8 @@ turn1:
 	VMINPD       Z5, Z1, Z5
 	VMINPD       Z7, Z1, Z7
 	VMINPD       Z2, Z1, Z12
-	VBROADCASTSD constants<>+624(SB), Z1
-	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+632(SB), Z1
+	VBROADCASTSD constants<>+640(SB), Z2
 	VMOVAPS      Z3, Z9
 	VMOVAPS      Z5, Z10
 	VMOVAPS      Z7, Z11
@@ -10299,7 +10149,7 @@ turn1:
 	VFMADD213PD  Z2, Z1, Z10
 	VFMADD213PD  Z2, Z1, Z11
 	VFMADD213PD  Z2, Z1, Z13
-	VBROADCASTSD constants<>+632(SB), Z1
+	VBROADCASTSD constants<>+640(SB), Z1
 	VSUBPD       Z1, Z9, Z2
 	VSUBPD       Z1, Z10, Z9
 	VSUBPD       Z1, Z11, Z10
@@ -10308,12 +10158,12 @@ turn1:
 	VMOVAPS      Z5, Z5
 	VMOVAPS      Z7, Z7
 	VMOVAPS      Z12, Z12
-	VBROADCASTSD constants<>+640(SB), Z11
+	VBROADCASTSD constants<>+648(SB), Z11
 	VFNMADD231PD Z11, Z2, Z3
 	VFNMADD231PD Z11, Z9, Z5
 	VFNMADD231PD Z11, Z10, Z7
 	VFNMADD231PD Z11, Z1, Z12
-	VBROADCASTSD constants<>+648(SB), Z11
+	VBROADCASTSD constants<>+656(SB), Z11
 	VFNMADD231PD Z11, Z2, Z3
 	VFNMADD231PD Z11, Z9, Z5
 	VFNMADD231PD Z11, Z10, Z7
@@ -10368,7 +10218,7 @@ turn1:
 	VFMADD213PD  Z11, Z5, Z14
 	VFMADD213PD  Z11, Z7, Z15
 	VFMADD213PD  Z11, Z12, Z16
-	VBROADCASTSD constants<>+744(SB), Z11
+	VBROADCASTSD constants<>+848(SB), Z11
 	VFMADD213PD  Z11, Z3, Z13
 	VFMADD213PD  Z11, Z5, Z14
 	VFMADD213PD  Z11, Z7, Z15
@@ -10385,17 +10235,17 @@ turn1:
 	VFMADD213PD  Z5, Z14, Z17
 	VFMADD213PD  Z7, Z15, Z18
 	VFMADD213PD  Z12, Z16, Z19
-	VBROADCASTSD constants<>+848(SB), Z3
+	VBROADCASTSD constants<>+856(SB), Z3
 	VXORPS       Z3, Z2, Z5
 	VXORPS       Z3, Z9, Z7
 	VXORPS       Z3, Z10, Z12
 	VXORPS       Z3, Z1, Z13
-	VBROADCASTSD constants<>+856(SB), Z3
+	VBROADCASTSD constants<>+864(SB), Z3
 	VMAXPD       Z3, Z5, Z5
 	VMAXPD       Z3, Z7, Z7
 	VMAXPD       Z3, Z12, Z12
 	VMAXPD       Z3, Z13, Z13
-	VBROADCASTSD constants<>+752(SB), Z3
+	VBROADCASTSD constants<>+872(SB), Z3
 	VADDPD       Z3, Z5, Z5
 	VADDPD       Z3, Z7, Z7
 	VADDPD       Z3, Z12, Z12
@@ -10404,7 +10254,7 @@ turn1:
 	VPSLLQ       $0x34, Z7, Z7
 	VPSLLQ       $0x34, Z12, Z12
 	VPSLLQ       $0x34, Z3, Z13
-	VBROADCASTSD constants<>+736(SB), Z3
+	VBROADCASTSD constants<>+744(SB), Z3
 	VSUBPD       Z5, Z3, Z5
 	VSUBPD       Z7, Z3, Z7
 	VSUBPD       Z12, Z3, Z12
@@ -10417,7 +10267,7 @@ turn1:
 	VSCALEFPD    Z9, Z7, Z5
 	VSCALEFPD    Z10, Z11, Z7
 	VSCALEFPD    Z1, Z3, Z3
-	VBROADCASTSD constants<>+848(SB), Z1
+	VBROADCASTSD constants<>+856(SB), Z1
 	VANDPS       Z1, Z0, Z0
 	VANDPS       Z1, Z4, Z4
 	VANDPS       Z1, Z6, Z6
@@ -10441,20 +10291,20 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Z0
-	VBROADCASTSD constants<>+608(SB), Z1
+	VBROADCASTSD constants<>+616(SB), Z1
 	VBROADCASTSD constants<>+760(SB), Z2
 	VMAXPD       Z0, Z2, Z2
 	VMINPD       Z2, Z1, Z1
-	VBROADCASTSD constants<>+624(SB), Z2
-	VBROADCASTSD constants<>+632(SB), Z3
+	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PD  Z3, Z2, Z4
-	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z2
 	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z1, Z1
-	VBROADCASTSD constants<>+640(SB), Z3
-	VFNMADD231PD Z3, Z2, Z1
 	VBROADCASTSD constants<>+648(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+656(SB), Z3
 	VFNMADD231PD Z3, Z2, Z1
 	VBROADCASTSD constants<>+768(SB), Z3
 	VMOVAPS      Z3, Z3
@@ -10476,23 +10326,23 @@ turn3:
 	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+840(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD constants<>+744(SB), Z4
+	VBROADCASTSD constants<>+848(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
 	VMULPD       Z1, Z1, Z4
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z1, Z3, Z4
-	VBROADCASTSD constants<>+848(SB), Z1
+	VBROADCASTSD constants<>+856(SB), Z1
 	VXORPS       Z1, Z2, Z1
-	VBROADCASTSD constants<>+856(SB), Z3
+	VBROADCASTSD constants<>+864(SB), Z3
 	VMAXPD       Z3, Z1, Z1
-	VBROADCASTSD constants<>+752(SB), Z3
+	VBROADCASTSD constants<>+872(SB), Z3
 	VADDPD       Z3, Z1, Z1
 	VPSLLQ       $0x34, Z1, Z1
-	VBROADCASTSD constants<>+736(SB), Z3
+	VBROADCASTSD constants<>+744(SB), Z3
 	VSUBPD       Z1, Z3, Z1
 	VADDPD       Z1, Z4, Z1
 	VSCALEFPD    Z2, Z1, Z1
-	VBROADCASTSD constants<>+848(SB), Z2
+	VBROADCASTSD constants<>+856(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VMOVUPS      Z0, (AX)(BX*8)
@@ -10507,20 +10357,20 @@ rest4:
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
-	VBROADCASTSD constants<>+608(SB), Z1
+	VBROADCASTSD constants<>+616(SB), Z1
 	VBROADCASTSD constants<>+760(SB), Z2
 	VMAXPD       Z0, Z2, Z2
 	VMINPD       Z2, Z1, Z1
-	VBROADCASTSD constants<>+624(SB), Z2
-	VBROADCASTSD constants<>+632(SB), Z3
+	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PD  Z3, Z2, Z4
-	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z2
 	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z1, Z1
-	VBROADCASTSD constants<>+640(SB), Z3
-	VFNMADD231PD Z3, Z2, Z1
 	VBROADCASTSD constants<>+648(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+656(SB), Z3
 	VFNMADD231PD Z3, Z2, Z1
 	VBROADCASTSD constants<>+768(SB), Z3
 	VMOVAPS      Z3, Z3
@@ -10542,23 +10392,23 @@ rest4:
 	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+840(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD constants<>+744(SB), Z4
+	VBROADCASTSD constants<>+848(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
 	VMULPD       Z1, Z1, Z4
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z1, Z3, Z4
-	VBROADCASTSD constants<>+848(SB), Z1
+	VBROADCASTSD constants<>+856(SB), Z1
 	VXORPS       Z1, Z2, Z1
-	VBROADCASTSD constants<>+856(SB), Z3
+	VBROADCASTSD constants<>+864(SB), Z3
 	VMAXPD       Z3, Z1, Z1
-	VBROADCASTSD constants<>+752(SB), Z3
+	VBROADCASTSD constants<>+872(SB), Z3
 	VADDPD       Z3, Z1, Z1
 	VPSLLQ       $0x34, Z1, Z1
-	VBROADCASTSD constants<>+736(SB), Z3
+	VBROADCASTSD constants<>+744(SB), Z3
 	VSUBPD       Z1, Z3, Z1
 	VADDPD       Z1, Z4, Z1
 	VSCALEFPD    Z2, Z1, Z1
-	VBROADCASTSD constants<>+848(SB), Z2
+	VBROADCASTSD constants<>+856(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
@@ -10599,12 +10449,12 @@ turn1:
 	VSUBPD       Z8, Z2, Z2
 	VSUBPD       Z9, Z4, Z4
 	VSUBPD       Z11, Z10, Z11
-	VBROADCASTSD constants<>+736(SB), Z6
+	VBROADCASTSD constants<>+744(SB), Z6
 	VSUBPD       Z6, Z1, Z8
 	VSUBPD       Z6, Z3, Z9
 	VSUBPD       Z6, Z5, Z10
 	VSUBPD       Z6, Z7, Z12
-	VBROADCASTSD constants<>+736(SB), Z6
+	VBROADCASTSD constants<>+744(SB), Z6
 	VADDPD       Z6, Z1, Z1
 	VADDPD       Z6, Z3, Z3
 	VADDPD       Z6, Z5, Z5
@@ -10617,21 +10467,11 @@ turn1:
 	VMULPD       Z3, Z3, Z14
 	VMULPD       Z5, Z5, Z16
 	VMULPD       Z18, Z18, Z19
-	VBROADCASTSD constants<>+928(SB), Z7
+	VBROADCASTSD constants<>+944(SB), Z7
 	VMOVAPS      Z7, Z13
 	VMOVAPS      Z7, Z15
 	VMOVAPS      Z7, Z17
 	VMOVAPS      Z7, Z20
-	VBROADCASTSD constants<>+936(SB), Z7
-	VFMADD213PD  Z7, Z6, Z13
-	VFMADD213PD  Z7, Z14, Z15
-	VFMADD213PD  Z7, Z16, Z17
-	VFMADD213PD  Z7, Z19, Z20
-	VBROADCASTSD constants<>+944(SB), Z7
-	VFMADD213PD  Z7, Z6, Z13
-	VFMADD213PD  Z7, Z14, Z15
-	VFMADD213PD  Z7, Z16, Z17
-	VFMADD213PD  Z7, Z19, Z20
 	VBROADCASTSD constants<>+952(SB), Z7
 	VFMADD213PD  Z7, Z6, Z13
 	VFMADD213PD  Z7, Z14, Z15
@@ -10657,6 +10497,16 @@ turn1:
 	VFMADD213PD  Z7, Z14, Z15
 	VFMADD213PD  Z7, Z16, Z17
 	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+992(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+1000(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
 	VFMSUB213PD  Z8, Z6, Z13
 	VFMSUB213PD  Z9, Z14, Z15
 	VFMSUB213PD  Z10, Z16, Z17
@@ -10669,8 +10519,8 @@ turn1:
 	VFMADD213PD  Z9, Z3, Z7
 	VFMADD213PD  Z10, Z5, Z13
 	VFMADD213PD  Z12, Z18, Z14
-	VBROADCASTSD constants<>+992(SB), Z1
-	VBROADCASTSD constants<>+1000(SB), Z3
+	VBROADCASTSD constants<>+1008(SB), Z1
+	VBROADCASTSD constants<>+1016(SB), Z3
 	VMOVAPS      Z0, Z5
 	VMOVAPS      Z2, Z8
 	VMOVAPS      Z4, Z9
@@ -10706,18 +10556,14 @@ turn3:
 	VGETEXPPD    Z0, Z0
 	VGETEXPPD    Z1, Z2
 	VSUBPD       Z2, Z0, Z0
-	VBROADCASTSD constants<>+736(SB), Z2
+	VBROADCASTSD constants<>+744(SB), Z2
 	VSUBPD       Z2, Z1, Z2
-	VBROADCASTSD constants<>+736(SB), Z3
+	VBROADCASTSD constants<>+744(SB), Z3
 	VADDPD       Z3, Z1, Z1
 	VDIVPD       Z1, Z2, Z1
 	VMULPD       Z1, Z1, Z3
-	VBROADCASTSD constants<>+928(SB), Z4
+	VBROADCASTSD constants<>+944(SB), Z4
 	VMOVAPS      Z4, Z4
-	VBROADCASTSD constants<>+936(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
-	VBROADCASTSD constants<>+944(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
 	VBROADCASTSD constants<>+952(SB), Z5
 	VFMADD213PD  Z5, Z3, Z4
 	VBROADCASTSD constants<>+960(SB), Z5
@@ -10728,11 +10574,15 @@ turn3:
 	VFMADD213PD  Z5, Z3, Z4
 	VBROADCASTSD constants<>+984(SB), Z5
 	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+992(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+1000(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
 	VFMSUB213PD  Z2, Z3, Z4
 	VMOVAPS      Z4, Z3
 	VFMADD213PD  Z2, Z1, Z3
-	VBROADCASTSD constants<>+992(SB), Z1
-	VBROADCASTSD constants<>+1000(SB), Z2
+	VBROADCASTSD constants<>+1008(SB), Z1
+	VBROADCASTSD constants<>+1016(SB), Z2
 	VMOVAPS      Z0, Z4
 	VFMADD213PD  Z3, Z2, Z4
 	VMOVAPS      Z0, Z0
@@ -10753,18 +10603,14 @@ rest4:
 	VGETEXPPD    Z0, Z0
 	VGETEXPPD    Z1, Z2
 	VSUBPD       Z2, Z0, Z0
-	VBROADCASTSD constants<>+736(SB), Z2
+	VBROADCASTSD constants<>+744(SB), Z2
 	VSUBPD       Z2, Z1, Z2
-	VBROADCASTSD constants<>+736(SB), Z3
+	VBROADCASTSD constants<>+744(SB), Z3
 	VADDPD       Z3, Z1, Z1
 	VDIVPD       Z1, Z2, Z1
 	VMULPD       Z1, Z1, Z3
-	VBROADCASTSD constants<>+928(SB), Z4
+	VBROADCASTSD constants<>+944(SB), Z4
 	VMOVAPS      Z4, Z4
-	VBROADCASTSD constants<>+936(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
-	VBROADCASTSD constants<>+944(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
 	VBROADCASTSD constants<>+952(SB), Z5
 	VFMADD213PD  Z5, Z3, Z4
 	VBROADCASTSD constants<>+960(SB), Z5
@@ -10775,11 +10621,15 @@ rest4:
 	VFMADD213PD  Z5, Z3, Z4
 	VBROADCASTSD constants<>+984(SB), Z5
 	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+992(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+1000(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
 	VFMSUB213PD  Z2, Z3, Z4
 	VMOVAPS      Z4, Z3
 	VFMADD213PD  Z2, Z1, Z3
-	VBROADCASTSD constants<>+992(SB), Z1
-	VBROADCASTSD constants<>+1000(SB), Z2
+	VBROADCASTSD constants<>+1008(SB), Z1
+	VBROADCASTSD constants<>+1016(SB), Z2
 	VMOVAPS      Z0, Z4
 	VFMADD213PD  Z3, Z2, Z4
 	VMOVAPS      Z0, Z0
@@ -10822,12 +10672,12 @@ turn1:
 	VSUBPD       Z8, Z2, Z2
 	VSUBPD       Z9, Z4, Z4
 	VSUBPD       Z11, Z10, Z11
-	VBROADCASTSD constants<>+736(SB), Z6
+	VBROADCASTSD constants<>+744(SB), Z6
 	VSUBPD       Z6, Z1, Z8
 	VSUBPD       Z6, Z3, Z9
 	VSUBPD       Z6, Z5, Z10
 	VSUBPD       Z6, Z7, Z12
-	VBROADCASTSD constants<>+736(SB), Z6
+	VBROADCASTSD constants<>+744(SB), Z6
 	VADDPD       Z6, Z1, Z1
 	VADDPD       Z6, Z3, Z3
 	VADDPD       Z6, Z5, Z5
@@ -10840,21 +10690,11 @@ turn1:
 	VMULPD       Z3, Z3, Z14
 	VMULPD       Z5, Z5, Z16
 	VMULPD       Z18, Z18, Z19
-	VBROADCASTSD constants<>+928(SB), Z7
+	VBROADCASTSD constants<>+944(SB), Z7
 	VMOVAPS      Z7, Z13
 	VMOVAPS      Z7, Z15
 	VMOVAPS      Z7, Z17
 	VMOVAPS      Z7, Z20
-	VBROADCASTSD constants<>+936(SB), Z7
-	VFMADD213PD  Z7, Z6, Z13
-	VFMADD213PD  Z7, Z14, Z15
-	VFMADD213PD  Z7, Z16, Z17
-	VFMADD213PD  Z7, Z19, Z20
-	VBROADCASTSD constants<>+944(SB), Z7
-	VFMADD213PD  Z7, Z6, Z13
-	VFMADD213PD  Z7, Z14, Z15
-	VFMADD213PD  Z7, Z16, Z17
-	VFMADD213PD  Z7, Z19, Z20
 	VBROADCASTSD constants<>+952(SB), Z7
 	VFMADD213PD  Z7, Z6, Z13
 	VFMADD213PD  Z7, Z14, Z15
@@ -10880,6 +10720,16 @@ turn1:
 	VFMADD213PD  Z7, Z14, Z15
 	VFMADD213PD  Z7, Z16, Z17
 	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+992(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
+	VBROADCASTSD constants<>+1000(SB), Z7
+	VFMADD213PD  Z7, Z6, Z13
+	VFMADD213PD  Z7, Z14, Z15
+	VFMADD213PD  Z7, Z16, Z17
+	VFMADD213PD  Z7, Z19, Z20
 	VFMSUB213PD  Z8, Z6, Z13
 	VFMSUB213PD  Z9, Z14, Z15
 	VFMSUB213PD  Z10, Z16, Z17
@@ -10892,7 +10742,7 @@ turn1:
 	VFMADD213PD  Z9, Z3, Z7
 	VFMADD213PD  Z10, Z5, Z13
 	VFMADD213PD  Z12, Z18, Z14
-	VBROADCASTSD constants<>+624(SB), Z1
+	VBROADCASTSD constants<>+632(SB), Z1
 	VMOVAPS      Z6, Z3
 	VMOVAPS      Z7, Z5
 	VMOVAPS      Z13, Z6
@@ -10920,18 +10770,14 @@ turn3:
 	VGETEXPPD    Z0, Z0
 	VGETEXPPD    Z1, Z2
 	VSUBPD       Z2, Z0, Z0
-	VBROADCASTSD constants<>+736(SB), Z2
+	VBROADCASTSD constants<>+744(SB), Z2
 	VSUBPD       Z2, Z1, Z2
-	VBROADCASTSD constants<>+736(SB), Z3
+	VBROADCASTSD constants<>+744(SB), Z3
 	VADDPD       Z3, Z1, Z1
 	VDIVPD       Z1, Z2, Z1
 	VMULPD       Z1, Z1, Z3
-	VBROADCASTSD constants<>+928(SB), Z4
+	VBROADCASTSD constants<>+944(SB), Z4
 	VMOVAPS      Z4, Z4
-	VBROADCASTSD constants<>+936(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
-	VBROADCASTSD constants<>+944(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
 	VBROADCASTSD constants<>+952(SB), Z5
 	VFMADD213PD  Z5, Z3, Z4
 	VBROADCASTSD constants<>+960(SB), Z5
@@ -10942,10 +10788,14 @@ turn3:
 	VFMADD213PD  Z5, Z3, Z4
 	VBROADCASTSD constants<>+984(SB), Z5
 	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+992(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+1000(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
 	VFMSUB213PD  Z2, Z3, Z4
 	VMOVAPS      Z4, Z3
 	VFMADD213PD  Z2, Z1, Z3
-	VBROADCASTSD constants<>+624(SB), Z1
+	VBROADCASTSD constants<>+632(SB), Z1
 	VMOVAPS      Z3, Z2
 	VFMADD213PD  Z0, Z1, Z2
 	VMOVUPS      Z2, (AX)(BX*8)
@@ -10964,18 +10814,14 @@ rest4:
 	VGETEXPPD    Z0, Z0
 	VGETEXPPD    Z1, Z2
 	VSUBPD       Z2, Z0, Z0
-	VBROADCASTSD constants<>+736(SB), Z2
+	VBROADCASTSD constants<>+744(SB), Z2
 	VSUBPD       Z2, Z1, Z2
-	VBROADCASTSD constants<>+736(SB), Z3
+	VBROADCASTSD constants<>+744(SB), Z3
 	VADDPD       Z3, Z1, Z1
 	VDIVPD       Z1, Z2, Z1
 	VMULPD       Z1, Z1, Z3
-	VBROADCASTSD constants<>+928(SB), Z4
+	VBROADCASTSD constants<>+944(SB), Z4
 	VMOVAPS      Z4, Z4
-	VBROADCASTSD constants<>+936(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
-	VBROADCASTSD constants<>+944(SB), Z5
-	VFMADD213PD  Z5, Z3, Z4
 	VBROADCASTSD constants<>+952(SB), Z5
 	VFMADD213PD  Z5, Z3, Z4
 	VBROADCASTSD constants<>+960(SB), Z5
@@ -10986,10 +10832,14 @@ rest4:
 	VFMADD213PD  Z5, Z3, Z4
 	VBROADCASTSD constants<>+984(SB), Z5
 	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+992(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
+	VBROADCASTSD constants<>+1000(SB), Z5
+	VFMADD213PD  Z5, Z3, Z4
 	VFMSUB213PD  Z2, Z3, Z4
 	VMOVAPS      Z4, Z3
 	VFMADD213PD  Z2, Z1, Z3
-	VBROADCASTSD constants<>+624(SB), Z1
+	VBROADCASTSD constants<>+632(SB), Z1
 	VMOVAPS      Z3, Z2
 	VFMADD213PD  Z0, Z1, Z2
 	VMOVDQU64    Z2, K1, (AX)(BX*8)
@@ -11014,7 +10864,7 @@ turn1:
 	VMOVUPS      64(DX)(BX*8), Z3
 	VMOVUPS      128(DX)(BX*8), Z5
 	VMOVUPS      192(DX)(BX*8), Z7
-	VBROADCASTSD constants<>+736(SB), Z1
+	VBROADCASTSD constants<>+744(SB), Z1
 	VADDPD       Z1, Z0, Z2
 	VADDPD       Z1, Z3, Z4
 	VADDPD       Z1, Z5, Z6
@@ -11035,12 +10885,12 @@ turn1:
 	VSUBPD       Z12, Z11, Z9
 	VSUBPD       Z15, Z14, Z11
 	VSUBPD       Z19, Z18, Z19
-	VBROADCASTSD constants<>+736(SB), Z12
+	VBROADCASTSD constants<>+744(SB), Z12
 	VSUBPD       Z12, Z1, Z14
 	VSUBPD       Z12, Z10, Z15
 	VSUBPD       Z12, Z13, Z18
 	VSUBPD       Z12, Z17, Z20
-	VBROADCASTSD constants<>+736(SB), Z12
+	VBROADCASTSD constants<>+744(SB), Z12
 	VADDPD       Z12, Z1, Z1
 	VADDPD       Z12, Z10, Z10
 	VADDPD       Z12, Z13, Z13
@@ -11053,21 +10903,11 @@ turn1:
 	VMULPD       Z10, Z10, Z22
 	VMULPD       Z13, Z13, Z24
 	VMULPD       Z26, Z26, Z27
-	VBROADCASTSD constants<>+928(SB), Z17
+	VBROADCASTSD constants<>+944(SB), Z17
 	VMOVAPS      Z17, Z21
 	VMOVAPS      Z17, Z23
 	VMOVAPS      Z17, Z25
 	VMOVAPS      Z17, Z28
-	VBROADCASTSD constants<>+936(SB), Z17
-	VFMADD213PD  Z17, Z12, Z21
-	VFMADD213PD  Z17, Z22, Z23
-	VFMADD213PD  Z17, Z24, Z25
-	VFMADD213PD  Z17, Z27, Z28
-	VBROADCASTSD constants<>+944(SB), Z17
-	VFMADD213PD  Z17, Z12, Z21
-	VFMADD213PD  Z17, Z22, Z23
-	VFMADD213PD  Z17, Z24, Z25
-	VFMADD213PD  Z17, Z27, Z28
 	VBROADCASTSD constants<>+952(SB), Z17
 	VFMADD213PD  Z17, Z12, Z21
 	VFMADD213PD  Z17, Z22, Z23
@@ -11093,6 +10933,16 @@ turn1:
 	VFMADD213PD  Z17, Z22, Z23
 	VFMADD213PD  Z17, Z24, Z25
 	VFMADD213PD  Z17, Z27, Z28
+	VBROADCASTSD constants<>+992(SB), Z17
+	VFMADD213PD  Z17, Z12, Z21
+	VFMADD213PD  Z17, Z22, Z23
+	VFMADD213PD  Z17, Z24, Z25
+	VFMADD213PD  Z17, Z27, Z28
+	VBROADCASTSD constants<>+1000(SB), Z17
+	VFMADD213PD  Z17, Z12, Z21
+	VFMADD213PD  Z17, Z22, Z23
+	VFMADD213PD  Z17, Z24, Z25
+	VFMADD213PD  Z17, Z27, Z28
 	VFMSUB213PD  Z14, Z12, Z21
 	VFMSUB213PD  Z15, Z22, Z23
 	VFMSUB213PD  Z18, Z24, Z25
@@ -11105,7 +10955,7 @@ turn1:
 	VFMADD213PD  Z15, Z10, Z17
 	VFMADD213PD  Z18, Z13, Z21
 	VFMADD213PD  Z20, Z26, Z22
-	VBROADCASTSD constants<>+736(SB), Z1
+	VBROADCASTSD constants<>+744(SB), Z1
 	VSUBPD       Z1, Z2, Z10
 	VSUBPD       Z1, Z4, Z13
 	VSUBPD       Z1, Z6, Z14
@@ -11134,8 +10984,8 @@ turn1:
 	VMOVDQU64    Z4, K2, Z12
 	VMOVDQU64    Z6, K3, Z13
 	VMOVDQU64    Z1, K4, Z14
-	VBROADCASTSD constants<>+992(SB), Z1
-	VBROADCASTSD constants<>+1000(SB), Z2
+	VBROADCASTSD constants<>+1008(SB), Z1
+	VBROADCASTSD constants<>+1016(SB), Z2
 	VMOVAPS      Z8, Z4
 	VMOVAPS      Z9, Z6
 	VMOVAPS      Z11, Z15
@@ -11152,7 +11002,7 @@ turn1:
 	VFMADD213PD  Z6, Z1, Z8
 	VFMADD213PD  Z15, Z1, Z9
 	VFMADD213PD  Z16, Z1, Z10
-	VBROADCASTSD constants<>+848(SB), Z1
+	VBROADCASTSD constants<>+856(SB), Z1
 	VANDPS       Z1, Z0, Z0
 	VANDPS       Z1, Z3, Z3
 	VANDPS       Z1, Z5, Z4
@@ -11176,24 +11026,20 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Z0
-	VBROADCASTSD constants<>+736(SB), Z1
+	VBROADCASTSD constants<>+744(SB), Z1
 	VADDPD       Z1, Z0, Z1
 	VGETMANTPD   $0x0f, Z1, Z2
 	VGETEXPPD    Z1, Z3
 	VGETEXPPD    Z2, Z4
 	VSUBPD       Z4, Z3, Z3
-	VBROADCASTSD constants<>+736(SB), Z4
+	VBROADCASTSD constants<>+744(SB), Z4
 	VSUBPD       Z4, Z2, Z4
-	VBROADCASTSD constants<>+736(SB), Z5
+	VBROADCASTSD constants<>+744(SB), Z5
 	VADDPD       Z5, Z2, Z2
 	VDIVPD       Z2, Z4, Z2
 	VMULPD       Z2, Z2, Z5
-	VBROADCASTSD constants<>+928(SB), Z6
+	VBROADCASTSD constants<>+944(SB), Z6
 	VMOVAPS      Z6, Z6
-	VBROADCASTSD constants<>+936(SB), Z7
-	VFMADD213PD  Z7, Z5, Z6
-	VBROADCASTSD constants<>+944(SB), Z7
-	VFMADD213PD  Z7, Z5, Z6
 	VBROADCASTSD constants<>+952(SB), Z7
 	VFMADD213PD  Z7, Z5, Z6
 	VBROADCASTSD constants<>+960(SB), Z7
@@ -11204,10 +11050,14 @@ turn3:
 	VFMADD213PD  Z7, Z5, Z6
 	VBROADCASTSD constants<>+984(SB), Z7
 	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+992(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+1000(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
 	VFMSUB213PD  Z4, Z5, Z6
 	VMOVAPS      Z6, Z5
 	VFMADD213PD  Z4, Z2, Z5
-	VBROADCASTSD constants<>+736(SB), Z2
+	VBROADCASTSD constants<>+744(SB), Z2
 	VSUBPD       Z2, Z1, Z2
 	VSUBPD       Z2, Z0, Z2
 	VDIVPD       Z1, Z2, Z1
@@ -11215,13 +11065,13 @@ turn3:
 	VADDPD       Z1, Z5, Z1
 	VMOVAPS      Z5, Z2
 	VMOVDQU64    Z1, K1, Z2
-	VBROADCASTSD constants<>+992(SB), Z1
-	VBROADCASTSD constants<>+1000(SB), Z4
+	VBROADCASTSD constants<>+1008(SB), Z1
+	VBROADCASTSD constants<>+1016(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PD  Z2, Z4, Z5
 	VMOVAPS      Z3, Z2
 	VFMADD213PD  Z5, Z1, Z2
-	VBROADCASTSD constants<>+848(SB), Z1
+	VBROADCASTSD constants<>+856(SB), Z1
 	VANDPS       Z1, Z0, Z0
 	VORPS        Z0, Z2, Z0
 	VMOVUPS      Z0, (AX)(BX*8)
@@ -11236,24 +11086,20 @@ rest4:
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
-	VBROADCASTSD constants<>+736(SB), Z1
+	VBROADCASTSD constants<>+744(SB), Z1
 	VADDPD       Z1, Z0, Z1
 	VGETMANTPD   $0x0f, Z1, Z2
 	VGETEXPPD    Z1, Z3
 	VGETEXPPD    Z2, Z4
 	VSUBPD       Z4, Z3, Z3
-	VBROADCASTSD constants<>+736(SB), Z4
+	VBROADCASTSD constants<>+744(SB), Z4
 	VSUBPD       Z4, Z2, Z4
-	VBROADCASTSD constants<>+736(SB), Z5
+	VBROADCASTSD constants<>+744(SB), Z5
 	VADDPD       Z5, Z2, Z2
 	VDIVPD       Z2, Z4, Z2
 	VMULPD       Z2, Z2, Z5
-	VBROADCASTSD constants<>+928(SB), Z6
+	VBROADCASTSD constants<>+944(SB), Z6
 	VMOVAPS      Z6, Z6
-	VBROADCASTSD constants<>+936(SB), Z7
-	VFMADD213PD  Z7, Z5, Z6
-	VBROADCASTSD constants<>+944(SB), Z7
-	VFMADD213PD  Z7, Z5, Z6
 	VBROADCASTSD constants<>+952(SB), Z7
 	VFMADD213PD  Z7, Z5, Z6
 	VBROADCASTSD constants<>+960(SB), Z7
@@ -11264,10 +11110,14 @@ rest4:
 	VFMADD213PD  Z7, Z5, Z6
 	VBROADCASTSD constants<>+984(SB), Z7
 	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+992(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+1000(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
 	VFMSUB213PD  Z4, Z5, Z6
 	VMOVAPS      Z6, Z5
 	VFMADD213PD  Z4, Z2, Z5
-	VBROADCASTSD constants<>+736(SB), Z2
+	VBROADCASTSD constants<>+744(SB), Z2
 	VSUBPD       Z2, Z1, Z2
 	VSUBPD       Z2, Z0, Z2
 	VDIVPD       Z1, Z2, Z1
@@ -11275,13 +11125,13 @@ rest4:
 	VADDPD       Z1, Z5, Z1
 	VMOVAPS      Z5, Z2
 	VMOVDQU64    Z1, K2, Z2
-	VBROADCASTSD constants<>+992(SB), Z1
-	VBROADCASTSD constants<>+1000(SB), Z4
+	VBROADCASTSD constants<>+1008(SB), Z1
+	VBROADCASTSD constants<>+1016(SB), Z4
 	VMOVAPS      Z3, Z5
 	VFMADD213PD  Z2, Z4, Z5
 	VMOVAPS      Z3, Z2
 	VFMADD213PD  Z5, Z1, Z2
-	VBROADCASTSD constants<>+848(SB), Z1
+	VBROADCASTSD constants<>+856(SB), Z1
 	VANDPS       Z1, Z0, Z0
 	VORPS        Z0, Z2, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
@@ -11306,8 +11156,8 @@ turn1:
 	VMOVUPS      64(DX)(BX*8), Z4
 	VMOVUPS      128(DX)(BX*8), Z6
 	VMOVUPS      192(DX)(BX*8), Z8
-	VBROADCASTSD constants<>+1008(SB), Z1
-	VBROADCASTSD constants<>+1016(SB), Z2
+	VBROADCASTSD constants<>+1024(SB), Z1
+	VBROADCASTSD constants<>+1032(SB), Z2
 	VANDPS       Z2, Z0, Z3
 	VANDPS       Z2, Z4, Z5
 	VANDPS       Z2, Z6, Z7
@@ -11320,8 +11170,8 @@ turn1:
 	VADDPD       Z5, Z5, Z3
 	VADDPD       Z7, Z7, Z5
 	VADDPD       Z1, Z1, Z12
-	VBROADCASTSD constants<>+624(SB), Z1
-	VBROADCASTSD constants<>+632(SB), Z7
+	VBROADCASTSD constants<>+632(SB), Z1
+	VBROADCASTSD constants<>+640(SB), Z7
 	VMOVAPS      Z2, Z9
 	VMOVAPS      Z3, Z10
 	VMOVAPS      Z5, Z11
@@ -11330,7 +11180,7 @@ turn1:
 	VFMADD213PD  Z7, Z1, Z10
 	VFMADD213PD  Z7, Z1, Z11
 	VFMADD213PD  Z7, Z1, Z13
-	VBROADCASTSD constants<>+632(SB), Z1
+	VBROADCASTSD constants<>+640(SB), Z1
 	VSUBPD       Z1, Z9, Z7
 	VSUBPD       Z1, Z10, Z9
 	VSUBPD       Z1, Z11, Z10
@@ -11339,12 +11189,12 @@ turn1:
 	VMOVAPS      Z3, Z3
 	VMOVAPS      Z5, Z5
 	VMOVAPS      Z12, Z12
-	VBROADCASTSD constants<>+640(SB), Z11
+	VBROADCASTSD constants<>+648(SB), Z11
 	VFNMADD231PD Z11, Z7, Z2
 	VFNMADD231PD Z11, Z9, Z3
 	VFNMADD231PD Z11, Z10, Z5
 	VFNMADD231PD Z11, Z1, Z12
-	VBROADCASTSD constants<>+648(SB), Z11
+	VBROADCASTSD constants<>+656(SB), Z11
 	VFNMADD231PD Z11, Z7, Z2
 	VFNMADD231PD Z11, Z9, Z3
 	VFNMADD231PD Z11, Z10, Z5
@@ -11399,7 +11249,7 @@ turn1:
 	VFMADD213PD  Z11, Z3, Z14
 	VFMADD213PD  Z11, Z5, Z15
 	VFMADD213PD  Z11, Z12, Z16
-	VBROADCASTSD constants<>+744(SB), Z11
+	VBROADCASTSD constants<>+848(SB), Z11
 	VFMADD213PD  Z11, Z2, Z13
 	VFMADD213PD  Z11, Z3, Z14
 	VFMADD213PD  Z11, Z5, Z15
@@ -11416,7 +11266,7 @@ turn1:
 	VFMADD213PD  Z3, Z14, Z17
 	VFMADD213PD  Z5, Z15, Z18
 	VFMADD213PD  Z12, Z16, Z19
-	VBROADCASTSD constants<>+752(SB), Z2
+	VBROADCASTSD constants<>+872(SB), Z2
 	VADDPD       Z2, Z7, Z3
 	VADDPD       Z2, Z9, Z5
 	VADDPD       Z2, Z10, Z7
@@ -11425,7 +11275,7 @@ turn1:
 	VPSLLQ       $0x34, Z5, Z3
 	VPSLLQ       $0x34, Z7, Z5
 	VPSLLQ       $0x34, Z1, Z12
-	VBROADCASTSD constants<>+736(SB), Z1
+	VBROADCASTSD constants<>+744(SB), Z1
 	VSUBPD       Z1, Z2, Z7
 	VSUBPD       Z1, Z3, Z9
 	VSUBPD       Z1, Z5, Z10
@@ -11438,7 +11288,7 @@ turn1:
 	VFMADD213PD  Z9, Z3, Z13
 	VFMADD213PD  Z10, Z5, Z14
 	VFMADD213PD  Z1, Z12, Z15
-	VBROADCASTSD constants<>+1024(SB), Z1
+	VBROADCASTSD constants<>+1040(SB), Z1
 	VADDPD       Z1, Z11, Z2
 	VADDPD       Z1, Z13, Z3
 	VADDPD       Z1, Z14, Z5
@@ -11447,7 +11297,7 @@ turn1:
 	VDIVPD       Z3, Z13, Z3
 	VDIVPD       Z5, Z14, Z5
 	VDIVPD       Z1, Z15, Z7
-	VBROADCASTSD constants<>+848(SB), Z1
+	VBROADCASTSD constants<>+856(SB), Z1
 	VANDPS       Z1, Z0, Z0
 	VANDPS       Z1, Z4, Z4
 	VANDPS       Z1, Z6, Z6
@@ -11471,21 +11321,21 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Z0
-	VBROADCASTSD constants<>+1008(SB), Z1
-	VBROADCASTSD constants<>+1016(SB), Z2
+	VBROADCASTSD constants<>+1024(SB), Z1
+	VBROADCASTSD constants<>+1032(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VMINPD       Z2, Z1, Z1
 	VADDPD       Z1, Z1, Z1
-	VBROADCASTSD constants<>+624(SB), Z2
-	VBROADCASTSD constants<>+632(SB), Z3
+	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PD  Z3, Z2, Z4
-	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z2
 	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z1, Z1
-	VBROADCASTSD constants<>+640(SB), Z3
-	VFNMADD231PD Z3, Z2, Z1
 	VBROADCASTSD constants<>+648(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+656(SB), Z3
 	VFNMADD231PD Z3, Z2, Z1
 	VBROADCASTSD constants<>+768(SB), Z3
 	VMOVAPS      Z3, Z3
@@ -11507,22 +11357,22 @@ turn3:
 	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+840(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD constants<>+744(SB), Z4
+	VBROADCASTSD constants<>+848(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
 	VMULPD       Z1, Z1, Z4
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z1, Z3, Z4
-	VBROADCASTSD constants<>+752(SB), Z1
+	VBROADCASTSD constants<>+872(SB), Z1
 	VADDPD       Z1, Z2, Z1
 	VPSLLQ       $0x34, Z1, Z1
-	VBROADCASTSD constants<>+736(SB), Z2
+	VBROADCASTSD constants<>+744(SB), Z2
 	VSUBPD       Z2, Z1, Z2
 	VMOVAPS      Z4, Z3
 	VFMADD213PD  Z2, Z1, Z3
-	VBROADCASTSD constants<>+1024(SB), Z1
+	VBROADCASTSD constants<>+1040(SB), Z1
 	VADDPD       Z1, Z3, Z1
 	VDIVPD       Z1, Z3, Z1
-	VBROADCASTSD constants<>+848(SB), Z2
+	VBROADCASTSD constants<>+856(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VMOVUPS      Z0, (AX)(BX*8)
@@ -11537,21 +11387,21 @@ rest4:
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
-	VBROADCASTSD constants<>+1008(SB), Z1
-	VBROADCASTSD constants<>+1016(SB), Z2
+	VBROADCASTSD constants<>+1024(SB), Z1
+	VBROADCASTSD constants<>+1032(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VMINPD       Z2, Z1, Z1
 	VADDPD       Z1, Z1, Z1
-	VBROADCASTSD constants<>+624(SB), Z2
-	VBROADCASTSD constants<>+632(SB), Z3
+	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PD  Z3, Z2, Z4
-	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z2
 	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z1, Z1
-	VBROADCASTSD constants<>+640(SB), Z3
-	VFNMADD231PD Z3, Z2, Z1
 	VBROADCASTSD constants<>+648(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+656(SB), Z3
 	VFNMADD231PD Z3, Z2, Z1
 	VBROADCASTSD constants<>+768(SB), Z3
 	VMOVAPS      Z3, Z3
@@ -11573,22 +11423,22 @@ rest4:
 	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+840(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD constants<>+744(SB), Z4
+	VBROADCASTSD constants<>+848(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
 	VMULPD       Z1, Z1, Z4
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z1, Z3, Z4
-	VBROADCASTSD constants<>+752(SB), Z1
+	VBROADCASTSD constants<>+872(SB), Z1
 	VADDPD       Z1, Z2, Z1
 	VPSLLQ       $0x34, Z1, Z1
-	VBROADCASTSD constants<>+736(SB), Z2
+	VBROADCASTSD constants<>+744(SB), Z2
 	VSUBPD       Z2, Z1, Z2
 	VMOVAPS      Z4, Z3
 	VFMADD213PD  Z2, Z1, Z3
-	VBROADCASTSD constants<>+1024(SB), Z1
+	VBROADCASTSD constants<>+1040(SB), Z1
 	VADDPD       Z1, Z3, Z1
 	VDIVPD       Z1, Z3, Z1
-	VBROADCASTSD constants<>+848(SB), Z2
+	VBROADCASTSD constants<>+856(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
@@ -11610,143 +11460,143 @@ TEXT ·sigmoidFloat64AVX512(SB), NOSPLIT, $0-40
 
 turn1:
 	VMOVUPS      (DX)(BX*8), Z0
-	VMOVUPS      64(DX)(BX*8), Z4
-	VMOVUPS      128(DX)(BX*8), Z6
-	VMOVUPS      192(DX)(BX*8), Z8
-	VBROADCASTSD constants<>+616(SB), Z1
-	VBROADCASTSD constants<>+848(SB), Z2
-	VORPS        Z2, Z0, Z3
-	VORPS        Z2, Z4, Z5
-	VORPS        Z2, Z6, Z7
-	VORPS        Z2, Z8, Z2
-	VMAXPD       Z3, Z1, Z3
-	VMAXPD       Z5, Z1, Z5
-	VMAXPD       Z7, Z1, Z7
-	VMAXPD       Z2, Z1, Z12
-	VBROADCASTSD constants<>+624(SB), Z1
-	VBROADCASTSD constants<>+632(SB), Z2
-	VMOVAPS      Z3, Z9
-	VMOVAPS      Z5, Z10
-	VMOVAPS      Z7, Z11
-	VMOVAPS      Z12, Z13
-	VFMADD213PD  Z2, Z1, Z9
-	VFMADD213PD  Z2, Z1, Z10
-	VFMADD213PD  Z2, Z1, Z11
-	VFMADD213PD  Z2, Z1, Z13
+	VMOVUPS      64(DX)(BX*8), Z3
+	VMOVUPS      128(DX)(BX*8), Z5
+	VMOVUPS      192(DX)(BX*8), Z7
+	VBROADCASTSD constants<>+856(SB), Z1
+	VORPS        Z1, Z0, Z2
+	VORPS        Z1, Z3, Z4
+	VORPS        Z1, Z5, Z6
+	VORPS        Z1, Z7, Z8
+	VBROADCASTSD constants<>+1496(SB), Z1
+	VCMPPD       $0x05, Z1, Z2, K1
+	VCMPPD       $0x05, Z1, Z4, K2
+	VCMPPD       $0x05, Z1, Z6, K3
+	VCMPPD       $0x05, Z1, Z8, K4
 	VBROADCASTSD constants<>+632(SB), Z1
-	VSUBPD       Z1, Z9, Z2
+	VBROADCASTSD constants<>+640(SB), Z9
+	VMOVAPS      Z2, Z10
+	VMOVAPS      Z4, Z11
+	VMOVAPS      Z6, Z12
+	VMOVAPS      Z8, Z13
+	VFMADD213PD  Z9, Z1, Z10
+	VFMADD213PD  Z9, Z1, Z11
+	VFMADD213PD  Z9, Z1, Z12
+	VFMADD213PD  Z9, Z1, Z13
+	VBROADCASTSD constants<>+640(SB), Z1
 	VSUBPD       Z1, Z10, Z9
 	VSUBPD       Z1, Z11, Z10
+	VSUBPD       Z1, Z12, Z11
 	VSUBPD       Z1, Z13, Z1
-	VMOVAPS      Z3, Z3
-	VMOVAPS      Z5, Z5
-	VMOVAPS      Z7, Z7
-	VMOVAPS      Z12, Z12
-	VBROADCASTSD constants<>+640(SB), Z11
-	VFNMADD231PD Z11, Z2, Z3
-	VFNMADD231PD Z11, Z9, Z5
-	VFNMADD231PD Z11, Z10, Z7
-	VFNMADD231PD Z11, Z1, Z12
-	VBROADCASTSD constants<>+648(SB), Z11
-	VFNMADD231PD Z11, Z2, Z3
-	VFNMADD231PD Z11, Z9, Z5
-	VFNMADD231PD Z11, Z10, Z7
-	VFNMADD231PD Z11, Z1, Z12
-	VBROADCASTSD constants<>+656(SB), Z11
-	VMOVAPS      Z11, Z13
-	VMOVAPS      Z11, Z14
-	VMOVAPS      Z11, Z15
-	VMOVAPS      Z11, Z16
-	VBROADCASTSD constants<>+664(SB), Z11
-	VFMADD213PD  Z11, Z3, Z13
-	VFMADD213PD  Z11, Z5, Z14
-	VFMADD213PD  Z11, Z7, Z15
-	VFMADD213PD  Z11, Z12, Z16
-	VBROADCASTSD constants<>+672(SB), Z11
-	VFMADD213PD  Z11, Z3, Z13
-	VFMADD213PD  Z11, Z5, Z14
-	VFMADD213PD  Z11, Z7, Z15
-	VFMADD213PD  Z11, Z12, Z16
-	VBROADCASTSD constants<>+680(SB), Z11
-	VFMADD213PD  Z11, Z3, Z13
-	VFMADD213PD  Z11, Z5, Z14
-	VFMADD213PD  Z11, Z7, Z15
-	VFMADD213PD  Z11, Z12, Z16
-	VBROADCASTSD constants<>+688(SB), Z11
-	VFMADD213PD  Z11, Z3, Z13
-	VFMADD213PD  Z11, Z5, Z14
-	VFMADD213PD  Z11, Z7, Z15
-	VFMADD213PD  Z11, Z12, Z16
-	VBROADCASTSD constants<>+696(SB), Z11
-	VFMADD213PD  Z11, Z3, Z13
-	VFMADD213PD  Z11, Z5, Z14
-	VFMADD213PD  Z11, Z7, Z15
-	VFMADD213PD  Z11, Z12, Z16
-	VBROADCASTSD constants<>+704(SB), Z11
-	VFMADD213PD  Z11, Z3, Z13
-	VFMADD213PD  Z11, Z5, Z14
-	VFMADD213PD  Z11, Z7, Z15
-	VFMADD213PD  Z11, Z12, Z16
-	VBROADCASTSD constants<>+712(SB), Z11
-	VFMADD213PD  Z11, Z3, Z13
-	VFMADD213PD  Z11, Z5, Z14
-	VFMADD213PD  Z11, Z7, Z15
-	VFMADD213PD  Z11, Z12, Z16
-	VBROADCASTSD constants<>+720(SB), Z11
-	VFMADD213PD  Z11, Z3, Z13
-	VFMADD213PD  Z11, Z5, Z14
-	VFMADD213PD  Z11, Z7, Z15
-	VFMADD213PD  Z11, Z12, Z16
-	VBROADCASTSD constants<>+728(SB), Z11
-	VFMADD213PD  Z11, Z3, Z13
-	VFMADD213PD  Z11, Z5, Z14
-	VFMADD213PD  Z11, Z7, Z15
-	VFMADD213PD  Z11, Z12, Z16
-	VBROADCASTSD constants<>+736(SB), Z11
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z4, Z4
+	VMOVAPS      Z6, Z6
+	VMOVAPS      Z8, Z12
+	VBROADCASTSD constants<>+648(SB), Z8
+	VFNMADD231PD Z8, Z9, Z2
+	VFNMADD231PD Z8, Z10, Z4
+	VFNMADD231PD Z8, Z11, Z6
+	VFNMADD231PD Z8, Z1, Z12
+	VBROADCASTSD constants<>+656(SB), Z8
+	VFNMADD231PD Z8, Z9, Z2
+	VFNMADD231PD Z8, Z10, Z4
+	VFNMADD231PD Z8, Z11, Z6
+	VFNMADD231PD Z8, Z1, Z12
+	VBROADCASTSD constants<>+664(SB), Z8
+	VMOVAPS      Z8, Z13
+	VMOVAPS      Z8, Z14
+	VMOVAPS      Z8, Z15
+	VMOVAPS      Z8, Z16
+	VBROADCASTSD constants<>+672(SB), Z8
+	VFMADD213PD  Z8, Z2, Z13
+	VFMADD213PD  Z8, Z4, Z14
+	VFMADD213PD  Z8, Z6, Z15
+	VFMADD213PD  Z8, Z12, Z16
+	VBROADCASTSD constants<>+680(SB), Z8
+	VFMADD213PD  Z8, Z2, Z13
+	VFMADD213PD  Z8, Z4, Z14
+	VFMADD213PD  Z8, Z6, Z15
+	VFMADD213PD  Z8, Z12, Z16
+	VBROADCASTSD constants<>+688(SB), Z8
+	VFMADD213PD  Z8, Z2, Z13
+	VFMADD213PD  Z8, Z4, Z14
+	VFMADD213PD  Z8, Z6, Z15
+	VFMADD213PD  Z8, Z12, Z16
+	VBROADCASTSD constants<>+696(SB), Z8
+	VFMADD213PD  Z8, Z2, Z13
+	VFMADD213PD  Z8, Z4, Z14
+	VFMADD213PD  Z8, Z6, Z15
+	VFMADD213PD  Z8, Z12, Z16
+	VBROADCASTSD constants<>+704(SB), Z8
+	VFMADD213PD  Z8, Z2, Z13
+	VFMADD213PD  Z8, Z4, Z14
+	VFMADD213PD  Z8, Z6, Z15
+	VFMADD213PD  Z8, Z12, Z16
+	VBROADCASTSD constants<>+712(SB), Z8
+	VFMADD213PD  Z8, Z2, Z13
+	VFMADD213PD  Z8, Z4, Z14
+	VFMADD213PD  Z8, Z6, Z15
+	VFMADD213PD  Z8, Z12, Z16
+	VBROADCASTSD constants<>+720(SB), Z8
+	VFMADD213PD  Z8, Z2, Z13
+	VFMADD213PD  Z8, Z4, Z14
+	VFMADD213PD  Z8, Z6, Z15
+	VFMADD213PD  Z8, Z12, Z16
+	VBROADCASTSD constants<>+728(SB), Z8
+	VFMADD213PD  Z8, Z2, Z13
+	VFMADD213PD  Z8, Z4, Z14
+	VFMADD213PD  Z8, Z6, Z15
+	VFMADD213PD  Z8, Z12, Z16
+	VBROADCASTSD constants<>+736(SB), Z8
+	VFMADD213PD  Z8, Z2, Z13
+	VFMADD213PD  Z8, Z4, Z14
+	VFMADD213PD  Z8, Z6, Z15
+	VFMADD213PD  Z8, Z12, Z16
+	VBROADCASTSD constants<>+744(SB), Z8
 	VMOVAPS      Z13, Z13
 	VMOVAPS      Z14, Z14
 	VMOVAPS      Z15, Z15
 	VMOVAPS      Z16, Z16
-	VFMADD213PD  Z11, Z3, Z13
-	VFMADD213PD  Z11, Z5, Z14
-	VFMADD213PD  Z11, Z7, Z15
-	VFMADD213PD  Z11, Z12, Z16
-	VBROADCASTSD constants<>+736(SB), Z11
+	VFMADD213PD  Z8, Z2, Z13
+	VFMADD213PD  Z8, Z4, Z14
+	VFMADD213PD  Z8, Z6, Z15
+	VFMADD213PD  Z8, Z12, Z16
+	VBROADCASTSD constants<>+744(SB), Z8
 	VMOVAPS      Z13, Z13
 	VMOVAPS      Z14, Z14
 	VMOVAPS      Z15, Z15
 	VMOVAPS      Z16, Z16
-	VFMADD213PD  Z11, Z3, Z13
-	VFMADD213PD  Z11, Z5, Z14
-	VFMADD213PD  Z11, Z7, Z15
-	VFMADD213PD  Z11, Z12, Z16
-	VSCALEFPD    Z2, Z13, Z2
-	VSCALEFPD    Z9, Z14, Z3
-	VSCALEFPD    Z10, Z15, Z5
-	VSCALEFPD    Z1, Z16, Z7
-	VBROADCASTSD constants<>+288(SB), Z1
+	VFMADD213PD  Z8, Z2, Z13
+	VFMADD213PD  Z8, Z4, Z14
+	VFMADD213PD  Z8, Z6, Z15
+	VFMADD213PD  Z8, Z12, Z16
+	VSCALEFPD.Z  Z9, Z13, K1, Z2
+	VSCALEFPD.Z  Z10, Z14, K2, Z4
+	VSCALEFPD.Z  Z11, Z15, K3, Z6
+	VSCALEFPD.Z  Z1, Z16, K4, Z8
+	VBROADCASTSD constants<>+296(SB), Z1
 	VCMPPD       $0x01, Z1, Z0, K1
-	VCMPPD       $0x01, Z1, Z4, K2
-	VCMPPD       $0x01, Z1, Z6, K3
-	VCMPPD       $0x01, Z1, Z8, K4
-	VBROADCASTSD constants<>+736(SB), Z0
+	VCMPPD       $0x01, Z1, Z3, K2
+	VCMPPD       $0x01, Z1, Z5, K3
+	VCMPPD       $0x01, Z1, Z7, K4
+	VBROADCASTSD constants<>+744(SB), Z0
 	VMOVAPS      Z0, Z1
-	VMOVAPS      Z0, Z4
-	VMOVAPS      Z0, Z6
-	VMOVAPS      Z0, Z8
+	VMOVAPS      Z0, Z3
+	VMOVAPS      Z0, Z5
+	VMOVAPS      Z0, Z7
 	VMOVDQU64    Z2, K1, Z1
-	VMOVDQU64    Z3, K2, Z4
-	VMOVDQU64    Z5, K3, Z6
-	VMOVDQU64    Z7, K4, Z8
-	VBROADCASTSD constants<>+736(SB), Z0
+	VMOVDQU64    Z4, K2, Z3
+	VMOVDQU64    Z6, K3, Z5
+	VMOVDQU64    Z8, K4, Z7
+	VBROADCASTSD constants<>+744(SB), Z0
 	VADDPD       Z0, Z2, Z2
-	VADDPD       Z0, Z3, Z3
-	VADDPD       Z0, Z5, Z5
-	VADDPD       Z0, Z7, Z0
+	VADDPD       Z0, Z4, Z4
+	VADDPD       Z0, Z6, Z6
+	VADDPD       Z0, Z8, Z0
 	VDIVPD       Z2, Z1, Z1
-	VDIVPD       Z3, Z4, Z2
-	VDIVPD       Z5, Z6, Z3
-	VDIVPD       Z0, Z8, Z0
+	VDIVPD       Z4, Z3, Z2
+	VDIVPD       Z6, Z5, Z3
+	VDIVPD       Z0, Z7, Z0
 	VMOVUPS      Z1, (AX)(BX*8)
 	VMOVUPS      Z2, 64(AX)(BX*8)
 	VMOVUPS      Z3, 128(AX)(BX*8)
@@ -11762,25 +11612,23 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Z0
-	VBROADCASTSD constants<>+616(SB), Z1
-	VBROADCASTSD constants<>+848(SB), Z2
-	VORPS        Z2, Z0, Z2
-	VMAXPD       Z2, Z1, Z1
-	VBROADCASTSD constants<>+624(SB), Z2
-	VBROADCASTSD constants<>+632(SB), Z3
+	VBROADCASTSD constants<>+856(SB), Z1
+	VORPS        Z1, Z0, Z1
+	VBROADCASTSD constants<>+1496(SB), Z2
+	VCMPPD       $0x05, Z2, Z1, K1
+	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PD  Z3, Z2, Z4
-	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z2
 	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z1, Z1
-	VBROADCASTSD constants<>+640(SB), Z3
-	VFNMADD231PD Z3, Z2, Z1
 	VBROADCASTSD constants<>+648(SB), Z3
 	VFNMADD231PD Z3, Z2, Z1
 	VBROADCASTSD constants<>+656(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+664(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+664(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+672(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+680(SB), Z4
@@ -11798,18 +11646,20 @@ turn3:
 	VBROADCASTSD constants<>+728(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+736(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+744(SB), Z4
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD constants<>+736(SB), Z4
+	VBROADCASTSD constants<>+744(SB), Z4
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z4, Z1, Z3
-	VSCALEFPD    Z2, Z3, Z1
-	VBROADCASTSD constants<>+288(SB), Z2
+	VSCALEFPD.Z  Z2, Z3, K1, Z1
+	VBROADCASTSD constants<>+296(SB), Z2
 	VCMPPD       $0x01, Z2, Z0, K1
-	VBROADCASTSD constants<>+736(SB), Z0
+	VBROADCASTSD constants<>+744(SB), Z0
 	VMOVAPS      Z0, Z0
 	VMOVDQU64    Z1, K1, Z0
-	VBROADCASTSD constants<>+736(SB), Z2
+	VBROADCASTSD constants<>+744(SB), Z2
 	VADDPD       Z2, Z1, Z1
 	VDIVPD       Z1, Z0, Z0
 	VMOVUPS      Z0, (AX)(BX*8)
@@ -11824,25 +11674,23 @@ rest4:
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
-	VBROADCASTSD constants<>+616(SB), Z1
-	VBROADCASTSD constants<>+848(SB), Z2
-	VORPS        Z2, Z0, Z2
-	VMAXPD       Z2, Z1, Z1
-	VBROADCASTSD constants<>+624(SB), Z2
-	VBROADCASTSD constants<>+632(SB), Z3
+	VBROADCASTSD constants<>+856(SB), Z1
+	VORPS        Z1, Z0, Z1
+	VBROADCASTSD constants<>+1496(SB), Z2
+	VCMPPD       $0x05, Z2, Z1, K2
+	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PD  Z3, Z2, Z4
-	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z2
 	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z1, Z1
-	VBROADCASTSD constants<>+640(SB), Z3
-	VFNMADD231PD Z3, Z2, Z1
 	VBROADCASTSD constants<>+648(SB), Z3
 	VFNMADD231PD Z3, Z2, Z1
 	VBROADCASTSD constants<>+656(SB), Z3
+	VFNMADD231PD Z3, Z2, Z1
+	VBROADCASTSD constants<>+664(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+664(SB), Z4
-	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+672(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+680(SB), Z4
@@ -11860,18 +11708,20 @@ rest4:
 	VBROADCASTSD constants<>+728(SB), Z4
 	VFMADD213PD  Z4, Z1, Z3
 	VBROADCASTSD constants<>+736(SB), Z4
+	VFMADD213PD  Z4, Z1, Z3
+	VBROADCASTSD constants<>+744(SB), Z4
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z4, Z1, Z3
-	VBROADCASTSD constants<>+736(SB), Z4
+	VBROADCASTSD constants<>+744(SB), Z4
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z4, Z1, Z3
-	VSCALEFPD    Z2, Z3, Z1
-	VBROADCASTSD constants<>+288(SB), Z2
+	VSCALEFPD.Z  Z2, Z3, K2, Z1
+	VBROADCASTSD constants<>+296(SB), Z2
 	VCMPPD       $0x01, Z2, Z0, K2
-	VBROADCASTSD constants<>+736(SB), Z0
+	VBROADCASTSD constants<>+744(SB), Z0
 	VMOVAPS      Z0, Z0
 	VMOVDQU64    Z1, K2, Z0
-	VBROADCASTSD constants<>+736(SB), Z2
+	VBROADCASTSD constants<>+744(SB), Z2
 	VADDPD       Z2, Z1, Z1
 	VDIVPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
@@ -11895,107 +11745,107 @@ turn1:
 	VMOVUPS      (DX)(BX*8), Z0
 	VMOVUPS      64(DX)(BX*8), Z3
 	VMOVUPS      128(DX)(BX*8), Z5
-	VBROADCASTSD constants<>+288(SB), Z1
+	VBROADCASTSD constants<>+296(SB), Z1
 	VMAXPD       Z0, Z1, Z2
 	VMAXPD       Z3, Z1, Z4
-	VMAXPD       Z5, Z1, Z7
-	VBROADCASTSD constants<>+616(SB), Z1
-	VBROADCASTSD constants<>+848(SB), Z6
-	VORPS        Z6, Z0, Z0
-	VORPS        Z6, Z3, Z3
-	VORPS        Z6, Z5, Z5
-	VMAXPD       Z0, Z1, Z0
-	VMAXPD       Z3, Z1, Z3
-	VMAXPD       Z5, Z1, Z9
-	VBROADCASTSD constants<>+624(SB), Z1
-	VBROADCASTSD constants<>+632(SB), Z5
-	VMOVAPS      Z0, Z6
-	VMOVAPS      Z3, Z8
-	VMOVAPS      Z9, Z10
-	VFMADD213PD  Z5, Z1, Z6
-	VFMADD213PD  Z5, Z1, Z8
-	VFMADD213PD  Z5, Z1, Z10
+	VMAXPD       Z5, Z1, Z6
+	VBROADCASTSD constants<>+856(SB), Z1
+	VORPS        Z1, Z0, Z0
+	VORPS        Z1, Z3, Z3
+	VORPS        Z1, Z5, Z5
+	VBROADCASTSD constants<>+1496(SB), Z1
+	VCMPPD       $0x05, Z1, Z0, K1
+	VCMPPD       $0x05, Z1, Z3, K2
+	VCMPPD       $0x05, Z1, Z5, K3
 	VBROADCASTSD constants<>+632(SB), Z1
-	VSUBPD       Z1, Z6, Z5
-	VSUBPD       Z1, Z8, Z6
+	VBROADCASTSD constants<>+640(SB), Z7
+	VMOVAPS      Z0, Z8
+	VMOVAPS      Z3, Z9
+	VMOVAPS      Z5, Z10
+	VFMADD213PD  Z7, Z1, Z8
+	VFMADD213PD  Z7, Z1, Z9
+	VFMADD213PD  Z7, Z1, Z10
+	VBROADCASTSD constants<>+640(SB), Z1
+	VSUBPD       Z1, Z8, Z7
+	VSUBPD       Z1, Z9, Z8
 	VSUBPD       Z1, Z10, Z1
 	VMOVAPS      Z0, Z0
 	VMOVAPS      Z3, Z3
-	VMOVAPS      Z9, Z9
-	VBROADCASTSD constants<>+640(SB), Z8
-	VFNMADD231PD Z8, Z5, Z0
-	VFNMADD231PD Z8, Z6, Z3
-	VFNMADD231PD Z8, Z1, Z9
-	VBROADCASTSD constants<>+648(SB), Z8
-	VFNMADD231PD Z8, Z5, Z0
-	VFNMADD231PD Z8, Z6, Z3
-	VFNMADD231PD Z8, Z1, Z9
-	VBROADCASTSD constants<>+656(SB), Z8
-	VMOVAPS      Z8, Z10
-	VMOVAPS      Z8, Z11
-	VMOVAPS      Z8, Z12
-	VBROADCASTSD constants<>+664(SB), Z8
-	VFMADD213PD  Z8, Z0, Z10
-	VFMADD213PD  Z8, Z3, Z11
-	VFMADD213PD  Z8, Z9, Z12
-	VBROADCASTSD constants<>+672(SB), Z8
-	VFMADD213PD  Z8, Z0, Z10
-	VFMADD213PD  Z8, Z3, Z11
-	VFMADD213PD  Z8, Z9, Z12
-	VBROADCASTSD constants<>+680(SB), Z8
-	VFMADD213PD  Z8, Z0, Z10
-	VFMADD213PD  Z8, Z3, Z11
-	VFMADD213PD  Z8, Z9, Z12
-	VBROADCASTSD constants<>+688(SB), Z8
-	VFMADD213PD  Z8, Z0, Z10
-	VFMADD213PD  Z8, Z3, Z11
-	VFMADD213PD  Z8, Z9, Z12
-	VBROADCASTSD constants<>+696(SB), Z8
-	VFMADD213PD  Z8, Z0, Z10
-	VFMADD213PD  Z8, Z3, Z11
-	VFMADD213PD  Z8, Z9, Z12
-	VBROADCASTSD constants<>+704(SB), Z8
-	VFMADD213PD  Z8, Z0, Z10
-	VFMADD213PD  Z8, Z3, Z11
-	VFMADD213PD  Z8, Z9, Z12
-	VBROADCASTSD constants<>+712(SB), Z8
-	VFMADD213PD  Z8, Z0, Z10
-	VFMADD213PD  Z8, Z3, Z11
-	VFMADD213PD  Z8, Z9, Z12
-	VBROADCASTSD constants<>+720(SB), Z8
-	VFMADD213PD  Z8, Z0, Z10
-	VFMADD213PD  Z8, Z3, Z11
-	VFMADD213PD  Z8, Z9, Z12
-	VBROADCASTSD constants<>+728(SB), Z8
-	VFMADD213PD  Z8, Z0, Z10
-	VFMADD213PD  Z8, Z3, Z11
-	VFMADD213PD  Z8, Z9, Z12
-	VBROADCASTSD constants<>+736(SB), Z8
+	VMOVAPS      Z5, Z9
+	VBROADCASTSD constants<>+648(SB), Z5
+	VFNMADD231PD Z5, Z7, Z0
+	VFNMADD231PD Z5, Z8, Z3
+	VFNMADD231PD Z5, Z1, Z9
+	VBROADCASTSD constants<>+656(SB), Z5
+	VFNMADD231PD Z5, Z7, Z0
+	VFNMADD231PD Z5, Z8, Z3
+	VFNMADD231PD Z5, Z1, Z9
+	VBROADCASTSD constants<>+664(SB), Z5
+	VMOVAPS      Z5, Z10
+	VMOVAPS      Z5, Z11
+	VMOVAPS      Z5, Z12
+	VBROADCASTSD constants<>+672(SB), Z5
+	VFMADD213PD  Z5, Z0, Z10
+	VFMADD213PD  Z5, Z3, Z11
+	VFMADD213PD  Z5, Z9, Z12
+	VBROADCASTSD constants<>+680(SB), Z5
+	VFMADD213PD  Z5, Z0, Z10
+	VFMADD213PD  Z5, Z3, Z11
+	VFMADD213PD  Z5, Z9, Z12
+	VBROADCASTSD constants<>+688(SB), Z5
+	VFMADD213PD  Z5, Z0, Z10
+	VFMADD213PD  Z5, Z3, Z11
+	VFMADD213PD  Z5, Z9, Z12
+	VBROADCASTSD constants<>+696(SB), Z5
+	VFMADD213PD  Z5, Z0, Z10
+	VFMADD213PD  Z5, Z3, Z11
+	VFMADD213PD  Z5, Z9, Z12
+	VBROADCASTSD constants<>+704(SB), Z5
+	VFMADD213PD  Z5, Z0, Z10
+	VFMADD213PD  Z5, Z3, Z11
+	VFMADD213PD  Z5, Z9, Z12
+	VBROADCASTSD constants<>+712(SB), Z5
+	VFMADD213PD  Z5, Z0, Z10
+	VFMADD213PD  Z5, Z3, Z11
+	VFMADD213PD  Z5, Z9, Z12
+	VBROADCASTSD constants<>+720(SB), Z5
+	VFMADD213PD  Z5, Z0, Z10
+	VFMADD213PD  Z5, Z3, Z11
+	VFMADD213PD  Z5, Z9, Z12
+	VBROADCASTSD constants<>+728(SB), Z5
+	VFMADD213PD  Z5, Z0, Z10
+	VFMADD213PD  Z5, Z3, Z11
+	VFMADD213PD  Z5, Z9, Z12
+	VBROADCASTSD constants<>+736(SB), Z5
+	VFMADD213PD  Z5, Z0, Z10
+	VFMADD213PD  Z5, Z3, Z11
+	VFMADD213PD  Z5, Z9, Z12
+	VBROADCASTSD constants<>+744(SB), Z5
 	VMOVAPS      Z10, Z10
 	VMOVAPS      Z11, Z11
 	VMOVAPS      Z12, Z12
-	VFMADD213PD  Z8, Z0, Z10
-	VFMADD213PD  Z8, Z3, Z11
-	VFMADD213PD  Z8, Z9, Z12
-	VBROADCASTSD constants<>+736(SB), Z8
+	VFMADD213PD  Z5, Z0, Z10
+	VFMADD213PD  Z5, Z3, Z11
+	VFMADD213PD  Z5, Z9, Z12
+	VBROADCASTSD constants<>+744(SB), Z5
 	VMOVAPS      Z10, Z10
 	VMOVAPS      Z11, Z11
 	VMOVAPS      Z12, Z12
-	VFMADD213PD  Z8, Z0, Z10
-	VFMADD213PD  Z8, Z3, Z11
-	VFMADD213PD  Z8, Z9, Z12
-	VSCALEFPD    Z5, Z10, Z0
-	VSCALEFPD    Z6, Z11, Z3
-	VSCALEFPD    Z1, Z12, Z8
-	VBROADCASTSD constants<>+736(SB), Z1
+	VFMADD213PD  Z5, Z0, Z10
+	VFMADD213PD  Z5, Z3, Z11
+	VFMADD213PD  Z5, Z9, Z12
+	VSCALEFPD.Z  Z7, Z10, K1, Z0
+	VSCALEFPD.Z  Z8, Z11, K2, Z3
+	VSCALEFPD.Z  Z1, Z12, K3, Z8
+	VBROADCASTSD constants<>+744(SB), Z1
 	VADDPD       Z1, Z0, Z5
-	VADDPD       Z1, Z3, Z6
+	VADDPD       Z1, Z3, Z7
 	VADDPD       Z1, Z8, Z14
 	VGETMANTPD   $0x0f, Z5, Z1
-	VGETMANTPD   $0x0f, Z6, Z11
+	VGETMANTPD   $0x0f, Z7, Z11
 	VGETMANTPD   $0x0f, Z14, Z15
 	VGETEXPPD    Z5, Z9
-	VGETEXPPD    Z6, Z12
+	VGETEXPPD    Z7, Z12
 	VGETEXPPD    Z14, Z16
 	VGETEXPPD    Z1, Z10
 	VGETEXPPD    Z11, Z13
@@ -12003,11 +11853,11 @@ turn1:
 	VSUBPD       Z10, Z9, Z9
 	VSUBPD       Z13, Z12, Z10
 	VSUBPD       Z17, Z16, Z17
-	VBROADCASTSD constants<>+736(SB), Z12
+	VBROADCASTSD constants<>+744(SB), Z12
 	VSUBPD       Z12, Z1, Z13
 	VSUBPD       Z12, Z11, Z16
 	VSUBPD       Z12, Z15, Z18
-	VBROADCASTSD constants<>+736(SB), Z12
+	VBROADCASTSD constants<>+744(SB), Z12
 	VADDPD       Z12, Z1, Z1
 	VADDPD       Z12, Z11, Z11
 	VADDPD       Z12, Z15, Z12
@@ -12017,18 +11867,10 @@ turn1:
 	VMULPD       Z1, Z1, Z12
 	VMULPD       Z11, Z11, Z20
 	VMULPD       Z22, Z22, Z23
-	VBROADCASTSD constants<>+928(SB), Z15
+	VBROADCASTSD constants<>+944(SB), Z15
 	VMOVAPS      Z15, Z19
 	VMOVAPS      Z15, Z21
 	VMOVAPS      Z15, Z24
-	VBROADCASTSD constants<>+936(SB), Z15
-	VFMADD213PD  Z15, Z12, Z19
-	VFMADD213PD  Z15, Z20, Z21
-	VFMADD213PD  Z15, Z23, Z24
-	VBROADCASTSD constants<>+944(SB), Z15
-	VFMADD213PD  Z15, Z12, Z19
-	VFMADD213PD  Z15, Z20, Z21
-	VFMADD213PD  Z15, Z23, Z24
 	VBROADCASTSD constants<>+952(SB), Z15
 	VFMADD213PD  Z15, Z12, Z19
 	VFMADD213PD  Z15, Z20, Z21
@@ -12049,6 +11891,14 @@ turn1:
 	VFMADD213PD  Z15, Z12, Z19
 	VFMADD213PD  Z15, Z20, Z21
 	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+992(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
+	VBROADCASTSD constants<>+1000(SB), Z15
+	VFMADD213PD  Z15, Z12, Z19
+	VFMADD213PD  Z15, Z20, Z21
+	VFMADD213PD  Z15, Z23, Z24
 	VFMSUB213PD  Z13, Z12, Z19
 	VFMSUB213PD  Z16, Z20, Z21
 	VFMSUB213PD  Z18, Z23, Z24
@@ -12058,43 +11908,43 @@ turn1:
 	VFMADD213PD  Z13, Z1, Z12
 	VFMADD213PD  Z16, Z11, Z15
 	VFMADD213PD  Z18, Z22, Z19
-	VBROADCASTSD constants<>+736(SB), Z1
+	VBROADCASTSD constants<>+744(SB), Z1
 	VSUBPD       Z1, Z5, Z11
-	VSUBPD       Z1, Z6, Z13
+	VSUBPD       Z1, Z7, Z13
 	VSUBPD       Z1, Z14, Z1
 	VSUBPD       Z11, Z0, Z11
 	VSUBPD       Z13, Z3, Z13
 	VSUBPD       Z1, Z8, Z1
 	VDIVPD       Z5, Z11, Z5
-	VDIVPD       Z6, Z13, Z6
+	VDIVPD       Z7, Z13, Z7
 	VDIVPD       Z14, Z1, Z1
 	VCMPPD       $0x07, Z5, Z5, K1
-	VCMPPD       $0x07, Z6, Z6, K2
+	VCMPPD       $0x07, Z7, Z7, K2
 	VCMPPD       $0x07, Z1, Z1, K3
 	VADDPD       Z5, Z12, Z5
-	VADDPD       Z6, Z15, Z6
+	VADDPD       Z7, Z15, Z7
 	VADDPD       Z1, Z19, Z1
 	VMOVAPS      Z12, Z11
 	VMOVAPS      Z15, Z12
 	VMOVAPS      Z19, Z13
 	VMOVDQU64    Z5, K1, Z11
-	VMOVDQU64    Z6, K2, Z12
+	VMOVDQU64    Z7, K2, Z12
 	VMOVDQU64    Z1, K3, Z13
-	VBROADCASTSD constants<>+992(SB), Z1
-	VBROADCASTSD constants<>+1000(SB), Z5
-	VMOVAPS      Z9, Z6
+	VBROADCASTSD constants<>+1008(SB), Z1
+	VBROADCASTSD constants<>+1016(SB), Z5
+	VMOVAPS      Z9, Z7
 	VMOVAPS      Z10, Z14
 	VMOVAPS      Z17, Z15
-	VFMADD213PD  Z11, Z5, Z6
+	VFMADD213PD  Z11, Z5, Z7
 	VFMADD213PD  Z12, Z5, Z14
 	VFMADD213PD  Z13, Z5, Z15
 	VMOVAPS      Z9, Z5
 	VMOVAPS      Z10, Z9
 	VMOVAPS      Z17, Z10
-	VFMADD213PD  Z6, Z1, Z5
+	VFMADD213PD  Z7, Z1, Z5
 	VFMADD213PD  Z14, Z1, Z9
 	VFMADD213PD  Z15, Z1, Z10
-	VBROADCASTSD constants<>+848(SB), Z1
+	VBROADCASTSD constants<>+856(SB), Z1
 	VANDPS       Z1, Z0, Z0
 	VANDPS       Z1, Z3, Z3
 	VANDPS       Z1, Z8, Z1
@@ -12103,7 +11953,7 @@ turn1:
 	VORPS        Z1, Z10, Z1
 	VADDPD       Z0, Z2, Z0
 	VADDPD       Z3, Z4, Z2
-	VADDPD       Z1, Z7, Z1
+	VADDPD       Z1, Z6, Z1
 	VMOVUPS      Z0, (AX)(BX*8)
 	VMOVUPS      Z2, 64(AX)(BX*8)
 	VMOVUPS      Z1, 128(AX)(BX*8)
@@ -12118,27 +11968,25 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Z0
-	VBROADCASTSD constants<>+288(SB), Z1
+	VBROADCASTSD constants<>+296(SB), Z1
 	VMAXPD       Z0, Z1, Z1
-	VBROADCASTSD constants<>+616(SB), Z2
-	VBROADCASTSD constants<>+848(SB), Z3
-	VORPS        Z3, Z0, Z0
-	VMAXPD       Z0, Z2, Z0
-	VBROADCASTSD constants<>+624(SB), Z2
-	VBROADCASTSD constants<>+632(SB), Z3
+	VBROADCASTSD constants<>+856(SB), Z2
+	VORPS        Z2, Z0, Z0
+	VBROADCASTSD constants<>+1496(SB), Z2
+	VCMPPD       $0x05, Z2, Z0, K1
+	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z3
 	VMOVAPS      Z0, Z4
 	VFMADD213PD  Z3, Z2, Z4
-	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z2
 	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z0, Z0
-	VBROADCASTSD constants<>+640(SB), Z3
-	VFNMADD231PD Z3, Z2, Z0
 	VBROADCASTSD constants<>+648(SB), Z3
 	VFNMADD231PD Z3, Z2, Z0
 	VBROADCASTSD constants<>+656(SB), Z3
+	VFNMADD231PD Z3, Z2, Z0
+	VBROADCASTSD constants<>+664(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+664(SB), Z4
-	VFMADD213PD  Z4, Z0, Z3
 	VBROADCASTSD constants<>+672(SB), Z4
 	VFMADD213PD  Z4, Z0, Z3
 	VBROADCASTSD constants<>+680(SB), Z4
@@ -12156,30 +12004,28 @@ turn3:
 	VBROADCASTSD constants<>+728(SB), Z4
 	VFMADD213PD  Z4, Z0, Z3
 	VBROADCASTSD constants<>+736(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+744(SB), Z4
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z4, Z0, Z3
-	VBROADCASTSD constants<>+736(SB), Z4
+	VBROADCASTSD constants<>+744(SB), Z4
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z4, Z0, Z3
-	VSCALEFPD    Z2, Z3, Z0
-	VBROADCASTSD constants<>+736(SB), Z2
+	VSCALEFPD.Z  Z2, Z3, K1, Z0
+	VBROADCASTSD constants<>+744(SB), Z2
 	VADDPD       Z2, Z0, Z2
 	VGETMANTPD   $0x0f, Z2, Z3
 	VGETEXPPD    Z2, Z4
 	VGETEXPPD    Z3, Z5
 	VSUBPD       Z5, Z4, Z4
-	VBROADCASTSD constants<>+736(SB), Z5
+	VBROADCASTSD constants<>+744(SB), Z5
 	VSUBPD       Z5, Z3, Z5
-	VBROADCASTSD constants<>+736(SB), Z6
+	VBROADCASTSD constants<>+744(SB), Z6
 	VADDPD       Z6, Z3, Z3
 	VDIVPD       Z3, Z5, Z3
 	VMULPD       Z3, Z3, Z6
-	VBROADCASTSD constants<>+928(SB), Z7
+	VBROADCASTSD constants<>+944(SB), Z7
 	VMOVAPS      Z7, Z7
-	VBROADCASTSD constants<>+936(SB), Z8
-	VFMADD213PD  Z8, Z6, Z7
-	VBROADCASTSD constants<>+944(SB), Z8
-	VFMADD213PD  Z8, Z6, Z7
 	VBROADCASTSD constants<>+952(SB), Z8
 	VFMADD213PD  Z8, Z6, Z7
 	VBROADCASTSD constants<>+960(SB), Z8
@@ -12190,10 +12036,14 @@ turn3:
 	VFMADD213PD  Z8, Z6, Z7
 	VBROADCASTSD constants<>+984(SB), Z8
 	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+992(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+1000(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
 	VFMSUB213PD  Z5, Z6, Z7
 	VMOVAPS      Z7, Z6
 	VFMADD213PD  Z5, Z3, Z6
-	VBROADCASTSD constants<>+736(SB), Z3
+	VBROADCASTSD constants<>+744(SB), Z3
 	VSUBPD       Z3, Z2, Z3
 	VSUBPD       Z3, Z0, Z3
 	VDIVPD       Z2, Z3, Z2
@@ -12201,13 +12051,13 @@ turn3:
 	VADDPD       Z2, Z6, Z2
 	VMOVAPS      Z6, Z3
 	VMOVDQU64    Z2, K1, Z3
-	VBROADCASTSD constants<>+992(SB), Z2
-	VBROADCASTSD constants<>+1000(SB), Z5
+	VBROADCASTSD constants<>+1008(SB), Z2
+	VBROADCASTSD constants<>+1016(SB), Z5
 	VMOVAPS      Z4, Z6
 	VFMADD213PD  Z3, Z5, Z6
 	VMOVAPS      Z4, Z3
 	VFMADD213PD  Z6, Z2, Z3
-	VBROADCASTSD constants<>+848(SB), Z2
+	VBROADCASTSD constants<>+856(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z3, Z0
 	VADDPD       Z0, Z1, Z0
@@ -12223,27 +12073,25 @@ rest4:
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
-	VBROADCASTSD constants<>+288(SB), Z1
+	VBROADCASTSD constants<>+296(SB), Z1
 	VMAXPD       Z0, Z1, Z1
-	VBROADCASTSD constants<>+616(SB), Z2
-	VBROADCASTSD constants<>+848(SB), Z3
-	VORPS        Z3, Z0, Z0
-	VMAXPD       Z0, Z2, Z0
-	VBROADCASTSD constants<>+624(SB), Z2
-	VBROADCASTSD constants<>+632(SB), Z3
+	VBROADCASTSD constants<>+856(SB), Z2
+	VORPS        Z2, Z0, Z0
+	VBROADCASTSD constants<>+1496(SB), Z2
+	VCMPPD       $0x05, Z2, Z0, K2
+	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z3
 	VMOVAPS      Z0, Z4
 	VFMADD213PD  Z3, Z2, Z4
-	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z2
 	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z0, Z0
-	VBROADCASTSD constants<>+640(SB), Z3
-	VFNMADD231PD Z3, Z2, Z0
 	VBROADCASTSD constants<>+648(SB), Z3
 	VFNMADD231PD Z3, Z2, Z0
 	VBROADCASTSD constants<>+656(SB), Z3
+	VFNMADD231PD Z3, Z2, Z0
+	VBROADCASTSD constants<>+664(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+664(SB), Z4
-	VFMADD213PD  Z4, Z0, Z3
 	VBROADCASTSD constants<>+672(SB), Z4
 	VFMADD213PD  Z4, Z0, Z3
 	VBROADCASTSD constants<>+680(SB), Z4
@@ -12261,30 +12109,28 @@ rest4:
 	VBROADCASTSD constants<>+728(SB), Z4
 	VFMADD213PD  Z4, Z0, Z3
 	VBROADCASTSD constants<>+736(SB), Z4
+	VFMADD213PD  Z4, Z0, Z3
+	VBROADCASTSD constants<>+744(SB), Z4
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z4, Z0, Z3
-	VBROADCASTSD constants<>+736(SB), Z4
+	VBROADCASTSD constants<>+744(SB), Z4
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z4, Z0, Z3
-	VSCALEFPD    Z2, Z3, Z0
-	VBROADCASTSD constants<>+736(SB), Z2
+	VSCALEFPD.Z  Z2, Z3, K2, Z0
+	VBROADCASTSD constants<>+744(SB), Z2
 	VADDPD       Z2, Z0, Z2
 	VGETMANTPD   $0x0f, Z2, Z3
 	VGETEXPPD    Z2, Z4
 	VGETEXPPD    Z3, Z5
 	VSUBPD       Z5, Z4, Z4
-	VBROADCASTSD constants<>+736(SB), Z5
+	VBROADCASTSD constants<>+744(SB), Z5
 	VSUBPD       Z5, Z3, Z5
-	VBROADCASTSD constants<>+736(SB), Z6
+	VBROADCASTSD constants<>+744(SB), Z6
 	VADDPD       Z6, Z3, Z3
 	VDIVPD       Z3, Z5, Z3
 	VMULPD       Z3, Z3, Z6
-	VBROADCASTSD constants<>+928(SB), Z7
+	VBROADCASTSD constants<>+944(SB), Z7
 	VMOVAPS      Z7, Z7
-	VBROADCASTSD constants<>+936(SB), Z8
-	VFMADD213PD  Z8, Z6, Z7
-	VBROADCASTSD constants<>+944(SB), Z8
-	VFMADD213PD  Z8, Z6, Z7
 	VBROADCASTSD constants<>+952(SB), Z8
 	VFMADD213PD  Z8, Z6, Z7
 	VBROADCASTSD constants<>+960(SB), Z8
@@ -12295,10 +12141,14 @@ rest4:
 	VFMADD213PD  Z8, Z6, Z7
 	VBROADCASTSD constants<>+984(SB), Z8
 	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+992(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
+	VBROADCASTSD constants<>+1000(SB), Z8
+	VFMADD213PD  Z8, Z6, Z7
 	VFMSUB213PD  Z5, Z6, Z7
 	VMOVAPS      Z7, Z6
 	VFMADD213PD  Z5, Z3, Z6
-	VBROADCASTSD constants<>+736(SB), Z3
+	VBROADCASTSD constants<>+744(SB), Z3
 	VSUBPD       Z3, Z2, Z3
 	VSUBPD       Z3, Z0, Z3
 	VDIVPD       Z2, Z3, Z2
@@ -12306,13 +12156,13 @@ rest4:
 	VADDPD       Z2, Z6, Z2
 	VMOVAPS      Z6, Z3
 	VMOVDQU64    Z2, K2, Z3
-	VBROADCASTSD constants<>+992(SB), Z2
-	VBROADCASTSD constants<>+1000(SB), Z5
+	VBROADCASTSD constants<>+1008(SB), Z2
+	VBROADCASTSD constants<>+1016(SB), Z5
 	VMOVAPS      Z4, Z6
 	VFMADD213PD  Z3, Z5, Z6
 	VMOVAPS      Z4, Z3
 	VFMADD213PD  Z6, Z2, Z3
-	VBROADCASTSD constants<>+848(SB), Z2
+	VBROADCASTSD constants<>+856(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z3, Z0
 	VADDPD       Z0, Z1, Z0
@@ -12338,8 +12188,8 @@ turn1:
 	VMOVUPS      64(DX)(BX*8), Z4
 	VMOVUPS      128(DX)(BX*8), Z6
 	VMOVUPS      192(DX)(BX*8), Z8
-	VBROADCASTSD constants<>+1032(SB), Z1
-	VBROADCASTSD constants<>+1016(SB), Z2
+	VBROADCASTSD constants<>+1048(SB), Z1
+	VBROADCASTSD constants<>+1032(SB), Z2
 	VANDPS       Z2, Z0, Z3
 	VANDPS       Z2, Z4, Z5
 	VANDPS       Z2, Z6, Z7
@@ -12352,13 +12202,13 @@ turn1:
 	VMULPD       Z5, Z5, Z10
 	VMULPD       Z7, Z7, Z12
 	VMULPD       Z14, Z14, Z15
-	VBROADCASTSD constants<>+848(SB), Z2
+	VBROADCASTSD constants<>+856(SB), Z2
 	VXORPS       Z2, Z1, Z9
 	VXORPS       Z2, Z10, Z11
 	VXORPS       Z2, Z12, Z13
 	VXORPS       Z2, Z15, Z20
-	VBROADCASTSD constants<>+624(SB), Z2
-	VBROADCASTSD constants<>+632(SB), Z16
+	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z16
 	VMOVAPS      Z9, Z17
 	VMOVAPS      Z11, Z18
 	VMOVAPS      Z13, Z19
@@ -12367,7 +12217,7 @@ turn1:
 	VFMADD213PD  Z16, Z2, Z18
 	VFMADD213PD  Z16, Z2, Z19
 	VFMADD213PD  Z16, Z2, Z21
-	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z2
 	VSUBPD       Z2, Z17, Z16
 	VSUBPD       Z2, Z18, Z17
 	VSUBPD       Z2, Z19, Z18
@@ -12376,26 +12226,21 @@ turn1:
 	VMOVAPS      Z11, Z11
 	VMOVAPS      Z13, Z13
 	VMOVAPS      Z20, Z20
-	VBROADCASTSD constants<>+640(SB), Z19
-	VFNMADD231PD Z19, Z16, Z9
-	VFNMADD231PD Z19, Z17, Z11
-	VFNMADD231PD Z19, Z18, Z13
-	VFNMADD231PD Z19, Z2, Z20
 	VBROADCASTSD constants<>+648(SB), Z19
 	VFNMADD231PD Z19, Z16, Z9
 	VFNMADD231PD Z19, Z17, Z11
 	VFNMADD231PD Z19, Z18, Z13
 	VFNMADD231PD Z19, Z2, Z20
 	VBROADCASTSD constants<>+656(SB), Z19
+	VFNMADD231PD Z19, Z16, Z9
+	VFNMADD231PD Z19, Z17, Z11
+	VFNMADD231PD Z19, Z18, Z13
+	VFNMADD231PD Z19, Z2, Z20
+	VBROADCASTSD constants<>+664(SB), Z19
 	VMOVAPS      Z19, Z21
 	VMOVAPS      Z19, Z22
 	VMOVAPS      Z19, Z23
 	VMOVAPS      Z19, Z24
-	VBROADCASTSD constants<>+664(SB), Z19
-	VFMADD213PD  Z19, Z9, Z21
-	VFMADD213PD  Z19, Z11, Z22
-	VFMADD213PD  Z19, Z13, Z23
-	VFMADD213PD  Z19, Z20, Z24
 	VBROADCASTSD constants<>+672(SB), Z19
 	VFMADD213PD  Z19, Z9, Z21
 	VFMADD213PD  Z19, Z11, Z22
@@ -12437,6 +12282,11 @@ turn1:
 	VFMADD213PD  Z19, Z13, Z23
 	VFMADD213PD  Z19, Z20, Z24
 	VBROADCASTSD constants<>+736(SB), Z19
+	VFMADD213PD  Z19, Z9, Z21
+	VFMADD213PD  Z19, Z11, Z22
+	VFMADD213PD  Z19, Z13, Z23
+	VFMADD213PD  Z19, Z20, Z24
+	VBROADCASTSD constants<>+744(SB), Z19
 	VMOVAPS      Z21, Z21
 	VMOVAPS      Z22, Z22
 	VMOVAPS      Z23, Z23
@@ -12445,7 +12295,7 @@ turn1:
 	VFMADD213PD  Z19, Z11, Z22
 	VFMADD213PD  Z19, Z13, Z23
 	VFMADD213PD  Z19, Z20, Z24
-	VBROADCASTSD constants<>+736(SB), Z19
+	VBROADCASTSD constants<>+744(SB), Z19
 	VMOVAPS      Z21, Z21
 	VMOVAPS      Z22, Z22
 	VMOVAPS      Z23, Z23
@@ -12458,13 +12308,13 @@ turn1:
 	VSCALEFPD    Z17, Z22, Z11
 	VSCALEFPD    Z18, Z23, Z13
 	VSCALEFPD    Z2, Z24, Z19
-	VBROADCASTSD constants<>+1024(SB), Z2
+	VBROADCASTSD constants<>+1040(SB), Z2
 	VSUBPD       Z3, Z2, Z16
 	VSUBPD       Z5, Z2, Z17
 	VSUBPD       Z7, Z2, Z18
 	VSUBPD       Z14, Z2, Z24
-	VBROADCASTSD constants<>+1040(SB), Z2
-	VBROADCASTSD constants<>+1048(SB), Z20
+	VBROADCASTSD constants<>+1056(SB), Z2
+	VBROADCASTSD constants<>+1064(SB), Z20
 	VMOVAPS      Z3, Z21
 	VMOVAPS      Z5, Z22
 	VMOVAPS      Z7, Z23
@@ -12477,21 +12327,11 @@ turn1:
 	VDIVPD       Z22, Z17, Z16
 	VDIVPD       Z23, Z18, Z17
 	VDIVPD       Z25, Z24, Z23
-	VBROADCASTSD constants<>+1056(SB), Z18
+	VBROADCASTSD constants<>+1072(SB), Z18
 	VMOVAPS      Z18, Z20
 	VMOVAPS      Z18, Z21
 	VMOVAPS      Z18, Z22
 	VMOVAPS      Z18, Z24
-	VBROADCASTSD constants<>+1064(SB), Z18
-	VFMADD213PD  Z18, Z2, Z20
-	VFMADD213PD  Z18, Z16, Z21
-	VFMADD213PD  Z18, Z17, Z22
-	VFMADD213PD  Z18, Z23, Z24
-	VBROADCASTSD constants<>+1072(SB), Z18
-	VFMADD213PD  Z18, Z2, Z20
-	VFMADD213PD  Z18, Z16, Z21
-	VFMADD213PD  Z18, Z17, Z22
-	VFMADD213PD  Z18, Z23, Z24
 	VBROADCASTSD constants<>+1080(SB), Z18
 	VFMADD213PD  Z18, Z2, Z20
 	VFMADD213PD  Z18, Z16, Z21
@@ -12557,26 +12397,26 @@ turn1:
 	VFMADD213PD  Z18, Z16, Z21
 	VFMADD213PD  Z18, Z17, Z22
 	VFMADD213PD  Z18, Z23, Z24
-	VBROADCASTSD constants<>+736(SB), Z2
+	VBROADCASTSD constants<>+1184(SB), Z18
+	VFMADD213PD  Z18, Z2, Z20
+	VFMADD213PD  Z18, Z16, Z21
+	VFMADD213PD  Z18, Z17, Z22
+	VFMADD213PD  Z18, Z23, Z24
+	VBROADCASTSD constants<>+1192(SB), Z18
+	VFMADD213PD  Z18, Z2, Z20
+	VFMADD213PD  Z18, Z16, Z21
+	VFMADD213PD  Z18, Z17, Z22
+	VFMADD213PD  Z18, Z23, Z24
+	VBROADCASTSD constants<>+744(SB), Z2
 	VFNMADD213PD Z2, Z9, Z20
 	VFNMADD213PD Z2, Z11, Z21
 	VFNMADD213PD Z2, Z13, Z22
 	VFNMADD213PD Z2, Z19, Z24
-	VBROADCASTSD constants<>+1184(SB), Z2
+	VBROADCASTSD constants<>+1200(SB), Z2
 	VMOVAPS      Z2, Z9
 	VMOVAPS      Z2, Z11
 	VMOVAPS      Z2, Z13
 	VMOVAPS      Z2, Z16
-	VBROADCASTSD constants<>+1192(SB), Z2
-	VFMADD213PD  Z2, Z1, Z9
-	VFMADD213PD  Z2, Z10, Z11
-	VFMADD213PD  Z2, Z12, Z13
-	VFMADD213PD  Z2, Z15, Z16
-	VBROADCASTSD constants<>+1200(SB), Z2
-	VFMADD213PD  Z2, Z1, Z9
-	VFMADD213PD  Z2, Z10, Z11
-	VFMADD213PD  Z2, Z12, Z13
-	VFMADD213PD  Z2, Z15, Z16
 	VBROADCASTSD constants<>+1208(SB), Z2
 	VFMADD213PD  Z2, Z1, Z9
 	VFMADD213PD  Z2, Z10, Z11
@@ -12627,6 +12467,16 @@ turn1:
 	VFMADD213PD  Z2, Z10, Z11
 	VFMADD213PD  Z2, Z12, Z13
 	VFMADD213PD  Z2, Z15, Z16
+	VBROADCASTSD constants<>+1288(SB), Z2
+	VFMADD213PD  Z2, Z1, Z9
+	VFMADD213PD  Z2, Z10, Z11
+	VFMADD213PD  Z2, Z12, Z13
+	VFMADD213PD  Z2, Z15, Z16
+	VBROADCASTSD constants<>+1296(SB), Z2
+	VFMADD213PD  Z2, Z1, Z9
+	VFMADD213PD  Z2, Z10, Z11
+	VFMADD213PD  Z2, Z12, Z13
+	VFMADD213PD  Z2, Z15, Z16
 	VMOVAPS      Z9, Z1
 	VMOVAPS      Z11, Z2
 	VMOVAPS      Z13, Z9
@@ -12635,7 +12485,7 @@ turn1:
 	VFMADD213PD  Z5, Z5, Z2
 	VFMADD213PD  Z7, Z7, Z9
 	VFMADD213PD  Z14, Z14, Z11
-	VBROADCASTSD constants<>+736(SB), Z10
+	VBROADCASTSD constants<>+744(SB), Z10
 	VCMPPD       $0x01, Z10, Z3, K1
 	VCMPPD       $0x01, Z10, Z5, K2
 	VCMPPD       $0x01, Z10, Z7, K3
@@ -12648,7 +12498,7 @@ turn1:
 	VMOVDQU64    Z2, K2, Z5
 	VMOVDQU64    Z9, K3, Z7
 	VMOVDQU64    Z11, K4, Z10
-	VBROADCASTSD constants<>+848(SB), Z1
+	VBROADCASTSD constants<>+856(SB), Z1
 	VANDPS       Z1, Z0, Z0
 	VANDPS       Z1, Z4, Z2
 	VANDPS       Z1, Z6, Z4
@@ -12672,28 +12522,26 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Z0
-	VBROADCASTSD constants<>+1032(SB), Z1
-	VBROADCASTSD constants<>+1016(SB), Z2
+	VBROADCASTSD constants<>+1048(SB), Z1
+	VBROADCASTSD constants<>+1032(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VMINPD       Z2, Z1, Z1
 	VMULPD       Z1, Z1, Z2
-	VBROADCASTSD constants<>+848(SB), Z3
+	VBROADCASTSD constants<>+856(SB), Z3
 	VXORPS       Z3, Z2, Z3
-	VBROADCASTSD constants<>+624(SB), Z4
-	VBROADCASTSD constants<>+632(SB), Z5
+	VBROADCASTSD constants<>+632(SB), Z4
+	VBROADCASTSD constants<>+640(SB), Z5
 	VMOVAPS      Z3, Z6
 	VFMADD213PD  Z5, Z4, Z6
-	VBROADCASTSD constants<>+632(SB), Z4
+	VBROADCASTSD constants<>+640(SB), Z4
 	VSUBPD       Z4, Z6, Z4
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+640(SB), Z5
-	VFNMADD231PD Z5, Z4, Z3
 	VBROADCASTSD constants<>+648(SB), Z5
 	VFNMADD231PD Z5, Z4, Z3
 	VBROADCASTSD constants<>+656(SB), Z5
+	VFNMADD231PD Z5, Z4, Z3
+	VBROADCASTSD constants<>+664(SB), Z5
 	VMOVAPS      Z5, Z5
-	VBROADCASTSD constants<>+664(SB), Z6
-	VFMADD213PD  Z6, Z3, Z5
 	VBROADCASTSD constants<>+672(SB), Z6
 	VFMADD213PD  Z6, Z3, Z5
 	VBROADCASTSD constants<>+680(SB), Z6
@@ -12711,25 +12559,23 @@ turn3:
 	VBROADCASTSD constants<>+728(SB), Z6
 	VFMADD213PD  Z6, Z3, Z5
 	VBROADCASTSD constants<>+736(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+744(SB), Z6
 	VMOVAPS      Z5, Z5
 	VFMADD213PD  Z6, Z3, Z5
-	VBROADCASTSD constants<>+736(SB), Z6
+	VBROADCASTSD constants<>+744(SB), Z6
 	VMOVAPS      Z5, Z5
 	VFMADD213PD  Z6, Z3, Z5
 	VSCALEFPD    Z4, Z5, Z3
-	VBROADCASTSD constants<>+1024(SB), Z4
+	VBROADCASTSD constants<>+1040(SB), Z4
 	VSUBPD       Z1, Z4, Z4
-	VBROADCASTSD constants<>+1040(SB), Z5
-	VBROADCASTSD constants<>+1048(SB), Z6
+	VBROADCASTSD constants<>+1056(SB), Z5
+	VBROADCASTSD constants<>+1064(SB), Z6
 	VMOVAPS      Z1, Z7
 	VFMADD213PD  Z6, Z5, Z7
 	VDIVPD       Z7, Z4, Z4
-	VBROADCASTSD constants<>+1056(SB), Z5
+	VBROADCASTSD constants<>+1072(SB), Z5
 	VMOVAPS      Z5, Z5
-	VBROADCASTSD constants<>+1064(SB), Z6
-	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+1072(SB), Z6
-	VFMADD213PD  Z6, Z4, Z5
 	VBROADCASTSD constants<>+1080(SB), Z6
 	VFMADD213PD  Z6, Z4, Z5
 	VBROADCASTSD constants<>+1088(SB), Z6
@@ -12756,14 +12602,14 @@ turn3:
 	VFMADD213PD  Z6, Z4, Z5
 	VBROADCASTSD constants<>+1176(SB), Z6
 	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+736(SB), Z4
+	VBROADCASTSD constants<>+1184(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1192(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+744(SB), Z4
 	VFNMADD213PD Z4, Z3, Z5
-	VBROADCASTSD constants<>+1184(SB), Z3
+	VBROADCASTSD constants<>+1200(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+1192(SB), Z4
-	VFMADD213PD  Z4, Z2, Z3
-	VBROADCASTSD constants<>+1200(SB), Z4
-	VFMADD213PD  Z4, Z2, Z3
 	VBROADCASTSD constants<>+1208(SB), Z4
 	VFMADD213PD  Z4, Z2, Z3
 	VBROADCASTSD constants<>+1216(SB), Z4
@@ -12784,13 +12630,17 @@ turn3:
 	VFMADD213PD  Z4, Z2, Z3
 	VBROADCASTSD constants<>+1280(SB), Z4
 	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1288(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1296(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
 	VMOVAPS      Z3, Z2
 	VFMADD213PD  Z1, Z1, Z2
-	VBROADCASTSD constants<>+736(SB), Z3
+	VBROADCASTSD constants<>+744(SB), Z3
 	VCMPPD       $0x01, Z3, Z1, K1
 	VMOVAPS      Z5, Z1
 	VMOVDQU64    Z2, K1, Z1
-	VBROADCASTSD constants<>+848(SB), Z2
+	VBROADCASTSD constants<>+856(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VMOVUPS      Z0, (AX)(BX*8)
@@ -12805,28 +12655,26 @@ rest4:
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
-	VBROADCASTSD constants<>+1032(SB), Z1
-	VBROADCASTSD constants<>+1016(SB), Z2
+	VBROADCASTSD constants<>+1048(SB), Z1
+	VBROADCASTSD constants<>+1032(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VMINPD       Z2, Z1, Z1
 	VMULPD       Z1, Z1, Z2
-	VBROADCASTSD constants<>+848(SB), Z3
+	VBROADCASTSD constants<>+856(SB), Z3
 	VXORPS       Z3, Z2, Z3
-	VBROADCASTSD constants<>+624(SB), Z4
-	VBROADCASTSD constants<>+632(SB), Z5
+	VBROADCASTSD constants<>+632(SB), Z4
+	VBROADCASTSD constants<>+640(SB), Z5
 	VMOVAPS      Z3, Z6
 	VFMADD213PD  Z5, Z4, Z6
-	VBROADCASTSD constants<>+632(SB), Z4
+	VBROADCASTSD constants<>+640(SB), Z4
 	VSUBPD       Z4, Z6, Z4
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+640(SB), Z5
-	VFNMADD231PD Z5, Z4, Z3
 	VBROADCASTSD constants<>+648(SB), Z5
 	VFNMADD231PD Z5, Z4, Z3
 	VBROADCASTSD constants<>+656(SB), Z5
+	VFNMADD231PD Z5, Z4, Z3
+	VBROADCASTSD constants<>+664(SB), Z5
 	VMOVAPS      Z5, Z5
-	VBROADCASTSD constants<>+664(SB), Z6
-	VFMADD213PD  Z6, Z3, Z5
 	VBROADCASTSD constants<>+672(SB), Z6
 	VFMADD213PD  Z6, Z3, Z5
 	VBROADCASTSD constants<>+680(SB), Z6
@@ -12844,25 +12692,23 @@ rest4:
 	VBROADCASTSD constants<>+728(SB), Z6
 	VFMADD213PD  Z6, Z3, Z5
 	VBROADCASTSD constants<>+736(SB), Z6
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD constants<>+744(SB), Z6
 	VMOVAPS      Z5, Z5
 	VFMADD213PD  Z6, Z3, Z5
-	VBROADCASTSD constants<>+736(SB), Z6
+	VBROADCASTSD constants<>+744(SB), Z6
 	VMOVAPS      Z5, Z5
 	VFMADD213PD  Z6, Z3, Z5
 	VSCALEFPD    Z4, Z5, Z3
-	VBROADCASTSD constants<>+1024(SB), Z4
+	VBROADCASTSD constants<>+1040(SB), Z4
 	VSUBPD       Z1, Z4, Z4
-	VBROADCASTSD constants<>+1040(SB), Z5
-	VBROADCASTSD constants<>+1048(SB), Z6
+	VBROADCASTSD constants<>+1056(SB), Z5
+	VBROADCASTSD constants<>+1064(SB), Z6
 	VMOVAPS      Z1, Z7
 	VFMADD213PD  Z6, Z5, Z7
 	VDIVPD       Z7, Z4, Z4
-	VBROADCASTSD constants<>+1056(SB), Z5
+	VBROADCASTSD constants<>+1072(SB), Z5
 	VMOVAPS      Z5, Z5
-	VBROADCASTSD constants<>+1064(SB), Z6
-	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+1072(SB), Z6
-	VFMADD213PD  Z6, Z4, Z5
 	VBROADCASTSD constants<>+1080(SB), Z6
 	VFMADD213PD  Z6, Z4, Z5
 	VBROADCASTSD constants<>+1088(SB), Z6
@@ -12889,14 +12735,14 @@ rest4:
 	VFMADD213PD  Z6, Z4, Z5
 	VBROADCASTSD constants<>+1176(SB), Z6
 	VFMADD213PD  Z6, Z4, Z5
-	VBROADCASTSD constants<>+736(SB), Z4
+	VBROADCASTSD constants<>+1184(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+1192(SB), Z6
+	VFMADD213PD  Z6, Z4, Z5
+	VBROADCASTSD constants<>+744(SB), Z4
 	VFNMADD213PD Z4, Z3, Z5
-	VBROADCASTSD constants<>+1184(SB), Z3
+	VBROADCASTSD constants<>+1200(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+1192(SB), Z4
-	VFMADD213PD  Z4, Z2, Z3
-	VBROADCASTSD constants<>+1200(SB), Z4
-	VFMADD213PD  Z4, Z2, Z3
 	VBROADCASTSD constants<>+1208(SB), Z4
 	VFMADD213PD  Z4, Z2, Z3
 	VBROADCASTSD constants<>+1216(SB), Z4
@@ -12917,13 +12763,17 @@ rest4:
 	VFMADD213PD  Z4, Z2, Z3
 	VBROADCASTSD constants<>+1280(SB), Z4
 	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1288(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
+	VBROADCASTSD constants<>+1296(SB), Z4
+	VFMADD213PD  Z4, Z2, Z3
 	VMOVAPS      Z3, Z2
 	VFMADD213PD  Z1, Z1, Z2
-	VBROADCASTSD constants<>+736(SB), Z3
+	VBROADCASTSD constants<>+744(SB), Z3
 	VCMPPD       $0x01, Z3, Z1, K2
 	VMOVAPS      Z5, Z1
 	VMOVDQU64    Z2, K2, Z1
-	VBROADCASTSD constants<>+848(SB), Z2
+	VBROADCASTSD constants<>+856(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VMOVDQU64    Z0, K1, (AX)(BX*8)
@@ -12948,13 +12798,13 @@ turn1:
 	VMOVUPS      64(DX)(BX*8), Z3
 	VMOVUPS      128(DX)(BX*8), Z5
 	VMOVUPS      192(DX)(BX*8), Z7
-	VBROADCASTSD constants<>+1016(SB), Z1
+	VBROADCASTSD constants<>+1032(SB), Z1
 	VANDPS       Z1, Z0, Z2
 	VANDPS       Z1, Z3, Z4
 	VANDPS       Z1, Z5, Z6
 	VANDPS       Z1, Z7, Z12
-	VBROADCASTSD constants<>+1288(SB), Z1
-	VBROADCASTSD constants<>+632(SB), Z8
+	VBROADCASTSD constants<>+1304(SB), Z1
+	VBROADCASTSD constants<>+640(SB), Z8
 	VMOVAPS      Z2, Z9
 	VMOVAPS      Z4, Z10
 	VMOVAPS      Z6, Z11
@@ -12963,7 +12813,7 @@ turn1:
 	VFMADD213PD  Z8, Z1, Z10
 	VFMADD213PD  Z8, Z1, Z11
 	VFMADD213PD  Z8, Z1, Z13
-	VBROADCASTSD constants<>+632(SB), Z1
+	VBROADCASTSD constants<>+640(SB), Z1
 	VSUBPD       Z1, Z9, Z8
 	VSUBPD       Z1, Z10, Z14
 	VSUBPD       Z1, Z11, Z15
@@ -12972,17 +12822,17 @@ turn1:
 	VMOVAPS      Z4, Z17
 	VMOVAPS      Z6, Z18
 	VMOVAPS      Z12, Z20
-	VBROADCASTSD constants<>+1296(SB), Z16
-	VFNMADD231PD Z16, Z8, Z1
-	VFNMADD231PD Z16, Z14, Z17
-	VFNMADD231PD Z16, Z15, Z18
-	VFNMADD231PD Z16, Z19, Z20
-	VBROADCASTSD constants<>+1304(SB), Z16
-	VFNMADD231PD Z16, Z8, Z1
-	VFNMADD231PD Z16, Z14, Z17
-	VFNMADD231PD Z16, Z15, Z18
-	VFNMADD231PD Z16, Z19, Z20
 	VBROADCASTSD constants<>+1312(SB), Z16
+	VFNMADD231PD Z16, Z8, Z1
+	VFNMADD231PD Z16, Z14, Z17
+	VFNMADD231PD Z16, Z15, Z18
+	VFNMADD231PD Z16, Z19, Z20
+	VBROADCASTSD constants<>+1320(SB), Z16
+	VFNMADD231PD Z16, Z8, Z1
+	VFNMADD231PD Z16, Z14, Z17
+	VFNMADD231PD Z16, Z15, Z18
+	VFNMADD231PD Z16, Z19, Z20
+	VBROADCASTSD constants<>+1328(SB), Z16
 	VFNMADD231PD Z16, Z8, Z1
 	VFNMADD231PD Z16, Z14, Z17
 	VFNMADD231PD Z16, Z15, Z18
@@ -12991,21 +12841,11 @@ turn1:
 	VMULPD       Z17, Z17, Z16
 	VMULPD       Z18, Z18, Z21
 	VMULPD       Z20, Z20, Z23
-	VBROADCASTSD constants<>+1320(SB), Z14
+	VBROADCASTSD constants<>+1336(SB), Z14
 	VMOVAPS      Z14, Z15
 	VMOVAPS      Z14, Z19
 	VMOVAPS      Z14, Z22
 	VMOVAPS      Z14, Z24
-	VBROADCASTSD constants<>+1328(SB), Z14
-	VFMADD213PD  Z14, Z8, Z15
-	VFMADD213PD  Z14, Z16, Z19
-	VFMADD213PD  Z14, Z21, Z22
-	VFMADD213PD  Z14, Z23, Z24
-	VBROADCASTSD constants<>+1336(SB), Z14
-	VFMADD213PD  Z14, Z8, Z15
-	VFMADD213PD  Z14, Z16, Z19
-	VFMADD213PD  Z14, Z21, Z22
-	VFMADD213PD  Z14, Z23, Z24
 	VBROADCASTSD constants<>+1344(SB), Z14
 	VFMADD213PD  Z14, Z8, Z15
 	VFMADD213PD  Z14, Z16, Z19
@@ -13026,6 +12866,16 @@ turn1:
 	VFMADD213PD  Z14, Z16, Z19
 	VFMADD213PD  Z14, Z21, Z22
 	VFMADD213PD  Z14, Z23, Z24
+	VBROADCASTSD constants<>+1376(SB), Z14
+	VFMADD213PD  Z14, Z8, Z15
+	VFMADD213PD  Z14, Z16, Z19
+	VFMADD213PD  Z14, Z21, Z22
+	VFMADD213PD  Z14, Z23, Z24
+	VBROADCASTSD constants<>+1384(SB), Z14
+	VFMADD213PD  Z14, Z8, Z15
+	VFMADD213PD  Z14, Z16, Z19
+	VFMADD213PD  Z14, Z21, Z22
+	VFMADD213PD  Z14, Z23, Z24
 	VMULPD       Z1, Z8, Z14
 	VMULPD       Z17, Z16, Z25
 	VMULPD       Z18, Z21, Z26
@@ -13038,21 +12888,11 @@ turn1:
 	VFMADD213PD  Z17, Z25, Z19
 	VFMADD213PD  Z18, Z26, Z22
 	VFMADD213PD  Z20, Z27, Z24
-	VBROADCASTSD constants<>+1376(SB), Z1
+	VBROADCASTSD constants<>+1392(SB), Z1
 	VMOVAPS      Z1, Z14
 	VMOVAPS      Z1, Z17
 	VMOVAPS      Z1, Z18
 	VMOVAPS      Z1, Z20
-	VBROADCASTSD constants<>+1384(SB), Z1
-	VFMADD213PD  Z1, Z8, Z14
-	VFMADD213PD  Z1, Z16, Z17
-	VFMADD213PD  Z1, Z21, Z18
-	VFMADD213PD  Z1, Z23, Z20
-	VBROADCASTSD constants<>+1392(SB), Z1
-	VFMADD213PD  Z1, Z8, Z14
-	VFMADD213PD  Z1, Z16, Z17
-	VFMADD213PD  Z1, Z21, Z18
-	VFMADD213PD  Z1, Z23, Z20
 	VBROADCASTSD constants<>+1400(SB), Z1
 	VFMADD213PD  Z1, Z8, Z14
 	VFMADD213PD  Z1, Z16, Z17
@@ -13073,7 +12913,17 @@ turn1:
 	VFMADD213PD  Z1, Z16, Z17
 	VFMADD213PD  Z1, Z21, Z18
 	VFMADD213PD  Z1, Z23, Z20
-	VBROADCASTSD constants<>+736(SB), Z1
+	VBROADCASTSD constants<>+1432(SB), Z1
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VBROADCASTSD constants<>+1440(SB), Z1
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VBROADCASTSD constants<>+744(SB), Z1
 	VMOVAPS      Z14, Z14
 	VMOVAPS      Z17, Z17
 	VMOVAPS      Z18, Z18
@@ -13094,7 +12944,7 @@ turn1:
 	VPSLLQ       $0x3f, Z10, Z10
 	VPSLLQ       $0x3f, Z11, Z11
 	VPSLLQ       $0x3f, Z13, Z23
-	VBROADCASTSD constants<>+288(SB), Z13
+	VBROADCASTSD constants<>+296(SB), Z13
 	VPCMPQ       $0x00, Z13, Z9, K1
 	VPCMPQ       $0x00, Z13, Z10, K2
 	VPCMPQ       $0x00, Z13, Z11, K3
@@ -13107,7 +12957,7 @@ turn1:
 	VMOVDQU64    Z19, K2, Z10
 	VMOVDQU64    Z22, K3, Z11
 	VMOVDQU64    Z24, K4, Z13
-	VBROADCASTSD constants<>+848(SB), Z14
+	VBROADCASTSD constants<>+856(SB), Z14
 	VANDPS       Z14, Z1, Z1
 	VANDPS       Z14, Z8, Z8
 	VANDPS       Z14, Z16, Z15
@@ -13116,7 +12966,7 @@ turn1:
 	VXORPS       Z8, Z10, Z8
 	VXORPS       Z15, Z11, Z9
 	VXORPS       Z14, Z13, Z11
-	VBROADCASTSD constants<>+1432(SB), Z10
+	VBROADCASTSD constants<>+1448(SB), Z10
 	VCMPPD       $0x02, Z10, Z2, K1
 	VCMPPD       $0x02, Z10, Z4, K2
 	VCMPPD       $0x02, Z10, Z6, K3
@@ -13144,28 +12994,24 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Z0
-	VBROADCASTSD constants<>+1016(SB), Z1
+	VBROADCASTSD constants<>+1032(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSD constants<>+1288(SB), Z2
-	VBROADCASTSD constants<>+632(SB), Z3
+	VBROADCASTSD constants<>+1304(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PD  Z3, Z2, Z4
-	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z2
 	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z1, Z3
-	VBROADCASTSD constants<>+1296(SB), Z5
-	VFNMADD231PD Z5, Z2, Z3
-	VBROADCASTSD constants<>+1304(SB), Z5
-	VFNMADD231PD Z5, Z2, Z3
 	VBROADCASTSD constants<>+1312(SB), Z5
 	VFNMADD231PD Z5, Z2, Z3
-	VMULPD       Z3, Z3, Z2
 	VBROADCASTSD constants<>+1320(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VBROADCASTSD constants<>+1328(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VMULPD       Z3, Z3, Z2
+	VBROADCASTSD constants<>+1336(SB), Z5
 	VMOVAPS      Z5, Z5
-	VBROADCASTSD constants<>+1328(SB), Z6
-	VFMADD213PD  Z6, Z2, Z5
-	VBROADCASTSD constants<>+1336(SB), Z6
-	VFMADD213PD  Z6, Z2, Z5
 	VBROADCASTSD constants<>+1344(SB), Z6
 	VFMADD213PD  Z6, Z2, Z5
 	VBROADCASTSD constants<>+1352(SB), Z6
@@ -13174,15 +13020,15 @@ turn3:
 	VFMADD213PD  Z6, Z2, Z5
 	VBROADCASTSD constants<>+1368(SB), Z6
 	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1376(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1384(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
 	VMULPD       Z3, Z2, Z6
 	VMOVAPS      Z5, Z5
 	VFMADD213PD  Z3, Z6, Z5
-	VBROADCASTSD constants<>+1376(SB), Z3
+	VBROADCASTSD constants<>+1392(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+1384(SB), Z6
-	VFMADD213PD  Z6, Z2, Z3
-	VBROADCASTSD constants<>+1392(SB), Z6
-	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+1400(SB), Z6
 	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+1408(SB), Z6
@@ -13191,20 +13037,24 @@ turn3:
 	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+1424(SB), Z6
 	VFMADD213PD  Z6, Z2, Z3
-	VBROADCASTSD constants<>+736(SB), Z6
+	VBROADCASTSD constants<>+1432(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1440(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+744(SB), Z6
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z6, Z2, Z3
 	VPSLLQ       $0x3e, Z4, Z2
 	VXORPS       Z0, Z2, Z2
 	VPSLLQ       $0x3f, Z4, Z4
-	VBROADCASTSD constants<>+288(SB), Z6
+	VBROADCASTSD constants<>+296(SB), Z6
 	VPCMPQ       $0x00, Z6, Z4, K1
 	VMOVAPS      Z3, Z3
 	VMOVDQU64    Z5, K1, Z3
-	VBROADCASTSD constants<>+848(SB), Z4
+	VBROADCASTSD constants<>+856(SB), Z4
 	VANDPS       Z4, Z2, Z2
 	VXORPS       Z2, Z3, Z2
-	VBROADCASTSD constants<>+1432(SB), Z3
+	VBROADCASTSD constants<>+1448(SB), Z3
 	VCMPPD       $0x02, Z3, Z1, K1
 	VMOVAPS      Z0, Z0
 	VMOVDQU64    Z2, K1, Z0
@@ -13220,28 +13070,24 @@ rest4:
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
-	VBROADCASTSD constants<>+1016(SB), Z1
+	VBROADCASTSD constants<>+1032(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSD constants<>+1288(SB), Z2
-	VBROADCASTSD constants<>+632(SB), Z3
+	VBROADCASTSD constants<>+1304(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PD  Z3, Z2, Z4
-	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z2
 	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z1, Z3
-	VBROADCASTSD constants<>+1296(SB), Z5
-	VFNMADD231PD Z5, Z2, Z3
-	VBROADCASTSD constants<>+1304(SB), Z5
-	VFNMADD231PD Z5, Z2, Z3
 	VBROADCASTSD constants<>+1312(SB), Z5
 	VFNMADD231PD Z5, Z2, Z3
-	VMULPD       Z3, Z3, Z2
 	VBROADCASTSD constants<>+1320(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VBROADCASTSD constants<>+1328(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VMULPD       Z3, Z3, Z2
+	VBROADCASTSD constants<>+1336(SB), Z5
 	VMOVAPS      Z5, Z5
-	VBROADCASTSD constants<>+1328(SB), Z6
-	VFMADD213PD  Z6, Z2, Z5
-	VBROADCASTSD constants<>+1336(SB), Z6
-	VFMADD213PD  Z6, Z2, Z5
 	VBROADCASTSD constants<>+1344(SB), Z6
 	VFMADD213PD  Z6, Z2, Z5
 	VBROADCASTSD constants<>+1352(SB), Z6
@@ -13250,15 +13096,15 @@ rest4:
 	VFMADD213PD  Z6, Z2, Z5
 	VBROADCASTSD constants<>+1368(SB), Z6
 	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1376(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1384(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
 	VMULPD       Z3, Z2, Z6
 	VMOVAPS      Z5, Z5
 	VFMADD213PD  Z3, Z6, Z5
-	VBROADCASTSD constants<>+1376(SB), Z3
+	VBROADCASTSD constants<>+1392(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+1384(SB), Z6
-	VFMADD213PD  Z6, Z2, Z3
-	VBROADCASTSD constants<>+1392(SB), Z6
-	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+1400(SB), Z6
 	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+1408(SB), Z6
@@ -13267,20 +13113,24 @@ rest4:
 	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+1424(SB), Z6
 	VFMADD213PD  Z6, Z2, Z3
-	VBROADCASTSD constants<>+736(SB), Z6
+	VBROADCASTSD constants<>+1432(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1440(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+744(SB), Z6
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z6, Z2, Z3
 	VPSLLQ       $0x3e, Z4, Z2
 	VXORPS       Z0, Z2, Z2
 	VPSLLQ       $0x3f, Z4, Z4
-	VBROADCASTSD constants<>+288(SB), Z6
+	VBROADCASTSD constants<>+296(SB), Z6
 	VPCMPQ       $0x00, Z6, Z4, K2
 	VMOVAPS      Z3, Z3
 	VMOVDQU64    Z5, K2, Z3
-	VBROADCASTSD constants<>+848(SB), Z4
+	VBROADCASTSD constants<>+856(SB), Z4
 	VANDPS       Z4, Z2, Z2
 	VXORPS       Z2, Z3, Z2
-	VBROADCASTSD constants<>+1432(SB), Z3
+	VBROADCASTSD constants<>+1448(SB), Z3
 	VCMPPD       $0x02, Z3, Z1, K2
 	VMOVAPS      Z0, Z0
 	VMOVDQU64    Z2, K2, Z0
@@ -13306,13 +13156,13 @@ turn1:
 	VMOVUPS      64(DX)(BX*8), Z3
 	VMOVUPS      128(DX)(BX*8), Z5
 	VMOVUPS      192(DX)(BX*8), Z7
-	VBROADCASTSD constants<>+1016(SB), Z1
+	VBROADCASTSD constants<>+1032(SB), Z1
 	VANDPS       Z1, Z0, Z2
 	VANDPS       Z1, Z3, Z4
 	VANDPS       Z1, Z5, Z6
 	VANDPS       Z1, Z7, Z12
-	VBROADCASTSD constants<>+1288(SB), Z1
-	VBROADCASTSD constants<>+632(SB), Z8
+	VBROADCASTSD constants<>+1304(SB), Z1
+	VBROADCASTSD constants<>+640(SB), Z8
 	VMOVAPS      Z2, Z9
 	VMOVAPS      Z4, Z10
 	VMOVAPS      Z6, Z11
@@ -13321,7 +13171,7 @@ turn1:
 	VFMADD213PD  Z8, Z1, Z10
 	VFMADD213PD  Z8, Z1, Z11
 	VFMADD213PD  Z8, Z1, Z13
-	VBROADCASTSD constants<>+632(SB), Z1
+	VBROADCASTSD constants<>+640(SB), Z1
 	VSUBPD       Z1, Z9, Z8
 	VSUBPD       Z1, Z10, Z14
 	VSUBPD       Z1, Z11, Z15
@@ -13330,17 +13180,17 @@ turn1:
 	VMOVAPS      Z4, Z17
 	VMOVAPS      Z6, Z18
 	VMOVAPS      Z12, Z20
-	VBROADCASTSD constants<>+1296(SB), Z16
-	VFNMADD231PD Z16, Z8, Z1
-	VFNMADD231PD Z16, Z14, Z17
-	VFNMADD231PD Z16, Z15, Z18
-	VFNMADD231PD Z16, Z19, Z20
-	VBROADCASTSD constants<>+1304(SB), Z16
-	VFNMADD231PD Z16, Z8, Z1
-	VFNMADD231PD Z16, Z14, Z17
-	VFNMADD231PD Z16, Z15, Z18
-	VFNMADD231PD Z16, Z19, Z20
 	VBROADCASTSD constants<>+1312(SB), Z16
+	VFNMADD231PD Z16, Z8, Z1
+	VFNMADD231PD Z16, Z14, Z17
+	VFNMADD231PD Z16, Z15, Z18
+	VFNMADD231PD Z16, Z19, Z20
+	VBROADCASTSD constants<>+1320(SB), Z16
+	VFNMADD231PD Z16, Z8, Z1
+	VFNMADD231PD Z16, Z14, Z17
+	VFNMADD231PD Z16, Z15, Z18
+	VFNMADD231PD Z16, Z19, Z20
+	VBROADCASTSD constants<>+1328(SB), Z16
 	VFNMADD231PD Z16, Z8, Z1
 	VFNMADD231PD Z16, Z14, Z17
 	VFNMADD231PD Z16, Z15, Z18
@@ -13349,21 +13199,11 @@ turn1:
 	VMULPD       Z17, Z17, Z16
 	VMULPD       Z18, Z18, Z21
 	VMULPD       Z20, Z20, Z23
-	VBROADCASTSD constants<>+1320(SB), Z14
+	VBROADCASTSD constants<>+1336(SB), Z14
 	VMOVAPS      Z14, Z15
 	VMOVAPS      Z14, Z19
 	VMOVAPS      Z14, Z22
 	VMOVAPS      Z14, Z24
-	VBROADCASTSD constants<>+1328(SB), Z14
-	VFMADD213PD  Z14, Z8, Z15
-	VFMADD213PD  Z14, Z16, Z19
-	VFMADD213PD  Z14, Z21, Z22
-	VFMADD213PD  Z14, Z23, Z24
-	VBROADCASTSD constants<>+1336(SB), Z14
-	VFMADD213PD  Z14, Z8, Z15
-	VFMADD213PD  Z14, Z16, Z19
-	VFMADD213PD  Z14, Z21, Z22
-	VFMADD213PD  Z14, Z23, Z24
 	VBROADCASTSD constants<>+1344(SB), Z14
 	VFMADD213PD  Z14, Z8, Z15
 	VFMADD213PD  Z14, Z16, Z19
@@ -13384,6 +13224,16 @@ turn1:
 	VFMADD213PD  Z14, Z16, Z19
 	VFMADD213PD  Z14, Z21, Z22
 	VFMADD213PD  Z14, Z23, Z24
+	VBROADCASTSD constants<>+1376(SB), Z14
+	VFMADD213PD  Z14, Z8, Z15
+	VFMADD213PD  Z14, Z16, Z19
+	VFMADD213PD  Z14, Z21, Z22
+	VFMADD213PD  Z14, Z23, Z24
+	VBROADCASTSD constants<>+1384(SB), Z14
+	VFMADD213PD  Z14, Z8, Z15
+	VFMADD213PD  Z14, Z16, Z19
+	VFMADD213PD  Z14, Z21, Z22
+	VFMADD213PD  Z14, Z23, Z24
 	VMULPD       Z1, Z8, Z14
 	VMULPD       Z17, Z16, Z25
 	VMULPD       Z18, Z21, Z26
@@ -13396,21 +13246,11 @@ turn1:
 	VFMADD213PD  Z17, Z25, Z19
 	VFMADD213PD  Z18, Z26, Z22
 	VFMADD213PD  Z20, Z27, Z24
-	VBROADCASTSD constants<>+1376(SB), Z1
+	VBROADCASTSD constants<>+1392(SB), Z1
 	VMOVAPS      Z1, Z14
 	VMOVAPS      Z1, Z17
 	VMOVAPS      Z1, Z18
 	VMOVAPS      Z1, Z20
-	VBROADCASTSD constants<>+1384(SB), Z1
-	VFMADD213PD  Z1, Z8, Z14
-	VFMADD213PD  Z1, Z16, Z17
-	VFMADD213PD  Z1, Z21, Z18
-	VFMADD213PD  Z1, Z23, Z20
-	VBROADCASTSD constants<>+1392(SB), Z1
-	VFMADD213PD  Z1, Z8, Z14
-	VFMADD213PD  Z1, Z16, Z17
-	VFMADD213PD  Z1, Z21, Z18
-	VFMADD213PD  Z1, Z23, Z20
 	VBROADCASTSD constants<>+1400(SB), Z1
 	VFMADD213PD  Z1, Z8, Z14
 	VFMADD213PD  Z1, Z16, Z17
@@ -13431,7 +13271,17 @@ turn1:
 	VFMADD213PD  Z1, Z16, Z17
 	VFMADD213PD  Z1, Z21, Z18
 	VFMADD213PD  Z1, Z23, Z20
-	VBROADCASTSD constants<>+736(SB), Z1
+	VBROADCASTSD constants<>+1432(SB), Z1
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VBROADCASTSD constants<>+1440(SB), Z1
+	VFMADD213PD  Z1, Z8, Z14
+	VFMADD213PD  Z1, Z16, Z17
+	VFMADD213PD  Z1, Z21, Z18
+	VFMADD213PD  Z1, Z23, Z20
+	VBROADCASTSD constants<>+744(SB), Z1
 	VMOVAPS      Z14, Z14
 	VMOVAPS      Z17, Z17
 	VMOVAPS      Z18, Z18
@@ -13440,7 +13290,7 @@ turn1:
 	VFMADD213PD  Z1, Z16, Z17
 	VFMADD213PD  Z1, Z21, Z18
 	VFMADD213PD  Z1, Z23, Z20
-	VBROADCASTSD constants<>+1440(SB), Z1
+	VBROADCASTSD constants<>+1456(SB), Z1
 	VPADDQ       Z1, Z9, Z8
 	VPADDQ       Z1, Z10, Z9
 	VPADDQ       Z1, Z11, Z10
@@ -13453,7 +13303,7 @@ turn1:
 	VPSLLQ       $0x3f, Z9, Z9
 	VPSLLQ       $0x3f, Z10, Z10
 	VPSLLQ       $0x3f, Z16, Z23
-	VBROADCASTSD constants<>+288(SB), Z16
+	VBROADCASTSD constants<>+296(SB), Z16
 	VPCMPQ       $0x00, Z16, Z8, K1
 	VPCMPQ       $0x00, Z16, Z9, K2
 	VPCMPQ       $0x00, Z16, Z10, K3
@@ -13466,7 +13316,7 @@ turn1:
 	VMOVDQU64    Z19, K2, Z9
 	VMOVDQU64    Z22, K3, Z10
 	VMOVDQU64    Z24, K4, Z14
-	VBROADCASTSD constants<>+848(SB), Z15
+	VBROADCASTSD constants<>+856(SB), Z15
 	VANDPS       Z15, Z1, Z1
 	VANDPS       Z15, Z11, Z11
 	VANDPS       Z15, Z13, Z13
@@ -13475,7 +13325,7 @@ turn1:
 	VXORPS       Z11, Z9, Z8
 	VXORPS       Z13, Z10, Z9
 	VXORPS       Z15, Z14, Z11
-	VBROADCASTSD constants<>+1432(SB), Z10
+	VBROADCASTSD constants<>+1448(SB), Z10
 	VCMPPD       $0x02, Z10, Z2, K1
 	VCMPPD       $0x02, Z10, Z4, K2
 	VCMPPD       $0x02, Z10, Z6, K3
@@ -13503,28 +13353,24 @@ rest2:
 
 turn3:
 	VMOVUPS      (DX)(BX*8), Z0
-	VBROADCASTSD constants<>+1016(SB), Z1
+	VBROADCASTSD constants<>+1032(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSD constants<>+1288(SB), Z2
-	VBROADCASTSD constants<>+632(SB), Z3
+	VBROADCASTSD constants<>+1304(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PD  Z3, Z2, Z4
-	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z2
 	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z1, Z3
-	VBROADCASTSD constants<>+1296(SB), Z5
-	VFNMADD231PD Z5, Z2, Z3
-	VBROADCASTSD constants<>+1304(SB), Z5
-	VFNMADD231PD Z5, Z2, Z3
 	VBROADCASTSD constants<>+1312(SB), Z5
 	VFNMADD231PD Z5, Z2, Z3
-	VMULPD       Z3, Z3, Z2
 	VBROADCASTSD constants<>+1320(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VBROADCASTSD constants<>+1328(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VMULPD       Z3, Z3, Z2
+	VBROADCASTSD constants<>+1336(SB), Z5
 	VMOVAPS      Z5, Z5
-	VBROADCASTSD constants<>+1328(SB), Z6
-	VFMADD213PD  Z6, Z2, Z5
-	VBROADCASTSD constants<>+1336(SB), Z6
-	VFMADD213PD  Z6, Z2, Z5
 	VBROADCASTSD constants<>+1344(SB), Z6
 	VFMADD213PD  Z6, Z2, Z5
 	VBROADCASTSD constants<>+1352(SB), Z6
@@ -13533,15 +13379,15 @@ turn3:
 	VFMADD213PD  Z6, Z2, Z5
 	VBROADCASTSD constants<>+1368(SB), Z6
 	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1376(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1384(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
 	VMULPD       Z3, Z2, Z6
 	VMOVAPS      Z5, Z5
 	VFMADD213PD  Z3, Z6, Z5
-	VBROADCASTSD constants<>+1376(SB), Z3
+	VBROADCASTSD constants<>+1392(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+1384(SB), Z6
-	VFMADD213PD  Z6, Z2, Z3
-	VBROADCASTSD constants<>+1392(SB), Z6
-	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+1400(SB), Z6
 	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+1408(SB), Z6
@@ -13550,21 +13396,25 @@ turn3:
 	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+1424(SB), Z6
 	VFMADD213PD  Z6, Z2, Z3
-	VBROADCASTSD constants<>+736(SB), Z6
+	VBROADCASTSD constants<>+1432(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1440(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+744(SB), Z6
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z6, Z2, Z3
-	VBROADCASTSD constants<>+1440(SB), Z2
+	VBROADCASTSD constants<>+1456(SB), Z2
 	VPADDQ       Z2, Z4, Z2
 	VPSLLQ       $0x3e, Z2, Z4
 	VPSLLQ       $0x3f, Z2, Z2
-	VBROADCASTSD constants<>+288(SB), Z6
+	VBROADCASTSD constants<>+296(SB), Z6
 	VPCMPQ       $0x00, Z6, Z2, K1
 	VMOVAPS      Z3, Z2
 	VMOVDQU64    Z5, K1, Z2
-	VBROADCASTSD constants<>+848(SB), Z3
+	VBROADCASTSD constants<>+856(SB), Z3
 	VANDPS       Z3, Z4, Z3
 	VXORPS       Z3, Z2, Z2
-	VBROADCASTSD constants<>+1432(SB), Z3
+	VBROADCASTSD constants<>+1448(SB), Z3
 	VCMPPD       $0x02, Z3, Z1, K1
 	VMOVAPS      Z0, Z0
 	VMOVDQU64    Z2, K1, Z0
@@ -13580,28 +13430,24 @@ rest4:
 	BZHIQ        CX, SI, SI
 	KMOVQ        SI, K1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z0
-	VBROADCASTSD constants<>+1016(SB), Z1
+	VBROADCASTSD constants<>+1032(SB), Z1
 	VANDPS       Z1, Z0, Z1
-	VBROADCASTSD constants<>+1288(SB), Z2
-	VBROADCASTSD constants<>+632(SB), Z3
+	VBROADCASTSD constants<>+1304(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z3
 	VMOVAPS      Z1, Z4
 	VFMADD213PD  Z3, Z2, Z4
-	VBROADCASTSD constants<>+632(SB), Z2
+	VBROADCASTSD constants<>+640(SB), Z2
 	VSUBPD       Z2, Z4, Z2
 	VMOVAPS      Z1, Z3
-	VBROADCASTSD constants<>+1296(SB), Z5
-	VFNMADD231PD Z5, Z2, Z3
-	VBROADCASTSD constants<>+1304(SB), Z5
-	VFNMADD231PD Z5, Z2, Z3
 	VBROADCASTSD constants<>+1312(SB), Z5
 	VFNMADD231PD Z5, Z2, Z3
-	VMULPD       Z3, Z3, Z2
 	VBROADCASTSD constants<>+1320(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VBROADCASTSD constants<>+1328(SB), Z5
+	VFNMADD231PD Z5, Z2, Z3
+	VMULPD       Z3, Z3, Z2
+	VBROADCASTSD constants<>+1336(SB), Z5
 	VMOVAPS      Z5, Z5
-	VBROADCASTSD constants<>+1328(SB), Z6
-	VFMADD213PD  Z6, Z2, Z5
-	VBROADCASTSD constants<>+1336(SB), Z6
-	VFMADD213PD  Z6, Z2, Z5
 	VBROADCASTSD constants<>+1344(SB), Z6
 	VFMADD213PD  Z6, Z2, Z5
 	VBROADCASTSD constants<>+1352(SB), Z6
@@ -13610,15 +13456,15 @@ rest4:
 	VFMADD213PD  Z6, Z2, Z5
 	VBROADCASTSD constants<>+1368(SB), Z6
 	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1376(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
+	VBROADCASTSD constants<>+1384(SB), Z6
+	VFMADD213PD  Z6, Z2, Z5
 	VMULPD       Z3, Z2, Z6
 	VMOVAPS      Z5, Z5
 	VFMADD213PD  Z3, Z6, Z5
-	VBROADCASTSD constants<>+1376(SB), Z3
+	VBROADCASTSD constants<>+1392(SB), Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSD constants<>+1384(SB), Z6
-	VFMADD213PD  Z6, Z2, Z3
-	VBROADCASTSD constants<>+1392(SB), Z6
-	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+1400(SB), Z6
 	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+1408(SB), Z6
@@ -13627,21 +13473,25 @@ rest4:
 	VFMADD213PD  Z6, Z2, Z3
 	VBROADCASTSD constants<>+1424(SB), Z6
 	VFMADD213PD  Z6, Z2, Z3
-	VBROADCASTSD constants<>+736(SB), Z6
+	VBROADCASTSD constants<>+1432(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+1440(SB), Z6
+	VFMADD213PD  Z6, Z2, Z3
+	VBROADCASTSD constants<>+744(SB), Z6
 	VMOVAPS      Z3, Z3
 	VFMADD213PD  Z6, Z2, Z3
-	VBROADCASTSD constants<>+1440(SB), Z2
+	VBROADCASTSD constants<>+1456(SB), Z2
 	VPADDQ       Z2, Z4, Z2
 	VPSLLQ       $0x3e, Z2, Z4
 	VPSLLQ       $0x3f, Z2, Z2
-	VBROADCASTSD constants<>+288(SB), Z6
+	VBROADCASTSD constants<>+296(SB), Z6
 	VPCMPQ       $0x00, Z6, Z2, K2
 	VMOVAPS      Z3, Z2
 	VMOVDQU64    Z5, K2, Z2
-	VBROADCASTSD constants<>+848(SB), Z3
+	VBROADCASTSD constants<>+856(SB), Z3
 	VANDPS       Z3, Z4, Z3
 	VXORPS       Z3, Z2, Z2
-	VBROADCASTSD constants<>+1432(SB), Z3
+	VBROADCASTSD constants<>+1448(SB), Z3
 	VCMPPD       $0x02, Z3, Z1, K2
 	VMOVAPS      Z0, Z0
 	VMOVDQU64    Z2, K2, Z0
@@ -13676,15 +13526,15 @@ turn1:
 	VCVTPS2PD    Y1, Z1
 	VCVTPS2PD    Y3, Z3
 	VCVTPS2PD    Y5, Z7
-	VBROADCASTSD constants<>+1448(SB), Z5
-	VBROADCASTSD constants<>+1456(SB), Z6
+	VBROADCASTSD constants<>+1464(SB), Z5
+	VBROADCASTSD constants<>+1472(SB), Z6
 	VMAXPD       Z1, Z6, Z1
 	VMAXPD       Z3, Z6, Z3
 	VMAXPD       Z7, Z6, Z6
 	VMINPD       Z1, Z5, Z1
 	VMINPD       Z3, Z5, Z3
 	VMINPD       Z6, Z5, Z8
-	VBROADCASTSD constants<>+1016(SB), Z5
+	VBROADCASTSD constants<>+1032(SB), Z5
 	VANDPS       Z5, Z0, Z6
 	VANDPS       Z5, Z2, Z7
 	VANDPS       Z5, Z4, Z10
@@ -13700,11 +13550,11 @@ turn1:
 	VSUBPD       Z10, Z6, Z6
 	VSUBPD       Z12, Z7, Z7
 	VSUBPD       Z14, Z13, Z14
-	VBROADCASTSD constants<>+736(SB), Z10
+	VBROADCASTSD constants<>+744(SB), Z10
 	VSUBPD       Z10, Z5, Z12
 	VSUBPD       Z10, Z9, Z13
 	VSUBPD       Z10, Z11, Z15
-	VBROADCASTSD constants<>+736(SB), Z10
+	VBROADCASTSD constants<>+744(SB), Z10
 	VADDPD       Z10, Z5, Z5
 	VADDPD       Z10, Z9, Z9
 	VADDPD       Z10, Z11, Z10
@@ -13714,18 +13564,10 @@ turn1:
 	VMULPD       Z5, Z5, Z10
 	VMULPD       Z9, Z9, Z17
 	VMULPD       Z19, Z19, Z20
-	VBROADCASTSD constants<>+928(SB), Z11
+	VBROADCASTSD constants<>+944(SB), Z11
 	VMOVAPS      Z11, Z16
 	VMOVAPS      Z11, Z18
 	VMOVAPS      Z11, Z21
-	VBROADCASTSD constants<>+936(SB), Z11
-	VFMADD213PD  Z11, Z10, Z16
-	VFMADD213PD  Z11, Z17, Z18
-	VFMADD213PD  Z11, Z20, Z21
-	VBROADCASTSD constants<>+944(SB), Z11
-	VFMADD213PD  Z11, Z10, Z16
-	VFMADD213PD  Z11, Z17, Z18
-	VFMADD213PD  Z11, Z20, Z21
 	VBROADCASTSD constants<>+952(SB), Z11
 	VFMADD213PD  Z11, Z10, Z16
 	VFMADD213PD  Z11, Z17, Z18
@@ -13746,6 +13588,14 @@ turn1:
 	VFMADD213PD  Z11, Z10, Z16
 	VFMADD213PD  Z11, Z17, Z18
 	VFMADD213PD  Z11, Z20, Z21
+	VBROADCASTSD constants<>+992(SB), Z11
+	VFMADD213PD  Z11, Z10, Z16
+	VFMADD213PD  Z11, Z17, Z18
+	VFMADD213PD  Z11, Z20, Z21
+	VBROADCASTSD constants<>+1000(SB), Z11
+	VFMADD213PD  Z11, Z10, Z16
+	VFMADD213PD  Z11, Z17, Z18
+	VFMADD213PD  Z11, Z20, Z21
 	VFMSUB213PD  Z12, Z10, Z16
 	VFMSUB213PD  Z13, Z17, Z18
 	VFMSUB213PD  Z15, Z20, Z21
@@ -13755,8 +13605,8 @@ turn1:
 	VFMADD213PD  Z12, Z5, Z10
 	VFMADD213PD  Z13, Z9, Z11
 	VFMADD213PD  Z15, Z19, Z16
-	VBROADCASTSD constants<>+992(SB), Z5
-	VBROADCASTSD constants<>+1000(SB), Z9
+	VBROADCASTSD constants<>+1008(SB), Z5
+	VBROADCASTSD constants<>+1016(SB), Z9
 	VMOVAPS      Z6, Z12
 	VMOVAPS      Z7, Z13
 	VMOVAPS      Z14, Z15
@@ -13771,96 +13621,96 @@ turn1:
 	VFMADD213PD  Z15, Z5, Z9
 	VMULPD       Z6, Z1, Z5
 	VMULPD       Z7, Z3, Z6
-	VMULPD       Z9, Z8, Z10
-	VBROADCASTSD constants<>+608(SB), Z7
-	VBROADCASTSD constants<>+616(SB), Z9
-	VMAXPD       Z5, Z9, Z5
-	VMAXPD       Z6, Z9, Z6
-	VMAXPD       Z10, Z9, Z9
+	VMULPD       Z9, Z8, Z9
+	VBROADCASTSD constants<>+616(SB), Z7
 	VMINPD       Z5, Z7, Z5
 	VMINPD       Z6, Z7, Z6
-	VMINPD       Z9, Z7, Z12
-	VBROADCASTSD constants<>+624(SB), Z7
-	VBROADCASTSD constants<>+632(SB), Z9
-	VMOVAPS      Z5, Z10
-	VMOVAPS      Z6, Z11
-	VMOVAPS      Z12, Z13
-	VFMADD213PD  Z9, Z7, Z10
-	VFMADD213PD  Z9, Z7, Z11
-	VFMADD213PD  Z9, Z7, Z13
+	VMINPD       Z9, Z7, Z9
+	VBROADCASTSD constants<>+1496(SB), Z7
+	VCMPPD       $0x05, Z7, Z5, K1
+	VCMPPD       $0x05, Z7, Z6, K2
+	VCMPPD       $0x05, Z7, Z9, K3
 	VBROADCASTSD constants<>+632(SB), Z7
-	VSUBPD       Z7, Z10, Z9
+	VBROADCASTSD constants<>+640(SB), Z10
+	VMOVAPS      Z5, Z11
+	VMOVAPS      Z6, Z12
+	VMOVAPS      Z9, Z13
+	VFMADD213PD  Z10, Z7, Z11
+	VFMADD213PD  Z10, Z7, Z12
+	VFMADD213PD  Z10, Z7, Z13
+	VBROADCASTSD constants<>+640(SB), Z7
 	VSUBPD       Z7, Z11, Z10
+	VSUBPD       Z7, Z12, Z11
 	VSUBPD       Z7, Z13, Z7
 	VMOVAPS      Z5, Z5
 	VMOVAPS      Z6, Z6
-	VMOVAPS      Z12, Z12
-	VBROADCASTSD constants<>+640(SB), Z11
-	VFNMADD231PD Z11, Z9, Z5
-	VFNMADD231PD Z11, Z10, Z6
-	VFNMADD231PD Z11, Z7, Z12
-	VBROADCASTSD constants<>+648(SB), Z11
-	VFNMADD231PD Z11, Z9, Z5
-	VFNMADD231PD Z11, Z10, Z6
-	VFNMADD231PD Z11, Z7, Z12
-	VBROADCASTSD constants<>+656(SB), Z11
-	VMOVAPS      Z11, Z13
-	VMOVAPS      Z11, Z14
-	VMOVAPS      Z11, Z15
-	VBROADCASTSD constants<>+664(SB), Z11
-	VFMADD213PD  Z11, Z5, Z13
-	VFMADD213PD  Z11, Z6, Z14
-	VFMADD213PD  Z11, Z12, Z15
-	VBROADCASTSD constants<>+672(SB), Z11
-	VFMADD213PD  Z11, Z5, Z13
-	VFMADD213PD  Z11, Z6, Z14
-	VFMADD213PD  Z11, Z12, Z15
-	VBROADCASTSD constants<>+680(SB), Z11
-	VFMADD213PD  Z11, Z5, Z13
-	VFMADD213PD  Z11, Z6, Z14
-	VFMADD213PD  Z11, Z12, Z15
-	VBROADCASTSD constants<>+688(SB), Z11
-	VFMADD213PD  Z11, Z5, Z13
-	VFMADD213PD  Z11, Z6, Z14
-	VFMADD213PD  Z11, Z12, Z15
-	VBROADCASTSD constants<>+696(SB), Z11
-	VFMADD213PD  Z11, Z5, Z13
-	VFMADD213PD  Z11, Z6, Z14
-	VFMADD213PD  Z11, Z12, Z15
-	VBROADCASTSD constants<>+704(SB), Z11
-	VFMADD213PD  Z11, Z5, Z13
-	VFMADD213PD  Z11, Z6, Z14
-	VFMADD213PD  Z11, Z12, Z15
-	VBROADCASTSD constants<>+712(SB), Z11
-	VFMADD213PD  Z11, Z5, Z13
-	VFMADD213PD  Z11, Z6, Z14
-	VFMADD213PD  Z11, Z12, Z15
-	VBROADCASTSD constants<>+720(SB), Z11
-	VFMADD213PD  Z11, Z5, Z13
-	VFMADD213PD  Z11, Z6, Z14
-	VFMADD213PD  Z11, Z12, Z15
-	VBROADCASTSD constants<>+728(SB), Z11
-	VFMADD213PD  Z11, Z5, Z13
-	VFMADD213PD  Z11, Z6, Z14
-	VFMADD213PD  Z11, Z12, Z15
-	VBROADCASTSD constants<>+736(SB), Z11
+	VMOVAPS      Z9, Z12
+	VBROADCASTSD constants<>+648(SB), Z9
+	VFNMADD231PD Z9, Z10, Z5
+	VFNMADD231PD Z9, Z11, Z6
+	VFNMADD231PD Z9, Z7, Z12
+	VBROADCASTSD constants<>+656(SB), Z9
+	VFNMADD231PD Z9, Z10, Z5
+	VFNMADD231PD Z9, Z11, Z6
+	VFNMADD231PD Z9, Z7, Z12
+	VBROADCASTSD constants<>+664(SB), Z9
+	VMOVAPS      Z9, Z13
+	VMOVAPS      Z9, Z14
+	VMOVAPS      Z9, Z15
+	VBROADCASTSD constants<>+672(SB), Z9
+	VFMADD213PD  Z9, Z5, Z13
+	VFMADD213PD  Z9, Z6, Z14
+	VFMADD213PD  Z9, Z12, Z15
+	VBROADCASTSD constants<>+680(SB), Z9
+	VFMADD213PD  Z9, Z5, Z13
+	VFMADD213PD  Z9, Z6, Z14
+	VFMADD213PD  Z9, Z12, Z15
+	VBROADCASTSD constants<>+688(SB), Z9
+	VFMADD213PD  Z9, Z5, Z13
+	VFMADD213PD  Z9, Z6, Z14
+	VFMADD213PD  Z9, Z12, Z15
+	VBROADCASTSD constants<>+696(SB), Z9
+	VFMADD213PD  Z9, Z5, Z13
+	VFMADD213PD  Z9, Z6, Z14
+	VFMADD213PD  Z9, Z12, Z15
+	VBROADCASTSD constants<>+704(SB), Z9
+	VFMADD213PD  Z9, Z5, Z13
+	VFMADD213PD  Z9, Z6, Z14
+	VFMADD213PD  Z9, Z12, Z15
+	VBROADCASTSD constants<>+712(SB), Z9
+	VFMADD213PD  Z9, Z5, Z13
+	VFMADD213PD  Z9, Z6, Z14
+	VFMADD213PD  Z9, Z12, Z15
+	VBROADCASTSD constants<>+720(SB), Z9
+	VFMADD213PD  Z9, Z5, Z13
+	VFMADD213PD  Z9, Z6, Z14
+	VFMADD213PD  Z9, Z12, Z15
+	VBROADCASTSD constants<>+728(SB), Z9
+	VFMADD213PD  Z9, Z5, Z13
+	VFMADD213PD  Z9, Z6, Z14
+	VFMADD213PD  Z9, Z12, Z15
+	VBROADCASTSD constants<>+736(SB), Z9
+	VFMADD213PD  Z9, Z5, Z13
+	VFMADD213PD  Z9, Z6, Z14
+	VFMADD213PD  Z9, Z12, Z15
+	VBROADCASTSD constants<>+744(SB), Z9
 	VMOVAPS      Z13, Z13
 	VMOVAPS      Z14, Z14
 	VMOVAPS      Z15, Z15
-	VFMADD213PD  Z11, Z5, Z13
-	VFMADD213PD  Z11, Z6, Z14
-	VFMADD213PD  Z11, Z12, Z15
-	VBROADCASTSD constants<>+736(SB), Z11
+	VFMADD213PD  Z9, Z5, Z13
+	VFMADD213PD  Z9, Z6, Z14
+	VFMADD213PD  Z9, Z12, Z15
+	VBROADCASTSD constants<>+744(SB), Z9
 	VMOVAPS      Z13, Z13
 	VMOVAPS      Z14, Z14
 	VMOVAPS      Z15, Z15
-	VFMADD213PD  Z11, Z5, Z13
-	VFMADD213PD  Z11, Z6, Z14
-	VFMADD213PD  Z11, Z12, Z15
-	VSCALEFPD    Z9, Z13, Z5
-	VSCALEFPD    Z10, Z14, Z6
-	VSCALEFPD    Z7, Z15, Z11
-	VBROADCASTSD constants<>+744(SB), Z7
+	VFMADD213PD  Z9, Z5, Z13
+	VFMADD213PD  Z9, Z6, Z14
+	VFMADD213PD  Z9, Z12, Z15
+	VSCALEFPD.Z  Z10, Z13, K1, Z5
+	VSCALEFPD.Z  Z11, Z14, K2, Z6
+	VSCALEFPD.Z  Z7, Z15, K3, Z11
+	VBROADCASTSD constants<>+848(SB), Z7
 	VMULPD       Z7, Z1, Z9
 	VMULPD       Z7, Z3, Z10
 	VMULPD       Z7, Z8, Z13
@@ -13870,15 +13720,15 @@ turn1:
 	VSUBPD       Z7, Z9, Z7
 	VSUBPD       Z12, Z10, Z9
 	VSUBPD       Z14, Z13, Z12
-	VBROADCASTSD constants<>+1016(SB), Z10
+	VBROADCASTSD constants<>+1032(SB), Z10
 	VANDPS       Z10, Z7, Z7
 	VANDPS       Z10, Z9, Z9
 	VANDPS       Z10, Z12, Z12
-	VBROADCASTSD constants<>+744(SB), Z10
+	VBROADCASTSD constants<>+848(SB), Z10
 	VCMPPD       $0x00, Z10, Z7, K1
 	VCMPPD       $0x00, Z10, Z9, K2
 	VCMPPD       $0x00, Z10, Z12, K3
-	VBROADCASTSD constants<>+848(SB), Z7
+	VBROADCASTSD constants<>+856(SB), Z7
 	VANDPS       Z7, Z0, Z9
 	VANDPS       Z7, Z2, Z10
 	VANDPS       Z7, Z4, Z7
@@ -13891,11 +13741,11 @@ turn1:
 	VMOVDQU64    Z9, K1, Z5
 	VMOVDQU64    Z10, K2, Z6
 	VMOVDQU64    Z7, K3, Z11
-	VBROADCASTSD constants<>+288(SB), Z7
+	VBROADCASTSD constants<>+296(SB), Z7
 	VCMPPD       $0x01, Z7, Z0, K1
 	VCMPPD       $0x01, Z7, Z2, K3
 	VCMPPD       $0x01, Z7, Z4, K5
-	VBROADCASTSD constants<>+920(SB), Z7
+	VBROADCASTSD constants<>+936(SB), Z7
 	VCMPPD       $0x01, Z0, Z7, K2
 	VCMPPD       $0x01, Z2, Z7, K4
 	VCMPPD       $0x01, Z4, Z7, K6
@@ -13911,14 +13761,14 @@ turn1:
 	KANDQ        K3, K1, K1
 	KANDQ        K4, K2, K2
 	KANDQ        K6, K5, K3
-	VBROADCASTSD constants<>+1464(SB), Z7
+	VBROADCASTSD constants<>+1480(SB), Z7
 	VMOVAPS      Z5, Z5
 	VMOVAPS      Z6, Z6
 	VMOVAPS      Z11, Z9
 	VMOVDQU64    Z7, K1, Z5
 	VMOVDQU64    Z7, K2, Z6
 	VMOVDQU64    Z7, K3, Z9
-	VBROADCASTSD constants<>+1024(SB), Z7
+	VBROADCASTSD constants<>+1040(SB), Z7
 	VCMPPD       $0x00, Z7, Z1, K1
 	VCMPPD       $0x00, Z7, Z3, K2
 	VCMPPD       $0x00, Z7, Z8, K3
@@ -13931,18 +13781,18 @@ turn1:
 	VMOVDQU64    Z7, K1, Z5
 	VMOVDQU64    Z10, K2, Z6
 	VMOVDQU64    Z11, K3, Z9
-	VBROADCASTSD constants<>+288(SB), Z7
+	VBROADCASTSD constants<>+296(SB), Z7
 	VCMPPD       $0x00, Z7, Z1, K1
 	VCMPPD       $0x00, Z7, Z3, K3
 	VCMPPD       $0x00, Z7, Z8, K5
-	VBROADCASTSD constants<>+736(SB), Z1
+	VBROADCASTSD constants<>+744(SB), Z1
 	VCMPPD       $0x00, Z1, Z0, K2
 	VCMPPD       $0x00, Z1, Z2, K4
 	VCMPPD       $0x00, Z1, Z4, K6
 	KORQ         K2, K1, K1
 	KORQ         K4, K3, K2
 	KORQ         K6, K5, K3
-	VBROADCASTSD constants<>+736(SB), Z0
+	VBROADCASTSD constants<>+744(SB), Z0
 	VMOVAPS      Z5, Z1
 	VMOVAPS      Z6, Z2
 	VMOVAPS      Z9, Z3
@@ -13969,28 +13819,24 @@ turn3:
 	VMOVUPS      (BX)(SI*4), Y1
 	VCVTPS2PD    Y0, Z0
 	VCVTPS2PD    Y1, Z1
-	VBROADCASTSD constants<>+1448(SB), Z2
-	VBROADCASTSD constants<>+1456(SB), Z3
+	VBROADCASTSD constants<>+1464(SB), Z2
+	VBROADCASTSD constants<>+1472(SB), Z3
 	VMAXPD       Z1, Z3, Z1
 	VMINPD       Z1, Z2, Z1
-	VBROADCASTSD constants<>+1016(SB), Z2
+	VBROADCASTSD constants<>+1032(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VGETMANTPD   $0x0f, Z2, Z3
 	VGETEXPPD    Z2, Z2
 	VGETEXPPD    Z3, Z4
 	VSUBPD       Z4, Z2, Z2
-	VBROADCASTSD constants<>+736(SB), Z4
+	VBROADCASTSD constants<>+744(SB), Z4
 	VSUBPD       Z4, Z3, Z4
-	VBROADCASTSD constants<>+736(SB), Z5
+	VBROADCASTSD constants<>+744(SB), Z5
 	VADDPD       Z5, Z3, Z3
 	VDIVPD       Z3, Z4, Z3
 	VMULPD       Z3, Z3, Z5
-	VBROADCASTSD constants<>+928(SB), Z6
+	VBROADCASTSD constants<>+944(SB), Z6
 	VMOVAPS      Z6, Z6
-	VBROADCASTSD constants<>+936(SB), Z7
-	VFMADD213PD  Z7, Z5, Z6
-	VBROADCASTSD constants<>+944(SB), Z7
-	VFMADD213PD  Z7, Z5, Z6
 	VBROADCASTSD constants<>+952(SB), Z7
 	VFMADD213PD  Z7, Z5, Z6
 	VBROADCASTSD constants<>+960(SB), Z7
@@ -14001,35 +13847,37 @@ turn3:
 	VFMADD213PD  Z7, Z5, Z6
 	VBROADCASTSD constants<>+984(SB), Z7
 	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+992(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+1000(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
 	VFMSUB213PD  Z4, Z5, Z6
 	VMOVAPS      Z6, Z5
 	VFMADD213PD  Z4, Z3, Z5
-	VBROADCASTSD constants<>+992(SB), Z3
-	VBROADCASTSD constants<>+1000(SB), Z4
+	VBROADCASTSD constants<>+1008(SB), Z3
+	VBROADCASTSD constants<>+1016(SB), Z4
 	VMOVAPS      Z2, Z6
 	VFMADD213PD  Z5, Z4, Z6
 	VMOVAPS      Z2, Z2
 	VFMADD213PD  Z6, Z3, Z2
 	VMULPD       Z2, Z1, Z2
-	VBROADCASTSD constants<>+608(SB), Z3
-	VBROADCASTSD constants<>+616(SB), Z4
-	VMAXPD       Z2, Z4, Z2
+	VBROADCASTSD constants<>+616(SB), Z3
 	VMINPD       Z2, Z3, Z2
-	VBROADCASTSD constants<>+624(SB), Z3
-	VBROADCASTSD constants<>+632(SB), Z4
+	VBROADCASTSD constants<>+1496(SB), Z3
+	VCMPPD       $0x05, Z3, Z2, K1
+	VBROADCASTSD constants<>+632(SB), Z3
+	VBROADCASTSD constants<>+640(SB), Z4
 	VMOVAPS      Z2, Z5
 	VFMADD213PD  Z4, Z3, Z5
-	VBROADCASTSD constants<>+632(SB), Z3
+	VBROADCASTSD constants<>+640(SB), Z3
 	VSUBPD       Z3, Z5, Z3
 	VMOVAPS      Z2, Z2
-	VBROADCASTSD constants<>+640(SB), Z4
-	VFNMADD231PD Z4, Z3, Z2
 	VBROADCASTSD constants<>+648(SB), Z4
 	VFNMADD231PD Z4, Z3, Z2
 	VBROADCASTSD constants<>+656(SB), Z4
+	VFNMADD231PD Z4, Z3, Z2
+	VBROADCASTSD constants<>+664(SB), Z4
 	VMOVAPS      Z4, Z4
-	VBROADCASTSD constants<>+664(SB), Z5
-	VFMADD213PD  Z5, Z2, Z4
 	VBROADCASTSD constants<>+672(SB), Z5
 	VFMADD213PD  Z5, Z2, Z4
 	VBROADCASTSD constants<>+680(SB), Z5
@@ -14047,47 +13895,49 @@ turn3:
 	VBROADCASTSD constants<>+728(SB), Z5
 	VFMADD213PD  Z5, Z2, Z4
 	VBROADCASTSD constants<>+736(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+744(SB), Z5
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z5, Z2, Z4
-	VBROADCASTSD constants<>+736(SB), Z5
+	VBROADCASTSD constants<>+744(SB), Z5
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z5, Z2, Z4
-	VSCALEFPD    Z3, Z4, Z2
-	VBROADCASTSD constants<>+744(SB), Z3
+	VSCALEFPD.Z  Z3, Z4, K1, Z2
+	VBROADCASTSD constants<>+848(SB), Z3
 	VMULPD       Z3, Z1, Z3
 	VRNDSCALEPD  $0x08, Z3, Z4
 	VSUBPD       Z4, Z3, Z3
-	VBROADCASTSD constants<>+1016(SB), Z4
+	VBROADCASTSD constants<>+1032(SB), Z4
 	VANDPS       Z4, Z3, Z3
-	VBROADCASTSD constants<>+744(SB), Z4
+	VBROADCASTSD constants<>+848(SB), Z4
 	VCMPPD       $0x00, Z4, Z3, K1
-	VBROADCASTSD constants<>+848(SB), Z3
+	VBROADCASTSD constants<>+856(SB), Z3
 	VANDPS       Z3, Z0, Z3
 	VORPS        Z3, Z2, Z3
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z3, K1, Z2
-	VBROADCASTSD constants<>+288(SB), Z3
+	VBROADCASTSD constants<>+296(SB), Z3
 	VCMPPD       $0x01, Z3, Z0, K1
-	VBROADCASTSD constants<>+920(SB), Z3
+	VBROADCASTSD constants<>+936(SB), Z3
 	VCMPPD       $0x01, Z0, Z3, K2
 	KANDQ        K2, K1, K1
 	VRNDSCALEPD  $0x08, Z1, Z3
 	VCMPPD       $0x04, Z3, Z1, K2
 	KANDQ        K2, K1, K1
-	VBROADCASTSD constants<>+1464(SB), Z3
+	VBROADCASTSD constants<>+1480(SB), Z3
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z3, K1, Z2
-	VBROADCASTSD constants<>+1024(SB), Z3
+	VBROADCASTSD constants<>+1040(SB), Z3
 	VCMPPD       $0x00, Z3, Z1, K1
 	VMULPD       Z0, Z0, Z3
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z3, K1, Z2
-	VBROADCASTSD constants<>+288(SB), Z3
+	VBROADCASTSD constants<>+296(SB), Z3
 	VCMPPD       $0x00, Z3, Z1, K1
-	VBROADCASTSD constants<>+736(SB), Z1
+	VBROADCASTSD constants<>+744(SB), Z1
 	VCMPPD       $0x00, Z1, Z0, K2
 	KORQ         K2, K1, K1
-	VBROADCASTSD constants<>+736(SB), Z0
+	VBROADCASTSD constants<>+744(SB), Z0
 	VMOVAPS      Z2, Z1
 	VMOVDQU64    Z0, K1, Z1
 	VCVTPD2PS    Z1, Y0
@@ -14106,28 +13956,24 @@ rest4:
 	VMOVDQU32.Z  (BX)(SI*4), K1, Y1
 	VCVTPS2PD    Y0, Z0
 	VCVTPS2PD    Y1, Z1
-	VBROADCASTSD constants<>+1448(SB), Z2
-	VBROADCASTSD constants<>+1456(SB), Z3
+	VBROADCASTSD constants<>+1464(SB), Z2
+	VBROADCASTSD constants<>+1472(SB), Z3
 	VMAXPD       Z1, Z3, Z1
 	VMINPD       Z1, Z2, Z1
-	VBROADCASTSD constants<>+1016(SB), Z2
+	VBROADCASTSD constants<>+1032(SB), Z2
 	VANDPS       Z2, Z0, Z2
 	VGETMANTPD   $0x0f, Z2, Z3
 	VGETEXPPD    Z2, Z2
 	VGETEXPPD    Z3, Z4
 	VSUBPD       Z4, Z2, Z2
-	VBROADCASTSD constants<>+736(SB), Z4
+	VBROADCASTSD constants<>+744(SB), Z4
 	VSUBPD       Z4, Z3, Z4
-	VBROADCASTSD constants<>+736(SB), Z5
+	VBROADCASTSD constants<>+744(SB), Z5
 	VADDPD       Z5, Z3, Z3
 	VDIVPD       Z3, Z4, Z3
 	VMULPD       Z3, Z3, Z5
-	VBROADCASTSD constants<>+928(SB), Z6
+	VBROADCASTSD constants<>+944(SB), Z6
 	VMOVAPS      Z6, Z6
-	VBROADCASTSD constants<>+936(SB), Z7
-	VFMADD213PD  Z7, Z5, Z6
-	VBROADCASTSD constants<>+944(SB), Z7
-	VFMADD213PD  Z7, Z5, Z6
 	VBROADCASTSD constants<>+952(SB), Z7
 	VFMADD213PD  Z7, Z5, Z6
 	VBROADCASTSD constants<>+960(SB), Z7
@@ -14138,35 +13984,37 @@ rest4:
 	VFMADD213PD  Z7, Z5, Z6
 	VBROADCASTSD constants<>+984(SB), Z7
 	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+992(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
+	VBROADCASTSD constants<>+1000(SB), Z7
+	VFMADD213PD  Z7, Z5, Z6
 	VFMSUB213PD  Z4, Z5, Z6
 	VMOVAPS      Z6, Z5
 	VFMADD213PD  Z4, Z3, Z5
-	VBROADCASTSD constants<>+992(SB), Z3
-	VBROADCASTSD constants<>+1000(SB), Z4
+	VBROADCASTSD constants<>+1008(SB), Z3
+	VBROADCASTSD constants<>+1016(SB), Z4
 	VMOVAPS      Z2, Z6
 	VFMADD213PD  Z5, Z4, Z6
 	VMOVAPS      Z2, Z2
 	VFMADD213PD  Z6, Z3, Z2
 	VMULPD       Z2, Z1, Z2
-	VBROADCASTSD constants<>+608(SB), Z3
-	VBROADCASTSD constants<>+616(SB), Z4
-	VMAXPD       Z2, Z4, Z2
+	VBROADCASTSD constants<>+616(SB), Z3
 	VMINPD       Z2, Z3, Z2
-	VBROADCASTSD constants<>+624(SB), Z3
-	VBROADCASTSD constants<>+632(SB), Z4
+	VBROADCASTSD constants<>+1496(SB), Z3
+	VCMPPD       $0x05, Z3, Z2, K2
+	VBROADCASTSD constants<>+632(SB), Z3
+	VBROADCASTSD constants<>+640(SB), Z4
 	VMOVAPS      Z2, Z5
 	VFMADD213PD  Z4, Z3, Z5
-	VBROADCASTSD constants<>+632(SB), Z3
+	VBROADCASTSD constants<>+640(SB), Z3
 	VSUBPD       Z3, Z5, Z3
 	VMOVAPS      Z2, Z2
-	VBROADCASTSD constants<>+640(SB), Z4
-	VFNMADD231PD Z4, Z3, Z2
 	VBROADCASTSD constants<>+648(SB), Z4
 	VFNMADD231PD Z4, Z3, Z2
 	VBROADCASTSD constants<>+656(SB), Z4
+	VFNMADD231PD Z4, Z3, Z2
+	VBROADCASTSD constants<>+664(SB), Z4
 	VMOVAPS      Z4, Z4
-	VBROADCASTSD constants<>+664(SB), Z5
-	VFMADD213PD  Z5, Z2, Z4
 	VBROADCASTSD constants<>+672(SB), Z5
 	VFMADD213PD  Z5, Z2, Z4
 	VBROADCASTSD constants<>+680(SB), Z5
@@ -14184,47 +14032,49 @@ rest4:
 	VBROADCASTSD constants<>+728(SB), Z5
 	VFMADD213PD  Z5, Z2, Z4
 	VBROADCASTSD constants<>+736(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VBROADCASTSD constants<>+744(SB), Z5
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z5, Z2, Z4
-	VBROADCASTSD constants<>+736(SB), Z5
+	VBROADCASTSD constants<>+744(SB), Z5
 	VMOVAPS      Z4, Z4
 	VFMADD213PD  Z5, Z2, Z4
-	VSCALEFPD    Z3, Z4, Z2
-	VBROADCASTSD constants<>+744(SB), Z3
+	VSCALEFPD.Z  Z3, Z4, K2, Z2
+	VBROADCASTSD constants<>+848(SB), Z3
 	VMULPD       Z3, Z1, Z3
 	VRNDSCALEPD  $0x08, Z3, Z4
 	VSUBPD       Z4, Z3, Z3
-	VBROADCASTSD constants<>+1016(SB), Z4
+	VBROADCASTSD constants<>+1032(SB), Z4
 	VANDPS       Z4, Z3, Z3
-	VBROADCASTSD constants<>+744(SB), Z4
+	VBROADCASTSD constants<>+848(SB), Z4
 	VCMPPD       $0x00, Z4, Z3, K2
-	VBROADCASTSD constants<>+848(SB), Z3
+	VBROADCASTSD constants<>+856(SB), Z3
 	VANDPS       Z3, Z0, Z3
 	VORPS        Z3, Z2, Z3
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z3, K2, Z2
-	VBROADCASTSD constants<>+288(SB), Z3
+	VBROADCASTSD constants<>+296(SB), Z3
 	VCMPPD       $0x01, Z3, Z0, K2
-	VBROADCASTSD constants<>+920(SB), Z3
+	VBROADCASTSD constants<>+936(SB), Z3
 	VCMPPD       $0x01, Z0, Z3, K3
 	KANDQ        K3, K2, K2
 	VRNDSCALEPD  $0x08, Z1, Z3
 	VCMPPD       $0x04, Z3, Z1, K3
 	KANDQ        K3, K2, K2
-	VBROADCASTSD constants<>+1464(SB), Z3
+	VBROADCASTSD constants<>+1480(SB), Z3
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z3, K2, Z2
-	VBROADCASTSD constants<>+1024(SB), Z3
+	VBROADCASTSD constants<>+1040(SB), Z3
 	VCMPPD       $0x00, Z3, Z1, K2
 	VMULPD       Z0, Z0, Z3
 	VMOVAPS      Z2, Z2
 	VMOVDQU64    Z3, K2, Z2
-	VBROADCASTSD constants<>+288(SB), Z3
+	VBROADCASTSD constants<>+296(SB), Z3
 	VCMPPD       $0x00, Z3, Z1, K2
-	VBROADCASTSD constants<>+736(SB), Z1
+	VBROADCASTSD constants<>+744(SB), Z1
 	VCMPPD       $0x00, Z1, Z0, K3
 	KORQ         K3, K2, K2
-	VBROADCASTSD constants<>+736(SB), Z0
+	VBROADCASTSD constants<>+744(SB), Z0
 	VMOVAPS      Z2, Z1
 	VMOVDQU64    Z0, K2, Z1
 	VCVTPD2PS    Z1, Y0

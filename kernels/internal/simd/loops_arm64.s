@@ -7679,14 +7679,13 @@ TEXT ·expFloat32NEON(SB), $48-40
 	FMOVQ 160(R5), F20
 	FMOVQ 176(R5), F21
 	FMOVQ 208(R5), F22
-	FMOVQ 256(R5), F23
-	FMOVQ 272(R5), F24
+	FMOVQ 272(R5), F23
 	SUBS $4, R4
 	BLT past1
 again2:
 	FMOVQ 0(R1), F0
-	WORD $0x4e20f600 // fmax v0.4s, v16.4s, v0.4s
-	WORD $0x4ea0f620 // fmin v0.4s, v17.4s, v0.4s
+	WORD $0x4ea0f600 // fmin v0.4s, v16.4s, v0.4s
+	WORD $0x4e20f620 // fmax v0.4s, v17.4s, v0.4s
 	FMOVQ 128(R5), F1
 	WORD $0x4e20ce41 // fmla v1.4s, v18.4s, v0.4s
 	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
@@ -7704,13 +7703,11 @@ again2:
 	WORD $0x4e23cc02 // fmla v2.4s, v0.4s, v3.4s
 	FMOVQ 0(R5), F3
 	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	WORD $0x6e37dc20 // fmul v0.4s, v1.4s, v23.4s
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0x4e38d402 // fadd v2.4s, v0.4s, v24.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x4e37d420 // fadd v0.4s, v1.4s, v23.4s
+	WORD $0x6f3f0401 // ushr v1.4s, v0.4s, #1
+	WORD $0x4f375422 // shl v2.4s, v1.4s, #23
 	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	FMOVQ F0, 0(R0)
@@ -7732,8 +7729,8 @@ again4:
 	MOVD R0, R6
 	ADD $16, RSP, R0
 	FMOVQ 0(R1), F0
-	WORD $0x4e20f600 // fmax v0.4s, v16.4s, v0.4s
-	WORD $0x4ea0f620 // fmin v0.4s, v17.4s, v0.4s
+	WORD $0x4ea0f600 // fmin v0.4s, v16.4s, v0.4s
+	WORD $0x4e20f620 // fmax v0.4s, v17.4s, v0.4s
 	FMOVQ 128(R5), F1
 	WORD $0x4e20ce41 // fmla v1.4s, v18.4s, v0.4s
 	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
@@ -7751,13 +7748,11 @@ again4:
 	WORD $0x4e23cc02 // fmla v2.4s, v0.4s, v3.4s
 	FMOVQ 0(R5), F3
 	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	WORD $0x6e37dc20 // fmul v0.4s, v1.4s, v23.4s
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0x4e38d402 // fadd v2.4s, v0.4s, v24.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x4e37d420 // fadd v0.4s, v1.4s, v23.4s
+	WORD $0x6f3f0401 // ushr v1.4s, v0.4s, #1
+	WORD $0x4f375422 // shl v2.4s, v1.4s, #23
 	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	FMOVQ F0, 0(R0)
@@ -7779,7 +7774,7 @@ TEXT ·expm1Float32NEON(SB), $48-40
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
 	FMOVQ 288(R5), F16
-	FMOVQ 112(R5), F17
+	FMOVQ 96(R5), F17
 	FMOVQ 144(R5), F18
 	FMOVQ 128(R5), F19
 	FMOVQ 160(R5), F20
@@ -7787,9 +7782,9 @@ TEXT ·expm1Float32NEON(SB), $48-40
 	FMOVQ 320(R5), F22
 	FMOVQ 384(R5), F23
 	FMOVQ 400(R5), F24
-	FMOVQ 272(R5), F25
+	FMOVQ 416(R5), F25
 	FMOVQ 0(R5), F26
-	FMOVQ 256(R5), F27
+	FMOVQ 272(R5), F27
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -7820,13 +7815,11 @@ again2:
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
 	WORD $0x4ea3d743 // fsub v3.4s, v26.4s, v3.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6e3bdc43 // fmul v3.4s, v2.4s, v27.4s
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x4e39d464 // fadd v4.4s, v3.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	WORD $0x6f3f0443 // ushr v3.4s, v2.4s, #1
+	WORD $0x4f375464 // shl v4.4s, v3.4s, #23
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
@@ -7876,13 +7869,11 @@ again4:
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
 	WORD $0x4ea3d743 // fsub v3.4s, v26.4s, v3.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6e3bdc43 // fmul v3.4s, v2.4s, v27.4s
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x4e39d464 // fadd v4.4s, v3.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	WORD $0x6f3f0443 // ushr v3.4s, v2.4s, #1
+	WORD $0x4f375464 // shl v4.4s, v3.4s, #23
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
@@ -7905,21 +7896,21 @@ TEXT ·logFloat32NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 416(R5), F16
-	FMOVQ 432(R5), F17
-	FMOVQ 448(R5), F18
-	FMOVQ 464(R5), F19
-	FMOVQ 480(R5), F20
+	FMOVQ 432(R5), F16
+	FMOVQ 448(R5), F17
+	FMOVQ 464(R5), F18
+	FMOVQ 480(R5), F19
+	FMOVQ 496(R5), F20
 	FMOVQ 0(R5), F21
-	FMOVQ 512(R5), F22
+	FMOVQ 528(R5), F22
 	FMOVQ 128(R5), F23
-	FMOVQ 272(R5), F24
-	FMOVQ 544(R5), F25
+	FMOVQ 416(R5), F24
+	FMOVQ 560(R5), F25
 	FMOVQ 32(R5), F26
 	FMOVQ 16(R5), F27
-	FMOVQ 560(R5), F28
-	FMOVQ 576(R5), F29
-	FMOVQ 592(R5), F30
+	FMOVQ 576(R5), F28
+	FMOVQ 592(R5), F29
+	FMOVQ 608(R5), F30
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -7935,9 +7926,9 @@ again2:
 	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
 	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
 	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	FMOVQ 496(R5), F6
+	FMOVQ 512(R5), F6
 	WORD $0x4e36cca6 // fmla v6.4s, v5.4s, v22.4s
-	FMOVQ 528(R5), F7
+	FMOVQ 544(R5), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
 	WORD $0x6ea0f886 // fneg v6.4s, v4.4s
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
@@ -7985,9 +7976,9 @@ again4:
 	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
 	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
 	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	FMOVQ 496(R5), F6
+	FMOVQ 512(R5), F6
 	WORD $0x4e36cca6 // fmla v6.4s, v5.4s, v22.4s
-	FMOVQ 528(R5), F7
+	FMOVQ 544(R5), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
 	WORD $0x6ea0f886 // fneg v6.4s, v4.4s
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
@@ -8023,19 +8014,19 @@ TEXT ·log2Float32NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 416(R5), F16
-	FMOVQ 432(R5), F17
-	FMOVQ 448(R5), F18
-	FMOVQ 464(R5), F19
-	FMOVQ 480(R5), F20
+	FMOVQ 432(R5), F16
+	FMOVQ 448(R5), F17
+	FMOVQ 464(R5), F18
+	FMOVQ 480(R5), F19
+	FMOVQ 496(R5), F20
 	FMOVQ 0(R5), F21
-	FMOVQ 512(R5), F22
+	FMOVQ 528(R5), F22
 	FMOVQ 128(R5), F23
-	FMOVQ 272(R5), F24
-	FMOVQ 544(R5), F25
+	FMOVQ 416(R5), F24
+	FMOVQ 560(R5), F25
 	FMOVQ 32(R5), F26
 	FMOVQ 16(R5), F27
-	FMOVQ 560(R5), F28
+	FMOVQ 576(R5), F28
 	FMOVQ 144(R5), F29
 	SUBS $4, R4
 	BLT past1
@@ -8052,9 +8043,9 @@ again2:
 	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
 	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
 	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	FMOVQ 496(R5), F6
+	FMOVQ 512(R5), F6
 	WORD $0x4e36cca6 // fmla v6.4s, v5.4s, v22.4s
-	FMOVQ 528(R5), F7
+	FMOVQ 544(R5), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
 	WORD $0x6ea0f886 // fneg v6.4s, v4.4s
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
@@ -8101,9 +8092,9 @@ again4:
 	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
 	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
 	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	FMOVQ 496(R5), F6
+	FMOVQ 512(R5), F6
 	WORD $0x4e36cca6 // fmla v6.4s, v5.4s, v22.4s
-	FMOVQ 528(R5), F7
+	FMOVQ 544(R5), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
 	WORD $0x6ea0f886 // fneg v6.4s, v4.4s
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
@@ -8139,20 +8130,20 @@ TEXT ·log1pFloat32NEON(SB), $48-40
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
 	FMOVQ 0(R5), F16
-	FMOVQ 416(R5), F17
-	FMOVQ 432(R5), F18
-	FMOVQ 448(R5), F19
-	FMOVQ 464(R5), F20
-	FMOVQ 480(R5), F21
-	FMOVQ 512(R5), F22
+	FMOVQ 432(R5), F17
+	FMOVQ 448(R5), F18
+	FMOVQ 464(R5), F19
+	FMOVQ 480(R5), F20
+	FMOVQ 496(R5), F21
+	FMOVQ 528(R5), F22
 	FMOVQ 128(R5), F23
-	FMOVQ 272(R5), F24
-	FMOVQ 544(R5), F25
+	FMOVQ 416(R5), F24
+	FMOVQ 560(R5), F25
 	FMOVQ 32(R5), F26
 	FMOVQ 16(R5), F27
-	FMOVQ 560(R5), F28
-	FMOVQ 576(R5), F29
-	FMOVQ 592(R5), F30
+	FMOVQ 576(R5), F28
+	FMOVQ 592(R5), F29
+	FMOVQ 608(R5), F30
 	FMOVQ 384(R5), F31
 	SUBS $4, R4
 	BLT past1
@@ -8170,9 +8161,9 @@ again2:
 	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
 	WORD $0x6e24fca4 // fdiv v4.4s, v5.4s, v4.4s
 	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
-	FMOVQ 496(R5), F7
+	FMOVQ 512(R5), F7
 	WORD $0x4e36ccc7 // fmla v7.4s, v6.4s, v22.4s
-	FMOVQ 528(R5), F8
+	FMOVQ 544(R5), F8
 	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
 	WORD $0x6ea0f8a7 // fneg v7.4s, v5.4s
 	WORD $0x4e28ccc7 // fmla v7.4s, v6.4s, v8.4s
@@ -8229,9 +8220,9 @@ again4:
 	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
 	WORD $0x6e24fca4 // fdiv v4.4s, v5.4s, v4.4s
 	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
-	FMOVQ 496(R5), F7
+	FMOVQ 512(R5), F7
 	WORD $0x4e36ccc7 // fmla v7.4s, v6.4s, v22.4s
-	FMOVQ 528(R5), F8
+	FMOVQ 544(R5), F8
 	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
 	WORD $0x6ea0f8a7 // fneg v7.4s, v5.4s
 	WORD $0x4e28ccc7 // fmla v7.4s, v6.4s, v8.4s
@@ -8275,16 +8266,16 @@ TEXT ·tanhFloat32NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 608(R5), F16
-	FMOVQ 624(R5), F17
+	FMOVQ 624(R5), F16
+	FMOVQ 640(R5), F17
 	FMOVQ 144(R5), F18
 	FMOVQ 128(R5), F19
 	FMOVQ 160(R5), F20
 	FMOVQ 176(R5), F21
 	FMOVQ 320(R5), F22
-	FMOVQ 272(R5), F23
+	FMOVQ 416(R5), F23
 	FMOVQ 0(R5), F24
-	FMOVQ 640(R5), F25
+	FMOVQ 656(R5), F25
 	FMOVQ 384(R5), F26
 	SUBS $4, R4
 	BLT past1
@@ -8384,16 +8375,15 @@ TEXT ·sigmoidFloat32NEON(SB), $48-40
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
 	FMOVQ 384(R5), F16
-	FMOVQ 96(R5), F17
+	FMOVQ 112(R5), F17
 	FMOVQ 144(R5), F18
 	FMOVQ 128(R5), F19
 	FMOVQ 160(R5), F20
 	FMOVQ 176(R5), F21
 	FMOVQ 208(R5), F22
-	FMOVQ 256(R5), F23
-	FMOVQ 272(R5), F24
-	FMOVQ 16(R5), F25
-	FMOVQ 0(R5), F26
+	FMOVQ 272(R5), F23
+	FMOVQ 16(R5), F24
+	FMOVQ 0(R5), F25
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -8417,18 +8407,16 @@ again2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	FMOVQ 0(R5), F4
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	WORD $0x6e37dc41 // fmul v1.4s, v2.4s, v23.4s
-	WORD $0x4e218821 // frintn v1.4s, v1.4s
-	WORD $0x4e38d423 // fadd v3.4s, v1.4s, v24.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x4e37d441 // fadd v1.4s, v2.4s, v23.4s
+	WORD $0x6f3f0422 // ushr v2.4s, v1.4s, #1
+	WORD $0x4f375443 // shl v3.4s, v2.4s, #23
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
 	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	WORD $0x6ea0e720 // fcmgt v0.4s, v25.4s, v0.4s
-	WORD $0x6e7a1c20 // bsl v0.16b, v1.16b, v26.16b
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	WORD $0x6ea0e700 // fcmgt v0.4s, v24.4s, v0.4s
+	WORD $0x6e791c20 // bsl v0.16b, v1.16b, v25.16b
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R0)
 	ADD $16, R0
@@ -8468,18 +8456,16 @@ again4:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	FMOVQ 0(R5), F4
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	WORD $0x6e37dc41 // fmul v1.4s, v2.4s, v23.4s
-	WORD $0x4e218821 // frintn v1.4s, v1.4s
-	WORD $0x4e38d423 // fadd v3.4s, v1.4s, v24.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x4e37d441 // fadd v1.4s, v2.4s, v23.4s
+	WORD $0x6f3f0422 // ushr v2.4s, v1.4s, #1
+	WORD $0x4f375443 // shl v3.4s, v2.4s, #23
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
 	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	WORD $0x6ea0e720 // fcmgt v0.4s, v25.4s, v0.4s
-	WORD $0x6e7a1c20 // bsl v0.16b, v1.16b, v26.16b
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	WORD $0x6ea0e700 // fcmgt v0.4s, v24.4s, v0.4s
+	WORD $0x6e791c20 // bsl v0.16b, v1.16b, v25.16b
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R0)
 	LSL $2, R4, R8
@@ -8500,21 +8486,21 @@ TEXT ·softplusFloat32NEON(SB), $48-40
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
 	FMOVQ 384(R5), F16
-	FMOVQ 96(R5), F17
+	FMOVQ 112(R5), F17
 	FMOVQ 144(R5), F18
 	FMOVQ 128(R5), F19
 	FMOVQ 160(R5), F20
 	FMOVQ 176(R5), F21
 	FMOVQ 208(R5), F22
-	FMOVQ 256(R5), F23
-	FMOVQ 272(R5), F24
-	FMOVQ 0(R5), F25
-	FMOVQ 416(R5), F26
-	FMOVQ 432(R5), F27
-	FMOVQ 448(R5), F28
-	FMOVQ 464(R5), F29
-	FMOVQ 480(R5), F30
-	FMOVQ 512(R5), F31
+	FMOVQ 272(R5), F23
+	FMOVQ 0(R5), F24
+	FMOVQ 432(R5), F25
+	FMOVQ 448(R5), F26
+	FMOVQ 464(R5), F27
+	FMOVQ 480(R5), F28
+	FMOVQ 496(R5), F29
+	FMOVQ 528(R5), F30
+	FMOVQ 416(R5), F31
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -8538,35 +8524,33 @@ again2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	FMOVQ 0(R5), F4
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	WORD $0x6e37dc41 // fmul v1.4s, v2.4s, v23.4s
-	WORD $0x4e218821 // frintn v1.4s, v1.4s
-	WORD $0x4e38d423 // fadd v3.4s, v1.4s, v24.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x4e37d441 // fadd v1.4s, v2.4s, v23.4s
+	WORD $0x6f3f0422 // ushr v2.4s, v1.4s, #1
+	WORD $0x4f375443 // shl v3.4s, v2.4s, #23
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
 	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	WORD $0x4e39d422 // fadd v2.4s, v1.4s, v25.4s
-	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
-	WORD $0x6e3bdc44 // fmul v4.4s, v2.4s, v27.4s
+	WORD $0x4e38d422 // fadd v2.4s, v1.4s, v24.4s
+	WORD $0x6ea2e723 // fcmgt v3.4s, v25.4s, v2.4s
+	WORD $0x6e3adc44 // fmul v4.4s, v2.4s, v26.4s
 	VMOV V3.B16, V5.B16
 	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
-	WORD $0x4ebc84a4 // add v4.4s, v5.4s, v28.4s
-	WORD $0x4e3d1c85 // and v5.16b, v4.16b, v29.16b
-	WORD $0x4ebe84a5 // add v5.4s, v5.4s, v30.4s
-	WORD $0x4eb9d4a6 // fsub v6.4s, v5.4s, v25.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x4ebb84a4 // add v4.4s, v5.4s, v27.4s
+	WORD $0x4e3c1c85 // and v5.16b, v4.16b, v28.16b
+	WORD $0x4ebd84a5 // add v5.4s, v5.4s, v29.4s
+	WORD $0x4eb8d4a6 // fsub v6.4s, v5.4s, v24.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
 	WORD $0x6e25fcc5 // fdiv v5.4s, v6.4s, v5.4s
 	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
-	FMOVQ 496(R5), F8
-	WORD $0x4e3fcce8 // fmla v8.4s, v7.4s, v31.4s
-	FMOVQ 528(R5), F9
+	FMOVQ 512(R5), F8
+	WORD $0x4e3ecce8 // fmla v8.4s, v7.4s, v30.4s
+	FMOVQ 544(R5), F9
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
 	WORD $0x6ea0f8c8 // fneg v8.4s, v6.4s
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
 	WORD $0x4e28cca6 // fmla v6.4s, v5.4s, v8.4s
-	WORD $0x4eb9d445 // fsub v5.4s, v2.4s, v25.4s
+	WORD $0x4eb8d445 // fsub v5.4s, v2.4s, v24.4s
 	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
 	WORD $0x6e22fca5 // fdiv v5.4s, v5.4s, v2.4s
 	WORD $0x4e25d4c7 // fadd v7.4s, v6.4s, v5.4s
@@ -8574,8 +8558,8 @@ again2:
 	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
 	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
 	WORD $0x4eb31c84 // orr v4.16b, v4.16b, v19.16b
-	WORD $0x4eb8d484 // fsub v4.4s, v4.4s, v24.4s
-	FMOVQ 544(R5), F6
+	WORD $0x4ebfd484 // fsub v4.4s, v4.4s, v31.4s
+	FMOVQ 560(R5), F6
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
 	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
 	FMOVQ 32(R5), F4
@@ -8583,14 +8567,14 @@ again2:
 	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
 	FMOVQ 16(R5), F3
 	WORD $0x4e23e443 // fcmeq v3.4s, v2.4s, v3.4s
-	FMOVQ 560(R5), F6
+	FMOVQ 576(R5), F6
 	WORD $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVQ 16(R5), F4
 	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
 	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	FMOVQ 576(R5), F3
-	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
 	FMOVQ 592(R5), F3
+	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
+	FMOVQ 608(R5), F3
 	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
 	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
 	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
@@ -8637,35 +8621,33 @@ again4:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	FMOVQ 0(R5), F4
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	WORD $0x6e37dc41 // fmul v1.4s, v2.4s, v23.4s
-	WORD $0x4e218821 // frintn v1.4s, v1.4s
-	WORD $0x4e38d423 // fadd v3.4s, v1.4s, v24.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x4e37d441 // fadd v1.4s, v2.4s, v23.4s
+	WORD $0x6f3f0422 // ushr v2.4s, v1.4s, #1
+	WORD $0x4f375443 // shl v3.4s, v2.4s, #23
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
 	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	WORD $0x4e39d422 // fadd v2.4s, v1.4s, v25.4s
-	WORD $0x6ea2e743 // fcmgt v3.4s, v26.4s, v2.4s
-	WORD $0x6e3bdc44 // fmul v4.4s, v2.4s, v27.4s
+	WORD $0x4e38d422 // fadd v2.4s, v1.4s, v24.4s
+	WORD $0x6ea2e723 // fcmgt v3.4s, v25.4s, v2.4s
+	WORD $0x6e3adc44 // fmul v4.4s, v2.4s, v26.4s
 	VMOV V3.B16, V5.B16
 	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
-	WORD $0x4ebc84a4 // add v4.4s, v5.4s, v28.4s
-	WORD $0x4e3d1c85 // and v5.16b, v4.16b, v29.16b
-	WORD $0x4ebe84a5 // add v5.4s, v5.4s, v30.4s
-	WORD $0x4eb9d4a6 // fsub v6.4s, v5.4s, v25.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x4ebb84a4 // add v4.4s, v5.4s, v27.4s
+	WORD $0x4e3c1c85 // and v5.16b, v4.16b, v28.16b
+	WORD $0x4ebd84a5 // add v5.4s, v5.4s, v29.4s
+	WORD $0x4eb8d4a6 // fsub v6.4s, v5.4s, v24.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
 	WORD $0x6e25fcc5 // fdiv v5.4s, v6.4s, v5.4s
 	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
-	FMOVQ 496(R5), F8
-	WORD $0x4e3fcce8 // fmla v8.4s, v7.4s, v31.4s
-	FMOVQ 528(R5), F9
+	FMOVQ 512(R5), F8
+	WORD $0x4e3ecce8 // fmla v8.4s, v7.4s, v30.4s
+	FMOVQ 544(R5), F9
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
 	WORD $0x6ea0f8c8 // fneg v8.4s, v6.4s
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
 	WORD $0x4e28cca6 // fmla v6.4s, v5.4s, v8.4s
-	WORD $0x4eb9d445 // fsub v5.4s, v2.4s, v25.4s
+	WORD $0x4eb8d445 // fsub v5.4s, v2.4s, v24.4s
 	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
 	WORD $0x6e22fca5 // fdiv v5.4s, v5.4s, v2.4s
 	WORD $0x4e25d4c7 // fadd v7.4s, v6.4s, v5.4s
@@ -8673,8 +8655,8 @@ again4:
 	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
 	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
 	WORD $0x4eb31c84 // orr v4.16b, v4.16b, v19.16b
-	WORD $0x4eb8d484 // fsub v4.4s, v4.4s, v24.4s
-	FMOVQ 544(R5), F6
+	WORD $0x4ebfd484 // fsub v4.4s, v4.4s, v31.4s
+	FMOVQ 560(R5), F6
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
 	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
 	FMOVQ 32(R5), F4
@@ -8682,14 +8664,14 @@ again4:
 	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
 	FMOVQ 16(R5), F3
 	WORD $0x4e23e443 // fcmeq v3.4s, v2.4s, v3.4s
-	FMOVQ 560(R5), F6
+	FMOVQ 576(R5), F6
 	WORD $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVQ 16(R5), F4
 	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
 	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	FMOVQ 576(R5), F3
-	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
 	FMOVQ 592(R5), F3
+	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
+	FMOVQ 608(R5), F3
 	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
 	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
 	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
@@ -8716,20 +8698,19 @@ TEXT ·erfFloat32NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 608(R5), F16
-	FMOVQ 656(R5), F17
+	FMOVQ 624(R5), F16
+	FMOVQ 672(R5), F17
 	FMOVQ 384(R5), F18
 	FMOVQ 144(R5), F19
 	FMOVQ 128(R5), F20
 	FMOVQ 160(R5), F21
 	FMOVQ 176(R5), F22
 	FMOVQ 208(R5), F23
-	FMOVQ 256(R5), F24
-	FMOVQ 272(R5), F25
-	FMOVQ 640(R5), F26
-	FMOVQ 704(R5), F27
-	FMOVQ 816(R5), F28
-	FMOVQ 0(R5), F29
+	FMOVQ 272(R5), F24
+	FMOVQ 656(R5), F25
+	FMOVQ 720(R5), F26
+	FMOVQ 832(R5), F27
+	FMOVQ 0(R5), F28
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -8755,48 +8736,46 @@ again2:
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	FMOVQ 0(R5), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	WORD $0x6e38dc83 // fmul v3.4s, v4.4s, v24.4s
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x4e39d465 // fadd v5.4s, v3.4s, v25.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x4e38d483 // fadd v3.4s, v4.4s, v24.4s
+	WORD $0x6f3f0464 // ushr v4.4s, v3.4s, #1
+	WORD $0x4f375485 // shl v5.4s, v4.4s, #23
 	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	WORD $0x4ea1d744 // fsub v4.4s, v26.4s, v1.4s
-	FMOVQ 672(R5), F5
+	WORD $0x4ea1d724 // fsub v4.4s, v25.4s, v1.4s
+	FMOVQ 688(R5), F5
 	WORD $0x4e21ce25 // fmla v5.4s, v17.4s, v1.4s
 	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
-	FMOVQ 688(R5), F5
-	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
-	FMOVQ 720(R5), F6
+	FMOVQ 704(R5), F5
+	WORD $0x4e3acc85 // fmla v5.4s, v4.4s, v26.4s
+	FMOVQ 736(R5), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 736(R5), F5
+	FMOVQ 752(R5), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 752(R5), F6
+	FMOVQ 768(R5), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 768(R5), F5
+	FMOVQ 784(R5), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 784(R5), F6
+	FMOVQ 800(R5), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
 	FMOVQ 0(R5), F4
 	WORD $0x4ea6cc64 // fmls v4.4s, v3.4s, v6.4s
-	FMOVQ 800(R5), F3
-	WORD $0x4e3ccc43 // fmla v3.4s, v2.4s, v28.4s
-	FMOVQ 832(R5), F5
+	FMOVQ 816(R5), F3
+	WORD $0x4e3bcc43 // fmla v3.4s, v2.4s, v27.4s
+	FMOVQ 848(R5), F5
 	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
-	FMOVQ 848(R5), F3
+	FMOVQ 864(R5), F3
 	WORD $0x4e25cc43 // fmla v3.4s, v2.4s, v5.4s
-	FMOVQ 864(R5), F5
+	FMOVQ 880(R5), F5
 	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
-	FMOVQ 880(R5), F3
+	FMOVQ 896(R5), F3
 	WORD $0x4e25cc43 // fmla v3.4s, v2.4s, v5.4s
-	FMOVQ 896(R5), F5
+	FMOVQ 912(R5), F5
 	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
 	VMOV V1.B16, V2.B16
 	WORD $0x4e25cc22 // fmla v2.4s, v1.4s, v5.4s
-	WORD $0x6ea1e7a1 // fcmgt v1.4s, v29.4s, v1.4s
+	WORD $0x6ea1e781 // fcmgt v1.4s, v28.4s, v1.4s
 	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
 	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
@@ -8840,48 +8819,46 @@ again4:
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	FMOVQ 0(R5), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	WORD $0x6e38dc83 // fmul v3.4s, v4.4s, v24.4s
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x4e39d465 // fadd v5.4s, v3.4s, v25.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x4e38d483 // fadd v3.4s, v4.4s, v24.4s
+	WORD $0x6f3f0464 // ushr v4.4s, v3.4s, #1
+	WORD $0x4f375485 // shl v5.4s, v4.4s, #23
 	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	WORD $0x4ea1d744 // fsub v4.4s, v26.4s, v1.4s
-	FMOVQ 672(R5), F5
+	WORD $0x4ea1d724 // fsub v4.4s, v25.4s, v1.4s
+	FMOVQ 688(R5), F5
 	WORD $0x4e21ce25 // fmla v5.4s, v17.4s, v1.4s
 	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
-	FMOVQ 688(R5), F5
-	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
-	FMOVQ 720(R5), F6
+	FMOVQ 704(R5), F5
+	WORD $0x4e3acc85 // fmla v5.4s, v4.4s, v26.4s
+	FMOVQ 736(R5), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 736(R5), F5
+	FMOVQ 752(R5), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 752(R5), F6
+	FMOVQ 768(R5), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 768(R5), F5
+	FMOVQ 784(R5), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 784(R5), F6
+	FMOVQ 800(R5), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
 	FMOVQ 0(R5), F4
 	WORD $0x4ea6cc64 // fmls v4.4s, v3.4s, v6.4s
-	FMOVQ 800(R5), F3
-	WORD $0x4e3ccc43 // fmla v3.4s, v2.4s, v28.4s
-	FMOVQ 832(R5), F5
+	FMOVQ 816(R5), F3
+	WORD $0x4e3bcc43 // fmla v3.4s, v2.4s, v27.4s
+	FMOVQ 848(R5), F5
 	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
-	FMOVQ 848(R5), F3
+	FMOVQ 864(R5), F3
 	WORD $0x4e25cc43 // fmla v3.4s, v2.4s, v5.4s
-	FMOVQ 864(R5), F5
+	FMOVQ 880(R5), F5
 	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
-	FMOVQ 880(R5), F3
+	FMOVQ 896(R5), F3
 	WORD $0x4e25cc43 // fmla v3.4s, v2.4s, v5.4s
-	FMOVQ 896(R5), F5
+	FMOVQ 912(R5), F5
 	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
 	VMOV V1.B16, V2.B16
 	WORD $0x4e25cc22 // fmla v2.4s, v1.4s, v5.4s
-	WORD $0x6ea1e7a1 // fcmgt v1.4s, v29.4s, v1.4s
+	WORD $0x6ea1e781 // fcmgt v1.4s, v28.4s, v1.4s
 	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
 	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
@@ -8903,17 +8880,17 @@ TEXT ·sinFloat32NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 608(R5), F16
-	FMOVQ 912(R5), F17
+	FMOVQ 624(R5), F16
+	FMOVQ 928(R5), F17
 	FMOVQ 128(R5), F18
-	FMOVQ 928(R5), F19
-	FMOVQ 944(R5), F20
-	FMOVQ 960(R5), F21
-	FMOVQ 992(R5), F22
-	FMOVQ 1056(R5), F23
+	FMOVQ 944(R5), F19
+	FMOVQ 960(R5), F20
+	FMOVQ 976(R5), F21
+	FMOVQ 1008(R5), F22
+	FMOVQ 1072(R5), F23
 	FMOVQ 16(R5), F24
 	FMOVQ 384(R5), F25
-	FMOVQ 1104(R5), F26
+	FMOVQ 1120(R5), F26
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -8927,19 +8904,19 @@ again2:
 	WORD $0x4eb4cc64 // fmls v4.4s, v3.4s, v20.4s
 	WORD $0x4eb5cc64 // fmls v4.4s, v3.4s, v21.4s
 	WORD $0x6e24dc83 // fmul v3.4s, v4.4s, v4.4s
-	FMOVQ 976(R5), F5
+	FMOVQ 992(R5), F5
 	WORD $0x4e36cc65 // fmla v5.4s, v3.4s, v22.4s
-	FMOVQ 1008(R5), F6
+	FMOVQ 1024(R5), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 1024(R5), F5
+	FMOVQ 1040(R5), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x6e24dc66 // fmul v6.4s, v3.4s, v4.4s
 	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-	FMOVQ 1040(R5), F5
+	FMOVQ 1056(R5), F5
 	WORD $0x4e37cc65 // fmla v5.4s, v3.4s, v23.4s
-	FMOVQ 1072(R5), F6
+	FMOVQ 1088(R5), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 1088(R5), F5
+	FMOVQ 1104(R5), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	FMOVQ 0(R5), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
@@ -8980,19 +8957,19 @@ again4:
 	WORD $0x4eb4cc64 // fmls v4.4s, v3.4s, v20.4s
 	WORD $0x4eb5cc64 // fmls v4.4s, v3.4s, v21.4s
 	WORD $0x6e24dc83 // fmul v3.4s, v4.4s, v4.4s
-	FMOVQ 976(R5), F5
+	FMOVQ 992(R5), F5
 	WORD $0x4e36cc65 // fmla v5.4s, v3.4s, v22.4s
-	FMOVQ 1008(R5), F6
+	FMOVQ 1024(R5), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 1024(R5), F5
+	FMOVQ 1040(R5), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x6e24dc66 // fmul v6.4s, v3.4s, v4.4s
 	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-	FMOVQ 1040(R5), F5
+	FMOVQ 1056(R5), F5
 	WORD $0x4e37cc65 // fmla v5.4s, v3.4s, v23.4s
-	FMOVQ 1072(R5), F6
+	FMOVQ 1088(R5), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 1088(R5), F5
+	FMOVQ 1104(R5), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	FMOVQ 0(R5), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
@@ -9023,18 +9000,18 @@ TEXT ·cosFloat32NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 608(R5), F16
-	FMOVQ 912(R5), F17
+	FMOVQ 624(R5), F16
+	FMOVQ 928(R5), F17
 	FMOVQ 128(R5), F18
-	FMOVQ 928(R5), F19
-	FMOVQ 944(R5), F20
-	FMOVQ 960(R5), F21
-	FMOVQ 992(R5), F22
-	FMOVQ 1056(R5), F23
-	FMOVQ 1120(R5), F24
+	FMOVQ 944(R5), F19
+	FMOVQ 960(R5), F20
+	FMOVQ 976(R5), F21
+	FMOVQ 1008(R5), F22
+	FMOVQ 1072(R5), F23
+	FMOVQ 1136(R5), F24
 	FMOVQ 16(R5), F25
 	FMOVQ 384(R5), F26
-	FMOVQ 1104(R5), F27
+	FMOVQ 1120(R5), F27
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -9048,19 +9025,19 @@ again2:
 	WORD $0x4eb4cc64 // fmls v4.4s, v3.4s, v20.4s
 	WORD $0x4eb5cc64 // fmls v4.4s, v3.4s, v21.4s
 	WORD $0x6e24dc83 // fmul v3.4s, v4.4s, v4.4s
-	FMOVQ 976(R5), F5
+	FMOVQ 992(R5), F5
 	WORD $0x4e36cc65 // fmla v5.4s, v3.4s, v22.4s
-	FMOVQ 1008(R5), F6
+	FMOVQ 1024(R5), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 1024(R5), F5
+	FMOVQ 1040(R5), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x6e24dc66 // fmul v6.4s, v3.4s, v4.4s
 	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-	FMOVQ 1040(R5), F5
+	FMOVQ 1056(R5), F5
 	WORD $0x4e37cc65 // fmla v5.4s, v3.4s, v23.4s
-	FMOVQ 1072(R5), F6
+	FMOVQ 1088(R5), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 1088(R5), F5
+	FMOVQ 1104(R5), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	FMOVQ 0(R5), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
@@ -9101,19 +9078,19 @@ again4:
 	WORD $0x4eb4cc64 // fmls v4.4s, v3.4s, v20.4s
 	WORD $0x4eb5cc64 // fmls v4.4s, v3.4s, v21.4s
 	WORD $0x6e24dc83 // fmul v3.4s, v4.4s, v4.4s
-	FMOVQ 976(R5), F5
+	FMOVQ 992(R5), F5
 	WORD $0x4e36cc65 // fmla v5.4s, v3.4s, v22.4s
-	FMOVQ 1008(R5), F6
+	FMOVQ 1024(R5), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 1024(R5), F5
+	FMOVQ 1040(R5), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x6e24dc66 // fmul v6.4s, v3.4s, v4.4s
 	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-	FMOVQ 1040(R5), F5
+	FMOVQ 1056(R5), F5
 	WORD $0x4e37cc65 // fmla v5.4s, v3.4s, v23.4s
-	FMOVQ 1072(R5), F6
+	FMOVQ 1088(R5), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 1088(R5), F5
+	FMOVQ 1104(R5), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	FMOVQ 0(R5), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
@@ -9144,55 +9121,52 @@ TEXT ·expFloat64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1136(R5), F16
-	FMOVQ 1152(R5), F17
-	FMOVQ 1184(R5), F18
-	FMOVQ 1168(R5), F19
-	FMOVQ 1200(R5), F20
-	FMOVQ 1216(R5), F21
-	FMOVQ 1248(R5), F22
-	FMOVQ 1392(R5), F23
-	FMOVQ 1408(R5), F24
+	FMOVQ 1152(R5), F16
+	FMOVQ 1168(R5), F17
+	FMOVQ 1200(R5), F18
+	FMOVQ 1184(R5), F19
+	FMOVQ 1216(R5), F20
+	FMOVQ 1232(R5), F21
+	FMOVQ 1264(R5), F22
+	FMOVQ 1408(R5), F23
 	SUBS $2, R4
 	BLT past1
 again2:
 	FMOVQ 0(R1), F0
-	WORD $0x4e60f600 // fmax v0.2d, v16.2d, v0.2d
-	WORD $0x4ee0f620 // fmin v0.2d, v17.2d, v0.2d
-	FMOVQ 1168(R5), F1
+	WORD $0x4ee0f600 // fmin v0.2d, v16.2d, v0.2d
+	WORD $0x4e60f620 // fmax v0.2d, v17.2d, v0.2d
+	FMOVQ 1184(R5), F1
 	WORD $0x4e60ce41 // fmla v1.2d, v18.2d, v0.2d
 	WORD $0x4ef3d421 // fsub v1.2d, v1.2d, v19.2d
 	WORD $0x4ef4cc20 // fmls v0.2d, v1.2d, v20.2d
 	WORD $0x4ef5cc20 // fmls v0.2d, v1.2d, v21.2d
-	FMOVQ 1232(R5), F2
+	FMOVQ 1248(R5), F2
 	WORD $0x4e76cc02 // fmla v2.2d, v0.2d, v22.2d
-	FMOVQ 1264(R5), F3
+	FMOVQ 1280(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVQ 1280(R5), F2
+	FMOVQ 1296(R5), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	FMOVQ 1296(R5), F3
+	FMOVQ 1312(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVQ 1312(R5), F2
+	FMOVQ 1328(R5), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	FMOVQ 1328(R5), F3
+	FMOVQ 1344(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVQ 1344(R5), F2
+	FMOVQ 1360(R5), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	FMOVQ 1360(R5), F3
+	FMOVQ 1376(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVQ 1376(R5), F2
+	FMOVQ 1392(R5), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
 	FMOVQ 48(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	FMOVQ 48(R5), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	WORD $0x6e77dc20 // fmul v0.2d, v1.2d, v23.2d
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x4e78d403 // fadd v3.2d, v0.2d, v24.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x4e77d420 // fadd v0.2d, v1.2d, v23.2d
+	WORD $0x6f7f0401 // ushr v1.2d, v0.2d, #1
+	WORD $0x4f745423 // shl v3.2d, v1.2d, #52
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
-	WORD $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
+	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
 	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
 	FMOVQ F0, 0(R0)
@@ -9214,42 +9188,40 @@ again4:
 	MOVD R0, R6
 	ADD $16, RSP, R0
 	FMOVQ 0(R1), F0
-	WORD $0x4e60f600 // fmax v0.2d, v16.2d, v0.2d
-	WORD $0x4ee0f620 // fmin v0.2d, v17.2d, v0.2d
-	FMOVQ 1168(R5), F1
+	WORD $0x4ee0f600 // fmin v0.2d, v16.2d, v0.2d
+	WORD $0x4e60f620 // fmax v0.2d, v17.2d, v0.2d
+	FMOVQ 1184(R5), F1
 	WORD $0x4e60ce41 // fmla v1.2d, v18.2d, v0.2d
 	WORD $0x4ef3d421 // fsub v1.2d, v1.2d, v19.2d
 	WORD $0x4ef4cc20 // fmls v0.2d, v1.2d, v20.2d
 	WORD $0x4ef5cc20 // fmls v0.2d, v1.2d, v21.2d
-	FMOVQ 1232(R5), F2
+	FMOVQ 1248(R5), F2
 	WORD $0x4e76cc02 // fmla v2.2d, v0.2d, v22.2d
-	FMOVQ 1264(R5), F3
+	FMOVQ 1280(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVQ 1280(R5), F2
+	FMOVQ 1296(R5), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	FMOVQ 1296(R5), F3
+	FMOVQ 1312(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVQ 1312(R5), F2
+	FMOVQ 1328(R5), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	FMOVQ 1328(R5), F3
+	FMOVQ 1344(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVQ 1344(R5), F2
+	FMOVQ 1360(R5), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	FMOVQ 1360(R5), F3
+	FMOVQ 1376(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVQ 1376(R5), F2
+	FMOVQ 1392(R5), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
 	FMOVQ 48(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	FMOVQ 48(R5), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	WORD $0x6e77dc20 // fmul v0.2d, v1.2d, v23.2d
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x4e78d403 // fadd v3.2d, v0.2d, v24.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x4e77d420 // fadd v0.2d, v1.2d, v23.2d
+	WORD $0x6f7f0401 // ushr v1.2d, v0.2d, #1
+	WORD $0x4f745423 // shl v3.2d, v1.2d, #52
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
-	WORD $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
+	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
 	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
 	FMOVQ F0, 0(R0)
@@ -9272,23 +9244,23 @@ TEXT ·expm1Float64NEON(SB), $48-40
 	MOVD $constants<>(SB), R5
 	FMOVQ 1424(R5), F16
 	FMOVQ 1152(R5), F17
-	FMOVQ 1184(R5), F18
-	FMOVQ 1168(R5), F19
-	FMOVQ 1200(R5), F20
-	FMOVQ 1216(R5), F21
+	FMOVQ 1200(R5), F18
+	FMOVQ 1184(R5), F19
+	FMOVQ 1216(R5), F20
+	FMOVQ 1232(R5), F21
 	FMOVQ 1456(R5), F22
-	FMOVQ 1600(R5), F23
-	FMOVQ 1616(R5), F24
-	FMOVQ 1408(R5), F25
+	FMOVQ 1616(R5), F23
+	FMOVQ 1632(R5), F24
+	FMOVQ 1648(R5), F25
 	FMOVQ 48(R5), F26
-	FMOVQ 1392(R5), F27
+	FMOVQ 1408(R5), F27
 	SUBS $2, R4
 	BLT past1
 again2:
 	FMOVQ 0(R1), F0
 	WORD $0x4e60f601 // fmax v1.2d, v16.2d, v0.2d
 	WORD $0x4ee1f621 // fmin v1.2d, v17.2d, v1.2d
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce42 // fmla v2.2d, v18.2d, v1.2d
 	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
 	WORD $0x4ef4cc41 // fmls v1.2d, v2.2d, v20.2d
@@ -9311,7 +9283,7 @@ again2:
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 1584(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1392(R5), F4
+	FMOVQ 1600(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
 	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
@@ -9322,13 +9294,11 @@ again2:
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x4ee3d743 // fsub v3.2d, v26.2d, v3.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x6e7bdc43 // fmul v3.2d, v2.2d, v27.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x4e79d464 // fadd v4.2d, v3.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4e7bd442 // fadd v2.2d, v2.2d, v27.2d
+	WORD $0x6f7f0443 // ushr v3.2d, v2.2d, #1
+	WORD $0x4f745464 // shl v4.2d, v3.2d, #52
 	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	WORD $0x6ee38442 // sub v2.2d, v2.2d, v3.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
@@ -9354,7 +9324,7 @@ again4:
 	FMOVQ 0(R1), F0
 	WORD $0x4e60f601 // fmax v1.2d, v16.2d, v0.2d
 	WORD $0x4ee1f621 // fmin v1.2d, v17.2d, v1.2d
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce42 // fmla v2.2d, v18.2d, v1.2d
 	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
 	WORD $0x4ef4cc41 // fmls v1.2d, v2.2d, v20.2d
@@ -9377,7 +9347,7 @@ again4:
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 1584(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1392(R5), F4
+	FMOVQ 1600(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
 	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
@@ -9388,13 +9358,11 @@ again4:
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x4ee3d743 // fsub v3.2d, v26.2d, v3.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x6e7bdc43 // fmul v3.2d, v2.2d, v27.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x4e79d464 // fadd v4.2d, v3.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4e7bd442 // fadd v2.2d, v2.2d, v27.2d
+	WORD $0x6f7f0443 // ushr v3.2d, v2.2d, #1
+	WORD $0x4f745464 // shl v4.2d, v3.2d, #52
 	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	WORD $0x6ee38442 // sub v2.2d, v2.2d, v3.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
@@ -9417,21 +9385,21 @@ TEXT ·logFloat64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1632(R5), F16
-	FMOVQ 1648(R5), F17
-	FMOVQ 1664(R5), F18
-	FMOVQ 1680(R5), F19
-	FMOVQ 1696(R5), F20
+	FMOVQ 1664(R5), F16
+	FMOVQ 1680(R5), F17
+	FMOVQ 1696(R5), F18
+	FMOVQ 1712(R5), F19
+	FMOVQ 1728(R5), F20
 	FMOVQ 48(R5), F21
-	FMOVQ 1728(R5), F22
-	FMOVQ 1168(R5), F23
-	FMOVQ 1408(R5), F24
-	FMOVQ 1840(R5), F25
+	FMOVQ 1760(R5), F22
+	FMOVQ 1184(R5), F23
+	FMOVQ 1648(R5), F24
+	FMOVQ 1872(R5), F25
 	FMOVQ 64(R5), F26
 	FMOVQ 16(R5), F27
-	FMOVQ 1856(R5), F28
-	FMOVQ 1872(R5), F29
-	FMOVQ 1888(R5), F30
+	FMOVQ 1888(R5), F28
+	FMOVQ 1904(R5), F29
+	FMOVQ 1920(R5), F30
 	SUBS $2, R4
 	BLT past1
 again2:
@@ -9447,12 +9415,8 @@ again2:
 	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
 	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	FMOVQ 1712(R5), F6
+	FMOVQ 1744(R5), F6
 	WORD $0x4e76cca6 // fmla v6.2d, v5.2d, v22.2d
-	FMOVQ 1744(R5), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 1760(R5), F6
-	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	FMOVQ 1776(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 1792(R5), F6
@@ -9460,6 +9424,10 @@ again2:
 	FMOVQ 1808(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 1824(R5), F6
+	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
+	FMOVQ 1840(R5), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	FMOVQ 1856(R5), F6
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	WORD $0x6ee0f887 // fneg v7.2d, v4.2d
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
@@ -9507,12 +9475,8 @@ again4:
 	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
 	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	FMOVQ 1712(R5), F6
+	FMOVQ 1744(R5), F6
 	WORD $0x4e76cca6 // fmla v6.2d, v5.2d, v22.2d
-	FMOVQ 1744(R5), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 1760(R5), F6
-	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	FMOVQ 1776(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 1792(R5), F6
@@ -9520,6 +9484,10 @@ again4:
 	FMOVQ 1808(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 1824(R5), F6
+	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
+	FMOVQ 1840(R5), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	FMOVQ 1856(R5), F6
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	WORD $0x6ee0f887 // fneg v7.2d, v4.2d
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
@@ -9555,20 +9523,20 @@ TEXT ·log2Float64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1632(R5), F16
-	FMOVQ 1648(R5), F17
-	FMOVQ 1664(R5), F18
-	FMOVQ 1680(R5), F19
-	FMOVQ 1696(R5), F20
+	FMOVQ 1664(R5), F16
+	FMOVQ 1680(R5), F17
+	FMOVQ 1696(R5), F18
+	FMOVQ 1712(R5), F19
+	FMOVQ 1728(R5), F20
 	FMOVQ 48(R5), F21
-	FMOVQ 1728(R5), F22
-	FMOVQ 1168(R5), F23
-	FMOVQ 1408(R5), F24
-	FMOVQ 1840(R5), F25
+	FMOVQ 1760(R5), F22
+	FMOVQ 1184(R5), F23
+	FMOVQ 1648(R5), F24
+	FMOVQ 1872(R5), F25
 	FMOVQ 64(R5), F26
 	FMOVQ 16(R5), F27
-	FMOVQ 1856(R5), F28
-	FMOVQ 1184(R5), F29
+	FMOVQ 1888(R5), F28
+	FMOVQ 1200(R5), F29
 	SUBS $2, R4
 	BLT past1
 again2:
@@ -9584,12 +9552,8 @@ again2:
 	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
 	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	FMOVQ 1712(R5), F6
+	FMOVQ 1744(R5), F6
 	WORD $0x4e76cca6 // fmla v6.2d, v5.2d, v22.2d
-	FMOVQ 1744(R5), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 1760(R5), F6
-	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	FMOVQ 1776(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 1792(R5), F6
@@ -9597,6 +9561,10 @@ again2:
 	FMOVQ 1808(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 1824(R5), F6
+	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
+	FMOVQ 1840(R5), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	FMOVQ 1856(R5), F6
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	WORD $0x6ee0f887 // fneg v7.2d, v4.2d
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
@@ -9643,12 +9611,8 @@ again4:
 	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
 	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	FMOVQ 1712(R5), F6
+	FMOVQ 1744(R5), F6
 	WORD $0x4e76cca6 // fmla v6.2d, v5.2d, v22.2d
-	FMOVQ 1744(R5), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 1760(R5), F6
-	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	FMOVQ 1776(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 1792(R5), F6
@@ -9656,6 +9620,10 @@ again4:
 	FMOVQ 1808(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 1824(R5), F6
+	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
+	FMOVQ 1840(R5), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	FMOVQ 1856(R5), F6
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	WORD $0x6ee0f887 // fneg v7.2d, v4.2d
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
@@ -9691,21 +9659,21 @@ TEXT ·log1pFloat64NEON(SB), $48-40
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
 	FMOVQ 48(R5), F16
-	FMOVQ 1632(R5), F17
-	FMOVQ 1648(R5), F18
-	FMOVQ 1664(R5), F19
-	FMOVQ 1680(R5), F20
-	FMOVQ 1696(R5), F21
-	FMOVQ 1728(R5), F22
-	FMOVQ 1168(R5), F23
-	FMOVQ 1408(R5), F24
-	FMOVQ 1840(R5), F25
+	FMOVQ 1664(R5), F17
+	FMOVQ 1680(R5), F18
+	FMOVQ 1696(R5), F19
+	FMOVQ 1712(R5), F20
+	FMOVQ 1728(R5), F21
+	FMOVQ 1760(R5), F22
+	FMOVQ 1184(R5), F23
+	FMOVQ 1648(R5), F24
+	FMOVQ 1872(R5), F25
 	FMOVQ 64(R5), F26
 	FMOVQ 16(R5), F27
-	FMOVQ 1856(R5), F28
-	FMOVQ 1872(R5), F29
-	FMOVQ 1888(R5), F30
-	FMOVQ 1600(R5), F31
+	FMOVQ 1888(R5), F28
+	FMOVQ 1904(R5), F29
+	FMOVQ 1920(R5), F30
+	FMOVQ 1616(R5), F31
 	SUBS $2, R4
 	BLT past1
 again2:
@@ -9722,12 +9690,8 @@ again2:
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
 	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
 	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	FMOVQ 1712(R5), F7
+	FMOVQ 1744(R5), F7
 	WORD $0x4e76ccc7 // fmla v7.2d, v6.2d, v22.2d
-	FMOVQ 1744(R5), F8
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	FMOVQ 1760(R5), F7
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
 	FMOVQ 1776(R5), F8
 	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
 	FMOVQ 1792(R5), F7
@@ -9735,6 +9699,10 @@ again2:
 	FMOVQ 1808(R5), F8
 	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
 	FMOVQ 1824(R5), F7
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	FMOVQ 1840(R5), F8
+	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
+	FMOVQ 1856(R5), F7
 	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
 	WORD $0x6ee0f8a8 // fneg v8.2d, v5.2d
 	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
@@ -9791,12 +9759,8 @@ again4:
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
 	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
 	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	FMOVQ 1712(R5), F7
+	FMOVQ 1744(R5), F7
 	WORD $0x4e76ccc7 // fmla v7.2d, v6.2d, v22.2d
-	FMOVQ 1744(R5), F8
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	FMOVQ 1760(R5), F7
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
 	FMOVQ 1776(R5), F8
 	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
 	FMOVQ 1792(R5), F7
@@ -9804,6 +9768,10 @@ again4:
 	FMOVQ 1808(R5), F8
 	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
 	FMOVQ 1824(R5), F7
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	FMOVQ 1840(R5), F8
+	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
+	FMOVQ 1856(R5), F7
 	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
 	WORD $0x6ee0f8a8 // fneg v8.2d, v5.2d
 	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
@@ -9847,17 +9815,17 @@ TEXT ·tanhFloat64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 1920(R5), F17
-	FMOVQ 1184(R5), F18
-	FMOVQ 1168(R5), F19
-	FMOVQ 1200(R5), F20
-	FMOVQ 1216(R5), F21
+	FMOVQ 1936(R5), F16
+	FMOVQ 1952(R5), F17
+	FMOVQ 1200(R5), F18
+	FMOVQ 1184(R5), F19
+	FMOVQ 1216(R5), F20
+	FMOVQ 1232(R5), F21
 	FMOVQ 1456(R5), F22
-	FMOVQ 1408(R5), F23
+	FMOVQ 1648(R5), F23
 	FMOVQ 48(R5), F24
-	FMOVQ 1936(R5), F25
-	FMOVQ 1600(R5), F26
+	FMOVQ 1968(R5), F25
+	FMOVQ 1616(R5), F26
 	SUBS $2, R4
 	BLT past1
 again2:
@@ -9865,7 +9833,7 @@ again2:
 	WORD $0x4e301c01 // and v1.16b, v0.16b, v16.16b
 	WORD $0x4ee1f621 // fmin v1.2d, v17.2d, v1.2d
 	WORD $0x4e61d421 // fadd v1.2d, v1.2d, v1.2d
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce42 // fmla v2.2d, v18.2d, v1.2d
 	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
 	WORD $0x4ef4cc41 // fmls v1.2d, v2.2d, v20.2d
@@ -9888,7 +9856,7 @@ again2:
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 1584(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1392(R5), F4
+	FMOVQ 1600(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
 	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
@@ -9922,7 +9890,7 @@ again4:
 	WORD $0x4e301c01 // and v1.16b, v0.16b, v16.16b
 	WORD $0x4ee1f621 // fmin v1.2d, v17.2d, v1.2d
 	WORD $0x4e61d421 // fadd v1.2d, v1.2d, v1.2d
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce42 // fmla v2.2d, v18.2d, v1.2d
 	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
 	WORD $0x4ef4cc41 // fmls v1.2d, v2.2d, v20.2d
@@ -9945,7 +9913,7 @@ again4:
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 1584(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1392(R5), F4
+	FMOVQ 1600(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
 	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
@@ -9975,62 +9943,59 @@ TEXT ·sigmoidFloat64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1600(R5), F16
-	FMOVQ 1136(R5), F17
-	FMOVQ 1184(R5), F18
-	FMOVQ 1168(R5), F19
-	FMOVQ 1200(R5), F20
-	FMOVQ 1216(R5), F21
-	FMOVQ 1248(R5), F22
-	FMOVQ 1392(R5), F23
-	FMOVQ 1408(R5), F24
-	FMOVQ 16(R5), F25
-	FMOVQ 48(R5), F26
+	FMOVQ 1616(R5), F16
+	FMOVQ 1168(R5), F17
+	FMOVQ 1200(R5), F18
+	FMOVQ 1184(R5), F19
+	FMOVQ 1216(R5), F20
+	FMOVQ 1232(R5), F21
+	FMOVQ 1264(R5), F22
+	FMOVQ 1408(R5), F23
+	FMOVQ 16(R5), F24
+	FMOVQ 48(R5), F25
 	SUBS $2, R4
 	BLT past1
 again2:
 	FMOVQ 0(R1), F0
 	WORD $0x4eb01c01 // orr v1.16b, v0.16b, v16.16b
 	WORD $0x4e61f621 // fmax v1.2d, v17.2d, v1.2d
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce42 // fmla v2.2d, v18.2d, v1.2d
 	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
 	WORD $0x4ef4cc41 // fmls v1.2d, v2.2d, v20.2d
 	WORD $0x4ef5cc41 // fmls v1.2d, v2.2d, v21.2d
-	FMOVQ 1232(R5), F3
+	FMOVQ 1248(R5), F3
 	WORD $0x4e76cc23 // fmla v3.2d, v1.2d, v22.2d
-	FMOVQ 1264(R5), F4
+	FMOVQ 1280(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 1280(R5), F3
+	FMOVQ 1296(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1296(R5), F4
+	FMOVQ 1312(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 1312(R5), F3
+	FMOVQ 1328(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1328(R5), F4
+	FMOVQ 1344(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 1344(R5), F3
+	FMOVQ 1360(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1360(R5), F4
+	FMOVQ 1376(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 1376(R5), F3
+	FMOVQ 1392(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
 	FMOVQ 48(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 48(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	WORD $0x6e77dc41 // fmul v1.2d, v2.2d, v23.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	WORD $0x4e78d424 // fadd v4.2d, v1.2d, v24.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4e77d441 // fadd v1.2d, v2.2d, v23.2d
+	WORD $0x6f7f0422 // ushr v2.2d, v1.2d, #1
+	WORD $0x4f745444 // shl v4.2d, v2.2d, #52
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
 	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	WORD $0x6ee0e720 // fcmgt v0.2d, v25.2d, v0.2d
-	WORD $0x6e7a1c20 // bsl v0.16b, v1.16b, v26.16b
-	WORD $0x4e7ad421 // fadd v1.2d, v1.2d, v26.2d
+	WORD $0x6ee0e700 // fcmgt v0.2d, v24.2d, v0.2d
+	WORD $0x6e791c20 // bsl v0.16b, v1.16b, v25.16b
+	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
 	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 0(R0)
 	ADD $16, R0
@@ -10053,45 +10018,43 @@ again4:
 	FMOVQ 0(R1), F0
 	WORD $0x4eb01c01 // orr v1.16b, v0.16b, v16.16b
 	WORD $0x4e61f621 // fmax v1.2d, v17.2d, v1.2d
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce42 // fmla v2.2d, v18.2d, v1.2d
 	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
 	WORD $0x4ef4cc41 // fmls v1.2d, v2.2d, v20.2d
 	WORD $0x4ef5cc41 // fmls v1.2d, v2.2d, v21.2d
-	FMOVQ 1232(R5), F3
+	FMOVQ 1248(R5), F3
 	WORD $0x4e76cc23 // fmla v3.2d, v1.2d, v22.2d
-	FMOVQ 1264(R5), F4
+	FMOVQ 1280(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 1280(R5), F3
+	FMOVQ 1296(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1296(R5), F4
+	FMOVQ 1312(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 1312(R5), F3
+	FMOVQ 1328(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1328(R5), F4
+	FMOVQ 1344(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 1344(R5), F3
+	FMOVQ 1360(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1360(R5), F4
+	FMOVQ 1376(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 1376(R5), F3
+	FMOVQ 1392(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
 	FMOVQ 48(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 48(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	WORD $0x6e77dc41 // fmul v1.2d, v2.2d, v23.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	WORD $0x4e78d424 // fadd v4.2d, v1.2d, v24.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4e77d441 // fadd v1.2d, v2.2d, v23.2d
+	WORD $0x6f7f0422 // ushr v2.2d, v1.2d, #1
+	WORD $0x4f745444 // shl v4.2d, v2.2d, #52
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
 	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	WORD $0x6ee0e720 // fcmgt v0.2d, v25.2d, v0.2d
-	WORD $0x6e7a1c20 // bsl v0.16b, v1.16b, v26.16b
-	WORD $0x4e7ad421 // fadd v1.2d, v1.2d, v26.2d
+	WORD $0x6ee0e700 // fcmgt v0.2d, v24.2d, v0.2d
+	WORD $0x6e791c20 // bsl v0.16b, v1.16b, v25.16b
+	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
 	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 0(R0)
 	LSL $3, R4, R8
@@ -10111,82 +10074,76 @@ TEXT ·softplusFloat64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1600(R5), F16
-	FMOVQ 1136(R5), F17
-	FMOVQ 1184(R5), F18
-	FMOVQ 1168(R5), F19
-	FMOVQ 1200(R5), F20
-	FMOVQ 1216(R5), F21
-	FMOVQ 1248(R5), F22
-	FMOVQ 1392(R5), F23
-	FMOVQ 1408(R5), F24
-	FMOVQ 48(R5), F25
-	FMOVQ 1632(R5), F26
-	FMOVQ 1648(R5), F27
-	FMOVQ 1664(R5), F28
-	FMOVQ 1680(R5), F29
-	FMOVQ 1696(R5), F30
-	FMOVQ 1728(R5), F31
+	FMOVQ 1616(R5), F16
+	FMOVQ 1168(R5), F17
+	FMOVQ 1200(R5), F18
+	FMOVQ 1184(R5), F19
+	FMOVQ 1216(R5), F20
+	FMOVQ 1232(R5), F21
+	FMOVQ 1264(R5), F22
+	FMOVQ 1408(R5), F23
+	FMOVQ 48(R5), F24
+	FMOVQ 1664(R5), F25
+	FMOVQ 1680(R5), F26
+	FMOVQ 1696(R5), F27
+	FMOVQ 1712(R5), F28
+	FMOVQ 1728(R5), F29
+	FMOVQ 1760(R5), F30
+	FMOVQ 1648(R5), F31
 	SUBS $2, R4
 	BLT past1
 again2:
 	FMOVQ 0(R1), F0
 	WORD $0x4eb01c01 // orr v1.16b, v0.16b, v16.16b
 	WORD $0x4e61f621 // fmax v1.2d, v17.2d, v1.2d
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce42 // fmla v2.2d, v18.2d, v1.2d
 	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
 	WORD $0x4ef4cc41 // fmls v1.2d, v2.2d, v20.2d
 	WORD $0x4ef5cc41 // fmls v1.2d, v2.2d, v21.2d
-	FMOVQ 1232(R5), F3
+	FMOVQ 1248(R5), F3
 	WORD $0x4e76cc23 // fmla v3.2d, v1.2d, v22.2d
-	FMOVQ 1264(R5), F4
+	FMOVQ 1280(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 1280(R5), F3
+	FMOVQ 1296(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1296(R5), F4
+	FMOVQ 1312(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 1312(R5), F3
+	FMOVQ 1328(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1328(R5), F4
+	FMOVQ 1344(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 1344(R5), F3
+	FMOVQ 1360(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1360(R5), F4
+	FMOVQ 1376(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 1376(R5), F3
+	FMOVQ 1392(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
 	FMOVQ 48(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 48(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	WORD $0x6e77dc41 // fmul v1.2d, v2.2d, v23.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	WORD $0x4e78d424 // fadd v4.2d, v1.2d, v24.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4e77d441 // fadd v1.2d, v2.2d, v23.2d
+	WORD $0x6f7f0422 // ushr v2.2d, v1.2d, #1
+	WORD $0x4f745444 // shl v4.2d, v2.2d, #52
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
 	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	WORD $0x4e79d422 // fadd v2.2d, v1.2d, v25.2d
-	WORD $0x6ee2e743 // fcmgt v3.2d, v26.2d, v2.2d
-	WORD $0x6e7bdc44 // fmul v4.2d, v2.2d, v27.2d
+	WORD $0x4e78d422 // fadd v2.2d, v1.2d, v24.2d
+	WORD $0x6ee2e723 // fcmgt v3.2d, v25.2d, v2.2d
+	WORD $0x6e7adc44 // fmul v4.2d, v2.2d, v26.2d
 	VMOV V3.B16, V5.B16
 	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
-	WORD $0x4efc84a4 // add v4.2d, v5.2d, v28.2d
-	WORD $0x4e3d1c85 // and v5.16b, v4.16b, v29.16b
-	WORD $0x4efe84a5 // add v5.2d, v5.2d, v30.2d
-	WORD $0x4ef9d4a6 // fsub v6.2d, v5.2d, v25.2d
-	WORD $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
+	WORD $0x4efb84a4 // add v4.2d, v5.2d, v27.2d
+	WORD $0x4e3c1c85 // and v5.16b, v4.16b, v28.16b
+	WORD $0x4efd84a5 // add v5.2d, v5.2d, v29.2d
+	WORD $0x4ef8d4a6 // fsub v6.2d, v5.2d, v24.2d
+	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
 	WORD $0x6e65fcc5 // fdiv v5.2d, v6.2d, v5.2d
 	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	FMOVQ 1712(R5), F8
-	WORD $0x4e7fcce8 // fmla v8.2d, v7.2d, v31.2d
-	FMOVQ 1744(R5), F9
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 1760(R5), F8
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	FMOVQ 1744(R5), F8
+	WORD $0x4e7ecce8 // fmla v8.2d, v7.2d, v30.2d
 	FMOVQ 1776(R5), F9
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
 	FMOVQ 1792(R5), F8
@@ -10195,10 +10152,14 @@ again2:
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
 	FMOVQ 1824(R5), F8
 	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	FMOVQ 1840(R5), F9
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	FMOVQ 1856(R5), F8
+	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
 	WORD $0x6ee0f8c9 // fneg v9.2d, v6.2d
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
 	WORD $0x4e69cca6 // fmla v6.2d, v5.2d, v9.2d
-	WORD $0x4ef9d445 // fsub v5.2d, v2.2d, v25.2d
+	WORD $0x4ef8d445 // fsub v5.2d, v2.2d, v24.2d
 	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
 	WORD $0x6e62fca5 // fdiv v5.2d, v5.2d, v2.2d
 	WORD $0x4e65d4c7 // fadd v7.2d, v6.2d, v5.2d
@@ -10206,8 +10167,8 @@ again2:
 	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
 	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
 	WORD $0x4eb31c84 // orr v4.16b, v4.16b, v19.16b
-	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
-	FMOVQ 1840(R5), F6
+	WORD $0x4effd484 // fsub v4.2d, v4.2d, v31.2d
+	FMOVQ 1872(R5), F6
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
 	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
 	FMOVQ 64(R5), F4
@@ -10215,14 +10176,14 @@ again2:
 	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
 	FMOVQ 16(R5), F3
 	WORD $0x4e63e443 // fcmeq v3.2d, v2.2d, v3.2d
-	FMOVQ 1856(R5), F6
+	FMOVQ 1888(R5), F6
 	WORD $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVQ 16(R5), F4
 	WORD $0x6ee2e482 // fcmgt v2.2d, v4.2d, v2.2d
 	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	FMOVQ 1872(R5), F3
+	FMOVQ 1904(R5), F3
 	WORD $0x4e62cc65 // fmla v5.2d, v3.2d, v2.2d
-	FMOVQ 1888(R5), F3
+	FMOVQ 1920(R5), F3
 	WORD $0x4e62cc65 // fmla v5.2d, v3.2d, v2.2d
 	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
 	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
@@ -10252,60 +10213,54 @@ again4:
 	FMOVQ 0(R1), F0
 	WORD $0x4eb01c01 // orr v1.16b, v0.16b, v16.16b
 	WORD $0x4e61f621 // fmax v1.2d, v17.2d, v1.2d
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce42 // fmla v2.2d, v18.2d, v1.2d
 	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
 	WORD $0x4ef4cc41 // fmls v1.2d, v2.2d, v20.2d
 	WORD $0x4ef5cc41 // fmls v1.2d, v2.2d, v21.2d
-	FMOVQ 1232(R5), F3
+	FMOVQ 1248(R5), F3
 	WORD $0x4e76cc23 // fmla v3.2d, v1.2d, v22.2d
-	FMOVQ 1264(R5), F4
+	FMOVQ 1280(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 1280(R5), F3
+	FMOVQ 1296(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1296(R5), F4
+	FMOVQ 1312(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 1312(R5), F3
+	FMOVQ 1328(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1328(R5), F4
+	FMOVQ 1344(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 1344(R5), F3
+	FMOVQ 1360(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1360(R5), F4
+	FMOVQ 1376(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 1376(R5), F3
+	FMOVQ 1392(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
 	FMOVQ 48(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 48(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	WORD $0x6e77dc41 // fmul v1.2d, v2.2d, v23.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	WORD $0x4e78d424 // fadd v4.2d, v1.2d, v24.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4e77d441 // fadd v1.2d, v2.2d, v23.2d
+	WORD $0x6f7f0422 // ushr v2.2d, v1.2d, #1
+	WORD $0x4f745444 // shl v4.2d, v2.2d, #52
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
 	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	WORD $0x4e79d422 // fadd v2.2d, v1.2d, v25.2d
-	WORD $0x6ee2e743 // fcmgt v3.2d, v26.2d, v2.2d
-	WORD $0x6e7bdc44 // fmul v4.2d, v2.2d, v27.2d
+	WORD $0x4e78d422 // fadd v2.2d, v1.2d, v24.2d
+	WORD $0x6ee2e723 // fcmgt v3.2d, v25.2d, v2.2d
+	WORD $0x6e7adc44 // fmul v4.2d, v2.2d, v26.2d
 	VMOV V3.B16, V5.B16
 	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
-	WORD $0x4efc84a4 // add v4.2d, v5.2d, v28.2d
-	WORD $0x4e3d1c85 // and v5.16b, v4.16b, v29.16b
-	WORD $0x4efe84a5 // add v5.2d, v5.2d, v30.2d
-	WORD $0x4ef9d4a6 // fsub v6.2d, v5.2d, v25.2d
-	WORD $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
+	WORD $0x4efb84a4 // add v4.2d, v5.2d, v27.2d
+	WORD $0x4e3c1c85 // and v5.16b, v4.16b, v28.16b
+	WORD $0x4efd84a5 // add v5.2d, v5.2d, v29.2d
+	WORD $0x4ef8d4a6 // fsub v6.2d, v5.2d, v24.2d
+	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
 	WORD $0x6e65fcc5 // fdiv v5.2d, v6.2d, v5.2d
 	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	FMOVQ 1712(R5), F8
-	WORD $0x4e7fcce8 // fmla v8.2d, v7.2d, v31.2d
-	FMOVQ 1744(R5), F9
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 1760(R5), F8
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	FMOVQ 1744(R5), F8
+	WORD $0x4e7ecce8 // fmla v8.2d, v7.2d, v30.2d
 	FMOVQ 1776(R5), F9
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
 	FMOVQ 1792(R5), F8
@@ -10314,10 +10269,14 @@ again4:
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
 	FMOVQ 1824(R5), F8
 	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	FMOVQ 1840(R5), F9
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	FMOVQ 1856(R5), F8
+	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
 	WORD $0x6ee0f8c9 // fneg v9.2d, v6.2d
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
 	WORD $0x4e69cca6 // fmla v6.2d, v5.2d, v9.2d
-	WORD $0x4ef9d445 // fsub v5.2d, v2.2d, v25.2d
+	WORD $0x4ef8d445 // fsub v5.2d, v2.2d, v24.2d
 	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
 	WORD $0x6e62fca5 // fdiv v5.2d, v5.2d, v2.2d
 	WORD $0x4e65d4c7 // fadd v7.2d, v6.2d, v5.2d
@@ -10325,8 +10284,8 @@ again4:
 	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
 	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
 	WORD $0x4eb31c84 // orr v4.16b, v4.16b, v19.16b
-	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
-	FMOVQ 1840(R5), F6
+	WORD $0x4effd484 // fsub v4.2d, v4.2d, v31.2d
+	FMOVQ 1872(R5), F6
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
 	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
 	FMOVQ 64(R5), F4
@@ -10334,14 +10293,14 @@ again4:
 	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
 	FMOVQ 16(R5), F3
 	WORD $0x4e63e443 // fcmeq v3.2d, v2.2d, v3.2d
-	FMOVQ 1856(R5), F6
+	FMOVQ 1888(R5), F6
 	WORD $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVQ 16(R5), F4
 	WORD $0x6ee2e482 // fcmgt v2.2d, v4.2d, v2.2d
 	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	FMOVQ 1872(R5), F3
+	FMOVQ 1904(R5), F3
 	WORD $0x4e62cc65 // fmla v5.2d, v3.2d, v2.2d
-	FMOVQ 1888(R5), F3
+	FMOVQ 1920(R5), F3
 	WORD $0x4e62cc65 // fmla v5.2d, v3.2d, v2.2d
 	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
 	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
@@ -10368,21 +10327,20 @@ TEXT ·erfFloat64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 1952(R5), F17
-	FMOVQ 1600(R5), F18
-	FMOVQ 1184(R5), F19
-	FMOVQ 1168(R5), F20
-	FMOVQ 1200(R5), F21
-	FMOVQ 1216(R5), F22
-	FMOVQ 1248(R5), F23
-	FMOVQ 1392(R5), F24
-	FMOVQ 1408(R5), F25
-	FMOVQ 1936(R5), F26
-	FMOVQ 1984(R5), F27
-	FMOVQ 2016(R5), F28
-	FMOVQ 2272(R5), F29
-	FMOVQ 48(R5), F30
+	FMOVQ 1936(R5), F16
+	FMOVQ 1984(R5), F17
+	FMOVQ 1616(R5), F18
+	FMOVQ 1200(R5), F19
+	FMOVQ 1184(R5), F20
+	FMOVQ 1216(R5), F21
+	FMOVQ 1232(R5), F22
+	FMOVQ 1264(R5), F23
+	FMOVQ 1408(R5), F24
+	FMOVQ 1968(R5), F25
+	FMOVQ 2016(R5), F26
+	FMOVQ 2048(R5), F27
+	FMOVQ 2304(R5), F28
+	FMOVQ 48(R5), F29
 	SUBS $2, R4
 	BLT past1
 again2:
@@ -10391,52 +10349,46 @@ again2:
 	WORD $0x4ee1f621 // fmin v1.2d, v17.2d, v1.2d
 	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
 	WORD $0x6e321c43 // eor v3.16b, v2.16b, v18.16b
-	FMOVQ 1168(R5), F4
+	FMOVQ 1184(R5), F4
 	WORD $0x4e63ce64 // fmla v4.2d, v19.2d, v3.2d
 	WORD $0x4ef4d484 // fsub v4.2d, v4.2d, v20.2d
 	WORD $0x4ef5cc83 // fmls v3.2d, v4.2d, v21.2d
 	WORD $0x4ef6cc83 // fmls v3.2d, v4.2d, v22.2d
-	FMOVQ 1232(R5), F5
+	FMOVQ 1248(R5), F5
 	WORD $0x4e77cc65 // fmla v5.2d, v3.2d, v23.2d
-	FMOVQ 1264(R5), F6
+	FMOVQ 1280(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 1280(R5), F5
+	FMOVQ 1296(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	FMOVQ 1296(R5), F6
+	FMOVQ 1312(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 1312(R5), F5
+	FMOVQ 1328(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	FMOVQ 1328(R5), F6
+	FMOVQ 1344(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 1344(R5), F5
+	FMOVQ 1360(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	FMOVQ 1360(R5), F6
+	FMOVQ 1376(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 1376(R5), F5
+	FMOVQ 1392(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 48(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	FMOVQ 48(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	WORD $0x6e78dc83 // fmul v3.2d, v4.2d, v24.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x4e79d466 // fadd v6.2d, v3.2d, v25.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x4e78d483 // fadd v3.2d, v4.2d, v24.2d
+	WORD $0x6f7f0464 // ushr v4.2d, v3.2d, #1
+	WORD $0x4f745486 // shl v6.2d, v4.2d, #52
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x6ee48463 // sub v3.2d, v3.2d, v4.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
-	WORD $0x4ee1d744 // fsub v4.2d, v26.2d, v1.2d
-	FMOVQ 1968(R5), F5
-	WORD $0x4e61cf65 // fmla v5.2d, v27.2d, v1.2d
-	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
+	WORD $0x4ee1d724 // fsub v4.2d, v25.2d, v1.2d
 	FMOVQ 2000(R5), F5
-	WORD $0x4e7ccc85 // fmla v5.2d, v4.2d, v28.2d
-	FMOVQ 2032(R5), F6
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 2048(R5), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	WORD $0x4e61cf45 // fmla v5.2d, v26.2d, v1.2d
+	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
+	FMOVQ 2032(R5), F5
+	WORD $0x4e7bcc85 // fmla v5.2d, v4.2d, v27.2d
 	FMOVQ 2064(R5), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	FMOVQ 2080(R5), F5
@@ -10461,14 +10413,14 @@ again2:
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	FMOVQ 2240(R5), F5
 	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 2256(R5), F6
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	FMOVQ 2272(R5), F5
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	FMOVQ 48(R5), F4
 	WORD $0x4ee5cc64 // fmls v4.2d, v3.2d, v5.2d
-	FMOVQ 2256(R5), F3
-	WORD $0x4e7dcc43 // fmla v3.2d, v2.2d, v29.2d
-	FMOVQ 2288(R5), F5
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	FMOVQ 2304(R5), F3
-	WORD $0x4e65cc43 // fmla v3.2d, v2.2d, v5.2d
+	FMOVQ 2288(R5), F3
+	WORD $0x4e7ccc43 // fmla v3.2d, v2.2d, v28.2d
 	FMOVQ 2320(R5), F5
 	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
 	FMOVQ 2336(R5), F3
@@ -10487,9 +10439,13 @@ again2:
 	WORD $0x4e65cc43 // fmla v3.2d, v2.2d, v5.2d
 	FMOVQ 2448(R5), F5
 	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
+	FMOVQ 2464(R5), F3
+	WORD $0x4e65cc43 // fmla v3.2d, v2.2d, v5.2d
+	FMOVQ 2480(R5), F5
+	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
 	VMOV V1.B16, V2.B16
 	WORD $0x4e65cc22 // fmla v2.2d, v1.2d, v5.2d
-	WORD $0x6ee1e7c1 // fcmgt v1.2d, v30.2d, v1.2d
+	WORD $0x6ee1e7a1 // fcmgt v1.2d, v29.2d, v1.2d
 	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
 	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
@@ -10516,52 +10472,46 @@ again4:
 	WORD $0x4ee1f621 // fmin v1.2d, v17.2d, v1.2d
 	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
 	WORD $0x6e321c43 // eor v3.16b, v2.16b, v18.16b
-	FMOVQ 1168(R5), F4
+	FMOVQ 1184(R5), F4
 	WORD $0x4e63ce64 // fmla v4.2d, v19.2d, v3.2d
 	WORD $0x4ef4d484 // fsub v4.2d, v4.2d, v20.2d
 	WORD $0x4ef5cc83 // fmls v3.2d, v4.2d, v21.2d
 	WORD $0x4ef6cc83 // fmls v3.2d, v4.2d, v22.2d
-	FMOVQ 1232(R5), F5
+	FMOVQ 1248(R5), F5
 	WORD $0x4e77cc65 // fmla v5.2d, v3.2d, v23.2d
-	FMOVQ 1264(R5), F6
+	FMOVQ 1280(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 1280(R5), F5
+	FMOVQ 1296(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	FMOVQ 1296(R5), F6
+	FMOVQ 1312(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 1312(R5), F5
+	FMOVQ 1328(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	FMOVQ 1328(R5), F6
+	FMOVQ 1344(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 1344(R5), F5
+	FMOVQ 1360(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	FMOVQ 1360(R5), F6
+	FMOVQ 1376(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 1376(R5), F5
+	FMOVQ 1392(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 48(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	FMOVQ 48(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	WORD $0x6e78dc83 // fmul v3.2d, v4.2d, v24.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x4e79d466 // fadd v6.2d, v3.2d, v25.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x4e78d483 // fadd v3.2d, v4.2d, v24.2d
+	WORD $0x6f7f0464 // ushr v4.2d, v3.2d, #1
+	WORD $0x4f745486 // shl v6.2d, v4.2d, #52
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x6ee48463 // sub v3.2d, v3.2d, v4.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
-	WORD $0x4ee1d744 // fsub v4.2d, v26.2d, v1.2d
-	FMOVQ 1968(R5), F5
-	WORD $0x4e61cf65 // fmla v5.2d, v27.2d, v1.2d
-	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
+	WORD $0x4ee1d724 // fsub v4.2d, v25.2d, v1.2d
 	FMOVQ 2000(R5), F5
-	WORD $0x4e7ccc85 // fmla v5.2d, v4.2d, v28.2d
-	FMOVQ 2032(R5), F6
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 2048(R5), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	WORD $0x4e61cf45 // fmla v5.2d, v26.2d, v1.2d
+	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
+	FMOVQ 2032(R5), F5
+	WORD $0x4e7bcc85 // fmla v5.2d, v4.2d, v27.2d
 	FMOVQ 2064(R5), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	FMOVQ 2080(R5), F5
@@ -10586,14 +10536,14 @@ again4:
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	FMOVQ 2240(R5), F5
 	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 2256(R5), F6
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	FMOVQ 2272(R5), F5
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	FMOVQ 48(R5), F4
 	WORD $0x4ee5cc64 // fmls v4.2d, v3.2d, v5.2d
-	FMOVQ 2256(R5), F3
-	WORD $0x4e7dcc43 // fmla v3.2d, v2.2d, v29.2d
-	FMOVQ 2288(R5), F5
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	FMOVQ 2304(R5), F3
-	WORD $0x4e65cc43 // fmla v3.2d, v2.2d, v5.2d
+	FMOVQ 2288(R5), F3
+	WORD $0x4e7ccc43 // fmla v3.2d, v2.2d, v28.2d
 	FMOVQ 2320(R5), F5
 	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
 	FMOVQ 2336(R5), F3
@@ -10612,9 +10562,13 @@ again4:
 	WORD $0x4e65cc43 // fmla v3.2d, v2.2d, v5.2d
 	FMOVQ 2448(R5), F5
 	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
+	FMOVQ 2464(R5), F3
+	WORD $0x4e65cc43 // fmla v3.2d, v2.2d, v5.2d
+	FMOVQ 2480(R5), F5
+	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
 	VMOV V1.B16, V2.B16
 	WORD $0x4e65cc22 // fmla v2.2d, v1.2d, v5.2d
-	WORD $0x6ee1e7c1 // fcmgt v1.2d, v30.2d, v1.2d
+	WORD $0x6ee1e7a1 // fcmgt v1.2d, v29.2d, v1.2d
 	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
 	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
@@ -10636,23 +10590,23 @@ TEXT ·sinFloat64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 2464(R5), F17
-	FMOVQ 1168(R5), F18
-	FMOVQ 2480(R5), F19
-	FMOVQ 2496(R5), F20
-	FMOVQ 2512(R5), F21
-	FMOVQ 2544(R5), F22
-	FMOVQ 2656(R5), F23
+	FMOVQ 1936(R5), F16
+	FMOVQ 2496(R5), F17
+	FMOVQ 1184(R5), F18
+	FMOVQ 2512(R5), F19
+	FMOVQ 2528(R5), F20
+	FMOVQ 2544(R5), F21
+	FMOVQ 2576(R5), F22
+	FMOVQ 2688(R5), F23
 	FMOVQ 16(R5), F24
-	FMOVQ 1600(R5), F25
-	FMOVQ 2752(R5), F26
+	FMOVQ 1616(R5), F25
+	FMOVQ 2784(R5), F26
 	SUBS $2, R4
 	BLT past1
 again2:
 	FMOVQ 0(R1), F0
 	WORD $0x4e301c01 // and v1.16b, v0.16b, v16.16b
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce22 // fmla v2.2d, v17.2d, v1.2d
 	WORD $0x4ef2d443 // fsub v3.2d, v2.2d, v18.2d
 	VMOV V1.B16, V4.B16
@@ -10660,31 +10614,31 @@ again2:
 	WORD $0x4ef4cc64 // fmls v4.2d, v3.2d, v20.2d
 	WORD $0x4ef5cc64 // fmls v4.2d, v3.2d, v21.2d
 	WORD $0x6e64dc83 // fmul v3.2d, v4.2d, v4.2d
-	FMOVQ 2528(R5), F5
+	FMOVQ 2560(R5), F5
 	WORD $0x4e76cc65 // fmla v5.2d, v3.2d, v22.2d
-	FMOVQ 2560(R5), F6
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 2576(R5), F5
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 2592(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	FMOVQ 2608(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 2624(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	FMOVQ 2640(R5), F5
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	FMOVQ 2656(R5), F6
+	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
 	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	FMOVQ 2640(R5), F5
+	FMOVQ 2672(R5), F5
 	WORD $0x4e77cc65 // fmla v5.2d, v3.2d, v23.2d
-	FMOVQ 2672(R5), F6
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 2688(R5), F5
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 2704(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	FMOVQ 2720(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 2736(R5), F6
+	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	FMOVQ 2752(R5), F5
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	FMOVQ 2768(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	FMOVQ 48(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
@@ -10717,7 +10671,7 @@ again4:
 	ADD $16, RSP, R0
 	FMOVQ 0(R1), F0
 	WORD $0x4e301c01 // and v1.16b, v0.16b, v16.16b
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce22 // fmla v2.2d, v17.2d, v1.2d
 	WORD $0x4ef2d443 // fsub v3.2d, v2.2d, v18.2d
 	VMOV V1.B16, V4.B16
@@ -10725,31 +10679,31 @@ again4:
 	WORD $0x4ef4cc64 // fmls v4.2d, v3.2d, v20.2d
 	WORD $0x4ef5cc64 // fmls v4.2d, v3.2d, v21.2d
 	WORD $0x6e64dc83 // fmul v3.2d, v4.2d, v4.2d
-	FMOVQ 2528(R5), F5
+	FMOVQ 2560(R5), F5
 	WORD $0x4e76cc65 // fmla v5.2d, v3.2d, v22.2d
-	FMOVQ 2560(R5), F6
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 2576(R5), F5
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 2592(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	FMOVQ 2608(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 2624(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	FMOVQ 2640(R5), F5
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	FMOVQ 2656(R5), F6
+	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
 	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	FMOVQ 2640(R5), F5
+	FMOVQ 2672(R5), F5
 	WORD $0x4e77cc65 // fmla v5.2d, v3.2d, v23.2d
-	FMOVQ 2672(R5), F6
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 2688(R5), F5
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 2704(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	FMOVQ 2720(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 2736(R5), F6
+	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	FMOVQ 2752(R5), F5
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	FMOVQ 2768(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	FMOVQ 48(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
@@ -10780,24 +10734,24 @@ TEXT ·cosFloat64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 2464(R5), F17
-	FMOVQ 1168(R5), F18
-	FMOVQ 2480(R5), F19
-	FMOVQ 2496(R5), F20
-	FMOVQ 2512(R5), F21
-	FMOVQ 2544(R5), F22
-	FMOVQ 2656(R5), F23
-	FMOVQ 2768(R5), F24
+	FMOVQ 1936(R5), F16
+	FMOVQ 2496(R5), F17
+	FMOVQ 1184(R5), F18
+	FMOVQ 2512(R5), F19
+	FMOVQ 2528(R5), F20
+	FMOVQ 2544(R5), F21
+	FMOVQ 2576(R5), F22
+	FMOVQ 2688(R5), F23
+	FMOVQ 2800(R5), F24
 	FMOVQ 16(R5), F25
-	FMOVQ 1600(R5), F26
-	FMOVQ 2752(R5), F27
+	FMOVQ 1616(R5), F26
+	FMOVQ 2784(R5), F27
 	SUBS $2, R4
 	BLT past1
 again2:
 	FMOVQ 0(R1), F0
 	WORD $0x4e301c01 // and v1.16b, v0.16b, v16.16b
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce22 // fmla v2.2d, v17.2d, v1.2d
 	WORD $0x4ef2d443 // fsub v3.2d, v2.2d, v18.2d
 	VMOV V1.B16, V4.B16
@@ -10805,31 +10759,31 @@ again2:
 	WORD $0x4ef4cc64 // fmls v4.2d, v3.2d, v20.2d
 	WORD $0x4ef5cc64 // fmls v4.2d, v3.2d, v21.2d
 	WORD $0x6e64dc83 // fmul v3.2d, v4.2d, v4.2d
-	FMOVQ 2528(R5), F5
+	FMOVQ 2560(R5), F5
 	WORD $0x4e76cc65 // fmla v5.2d, v3.2d, v22.2d
-	FMOVQ 2560(R5), F6
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 2576(R5), F5
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 2592(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	FMOVQ 2608(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 2624(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	FMOVQ 2640(R5), F5
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	FMOVQ 2656(R5), F6
+	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
 	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	FMOVQ 2640(R5), F5
+	FMOVQ 2672(R5), F5
 	WORD $0x4e77cc65 // fmla v5.2d, v3.2d, v23.2d
-	FMOVQ 2672(R5), F6
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 2688(R5), F5
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 2704(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	FMOVQ 2720(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 2736(R5), F6
+	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	FMOVQ 2752(R5), F5
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	FMOVQ 2768(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	FMOVQ 48(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
@@ -10862,7 +10816,7 @@ again4:
 	ADD $16, RSP, R0
 	FMOVQ 0(R1), F0
 	WORD $0x4e301c01 // and v1.16b, v0.16b, v16.16b
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce22 // fmla v2.2d, v17.2d, v1.2d
 	WORD $0x4ef2d443 // fsub v3.2d, v2.2d, v18.2d
 	VMOV V1.B16, V4.B16
@@ -10870,31 +10824,31 @@ again4:
 	WORD $0x4ef4cc64 // fmls v4.2d, v3.2d, v20.2d
 	WORD $0x4ef5cc64 // fmls v4.2d, v3.2d, v21.2d
 	WORD $0x6e64dc83 // fmul v3.2d, v4.2d, v4.2d
-	FMOVQ 2528(R5), F5
+	FMOVQ 2560(R5), F5
 	WORD $0x4e76cc65 // fmla v5.2d, v3.2d, v22.2d
-	FMOVQ 2560(R5), F6
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 2576(R5), F5
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 2592(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	FMOVQ 2608(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 2624(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	FMOVQ 2640(R5), F5
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	FMOVQ 2656(R5), F6
+	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
 	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	FMOVQ 2640(R5), F5
+	FMOVQ 2672(R5), F5
 	WORD $0x4e77cc65 // fmla v5.2d, v3.2d, v23.2d
-	FMOVQ 2672(R5), F6
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 2688(R5), F5
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 2704(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	FMOVQ 2720(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 2736(R5), F6
+	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	FMOVQ 2752(R5), F5
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	FMOVQ 2768(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	FMOVQ 48(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
@@ -10925,22 +10879,22 @@ TEXT ·cbrtFloat64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 1632(R5), F17
-	FMOVQ 1648(R5), F18
-	FMOVQ 1664(R5), F19
-	FMOVQ 1168(R5), F20
-	FMOVQ 1408(R5), F21
-	FMOVQ 1840(R5), F22
+	FMOVQ 1936(R5), F16
+	FMOVQ 1664(R5), F17
+	FMOVQ 1680(R5), F18
+	FMOVQ 1696(R5), F19
+	FMOVQ 1184(R5), F20
+	FMOVQ 1648(R5), F21
+	FMOVQ 1872(R5), F22
 	FMOVQ 64(R5), F23
 	FMOVQ 16(R5), F24
-	FMOVQ 1856(R5), F25
-	FMOVQ 2784(R5), F26
-	FMOVQ 2800(R5), F27
-	FMOVQ 2832(R5), F28
-	FMOVQ 1680(R5), F29
-	FMOVQ 1696(R5), F30
-	FMOVQ 2864(R5), F31
+	FMOVQ 1888(R5), F25
+	FMOVQ 2816(R5), F26
+	FMOVQ 2832(R5), F27
+	FMOVQ 2864(R5), F28
+	FMOVQ 1712(R5), F29
+	FMOVQ 1728(R5), F30
+	FMOVQ 2896(R5), F31
 	SUBS $2, R4
 	BLT past1
 again2:
@@ -10966,18 +10920,14 @@ again2:
 	WORD $0x4e618842 // frintn v2.2d, v2.2d
 	VMOV V1.B16, V4.B16
 	WORD $0x4ee2cf64 // fmls v4.2d, v27.2d, v2.2d
-	FMOVQ 2816(R5), F5
+	FMOVQ 2848(R5), F5
 	WORD $0x4e64cf85 // fmla v5.2d, v28.2d, v4.2d
 	FMOVQ 48(R5), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	WORD $0x4e3d1c63 // and v3.16b, v3.16b, v29.16b
 	WORD $0x4efe8463 // add v3.2d, v3.2d, v30.2d
-	FMOVQ 2848(R5), F5
+	FMOVQ 2880(R5), F5
 	WORD $0x4e7fcc65 // fmla v5.2d, v3.2d, v31.2d
-	FMOVQ 2880(R5), F7
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	FMOVQ 2896(R5), F5
-	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
 	FMOVQ 2912(R5), F7
 	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
 	FMOVQ 2928(R5), F5
@@ -10985,6 +10935,10 @@ again2:
 	FMOVQ 2944(R5), F7
 	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
 	FMOVQ 2960(R5), F5
+	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
+	FMOVQ 2976(R5), F7
+	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
+	FMOVQ 2992(R5), F5
 	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
@@ -11004,7 +10958,7 @@ again2:
 	WORD $0x4e75d442 // fadd v2.2d, v2.2d, v21.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	FMOVQ 1600(R5), F3
+	FMOVQ 1616(R5), F3
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
@@ -11050,18 +11004,14 @@ again4:
 	WORD $0x4e618842 // frintn v2.2d, v2.2d
 	VMOV V1.B16, V4.B16
 	WORD $0x4ee2cf64 // fmls v4.2d, v27.2d, v2.2d
-	FMOVQ 2816(R5), F5
+	FMOVQ 2848(R5), F5
 	WORD $0x4e64cf85 // fmla v5.2d, v28.2d, v4.2d
 	FMOVQ 48(R5), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	WORD $0x4e3d1c63 // and v3.16b, v3.16b, v29.16b
 	WORD $0x4efe8463 // add v3.2d, v3.2d, v30.2d
-	FMOVQ 2848(R5), F5
+	FMOVQ 2880(R5), F5
 	WORD $0x4e7fcc65 // fmla v5.2d, v3.2d, v31.2d
-	FMOVQ 2880(R5), F7
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	FMOVQ 2896(R5), F5
-	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
 	FMOVQ 2912(R5), F7
 	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
 	FMOVQ 2928(R5), F5
@@ -11069,6 +11019,10 @@ again4:
 	FMOVQ 2944(R5), F7
 	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
 	FMOVQ 2960(R5), F5
+	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
+	FMOVQ 2976(R5), F7
+	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
+	FMOVQ 2992(R5), F5
 	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
@@ -11088,7 +11042,7 @@ again4:
 	WORD $0x4e75d442 // fadd v2.2d, v2.2d, v21.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	FMOVQ 1600(R5), F3
+	FMOVQ 1616(R5), F3
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
@@ -11112,22 +11066,22 @@ TEXT ·cbrtFloat32NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 1632(R5), F17
-	FMOVQ 1648(R5), F18
-	FMOVQ 1664(R5), F19
-	FMOVQ 1168(R5), F20
-	FMOVQ 1408(R5), F21
-	FMOVQ 1840(R5), F22
+	FMOVQ 1936(R5), F16
+	FMOVQ 1664(R5), F17
+	FMOVQ 1680(R5), F18
+	FMOVQ 1696(R5), F19
+	FMOVQ 1184(R5), F20
+	FMOVQ 1648(R5), F21
+	FMOVQ 1872(R5), F22
 	FMOVQ 64(R5), F23
 	FMOVQ 16(R5), F24
-	FMOVQ 1856(R5), F25
-	FMOVQ 2784(R5), F26
-	FMOVQ 2800(R5), F27
-	FMOVQ 2832(R5), F28
-	FMOVQ 1680(R5), F29
-	FMOVQ 1696(R5), F30
-	FMOVQ 2992(R5), F31
+	FMOVQ 1888(R5), F25
+	FMOVQ 2816(R5), F26
+	FMOVQ 2832(R5), F27
+	FMOVQ 2864(R5), F28
+	FMOVQ 1712(R5), F29
+	FMOVQ 1728(R5), F30
+	FMOVQ 3024(R5), F31
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -11154,19 +11108,19 @@ again2:
 	WORD $0x4e618863 // frintn v3.2d, v3.2d
 	VMOV V2.B16, V5.B16
 	WORD $0x4ee3cf65 // fmls v5.2d, v27.2d, v3.2d
-	FMOVQ 2816(R5), F6
+	FMOVQ 2848(R5), F6
 	WORD $0x4e65cf86 // fmla v6.2d, v28.2d, v5.2d
 	FMOVQ 48(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
 	WORD $0x4efe8484 // add v4.2d, v4.2d, v30.2d
-	FMOVQ 2976(R5), F6
+	FMOVQ 3008(R5), F6
 	WORD $0x4e7fcc86 // fmla v6.2d, v4.2d, v31.2d
-	FMOVQ 3008(R5), F8
-	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	FMOVQ 3024(R5), F6
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
 	FMOVQ 3040(R5), F8
+	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
+	FMOVQ 3056(R5), F6
+	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
+	FMOVQ 3072(R5), F8
 	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
 	WORD $0x6e67dd06 // fmul v6.2d, v8.2d, v7.2d
 	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
@@ -11186,7 +11140,7 @@ again2:
 	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
-	FMOVQ 1600(R5), F4
+	FMOVQ 1616(R5), F4
 	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
@@ -11215,19 +11169,19 @@ again2:
 	WORD $0x4e618863 // frintn v3.2d, v3.2d
 	VMOV V2.B16, V5.B16
 	WORD $0x4ee3cf65 // fmls v5.2d, v27.2d, v3.2d
-	FMOVQ 2816(R5), F6
+	FMOVQ 2848(R5), F6
 	WORD $0x4e65cf86 // fmla v6.2d, v28.2d, v5.2d
 	FMOVQ 48(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
 	WORD $0x4efe8484 // add v4.2d, v4.2d, v30.2d
-	FMOVQ 2976(R5), F6
+	FMOVQ 3008(R5), F6
 	WORD $0x4e7fcc86 // fmla v6.2d, v4.2d, v31.2d
-	FMOVQ 3008(R5), F8
-	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	FMOVQ 3024(R5), F6
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
 	FMOVQ 3040(R5), F8
+	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
+	FMOVQ 3056(R5), F6
+	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
+	FMOVQ 3072(R5), F8
 	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
 	WORD $0x6e67dd06 // fmul v6.2d, v8.2d, v7.2d
 	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
@@ -11247,7 +11201,7 @@ again2:
 	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
-	FMOVQ 1600(R5), F4
+	FMOVQ 1616(R5), F4
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
@@ -11295,19 +11249,19 @@ again4:
 	WORD $0x4e618863 // frintn v3.2d, v3.2d
 	VMOV V2.B16, V5.B16
 	WORD $0x4ee3cf65 // fmls v5.2d, v27.2d, v3.2d
-	FMOVQ 2816(R5), F6
+	FMOVQ 2848(R5), F6
 	WORD $0x4e65cf86 // fmla v6.2d, v28.2d, v5.2d
 	FMOVQ 48(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
 	WORD $0x4efe8484 // add v4.2d, v4.2d, v30.2d
-	FMOVQ 2976(R5), F6
+	FMOVQ 3008(R5), F6
 	WORD $0x4e7fcc86 // fmla v6.2d, v4.2d, v31.2d
-	FMOVQ 3008(R5), F8
-	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	FMOVQ 3024(R5), F6
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
 	FMOVQ 3040(R5), F8
+	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
+	FMOVQ 3056(R5), F6
+	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
+	FMOVQ 3072(R5), F8
 	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
 	WORD $0x6e67dd06 // fmul v6.2d, v8.2d, v7.2d
 	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
@@ -11327,7 +11281,7 @@ again4:
 	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
-	FMOVQ 1600(R5), F4
+	FMOVQ 1616(R5), F4
 	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
@@ -11356,19 +11310,19 @@ again4:
 	WORD $0x4e618863 // frintn v3.2d, v3.2d
 	VMOV V2.B16, V5.B16
 	WORD $0x4ee3cf65 // fmls v5.2d, v27.2d, v3.2d
-	FMOVQ 2816(R5), F6
+	FMOVQ 2848(R5), F6
 	WORD $0x4e65cf86 // fmla v6.2d, v28.2d, v5.2d
 	FMOVQ 48(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
 	WORD $0x4efe8484 // add v4.2d, v4.2d, v30.2d
-	FMOVQ 2976(R5), F6
+	FMOVQ 3008(R5), F6
 	WORD $0x4e7fcc86 // fmla v6.2d, v4.2d, v31.2d
-	FMOVQ 3008(R5), F8
-	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	FMOVQ 3024(R5), F6
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
 	FMOVQ 3040(R5), F8
+	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
+	FMOVQ 3056(R5), F6
+	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
+	FMOVQ 3072(R5), F8
 	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
 	WORD $0x6e67dd06 // fmul v6.2d, v8.2d, v7.2d
 	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
@@ -11388,7 +11342,7 @@ again4:
 	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
-	FMOVQ 1600(R5), F4
+	FMOVQ 1616(R5), F4
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
@@ -11413,11 +11367,10 @@ TEXT ·exp2Float64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 3056(R5), F16
-	FMOVQ 3072(R5), F17
-	FMOVQ 3104(R5), F18
-	FMOVQ 1392(R5), F19
-	FMOVQ 1408(R5), F20
+	FMOVQ 3088(R5), F16
+	FMOVQ 3104(R5), F17
+	FMOVQ 3136(R5), F18
+	FMOVQ 1408(R5), F19
 	SUBS $2, R4
 	BLT past1
 again2:
@@ -11426,12 +11379,8 @@ again2:
 	WORD $0x4ee0f620 // fmin v0.2d, v17.2d, v0.2d
 	WORD $0x4e618801 // frintn v1.2d, v0.2d
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	FMOVQ 3088(R5), F2
+	FMOVQ 3120(R5), F2
 	WORD $0x4e72cc02 // fmla v2.2d, v0.2d, v18.2d
-	FMOVQ 3120(R5), F3
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVQ 3136(R5), F2
-	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
 	FMOVQ 3152(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	FMOVQ 3168(R5), F2
@@ -11446,17 +11395,19 @@ again2:
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
 	FMOVQ 3248(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVQ 1200(R5), F2
+	FMOVQ 3264(R5), F2
+	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
+	FMOVQ 3280(R5), F3
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	FMOVQ 1216(R5), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
 	FMOVQ 48(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	WORD $0x6e73dc20 // fmul v0.2d, v1.2d, v19.2d
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x4e74d402 // fadd v2.2d, v0.2d, v20.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x4e73d420 // fadd v0.2d, v1.2d, v19.2d
+	WORD $0x6f7f0401 // ushr v1.2d, v0.2d, #1
+	WORD $0x4f745422 // shl v2.2d, v1.2d, #52
 	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
-	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
-	WORD $0x4e74d400 // fadd v0.2d, v0.2d, v20.2d
+	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
 	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
 	FMOVQ F0, 0(R0)
@@ -11482,12 +11433,8 @@ again4:
 	WORD $0x4ee0f620 // fmin v0.2d, v17.2d, v0.2d
 	WORD $0x4e618801 // frintn v1.2d, v0.2d
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	FMOVQ 3088(R5), F2
+	FMOVQ 3120(R5), F2
 	WORD $0x4e72cc02 // fmla v2.2d, v0.2d, v18.2d
-	FMOVQ 3120(R5), F3
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVQ 3136(R5), F2
-	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
 	FMOVQ 3152(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	FMOVQ 3168(R5), F2
@@ -11502,17 +11449,19 @@ again4:
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
 	FMOVQ 3248(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVQ 1200(R5), F2
+	FMOVQ 3264(R5), F2
+	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
+	FMOVQ 3280(R5), F3
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	FMOVQ 1216(R5), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
 	FMOVQ 48(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	WORD $0x6e73dc20 // fmul v0.2d, v1.2d, v19.2d
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x4e74d402 // fadd v2.2d, v0.2d, v20.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x4e73d420 // fadd v0.2d, v1.2d, v19.2d
+	WORD $0x6f7f0401 // ushr v1.2d, v0.2d, #1
+	WORD $0x4f745422 // shl v2.2d, v1.2d, #52
 	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
-	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
-	WORD $0x4e74d400 // fadd v0.2d, v0.2d, v20.2d
+	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
 	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
 	FMOVQ F0, 0(R0)
@@ -11533,11 +11482,10 @@ TEXT ·exp2Float32NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 3056(R5), F16
-	FMOVQ 3072(R5), F17
-	FMOVQ 3280(R5), F18
-	FMOVQ 1392(R5), F19
-	FMOVQ 1408(R5), F20
+	FMOVQ 3088(R5), F16
+	FMOVQ 3104(R5), F17
+	FMOVQ 3312(R5), F18
+	FMOVQ 1408(R5), F19
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -11547,12 +11495,8 @@ again2:
 	WORD $0x4ee1f621 // fmin v1.2d, v17.2d, v1.2d
 	WORD $0x4e618822 // frintn v2.2d, v1.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 3264(R5), F3
+	FMOVQ 3296(R5), F3
 	WORD $0x4e72cc23 // fmla v3.2d, v1.2d, v18.2d
-	FMOVQ 3296(R5), F4
-	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 3312(R5), F3
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
 	FMOVQ 3328(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 3344(R5), F3
@@ -11561,15 +11505,17 @@ again2:
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 3376(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	FMOVQ 3392(R5), F4
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	FMOVQ 3408(R5), F3
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
 	FMOVQ 48(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	WORD $0x6e73dc41 // fmul v1.2d, v2.2d, v19.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	WORD $0x4e74d423 // fadd v3.2d, v1.2d, v20.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x4e73d441 // fadd v1.2d, v2.2d, v19.2d
+	WORD $0x6f7f0422 // ushr v2.2d, v1.2d, #1
+	WORD $0x4f745443 // shl v3.2d, v2.2d, #52
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	WORD $0x4e74d421 // fadd v1.2d, v1.2d, v20.2d
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
 	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
@@ -11578,12 +11524,8 @@ again2:
 	WORD $0x4ee0f620 // fmin v0.2d, v17.2d, v0.2d
 	WORD $0x4e618802 // frintn v2.2d, v0.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	FMOVQ 3264(R5), F3
+	FMOVQ 3296(R5), F3
 	WORD $0x4e72cc03 // fmla v3.2d, v0.2d, v18.2d
-	FMOVQ 3296(R5), F4
-	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	FMOVQ 3312(R5), F3
-	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
 	FMOVQ 3328(R5), F4
 	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
 	FMOVQ 3344(R5), F3
@@ -11592,15 +11534,17 @@ again2:
 	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
 	FMOVQ 3376(R5), F3
 	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
+	FMOVQ 3392(R5), F4
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	FMOVQ 3408(R5), F3
+	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
 	FMOVQ 48(R5), F4
 	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	WORD $0x6e73dc40 // fmul v0.2d, v2.2d, v19.2d
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x4e74d403 // fadd v3.2d, v0.2d, v20.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x4e73d440 // fadd v0.2d, v2.2d, v19.2d
+	WORD $0x6f7f0402 // ushr v2.2d, v0.2d, #1
+	WORD $0x4f745443 // shl v3.2d, v2.2d, #52
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
-	WORD $0x4e74d400 // fadd v0.2d, v0.2d, v20.2d
+	WORD $0x6ee28400 // sub v0.2d, v0.2d, v2.2d
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
 	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
 	WORD $0x4e616801 // fcvtn2 v1.4s, v0.2d
@@ -11628,12 +11572,8 @@ again4:
 	WORD $0x4ee1f621 // fmin v1.2d, v17.2d, v1.2d
 	WORD $0x4e618822 // frintn v2.2d, v1.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 3264(R5), F3
+	FMOVQ 3296(R5), F3
 	WORD $0x4e72cc23 // fmla v3.2d, v1.2d, v18.2d
-	FMOVQ 3296(R5), F4
-	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 3312(R5), F3
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
 	FMOVQ 3328(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 3344(R5), F3
@@ -11642,15 +11582,17 @@ again4:
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 3376(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	FMOVQ 3392(R5), F4
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	FMOVQ 3408(R5), F3
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
 	FMOVQ 48(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	WORD $0x6e73dc41 // fmul v1.2d, v2.2d, v19.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	WORD $0x4e74d423 // fadd v3.2d, v1.2d, v20.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x4e73d441 // fadd v1.2d, v2.2d, v19.2d
+	WORD $0x6f7f0422 // ushr v2.2d, v1.2d, #1
+	WORD $0x4f745443 // shl v3.2d, v2.2d, #52
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	WORD $0x4e74d421 // fadd v1.2d, v1.2d, v20.2d
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
 	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
@@ -11659,12 +11601,8 @@ again4:
 	WORD $0x4ee0f620 // fmin v0.2d, v17.2d, v0.2d
 	WORD $0x4e618802 // frintn v2.2d, v0.2d
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	FMOVQ 3264(R5), F3
+	FMOVQ 3296(R5), F3
 	WORD $0x4e72cc03 // fmla v3.2d, v0.2d, v18.2d
-	FMOVQ 3296(R5), F4
-	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	FMOVQ 3312(R5), F3
-	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
 	FMOVQ 3328(R5), F4
 	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
 	FMOVQ 3344(R5), F3
@@ -11673,15 +11611,17 @@ again4:
 	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
 	FMOVQ 3376(R5), F3
 	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
+	FMOVQ 3392(R5), F4
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	FMOVQ 3408(R5), F3
+	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
 	FMOVQ 48(R5), F4
 	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	WORD $0x6e73dc40 // fmul v0.2d, v2.2d, v19.2d
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x4e74d403 // fadd v3.2d, v0.2d, v20.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x4e73d440 // fadd v0.2d, v2.2d, v19.2d
+	WORD $0x6f7f0402 // ushr v2.2d, v0.2d, #1
+	WORD $0x4f745443 // shl v3.2d, v2.2d, #52
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
-	WORD $0x4e74d400 // fadd v0.2d, v0.2d, v20.2d
+	WORD $0x6ee28400 // sub v0.2d, v0.2d, v2.2d
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
 	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
 	WORD $0x4e616801 // fcvtn2 v1.4s, v0.2d
@@ -11703,22 +11643,22 @@ TEXT ·log10Float64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1632(R5), F16
-	FMOVQ 1648(R5), F17
-	FMOVQ 1664(R5), F18
-	FMOVQ 1680(R5), F19
-	FMOVQ 1696(R5), F20
+	FMOVQ 1664(R5), F16
+	FMOVQ 1680(R5), F17
+	FMOVQ 1696(R5), F18
+	FMOVQ 1712(R5), F19
+	FMOVQ 1728(R5), F20
 	FMOVQ 48(R5), F21
-	FMOVQ 1728(R5), F22
-	FMOVQ 1168(R5), F23
-	FMOVQ 1408(R5), F24
-	FMOVQ 1840(R5), F25
+	FMOVQ 1760(R5), F22
+	FMOVQ 1184(R5), F23
+	FMOVQ 1648(R5), F24
+	FMOVQ 1872(R5), F25
 	FMOVQ 64(R5), F26
 	FMOVQ 16(R5), F27
-	FMOVQ 1856(R5), F28
-	FMOVQ 3392(R5), F29
-	FMOVQ 3408(R5), F30
-	FMOVQ 3424(R5), F31
+	FMOVQ 1888(R5), F28
+	FMOVQ 3424(R5), F29
+	FMOVQ 3440(R5), F30
+	FMOVQ 3456(R5), F31
 	SUBS $2, R4
 	BLT past1
 again2:
@@ -11734,12 +11674,8 @@ again2:
 	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
 	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	FMOVQ 1712(R5), F6
+	FMOVQ 1744(R5), F6
 	WORD $0x4e76cca6 // fmla v6.2d, v5.2d, v22.2d
-	FMOVQ 1744(R5), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 1760(R5), F6
-	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	FMOVQ 1776(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 1792(R5), F6
@@ -11747,6 +11683,10 @@ again2:
 	FMOVQ 1808(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 1824(R5), F6
+	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
+	FMOVQ 1840(R5), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	FMOVQ 1856(R5), F6
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	WORD $0x6ee0f887 // fneg v7.2d, v4.2d
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
@@ -11795,12 +11735,8 @@ again4:
 	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
 	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	FMOVQ 1712(R5), F6
+	FMOVQ 1744(R5), F6
 	WORD $0x4e76cca6 // fmla v6.2d, v5.2d, v22.2d
-	FMOVQ 1744(R5), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 1760(R5), F6
-	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	FMOVQ 1776(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 1792(R5), F6
@@ -11808,6 +11744,10 @@ again4:
 	FMOVQ 1808(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 1824(R5), F6
+	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
+	FMOVQ 1840(R5), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	FMOVQ 1856(R5), F6
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	WORD $0x6ee0f887 // fneg v7.2d, v4.2d
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
@@ -11844,22 +11784,22 @@ TEXT ·log10Float32NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1632(R5), F16
-	FMOVQ 1648(R5), F17
-	FMOVQ 1664(R5), F18
-	FMOVQ 1680(R5), F19
-	FMOVQ 1696(R5), F20
+	FMOVQ 1664(R5), F16
+	FMOVQ 1680(R5), F17
+	FMOVQ 1696(R5), F18
+	FMOVQ 1712(R5), F19
+	FMOVQ 1728(R5), F20
 	FMOVQ 48(R5), F21
-	FMOVQ 3456(R5), F22
-	FMOVQ 1168(R5), F23
-	FMOVQ 1408(R5), F24
-	FMOVQ 1840(R5), F25
+	FMOVQ 3488(R5), F22
+	FMOVQ 1184(R5), F23
+	FMOVQ 1648(R5), F24
+	FMOVQ 1872(R5), F25
 	FMOVQ 64(R5), F26
 	FMOVQ 16(R5), F27
-	FMOVQ 1856(R5), F28
-	FMOVQ 3392(R5), F29
-	FMOVQ 3408(R5), F30
-	FMOVQ 3424(R5), F31
+	FMOVQ 1888(R5), F28
+	FMOVQ 3424(R5), F29
+	FMOVQ 3440(R5), F30
+	FMOVQ 3456(R5), F31
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -11876,13 +11816,13 @@ again2:
 	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
 	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
 	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	FMOVQ 3440(R5), F7
+	FMOVQ 3472(R5), F7
 	WORD $0x4e76ccc7 // fmla v7.2d, v6.2d, v22.2d
-	FMOVQ 3472(R5), F8
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	FMOVQ 3488(R5), F7
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
 	FMOVQ 3504(R5), F8
+	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
+	FMOVQ 3520(R5), F7
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	FMOVQ 3536(R5), F8
 	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
 	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
 	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
@@ -11914,13 +11854,13 @@ again2:
 	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
 	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
 	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	FMOVQ 3440(R5), F7
+	FMOVQ 3472(R5), F7
 	WORD $0x4e76ccc7 // fmla v7.2d, v6.2d, v22.2d
-	FMOVQ 3472(R5), F8
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	FMOVQ 3488(R5), F7
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
 	FMOVQ 3504(R5), F8
+	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
+	FMOVQ 3520(R5), F7
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	FMOVQ 3536(R5), F8
 	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
 	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
 	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
@@ -11971,13 +11911,13 @@ again4:
 	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
 	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
 	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	FMOVQ 3440(R5), F7
+	FMOVQ 3472(R5), F7
 	WORD $0x4e76ccc7 // fmla v7.2d, v6.2d, v22.2d
-	FMOVQ 3472(R5), F8
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	FMOVQ 3488(R5), F7
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
 	FMOVQ 3504(R5), F8
+	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
+	FMOVQ 3520(R5), F7
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	FMOVQ 3536(R5), F8
 	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
 	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
 	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
@@ -12009,13 +11949,13 @@ again4:
 	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
 	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
 	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	FMOVQ 3440(R5), F7
+	FMOVQ 3472(R5), F7
 	WORD $0x4e76ccc7 // fmla v7.2d, v6.2d, v22.2d
-	FMOVQ 3472(R5), F8
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	FMOVQ 3488(R5), F7
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
 	FMOVQ 3504(R5), F8
+	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
+	FMOVQ 3520(R5), F7
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	FMOVQ 3536(R5), F8
 	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
 	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
 	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
@@ -12053,53 +11993,53 @@ TEXT ·tanFloat64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 2464(R5), F17
-	FMOVQ 1168(R5), F18
-	FMOVQ 2480(R5), F19
-	FMOVQ 2496(R5), F20
-	FMOVQ 2512(R5), F21
-	FMOVQ 2544(R5), F22
-	FMOVQ 2656(R5), F23
+	FMOVQ 1936(R5), F16
+	FMOVQ 2496(R5), F17
+	FMOVQ 1184(R5), F18
+	FMOVQ 2512(R5), F19
+	FMOVQ 2528(R5), F20
+	FMOVQ 2544(R5), F21
+	FMOVQ 2576(R5), F22
+	FMOVQ 2688(R5), F23
 	FMOVQ 16(R5), F24
-	FMOVQ 1600(R5), F25
+	FMOVQ 1616(R5), F25
 	SUBS $2, R4
 	BLT past1
 again2:
 	FMOVQ 0(R1), F0
 	WORD $0x4e301c01 // and v1.16b, v0.16b, v16.16b
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce22 // fmla v2.2d, v17.2d, v1.2d
 	WORD $0x4ef2d443 // fsub v3.2d, v2.2d, v18.2d
 	WORD $0x4ef3cc61 // fmls v1.2d, v3.2d, v19.2d
 	WORD $0x4ef4cc61 // fmls v1.2d, v3.2d, v20.2d
 	WORD $0x4ef5cc61 // fmls v1.2d, v3.2d, v21.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	FMOVQ 2528(R5), F4
+	FMOVQ 2560(R5), F4
 	WORD $0x4e76cc64 // fmla v4.2d, v3.2d, v22.2d
-	FMOVQ 2560(R5), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 2576(R5), F4
-	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
 	FMOVQ 2592(R5), F5
 	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
 	FMOVQ 2608(R5), F4
 	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
 	FMOVQ 2624(R5), F5
 	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 2640(R5), F4
+	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
+	FMOVQ 2656(R5), F5
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
 	WORD $0x6e61dc64 // fmul v4.2d, v3.2d, v1.2d
 	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	FMOVQ 2640(R5), F4
+	FMOVQ 2672(R5), F4
 	WORD $0x4e77cc64 // fmla v4.2d, v3.2d, v23.2d
-	FMOVQ 2672(R5), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 2688(R5), F4
-	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
 	FMOVQ 2704(R5), F5
 	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
 	FMOVQ 2720(R5), F4
 	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
 	FMOVQ 2736(R5), F5
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 2752(R5), F4
+	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
+	FMOVQ 2768(R5), F5
 	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
 	FMOVQ 48(R5), F4
 	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
@@ -12132,38 +12072,38 @@ again4:
 	ADD $16, RSP, R0
 	FMOVQ 0(R1), F0
 	WORD $0x4e301c01 // and v1.16b, v0.16b, v16.16b
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce22 // fmla v2.2d, v17.2d, v1.2d
 	WORD $0x4ef2d443 // fsub v3.2d, v2.2d, v18.2d
 	WORD $0x4ef3cc61 // fmls v1.2d, v3.2d, v19.2d
 	WORD $0x4ef4cc61 // fmls v1.2d, v3.2d, v20.2d
 	WORD $0x4ef5cc61 // fmls v1.2d, v3.2d, v21.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	FMOVQ 2528(R5), F4
+	FMOVQ 2560(R5), F4
 	WORD $0x4e76cc64 // fmla v4.2d, v3.2d, v22.2d
-	FMOVQ 2560(R5), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 2576(R5), F4
-	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
 	FMOVQ 2592(R5), F5
 	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
 	FMOVQ 2608(R5), F4
 	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
 	FMOVQ 2624(R5), F5
 	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 2640(R5), F4
+	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
+	FMOVQ 2656(R5), F5
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
 	WORD $0x6e61dc64 // fmul v4.2d, v3.2d, v1.2d
 	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	FMOVQ 2640(R5), F4
+	FMOVQ 2672(R5), F4
 	WORD $0x4e77cc64 // fmla v4.2d, v3.2d, v23.2d
-	FMOVQ 2672(R5), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 2688(R5), F4
-	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
 	FMOVQ 2704(R5), F5
 	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
 	FMOVQ 2720(R5), F4
 	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
 	FMOVQ 2736(R5), F5
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	FMOVQ 2752(R5), F4
+	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
+	FMOVQ 2768(R5), F5
 	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
 	FMOVQ 48(R5), F4
 	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
@@ -12194,46 +12134,46 @@ TEXT ·tanFloat32NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 2464(R5), F17
-	FMOVQ 1168(R5), F18
-	FMOVQ 2480(R5), F19
-	FMOVQ 2496(R5), F20
-	FMOVQ 2512(R5), F21
-	FMOVQ 3536(R5), F22
-	FMOVQ 3616(R5), F23
+	FMOVQ 1936(R5), F16
+	FMOVQ 2496(R5), F17
+	FMOVQ 1184(R5), F18
+	FMOVQ 2512(R5), F19
+	FMOVQ 2528(R5), F20
+	FMOVQ 2544(R5), F21
+	FMOVQ 3568(R5), F22
+	FMOVQ 3648(R5), F23
 	FMOVQ 16(R5), F24
-	FMOVQ 1600(R5), F25
+	FMOVQ 1616(R5), F25
 	SUBS $4, R4
 	BLT past1
 again2:
 	FMOVQ 0(R1), F0
 	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
 	WORD $0x4e301c22 // and v2.16b, v1.16b, v16.16b
-	FMOVQ 1168(R5), F3
+	FMOVQ 1184(R5), F3
 	WORD $0x4e62ce23 // fmla v3.2d, v17.2d, v2.2d
 	WORD $0x4ef2d464 // fsub v4.2d, v3.2d, v18.2d
 	WORD $0x4ef3cc82 // fmls v2.2d, v4.2d, v19.2d
 	WORD $0x4ef4cc82 // fmls v2.2d, v4.2d, v20.2d
 	WORD $0x4ef5cc82 // fmls v2.2d, v4.2d, v21.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 3520(R5), F5
+	FMOVQ 3552(R5), F5
 	WORD $0x4e76cc85 // fmla v5.2d, v4.2d, v22.2d
-	FMOVQ 3552(R5), F6
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 3568(R5), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	FMOVQ 3584(R5), F6
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	FMOVQ 3600(R5), F5
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 3616(R5), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	WORD $0x6e62dc85 // fmul v5.2d, v4.2d, v2.2d
 	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
-	FMOVQ 3600(R5), F5
+	FMOVQ 3632(R5), F5
 	WORD $0x4e77cc85 // fmla v5.2d, v4.2d, v23.2d
-	FMOVQ 3632(R5), F6
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 3648(R5), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	FMOVQ 3664(R5), F6
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	FMOVQ 3680(R5), F5
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 3696(R5), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	FMOVQ 48(R5), F5
 	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
@@ -12249,30 +12189,30 @@ again2:
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
 	WORD $0x4e301c02 // and v2.16b, v0.16b, v16.16b
-	FMOVQ 1168(R5), F3
+	FMOVQ 1184(R5), F3
 	WORD $0x4e62ce23 // fmla v3.2d, v17.2d, v2.2d
 	WORD $0x4ef2d464 // fsub v4.2d, v3.2d, v18.2d
 	WORD $0x4ef3cc82 // fmls v2.2d, v4.2d, v19.2d
 	WORD $0x4ef4cc82 // fmls v2.2d, v4.2d, v20.2d
 	WORD $0x4ef5cc82 // fmls v2.2d, v4.2d, v21.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 3520(R5), F5
+	FMOVQ 3552(R5), F5
 	WORD $0x4e76cc85 // fmla v5.2d, v4.2d, v22.2d
-	FMOVQ 3552(R5), F6
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 3568(R5), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	FMOVQ 3584(R5), F6
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	FMOVQ 3600(R5), F5
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 3616(R5), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	WORD $0x6e62dc85 // fmul v5.2d, v4.2d, v2.2d
 	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
-	FMOVQ 3600(R5), F5
+	FMOVQ 3632(R5), F5
 	WORD $0x4e77cc85 // fmla v5.2d, v4.2d, v23.2d
-	FMOVQ 3632(R5), F6
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 3648(R5), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	FMOVQ 3664(R5), F6
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	FMOVQ 3680(R5), F5
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 3696(R5), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	FMOVQ 48(R5), F5
 	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
@@ -12307,30 +12247,30 @@ again4:
 	FMOVQ 0(R1), F0
 	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
 	WORD $0x4e301c22 // and v2.16b, v1.16b, v16.16b
-	FMOVQ 1168(R5), F3
+	FMOVQ 1184(R5), F3
 	WORD $0x4e62ce23 // fmla v3.2d, v17.2d, v2.2d
 	WORD $0x4ef2d464 // fsub v4.2d, v3.2d, v18.2d
 	WORD $0x4ef3cc82 // fmls v2.2d, v4.2d, v19.2d
 	WORD $0x4ef4cc82 // fmls v2.2d, v4.2d, v20.2d
 	WORD $0x4ef5cc82 // fmls v2.2d, v4.2d, v21.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 3520(R5), F5
+	FMOVQ 3552(R5), F5
 	WORD $0x4e76cc85 // fmla v5.2d, v4.2d, v22.2d
-	FMOVQ 3552(R5), F6
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 3568(R5), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	FMOVQ 3584(R5), F6
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	FMOVQ 3600(R5), F5
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 3616(R5), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	WORD $0x6e62dc85 // fmul v5.2d, v4.2d, v2.2d
 	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
-	FMOVQ 3600(R5), F5
+	FMOVQ 3632(R5), F5
 	WORD $0x4e77cc85 // fmla v5.2d, v4.2d, v23.2d
-	FMOVQ 3632(R5), F6
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 3648(R5), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	FMOVQ 3664(R5), F6
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	FMOVQ 3680(R5), F5
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 3696(R5), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	FMOVQ 48(R5), F5
 	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
@@ -12346,30 +12286,30 @@ again4:
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
 	WORD $0x4e301c02 // and v2.16b, v0.16b, v16.16b
-	FMOVQ 1168(R5), F3
+	FMOVQ 1184(R5), F3
 	WORD $0x4e62ce23 // fmla v3.2d, v17.2d, v2.2d
 	WORD $0x4ef2d464 // fsub v4.2d, v3.2d, v18.2d
 	WORD $0x4ef3cc82 // fmls v2.2d, v4.2d, v19.2d
 	WORD $0x4ef4cc82 // fmls v2.2d, v4.2d, v20.2d
 	WORD $0x4ef5cc82 // fmls v2.2d, v4.2d, v21.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 3520(R5), F5
+	FMOVQ 3552(R5), F5
 	WORD $0x4e76cc85 // fmla v5.2d, v4.2d, v22.2d
-	FMOVQ 3552(R5), F6
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 3568(R5), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	FMOVQ 3584(R5), F6
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	FMOVQ 3600(R5), F5
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 3616(R5), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	WORD $0x6e62dc85 // fmul v5.2d, v4.2d, v2.2d
 	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
-	FMOVQ 3600(R5), F5
+	FMOVQ 3632(R5), F5
 	WORD $0x4e77cc85 // fmla v5.2d, v4.2d, v23.2d
-	FMOVQ 3632(R5), F6
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 3648(R5), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	FMOVQ 3664(R5), F6
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	FMOVQ 3680(R5), F5
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 3696(R5), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	FMOVQ 48(R5), F5
 	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
@@ -12401,13 +12341,13 @@ TEXT ·asinFloat64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 1392(R5), F17
-	FMOVQ 3696(R5), F18
-	FMOVQ 1600(R5), F19
-	FMOVQ 3872(R5), F20
-	FMOVQ 1936(R5), F21
-	FMOVQ 3888(R5), F22
+	FMOVQ 1936(R5), F16
+	FMOVQ 1600(R5), F17
+	FMOVQ 3728(R5), F18
+	FMOVQ 1616(R5), F19
+	FMOVQ 3904(R5), F20
+	FMOVQ 1968(R5), F21
+	FMOVQ 3920(R5), F22
 	SUBS $2, R4
 	BLT past1
 again2:
@@ -12415,16 +12355,12 @@ again2:
 	WORD $0x4e301c01 // and v1.16b, v0.16b, v16.16b
 	WORD $0x6e61e622 // fcmge v2.2d, v17.2d, v1.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	FMOVQ 1392(R5), F4
+	FMOVQ 1600(R5), F4
 	WORD $0x4ee1ce24 // fmls v4.2d, v17.2d, v1.2d
 	VMOV V2.B16, V5.B16
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	FMOVQ 3680(R5), F3
+	FMOVQ 3712(R5), F3
 	WORD $0x4e72cca3 // fmla v3.2d, v5.2d, v18.2d
-	FMOVQ 3712(R5), F4
-	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
-	FMOVQ 3728(R5), F3
-	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
 	FMOVQ 3744(R5), F4
 	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
 	FMOVQ 3760(R5), F3
@@ -12441,7 +12377,11 @@ again2:
 	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
 	FMOVQ 3856(R5), F3
 	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
-	FMOVQ 1360(R5), F4
+	FMOVQ 3872(R5), F4
+	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
+	FMOVQ 3888(R5), F3
+	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
+	FMOVQ 1376(R5), F4
 	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
 	WORD $0x6ee1f8a3 // fsqrt v3.2d, v5.2d
 	VMOV V2.B16, V6.B16
@@ -12479,16 +12419,12 @@ again4:
 	WORD $0x4e301c01 // and v1.16b, v0.16b, v16.16b
 	WORD $0x6e61e622 // fcmge v2.2d, v17.2d, v1.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	FMOVQ 1392(R5), F4
+	FMOVQ 1600(R5), F4
 	WORD $0x4ee1ce24 // fmls v4.2d, v17.2d, v1.2d
 	VMOV V2.B16, V5.B16
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	FMOVQ 3680(R5), F3
+	FMOVQ 3712(R5), F3
 	WORD $0x4e72cca3 // fmla v3.2d, v5.2d, v18.2d
-	FMOVQ 3712(R5), F4
-	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
-	FMOVQ 3728(R5), F3
-	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
 	FMOVQ 3744(R5), F4
 	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
 	FMOVQ 3760(R5), F3
@@ -12505,7 +12441,11 @@ again4:
 	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
 	FMOVQ 3856(R5), F3
 	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
-	FMOVQ 1360(R5), F4
+	FMOVQ 3872(R5), F4
+	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
+	FMOVQ 3888(R5), F3
+	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
+	FMOVQ 1376(R5), F4
 	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
 	WORD $0x6ee1f8a3 // fsqrt v3.2d, v5.2d
 	VMOV V2.B16, V6.B16
@@ -12539,13 +12479,13 @@ TEXT ·asinFloat32NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 1392(R5), F17
-	FMOVQ 3920(R5), F18
-	FMOVQ 1600(R5), F19
-	FMOVQ 3872(R5), F20
-	FMOVQ 1936(R5), F21
-	FMOVQ 3888(R5), F22
+	FMOVQ 1936(R5), F16
+	FMOVQ 1600(R5), F17
+	FMOVQ 3952(R5), F18
+	FMOVQ 1616(R5), F19
+	FMOVQ 3904(R5), F20
+	FMOVQ 1968(R5), F21
+	FMOVQ 3920(R5), F22
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -12554,16 +12494,12 @@ again2:
 	WORD $0x4e301c22 // and v2.16b, v1.16b, v16.16b
 	WORD $0x6e62e623 // fcmge v3.2d, v17.2d, v2.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 1392(R5), F5
+	FMOVQ 1600(R5), F5
 	WORD $0x4ee2ce25 // fmls v5.2d, v17.2d, v2.2d
 	VMOV V3.B16, V6.B16
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 3904(R5), F4
+	FMOVQ 3936(R5), F4
 	WORD $0x4e72ccc4 // fmla v4.2d, v6.2d, v18.2d
-	FMOVQ 3936(R5), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	FMOVQ 3952(R5), F4
-	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 	FMOVQ 3968(R5), F5
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	FMOVQ 3984(R5), F4
@@ -12571,6 +12507,10 @@ again2:
 	FMOVQ 4000(R5), F5
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	FMOVQ 4016(R5), F4
+	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
+	FMOVQ 4032(R5), F5
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 4048(R5), F4
 	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 	WORD $0x6ee1f8c5 // fsqrt v5.2d, v6.2d
 	VMOV V3.B16, V7.B16
@@ -12591,16 +12531,12 @@ again2:
 	WORD $0x4e301c02 // and v2.16b, v0.16b, v16.16b
 	WORD $0x6e62e623 // fcmge v3.2d, v17.2d, v2.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 1392(R5), F5
+	FMOVQ 1600(R5), F5
 	WORD $0x4ee2ce25 // fmls v5.2d, v17.2d, v2.2d
 	VMOV V3.B16, V6.B16
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 3904(R5), F4
+	FMOVQ 3936(R5), F4
 	WORD $0x4e72ccc4 // fmla v4.2d, v6.2d, v18.2d
-	FMOVQ 3936(R5), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	FMOVQ 3952(R5), F4
-	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 	FMOVQ 3968(R5), F5
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	FMOVQ 3984(R5), F4
@@ -12608,6 +12544,10 @@ again2:
 	FMOVQ 4000(R5), F5
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	FMOVQ 4016(R5), F4
+	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
+	FMOVQ 4032(R5), F5
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 4048(R5), F4
 	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 	WORD $0x6ee1f8c5 // fsqrt v5.2d, v6.2d
 	VMOV V3.B16, V7.B16
@@ -12647,16 +12587,12 @@ again4:
 	WORD $0x4e301c22 // and v2.16b, v1.16b, v16.16b
 	WORD $0x6e62e623 // fcmge v3.2d, v17.2d, v2.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 1392(R5), F5
+	FMOVQ 1600(R5), F5
 	WORD $0x4ee2ce25 // fmls v5.2d, v17.2d, v2.2d
 	VMOV V3.B16, V6.B16
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 3904(R5), F4
+	FMOVQ 3936(R5), F4
 	WORD $0x4e72ccc4 // fmla v4.2d, v6.2d, v18.2d
-	FMOVQ 3936(R5), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	FMOVQ 3952(R5), F4
-	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 	FMOVQ 3968(R5), F5
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	FMOVQ 3984(R5), F4
@@ -12664,6 +12600,10 @@ again4:
 	FMOVQ 4000(R5), F5
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	FMOVQ 4016(R5), F4
+	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
+	FMOVQ 4032(R5), F5
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 4048(R5), F4
 	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 	WORD $0x6ee1f8c5 // fsqrt v5.2d, v6.2d
 	VMOV V3.B16, V7.B16
@@ -12684,16 +12624,12 @@ again4:
 	WORD $0x4e301c02 // and v2.16b, v0.16b, v16.16b
 	WORD $0x6e62e623 // fcmge v3.2d, v17.2d, v2.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 1392(R5), F5
+	FMOVQ 1600(R5), F5
 	WORD $0x4ee2ce25 // fmls v5.2d, v17.2d, v2.2d
 	VMOV V3.B16, V6.B16
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 3904(R5), F4
+	FMOVQ 3936(R5), F4
 	WORD $0x4e72ccc4 // fmla v4.2d, v6.2d, v18.2d
-	FMOVQ 3936(R5), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	FMOVQ 3952(R5), F4
-	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 	FMOVQ 3968(R5), F5
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	FMOVQ 3984(R5), F4
@@ -12701,6 +12637,10 @@ again4:
 	FMOVQ 4000(R5), F5
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	FMOVQ 4016(R5), F4
+	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
+	FMOVQ 4032(R5), F5
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 4048(R5), F4
 	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 	WORD $0x6ee1f8c5 // fsqrt v5.2d, v6.2d
 	VMOV V3.B16, V7.B16
@@ -12735,15 +12675,15 @@ TEXT ·acosFloat64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 1392(R5), F17
-	FMOVQ 3696(R5), F18
-	FMOVQ 1600(R5), F19
+	FMOVQ 1936(R5), F16
+	FMOVQ 1600(R5), F17
+	FMOVQ 3728(R5), F18
+	FMOVQ 1616(R5), F19
 	FMOVQ 16(R5), F20
-	FMOVQ 1984(R5), F21
-	FMOVQ 1936(R5), F22
-	FMOVQ 3872(R5), F23
-	FMOVQ 3888(R5), F24
+	FMOVQ 2016(R5), F21
+	FMOVQ 1968(R5), F22
+	FMOVQ 3904(R5), F23
+	FMOVQ 3920(R5), F24
 	SUBS $2, R4
 	BLT past1
 again2:
@@ -12751,16 +12691,12 @@ again2:
 	WORD $0x4e301c01 // and v1.16b, v0.16b, v16.16b
 	WORD $0x6e61e622 // fcmge v2.2d, v17.2d, v1.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	FMOVQ 1392(R5), F4
+	FMOVQ 1600(R5), F4
 	WORD $0x4ee1ce24 // fmls v4.2d, v17.2d, v1.2d
 	VMOV V2.B16, V5.B16
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	FMOVQ 3680(R5), F3
+	FMOVQ 3712(R5), F3
 	WORD $0x4e72cca3 // fmla v3.2d, v5.2d, v18.2d
-	FMOVQ 3712(R5), F4
-	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
-	FMOVQ 3728(R5), F3
-	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
 	FMOVQ 3744(R5), F4
 	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
 	FMOVQ 3760(R5), F3
@@ -12777,7 +12713,11 @@ again2:
 	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
 	FMOVQ 3856(R5), F3
 	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
-	FMOVQ 1360(R5), F4
+	FMOVQ 3872(R5), F4
+	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
+	FMOVQ 3888(R5), F3
+	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
+	FMOVQ 1376(R5), F4
 	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
 	WORD $0x6ee1f8a3 // fsqrt v3.2d, v5.2d
 	VMOV V2.B16, V6.B16
@@ -12819,16 +12759,12 @@ again4:
 	WORD $0x4e301c01 // and v1.16b, v0.16b, v16.16b
 	WORD $0x6e61e622 // fcmge v2.2d, v17.2d, v1.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	FMOVQ 1392(R5), F4
+	FMOVQ 1600(R5), F4
 	WORD $0x4ee1ce24 // fmls v4.2d, v17.2d, v1.2d
 	VMOV V2.B16, V5.B16
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	FMOVQ 3680(R5), F3
+	FMOVQ 3712(R5), F3
 	WORD $0x4e72cca3 // fmla v3.2d, v5.2d, v18.2d
-	FMOVQ 3712(R5), F4
-	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
-	FMOVQ 3728(R5), F3
-	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
 	FMOVQ 3744(R5), F4
 	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
 	FMOVQ 3760(R5), F3
@@ -12845,7 +12781,11 @@ again4:
 	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
 	FMOVQ 3856(R5), F3
 	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
-	FMOVQ 1360(R5), F4
+	FMOVQ 3872(R5), F4
+	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
+	FMOVQ 3888(R5), F3
+	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
+	FMOVQ 1376(R5), F4
 	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
 	WORD $0x6ee1f8a3 // fsqrt v3.2d, v5.2d
 	VMOV V2.B16, V6.B16
@@ -12883,15 +12823,15 @@ TEXT ·acosFloat32NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 1392(R5), F17
-	FMOVQ 3920(R5), F18
-	FMOVQ 1600(R5), F19
+	FMOVQ 1936(R5), F16
+	FMOVQ 1600(R5), F17
+	FMOVQ 3952(R5), F18
+	FMOVQ 1616(R5), F19
 	FMOVQ 16(R5), F20
-	FMOVQ 1984(R5), F21
-	FMOVQ 1936(R5), F22
-	FMOVQ 3872(R5), F23
-	FMOVQ 3888(R5), F24
+	FMOVQ 2016(R5), F21
+	FMOVQ 1968(R5), F22
+	FMOVQ 3904(R5), F23
+	FMOVQ 3920(R5), F24
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -12900,16 +12840,12 @@ again2:
 	WORD $0x4e301c22 // and v2.16b, v1.16b, v16.16b
 	WORD $0x6e62e623 // fcmge v3.2d, v17.2d, v2.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 1392(R5), F5
+	FMOVQ 1600(R5), F5
 	WORD $0x4ee2ce25 // fmls v5.2d, v17.2d, v2.2d
 	VMOV V3.B16, V6.B16
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 3904(R5), F4
+	FMOVQ 3936(R5), F4
 	WORD $0x4e72ccc4 // fmla v4.2d, v6.2d, v18.2d
-	FMOVQ 3936(R5), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	FMOVQ 3952(R5), F4
-	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 	FMOVQ 3968(R5), F5
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	FMOVQ 3984(R5), F4
@@ -12917,6 +12853,10 @@ again2:
 	FMOVQ 4000(R5), F5
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	FMOVQ 4016(R5), F4
+	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
+	FMOVQ 4032(R5), F5
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 4048(R5), F4
 	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 	WORD $0x6ee1f8c5 // fsqrt v5.2d, v6.2d
 	VMOV V3.B16, V7.B16
@@ -12941,16 +12881,12 @@ again2:
 	WORD $0x4e301c02 // and v2.16b, v0.16b, v16.16b
 	WORD $0x6e62e623 // fcmge v3.2d, v17.2d, v2.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 1392(R5), F5
+	FMOVQ 1600(R5), F5
 	WORD $0x4ee2ce25 // fmls v5.2d, v17.2d, v2.2d
 	VMOV V3.B16, V6.B16
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 3904(R5), F4
+	FMOVQ 3936(R5), F4
 	WORD $0x4e72ccc4 // fmla v4.2d, v6.2d, v18.2d
-	FMOVQ 3936(R5), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	FMOVQ 3952(R5), F4
-	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 	FMOVQ 3968(R5), F5
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	FMOVQ 3984(R5), F4
@@ -12958,6 +12894,10 @@ again2:
 	FMOVQ 4000(R5), F5
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	FMOVQ 4016(R5), F4
+	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
+	FMOVQ 4032(R5), F5
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 4048(R5), F4
 	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 	WORD $0x6ee1f8c5 // fsqrt v5.2d, v6.2d
 	VMOV V3.B16, V7.B16
@@ -13001,16 +12941,12 @@ again4:
 	WORD $0x4e301c22 // and v2.16b, v1.16b, v16.16b
 	WORD $0x6e62e623 // fcmge v3.2d, v17.2d, v2.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 1392(R5), F5
+	FMOVQ 1600(R5), F5
 	WORD $0x4ee2ce25 // fmls v5.2d, v17.2d, v2.2d
 	VMOV V3.B16, V6.B16
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 3904(R5), F4
+	FMOVQ 3936(R5), F4
 	WORD $0x4e72ccc4 // fmla v4.2d, v6.2d, v18.2d
-	FMOVQ 3936(R5), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	FMOVQ 3952(R5), F4
-	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 	FMOVQ 3968(R5), F5
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	FMOVQ 3984(R5), F4
@@ -13018,6 +12954,10 @@ again4:
 	FMOVQ 4000(R5), F5
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	FMOVQ 4016(R5), F4
+	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
+	FMOVQ 4032(R5), F5
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 4048(R5), F4
 	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 	WORD $0x6ee1f8c5 // fsqrt v5.2d, v6.2d
 	VMOV V3.B16, V7.B16
@@ -13042,16 +12982,12 @@ again4:
 	WORD $0x4e301c02 // and v2.16b, v0.16b, v16.16b
 	WORD $0x6e62e623 // fcmge v3.2d, v17.2d, v2.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 1392(R5), F5
+	FMOVQ 1600(R5), F5
 	WORD $0x4ee2ce25 // fmls v5.2d, v17.2d, v2.2d
 	VMOV V3.B16, V6.B16
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 3904(R5), F4
+	FMOVQ 3936(R5), F4
 	WORD $0x4e72ccc4 // fmla v4.2d, v6.2d, v18.2d
-	FMOVQ 3936(R5), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	FMOVQ 3952(R5), F4
-	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 	FMOVQ 3968(R5), F5
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	FMOVQ 3984(R5), F4
@@ -13059,6 +12995,10 @@ again4:
 	FMOVQ 4000(R5), F5
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	FMOVQ 4016(R5), F4
+	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
+	FMOVQ 4032(R5), F5
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ 4048(R5), F4
 	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 	WORD $0x6ee1f8c5 // fsqrt v5.2d, v6.2d
 	VMOV V3.B16, V7.B16
@@ -13097,14 +13037,14 @@ TEXT ·atanFloat64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
+	FMOVQ 1936(R5), F16
 	FMOVQ 48(R5), F17
-	FMOVQ 1600(R5), F18
-	FMOVQ 4048(R5), F19
+	FMOVQ 1616(R5), F18
+	FMOVQ 4080(R5), F19
 	FMOVQ 16(R5), F20
-	FMOVQ 1936(R5), F21
-	FMOVQ 3872(R5), F22
-	FMOVQ 3888(R5), F23
+	FMOVQ 1968(R5), F21
+	FMOVQ 3904(R5), F22
+	FMOVQ 3920(R5), F23
 	SUBS $2, R4
 	BLT past1
 again2:
@@ -13127,12 +13067,8 @@ again2:
 	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
 	WORD $0x6e64fcc1 // fdiv v1.2d, v6.2d, v4.2d
 	WORD $0x6e61dc24 // fmul v4.2d, v1.2d, v1.2d
-	FMOVQ 4032(R5), F5
+	FMOVQ 4064(R5), F5
 	WORD $0x4e73cc85 // fmla v5.2d, v4.2d, v19.2d
-	FMOVQ 4064(R5), F6
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 4080(R5), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	FMOVQ 4096(R5), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	FMOVQ 4112(R5), F5
@@ -13150,6 +13086,10 @@ again2:
 	FMOVQ 4208(R5), F5
 	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	FMOVQ 4224(R5), F6
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	FMOVQ 4240(R5), F5
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 4256(R5), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
 	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
@@ -13196,12 +13136,8 @@ again4:
 	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
 	WORD $0x6e64fcc1 // fdiv v1.2d, v6.2d, v4.2d
 	WORD $0x6e61dc24 // fmul v4.2d, v1.2d, v1.2d
-	FMOVQ 4032(R5), F5
+	FMOVQ 4064(R5), F5
 	WORD $0x4e73cc85 // fmla v5.2d, v4.2d, v19.2d
-	FMOVQ 4064(R5), F6
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 4080(R5), F5
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	FMOVQ 4096(R5), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	FMOVQ 4112(R5), F5
@@ -13219,6 +13155,10 @@ again4:
 	FMOVQ 4208(R5), F5
 	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	FMOVQ 4224(R5), F6
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	FMOVQ 4240(R5), F5
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 4256(R5), F6
 	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
 	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
 	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
@@ -13246,14 +13186,14 @@ TEXT ·atanFloat32NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
+	FMOVQ 1936(R5), F16
 	FMOVQ 48(R5), F17
-	FMOVQ 1600(R5), F18
-	FMOVQ 4256(R5), F19
+	FMOVQ 1616(R5), F18
+	FMOVQ 4288(R5), F19
 	FMOVQ 16(R5), F20
-	FMOVQ 1936(R5), F21
-	FMOVQ 3872(R5), F22
-	FMOVQ 3888(R5), F23
+	FMOVQ 1968(R5), F21
+	FMOVQ 3904(R5), F22
+	FMOVQ 3920(R5), F23
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -13277,12 +13217,8 @@ again2:
 	WORD $0x6e661c45 // bsl v5.16b, v2.16b, v6.16b
 	WORD $0x6e65fce2 // fdiv v2.2d, v7.2d, v5.2d
 	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	FMOVQ 4240(R5), F6
+	FMOVQ 4272(R5), F6
 	WORD $0x4e73cca6 // fmla v6.2d, v5.2d, v19.2d
-	FMOVQ 4272(R5), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 4288(R5), F6
-	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	FMOVQ 4304(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 4320(R5), F6
@@ -13290,6 +13226,10 @@ again2:
 	FMOVQ 4336(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 4352(R5), F6
+	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
+	FMOVQ 4368(R5), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	FMOVQ 4384(R5), F6
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
 	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
@@ -13319,12 +13259,8 @@ again2:
 	WORD $0x6e661c45 // bsl v5.16b, v2.16b, v6.16b
 	WORD $0x6e65fce2 // fdiv v2.2d, v7.2d, v5.2d
 	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	FMOVQ 4240(R5), F6
+	FMOVQ 4272(R5), F6
 	WORD $0x4e73cca6 // fmla v6.2d, v5.2d, v19.2d
-	FMOVQ 4272(R5), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 4288(R5), F6
-	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	FMOVQ 4304(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 4320(R5), F6
@@ -13332,6 +13268,10 @@ again2:
 	FMOVQ 4336(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 4352(R5), F6
+	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
+	FMOVQ 4368(R5), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	FMOVQ 4384(R5), F6
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
 	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
@@ -13380,12 +13320,8 @@ again4:
 	WORD $0x6e661c45 // bsl v5.16b, v2.16b, v6.16b
 	WORD $0x6e65fce2 // fdiv v2.2d, v7.2d, v5.2d
 	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	FMOVQ 4240(R5), F6
+	FMOVQ 4272(R5), F6
 	WORD $0x4e73cca6 // fmla v6.2d, v5.2d, v19.2d
-	FMOVQ 4272(R5), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 4288(R5), F6
-	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	FMOVQ 4304(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 4320(R5), F6
@@ -13393,6 +13329,10 @@ again4:
 	FMOVQ 4336(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 4352(R5), F6
+	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
+	FMOVQ 4368(R5), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	FMOVQ 4384(R5), F6
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
 	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
@@ -13422,12 +13362,8 @@ again4:
 	WORD $0x6e661c45 // bsl v5.16b, v2.16b, v6.16b
 	WORD $0x6e65fce2 // fdiv v2.2d, v7.2d, v5.2d
 	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	FMOVQ 4240(R5), F6
+	FMOVQ 4272(R5), F6
 	WORD $0x4e73cca6 // fmla v6.2d, v5.2d, v19.2d
-	FMOVQ 4272(R5), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 4288(R5), F6
-	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	FMOVQ 4304(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 4320(R5), F6
@@ -13435,6 +13371,10 @@ again4:
 	FMOVQ 4336(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 4352(R5), F6
+	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
+	FMOVQ 4368(R5), F7
+	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
+	FMOVQ 4384(R5), F6
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
 	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
@@ -13463,25 +13403,25 @@ TEXT ·sinhFloat64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 4368(R5), F17
-	FMOVQ 1184(R5), F18
-	FMOVQ 1168(R5), F19
-	FMOVQ 1200(R5), F20
-	FMOVQ 1216(R5), F21
+	FMOVQ 1936(R5), F16
+	FMOVQ 4400(R5), F17
+	FMOVQ 1200(R5), F18
+	FMOVQ 1184(R5), F19
+	FMOVQ 1216(R5), F20
+	FMOVQ 1232(R5), F21
 	FMOVQ 1456(R5), F22
-	FMOVQ 4384(R5), F23
-	FMOVQ 1408(R5), F24
+	FMOVQ 4416(R5), F23
+	FMOVQ 1648(R5), F24
 	FMOVQ 48(R5), F25
-	FMOVQ 1392(R5), F26
-	FMOVQ 1600(R5), F27
+	FMOVQ 1408(R5), F26
+	FMOVQ 1616(R5), F27
 	SUBS $2, R4
 	BLT past1
 again2:
 	FMOVQ 0(R1), F0
 	WORD $0x4e301c01 // and v1.16b, v0.16b, v16.16b
 	WORD $0x4ee1f621 // fmin v1.2d, v17.2d, v1.2d
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce42 // fmla v2.2d, v18.2d, v1.2d
 	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
 	WORD $0x4ef4cc41 // fmls v1.2d, v2.2d, v20.2d
@@ -13504,7 +13444,7 @@ again2:
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 1584(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1392(R5), F4
+	FMOVQ 1600(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
 	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
@@ -13518,13 +13458,11 @@ again2:
 	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
 	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
-	WORD $0x6e7adc43 // fmul v3.2d, v2.2d, v26.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x4e78d464 // fadd v4.2d, v3.2d, v24.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4e7ad442 // fadd v2.2d, v2.2d, v26.2d
+	WORD $0x6f7f0443 // ushr v3.2d, v2.2d, #1
+	WORD $0x4f745464 // shl v4.2d, v3.2d, #52
 	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	WORD $0x6ee38442 // sub v2.2d, v2.2d, v3.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
@@ -13550,7 +13488,7 @@ again4:
 	FMOVQ 0(R1), F0
 	WORD $0x4e301c01 // and v1.16b, v0.16b, v16.16b
 	WORD $0x4ee1f621 // fmin v1.2d, v17.2d, v1.2d
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce42 // fmla v2.2d, v18.2d, v1.2d
 	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
 	WORD $0x4ef4cc41 // fmls v1.2d, v2.2d, v20.2d
@@ -13573,7 +13511,7 @@ again4:
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 1584(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1392(R5), F4
+	FMOVQ 1600(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
 	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
@@ -13587,13 +13525,11 @@ again4:
 	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
 	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
-	WORD $0x6e7adc43 // fmul v3.2d, v2.2d, v26.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x4e78d464 // fadd v4.2d, v3.2d, v24.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4e7ad442 // fadd v2.2d, v2.2d, v26.2d
+	WORD $0x6f7f0443 // ushr v3.2d, v2.2d, #1
+	WORD $0x4f745464 // shl v4.2d, v3.2d, #52
 	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	WORD $0x6ee38442 // sub v2.2d, v2.2d, v3.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
@@ -13616,18 +13552,18 @@ TEXT ·sinhFloat32NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 4368(R5), F17
-	FMOVQ 1184(R5), F18
-	FMOVQ 1168(R5), F19
-	FMOVQ 1200(R5), F20
-	FMOVQ 1216(R5), F21
-	FMOVQ 4416(R5), F22
-	FMOVQ 4384(R5), F23
-	FMOVQ 1408(R5), F24
+	FMOVQ 1936(R5), F16
+	FMOVQ 4400(R5), F17
+	FMOVQ 1200(R5), F18
+	FMOVQ 1184(R5), F19
+	FMOVQ 1216(R5), F20
+	FMOVQ 1232(R5), F21
+	FMOVQ 4448(R5), F22
+	FMOVQ 4416(R5), F23
+	FMOVQ 1648(R5), F24
 	FMOVQ 48(R5), F25
-	FMOVQ 1392(R5), F26
-	FMOVQ 1600(R5), F27
+	FMOVQ 1408(R5), F26
+	FMOVQ 1616(R5), F27
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -13635,22 +13571,22 @@ again2:
 	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
 	WORD $0x4e301c22 // and v2.16b, v1.16b, v16.16b
 	WORD $0x4ee2f622 // fmin v2.2d, v17.2d, v2.2d
-	FMOVQ 1168(R5), F3
+	FMOVQ 1184(R5), F3
 	WORD $0x4e62ce43 // fmla v3.2d, v18.2d, v2.2d
 	WORD $0x4ef3d463 // fsub v3.2d, v3.2d, v19.2d
 	WORD $0x4ef4cc62 // fmls v2.2d, v3.2d, v20.2d
 	WORD $0x4ef5cc62 // fmls v2.2d, v3.2d, v21.2d
-	FMOVQ 4400(R5), F4
+	FMOVQ 4432(R5), F4
 	WORD $0x4e76cc44 // fmla v4.2d, v2.2d, v22.2d
-	FMOVQ 4432(R5), F5
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	FMOVQ 4448(R5), F4
-	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
 	FMOVQ 4464(R5), F5
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	FMOVQ 4480(R5), F4
 	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
-	FMOVQ 1392(R5), F5
+	FMOVQ 4496(R5), F5
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	FMOVQ 4512(R5), F4
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 1600(R5), F5
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
 	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
@@ -13664,13 +13600,11 @@ again2:
 	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
 	WORD $0x4ef9d463 // fsub v3.2d, v3.2d, v25.2d
-	WORD $0x6e7adc64 // fmul v4.2d, v3.2d, v26.2d
-	WORD $0x4e618884 // frintn v4.2d, v4.2d
-	WORD $0x4e78d485 // fadd v5.2d, v4.2d, v24.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x4e7ad463 // fadd v3.2d, v3.2d, v26.2d
+	WORD $0x6f7f0464 // ushr v4.2d, v3.2d, #1
+	WORD $0x4f745485 // shl v5.2d, v4.2d, #52
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	WORD $0x6ee48463 // sub v3.2d, v3.2d, v4.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
@@ -13679,22 +13613,22 @@ again2:
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
 	WORD $0x4e301c02 // and v2.16b, v0.16b, v16.16b
 	WORD $0x4ee2f622 // fmin v2.2d, v17.2d, v2.2d
-	FMOVQ 1168(R5), F3
+	FMOVQ 1184(R5), F3
 	WORD $0x4e62ce43 // fmla v3.2d, v18.2d, v2.2d
 	WORD $0x4ef3d463 // fsub v3.2d, v3.2d, v19.2d
 	WORD $0x4ef4cc62 // fmls v2.2d, v3.2d, v20.2d
 	WORD $0x4ef5cc62 // fmls v2.2d, v3.2d, v21.2d
-	FMOVQ 4400(R5), F4
+	FMOVQ 4432(R5), F4
 	WORD $0x4e76cc44 // fmla v4.2d, v2.2d, v22.2d
-	FMOVQ 4432(R5), F5
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	FMOVQ 4448(R5), F4
-	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
 	FMOVQ 4464(R5), F5
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	FMOVQ 4480(R5), F4
 	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
-	FMOVQ 1392(R5), F5
+	FMOVQ 4496(R5), F5
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	FMOVQ 4512(R5), F4
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 1600(R5), F5
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
 	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
@@ -13708,13 +13642,11 @@ again2:
 	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
 	WORD $0x4ef9d463 // fsub v3.2d, v3.2d, v25.2d
-	WORD $0x6e7adc64 // fmul v4.2d, v3.2d, v26.2d
-	WORD $0x4e618884 // frintn v4.2d, v4.2d
-	WORD $0x4e78d485 // fadd v5.2d, v4.2d, v24.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x4e7ad463 // fadd v3.2d, v3.2d, v26.2d
+	WORD $0x6f7f0464 // ushr v4.2d, v3.2d, #1
+	WORD $0x4f745485 // shl v5.2d, v4.2d, #52
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	WORD $0x6ee48463 // sub v3.2d, v3.2d, v4.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
@@ -13742,22 +13674,22 @@ again4:
 	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
 	WORD $0x4e301c22 // and v2.16b, v1.16b, v16.16b
 	WORD $0x4ee2f622 // fmin v2.2d, v17.2d, v2.2d
-	FMOVQ 1168(R5), F3
+	FMOVQ 1184(R5), F3
 	WORD $0x4e62ce43 // fmla v3.2d, v18.2d, v2.2d
 	WORD $0x4ef3d463 // fsub v3.2d, v3.2d, v19.2d
 	WORD $0x4ef4cc62 // fmls v2.2d, v3.2d, v20.2d
 	WORD $0x4ef5cc62 // fmls v2.2d, v3.2d, v21.2d
-	FMOVQ 4400(R5), F4
+	FMOVQ 4432(R5), F4
 	WORD $0x4e76cc44 // fmla v4.2d, v2.2d, v22.2d
-	FMOVQ 4432(R5), F5
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	FMOVQ 4448(R5), F4
-	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
 	FMOVQ 4464(R5), F5
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	FMOVQ 4480(R5), F4
 	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
-	FMOVQ 1392(R5), F5
+	FMOVQ 4496(R5), F5
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	FMOVQ 4512(R5), F4
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 1600(R5), F5
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
 	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
@@ -13771,13 +13703,11 @@ again4:
 	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
 	WORD $0x4ef9d463 // fsub v3.2d, v3.2d, v25.2d
-	WORD $0x6e7adc64 // fmul v4.2d, v3.2d, v26.2d
-	WORD $0x4e618884 // frintn v4.2d, v4.2d
-	WORD $0x4e78d485 // fadd v5.2d, v4.2d, v24.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x4e7ad463 // fadd v3.2d, v3.2d, v26.2d
+	WORD $0x6f7f0464 // ushr v4.2d, v3.2d, #1
+	WORD $0x4f745485 // shl v5.2d, v4.2d, #52
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	WORD $0x6ee48463 // sub v3.2d, v3.2d, v4.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
@@ -13786,22 +13716,22 @@ again4:
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
 	WORD $0x4e301c02 // and v2.16b, v0.16b, v16.16b
 	WORD $0x4ee2f622 // fmin v2.2d, v17.2d, v2.2d
-	FMOVQ 1168(R5), F3
+	FMOVQ 1184(R5), F3
 	WORD $0x4e62ce43 // fmla v3.2d, v18.2d, v2.2d
 	WORD $0x4ef3d463 // fsub v3.2d, v3.2d, v19.2d
 	WORD $0x4ef4cc62 // fmls v2.2d, v3.2d, v20.2d
 	WORD $0x4ef5cc62 // fmls v2.2d, v3.2d, v21.2d
-	FMOVQ 4400(R5), F4
+	FMOVQ 4432(R5), F4
 	WORD $0x4e76cc44 // fmla v4.2d, v2.2d, v22.2d
-	FMOVQ 4432(R5), F5
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	FMOVQ 4448(R5), F4
-	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
 	FMOVQ 4464(R5), F5
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	FMOVQ 4480(R5), F4
 	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
-	FMOVQ 1392(R5), F5
+	FMOVQ 4496(R5), F5
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	FMOVQ 4512(R5), F4
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 1600(R5), F5
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
 	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
@@ -13815,13 +13745,11 @@ again4:
 	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
 	WORD $0x4ef9d463 // fsub v3.2d, v3.2d, v25.2d
-	WORD $0x6e7adc64 // fmul v4.2d, v3.2d, v26.2d
-	WORD $0x4e618884 // frintn v4.2d, v4.2d
-	WORD $0x4e78d485 // fadd v5.2d, v4.2d, v24.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x4e7ad463 // fadd v3.2d, v3.2d, v26.2d
+	WORD $0x6f7f0464 // ushr v4.2d, v3.2d, #1
+	WORD $0x4f745485 // shl v5.2d, v4.2d, #52
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	WORD $0x6ee48463 // sub v3.2d, v3.2d, v4.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
@@ -13845,24 +13773,24 @@ TEXT ·coshFloat64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 4368(R5), F17
-	FMOVQ 1184(R5), F18
-	FMOVQ 1168(R5), F19
-	FMOVQ 1200(R5), F20
-	FMOVQ 1216(R5), F21
+	FMOVQ 1936(R5), F16
+	FMOVQ 4400(R5), F17
+	FMOVQ 1200(R5), F18
+	FMOVQ 1184(R5), F19
+	FMOVQ 1216(R5), F20
+	FMOVQ 1232(R5), F21
 	FMOVQ 1456(R5), F22
-	FMOVQ 4384(R5), F23
-	FMOVQ 1408(R5), F24
+	FMOVQ 4416(R5), F23
+	FMOVQ 1648(R5), F24
 	FMOVQ 48(R5), F25
-	FMOVQ 1392(R5), F26
+	FMOVQ 1408(R5), F26
 	SUBS $2, R4
 	BLT past1
 again2:
 	FMOVQ 0(R1), F0
 	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
 	WORD $0x4ee0f620 // fmin v0.2d, v17.2d, v0.2d
-	FMOVQ 1168(R5), F1
+	FMOVQ 1184(R5), F1
 	WORD $0x4e60ce41 // fmla v1.2d, v18.2d, v0.2d
 	WORD $0x4ef3d421 // fsub v1.2d, v1.2d, v19.2d
 	WORD $0x4ef4cc20 // fmls v0.2d, v1.2d, v20.2d
@@ -13885,7 +13813,7 @@ again2:
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	FMOVQ 1584(R5), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	FMOVQ 1392(R5), F3
+	FMOVQ 1600(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
 	WORD $0x4e62cc60 // fmla v0.2d, v3.2d, v2.2d
@@ -13898,13 +13826,11 @@ again2:
 	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	WORD $0x4ef9d421 // fsub v1.2d, v1.2d, v25.2d
-	WORD $0x6e7adc22 // fmul v2.2d, v1.2d, v26.2d
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	WORD $0x4e78d443 // fadd v3.2d, v2.2d, v24.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x4e7ad421 // fadd v1.2d, v1.2d, v26.2d
+	WORD $0x6f7f0422 // ushr v2.2d, v1.2d, #1
+	WORD $0x4f745443 // shl v3.2d, v2.2d, #52
 	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 0(R0)
@@ -13928,7 +13854,7 @@ again4:
 	FMOVQ 0(R1), F0
 	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
 	WORD $0x4ee0f620 // fmin v0.2d, v17.2d, v0.2d
-	FMOVQ 1168(R5), F1
+	FMOVQ 1184(R5), F1
 	WORD $0x4e60ce41 // fmla v1.2d, v18.2d, v0.2d
 	WORD $0x4ef3d421 // fsub v1.2d, v1.2d, v19.2d
 	WORD $0x4ef4cc20 // fmls v0.2d, v1.2d, v20.2d
@@ -13951,7 +13877,7 @@ again4:
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	FMOVQ 1584(R5), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	FMOVQ 1392(R5), F3
+	FMOVQ 1600(R5), F3
 	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
 	WORD $0x4e62cc60 // fmla v0.2d, v3.2d, v2.2d
@@ -13964,13 +13890,11 @@ again4:
 	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	WORD $0x4ef9d421 // fsub v1.2d, v1.2d, v25.2d
-	WORD $0x6e7adc22 // fmul v2.2d, v1.2d, v26.2d
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	WORD $0x4e78d443 // fadd v3.2d, v2.2d, v24.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x4e7ad421 // fadd v1.2d, v1.2d, v26.2d
+	WORD $0x6f7f0422 // ushr v2.2d, v1.2d, #1
+	WORD $0x4f745443 // shl v3.2d, v2.2d, #52
 	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 0(R0)
@@ -13991,17 +13915,17 @@ TEXT ·coshFloat32NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 4368(R5), F17
-	FMOVQ 1184(R5), F18
-	FMOVQ 1168(R5), F19
-	FMOVQ 1200(R5), F20
-	FMOVQ 1216(R5), F21
-	FMOVQ 4416(R5), F22
-	FMOVQ 4384(R5), F23
-	FMOVQ 1408(R5), F24
+	FMOVQ 1936(R5), F16
+	FMOVQ 4400(R5), F17
+	FMOVQ 1200(R5), F18
+	FMOVQ 1184(R5), F19
+	FMOVQ 1216(R5), F20
+	FMOVQ 1232(R5), F21
+	FMOVQ 4448(R5), F22
+	FMOVQ 4416(R5), F23
+	FMOVQ 1648(R5), F24
 	FMOVQ 48(R5), F25
-	FMOVQ 1392(R5), F26
+	FMOVQ 1408(R5), F26
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -14009,22 +13933,22 @@ again2:
 	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
 	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
 	WORD $0x4ee1f621 // fmin v1.2d, v17.2d, v1.2d
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce42 // fmla v2.2d, v18.2d, v1.2d
 	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
 	WORD $0x4ef4cc41 // fmls v1.2d, v2.2d, v20.2d
 	WORD $0x4ef5cc41 // fmls v1.2d, v2.2d, v21.2d
-	FMOVQ 4400(R5), F3
+	FMOVQ 4432(R5), F3
 	WORD $0x4e76cc23 // fmla v3.2d, v1.2d, v22.2d
-	FMOVQ 4432(R5), F4
-	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 4448(R5), F3
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
 	FMOVQ 4464(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 4480(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1392(R5), F4
+	FMOVQ 4496(R5), F4
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	FMOVQ 4512(R5), F3
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	FMOVQ 1600(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
 	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
@@ -14037,35 +13961,33 @@ again2:
 	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
 	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
-	WORD $0x6e7adc43 // fmul v3.2d, v2.2d, v26.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x4e78d464 // fadd v4.2d, v3.2d, v24.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4e7ad442 // fadd v2.2d, v2.2d, v26.2d
+	WORD $0x6f7f0443 // ushr v3.2d, v2.2d, #1
+	WORD $0x4f745464 // shl v4.2d, v3.2d, #52
 	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	WORD $0x6ee38442 // sub v2.2d, v2.2d, v3.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
 	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
 	WORD $0x4ee0f620 // fmin v0.2d, v17.2d, v0.2d
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e60ce42 // fmla v2.2d, v18.2d, v0.2d
 	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
 	WORD $0x4ef4cc40 // fmls v0.2d, v2.2d, v20.2d
 	WORD $0x4ef5cc40 // fmls v0.2d, v2.2d, v21.2d
-	FMOVQ 4400(R5), F3
+	FMOVQ 4432(R5), F3
 	WORD $0x4e76cc03 // fmla v3.2d, v0.2d, v22.2d
-	FMOVQ 4432(R5), F4
-	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	FMOVQ 4448(R5), F3
-	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
 	FMOVQ 4464(R5), F4
 	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
 	FMOVQ 4480(R5), F3
 	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
-	FMOVQ 1392(R5), F4
+	FMOVQ 4496(R5), F4
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	FMOVQ 4512(R5), F3
+	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
+	FMOVQ 1600(R5), F4
 	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
 	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
 	WORD $0x4e63cc80 // fmla v0.2d, v4.2d, v3.2d
@@ -14078,13 +14000,11 @@ again2:
 	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
 	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
-	WORD $0x6e7adc43 // fmul v3.2d, v2.2d, v26.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x4e78d464 // fadd v4.2d, v3.2d, v24.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4e7ad442 // fadd v2.2d, v2.2d, v26.2d
+	WORD $0x6f7f0443 // ushr v3.2d, v2.2d, #1
+	WORD $0x4f745464 // shl v4.2d, v3.2d, #52
 	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	WORD $0x6ee38442 // sub v2.2d, v2.2d, v3.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x4e616801 // fcvtn2 v1.4s, v0.2d
@@ -14110,22 +14030,22 @@ again4:
 	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
 	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
 	WORD $0x4ee1f621 // fmin v1.2d, v17.2d, v1.2d
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e61ce42 // fmla v2.2d, v18.2d, v1.2d
 	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
 	WORD $0x4ef4cc41 // fmls v1.2d, v2.2d, v20.2d
 	WORD $0x4ef5cc41 // fmls v1.2d, v2.2d, v21.2d
-	FMOVQ 4400(R5), F3
+	FMOVQ 4432(R5), F3
 	WORD $0x4e76cc23 // fmla v3.2d, v1.2d, v22.2d
-	FMOVQ 4432(R5), F4
-	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 4448(R5), F3
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
 	FMOVQ 4464(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 4480(R5), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 1392(R5), F4
+	FMOVQ 4496(R5), F4
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	FMOVQ 4512(R5), F3
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	FMOVQ 1600(R5), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
 	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
@@ -14138,35 +14058,33 @@ again4:
 	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
 	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
-	WORD $0x6e7adc43 // fmul v3.2d, v2.2d, v26.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x4e78d464 // fadd v4.2d, v3.2d, v24.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4e7ad442 // fadd v2.2d, v2.2d, v26.2d
+	WORD $0x6f7f0443 // ushr v3.2d, v2.2d, #1
+	WORD $0x4f745464 // shl v4.2d, v3.2d, #52
 	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	WORD $0x6ee38442 // sub v2.2d, v2.2d, v3.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
 	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
 	WORD $0x4ee0f620 // fmin v0.2d, v17.2d, v0.2d
-	FMOVQ 1168(R5), F2
+	FMOVQ 1184(R5), F2
 	WORD $0x4e60ce42 // fmla v2.2d, v18.2d, v0.2d
 	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
 	WORD $0x4ef4cc40 // fmls v0.2d, v2.2d, v20.2d
 	WORD $0x4ef5cc40 // fmls v0.2d, v2.2d, v21.2d
-	FMOVQ 4400(R5), F3
+	FMOVQ 4432(R5), F3
 	WORD $0x4e76cc03 // fmla v3.2d, v0.2d, v22.2d
-	FMOVQ 4432(R5), F4
-	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	FMOVQ 4448(R5), F3
-	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
 	FMOVQ 4464(R5), F4
 	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
 	FMOVQ 4480(R5), F3
 	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
-	FMOVQ 1392(R5), F4
+	FMOVQ 4496(R5), F4
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	FMOVQ 4512(R5), F3
+	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
+	FMOVQ 1600(R5), F4
 	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
 	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
 	WORD $0x4e63cc80 // fmla v0.2d, v4.2d, v3.2d
@@ -14179,13 +14097,11 @@ again4:
 	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
 	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
-	WORD $0x6e7adc43 // fmul v3.2d, v2.2d, v26.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x4e78d464 // fadd v4.2d, v3.2d, v24.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4e7ad442 // fadd v2.2d, v2.2d, v26.2d
+	WORD $0x6f7f0443 // ushr v3.2d, v2.2d, #1
+	WORD $0x4f745464 // shl v4.2d, v3.2d, #52
 	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	WORD $0x6ee38442 // sub v2.2d, v2.2d, v3.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x4e616801 // fcvtn2 v1.4s, v0.2d
@@ -14207,22 +14123,22 @@ TEXT ·asinhFloat64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
+	FMOVQ 1936(R5), F16
 	FMOVQ 48(R5), F17
-	FMOVQ 4496(R5), F18
-	FMOVQ 1632(R5), F19
-	FMOVQ 1648(R5), F20
-	FMOVQ 1664(R5), F21
-	FMOVQ 1680(R5), F22
-	FMOVQ 1696(R5), F23
-	FMOVQ 1728(R5), F24
-	FMOVQ 1168(R5), F25
-	FMOVQ 1408(R5), F26
-	FMOVQ 1840(R5), F27
+	FMOVQ 4528(R5), F18
+	FMOVQ 1664(R5), F19
+	FMOVQ 1680(R5), F20
+	FMOVQ 1696(R5), F21
+	FMOVQ 1712(R5), F22
+	FMOVQ 1728(R5), F23
+	FMOVQ 1760(R5), F24
+	FMOVQ 1184(R5), F25
+	FMOVQ 1648(R5), F26
+	FMOVQ 1872(R5), F27
 	FMOVQ 64(R5), F28
 	FMOVQ 16(R5), F29
-	FMOVQ 1856(R5), F30
-	FMOVQ 1872(R5), F31
+	FMOVQ 1888(R5), F30
+	FMOVQ 1904(R5), F31
 	SUBS $2, R4
 	BLT past1
 again2:
@@ -14250,12 +14166,8 @@ again2:
 	WORD $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
 	WORD $0x6e66fce6 // fdiv v6.2d, v7.2d, v6.2d
 	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 1712(R5), F9
+	FMOVQ 1744(R5), F9
 	WORD $0x4e78cd09 // fmla v9.2d, v8.2d, v24.2d
-	FMOVQ 1744(R5), F10
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	FMOVQ 1760(R5), F9
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
 	FMOVQ 1776(R5), F10
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	FMOVQ 1792(R5), F9
@@ -14263,6 +14175,10 @@ again2:
 	FMOVQ 1808(R5), F10
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	FMOVQ 1824(R5), F9
+	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
+	FMOVQ 1840(R5), F10
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	FMOVQ 1856(R5), F9
 	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
 	WORD $0x6ee0f8ea // fneg v10.2d, v7.2d
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
@@ -14287,9 +14203,9 @@ again2:
 	WORD $0x4e71d423 // fadd v3.2d, v1.2d, v17.2d
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
 	WORD $0x4e62cfe4 // fmla v4.2d, v31.2d, v2.2d
-	FMOVQ 1888(R5), F1
+	FMOVQ 1920(R5), F1
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ 1600(R5), F1
+	FMOVQ 1616(R5), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
 	FMOVQ F0, 0(R0)
@@ -14334,12 +14250,8 @@ again4:
 	WORD $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
 	WORD $0x6e66fce6 // fdiv v6.2d, v7.2d, v6.2d
 	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 1712(R5), F9
+	FMOVQ 1744(R5), F9
 	WORD $0x4e78cd09 // fmla v9.2d, v8.2d, v24.2d
-	FMOVQ 1744(R5), F10
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	FMOVQ 1760(R5), F9
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
 	FMOVQ 1776(R5), F10
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	FMOVQ 1792(R5), F9
@@ -14347,6 +14259,10 @@ again4:
 	FMOVQ 1808(R5), F10
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	FMOVQ 1824(R5), F9
+	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
+	FMOVQ 1840(R5), F10
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	FMOVQ 1856(R5), F9
 	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
 	WORD $0x6ee0f8ea // fneg v10.2d, v7.2d
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
@@ -14371,9 +14287,9 @@ again4:
 	WORD $0x4e71d423 // fadd v3.2d, v1.2d, v17.2d
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
 	WORD $0x4e62cfe4 // fmla v4.2d, v31.2d, v2.2d
-	FMOVQ 1888(R5), F1
+	FMOVQ 1920(R5), F1
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ 1600(R5), F1
+	FMOVQ 1616(R5), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
 	FMOVQ F0, 0(R0)
@@ -14394,22 +14310,22 @@ TEXT ·asinhFloat32NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
+	FMOVQ 1936(R5), F16
 	FMOVQ 48(R5), F17
-	FMOVQ 4496(R5), F18
-	FMOVQ 1632(R5), F19
-	FMOVQ 1648(R5), F20
-	FMOVQ 1664(R5), F21
-	FMOVQ 1680(R5), F22
-	FMOVQ 1696(R5), F23
-	FMOVQ 3456(R5), F24
-	FMOVQ 1168(R5), F25
-	FMOVQ 1408(R5), F26
-	FMOVQ 1840(R5), F27
+	FMOVQ 4528(R5), F18
+	FMOVQ 1664(R5), F19
+	FMOVQ 1680(R5), F20
+	FMOVQ 1696(R5), F21
+	FMOVQ 1712(R5), F22
+	FMOVQ 1728(R5), F23
+	FMOVQ 3488(R5), F24
+	FMOVQ 1184(R5), F25
+	FMOVQ 1648(R5), F26
+	FMOVQ 1872(R5), F27
 	FMOVQ 64(R5), F28
 	FMOVQ 16(R5), F29
-	FMOVQ 1856(R5), F30
-	FMOVQ 1872(R5), F31
+	FMOVQ 1888(R5), F30
+	FMOVQ 1904(R5), F31
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -14438,13 +14354,13 @@ again2:
 	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
 	WORD $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
 	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	FMOVQ 3440(R5), F10
+	FMOVQ 3472(R5), F10
 	WORD $0x4e78cd2a // fmla v10.2d, v9.2d, v24.2d
-	FMOVQ 3472(R5), F11
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	FMOVQ 3488(R5), F10
-	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
 	FMOVQ 3504(R5), F11
+	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	FMOVQ 3520(R5), F10
+	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
+	FMOVQ 3536(R5), F11
 	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
 	WORD $0x6ee0f90a // fneg v10.2d, v8.2d
 	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
@@ -14469,9 +14385,9 @@ again2:
 	WORD $0x4e71d444 // fadd v4.2d, v2.2d, v17.2d
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x4e63cfe5 // fmla v5.2d, v31.2d, v3.2d
-	FMOVQ 1888(R5), F2
+	FMOVQ 1920(R5), F2
 	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	FMOVQ 1600(R5), F2
+	FMOVQ 1616(R5), F2
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
@@ -14499,13 +14415,13 @@ again2:
 	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
 	WORD $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
 	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	FMOVQ 3440(R5), F10
+	FMOVQ 3472(R5), F10
 	WORD $0x4e78cd2a // fmla v10.2d, v9.2d, v24.2d
-	FMOVQ 3472(R5), F11
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	FMOVQ 3488(R5), F10
-	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
 	FMOVQ 3504(R5), F11
+	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	FMOVQ 3520(R5), F10
+	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
+	FMOVQ 3536(R5), F11
 	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
 	WORD $0x6ee0f90a // fneg v10.2d, v8.2d
 	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
@@ -14530,9 +14446,9 @@ again2:
 	WORD $0x4e71d444 // fadd v4.2d, v2.2d, v17.2d
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x4e63cfe5 // fmla v5.2d, v31.2d, v3.2d
-	FMOVQ 1888(R5), F2
+	FMOVQ 1920(R5), F2
 	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	FMOVQ 1600(R5), F2
+	FMOVQ 1616(R5), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
 	WORD $0x4e616801 // fcvtn2 v1.4s, v0.2d
@@ -14579,13 +14495,13 @@ again4:
 	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
 	WORD $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
 	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	FMOVQ 3440(R5), F10
+	FMOVQ 3472(R5), F10
 	WORD $0x4e78cd2a // fmla v10.2d, v9.2d, v24.2d
-	FMOVQ 3472(R5), F11
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	FMOVQ 3488(R5), F10
-	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
 	FMOVQ 3504(R5), F11
+	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	FMOVQ 3520(R5), F10
+	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
+	FMOVQ 3536(R5), F11
 	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
 	WORD $0x6ee0f90a // fneg v10.2d, v8.2d
 	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
@@ -14610,9 +14526,9 @@ again4:
 	WORD $0x4e71d444 // fadd v4.2d, v2.2d, v17.2d
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x4e63cfe5 // fmla v5.2d, v31.2d, v3.2d
-	FMOVQ 1888(R5), F2
+	FMOVQ 1920(R5), F2
 	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	FMOVQ 1600(R5), F2
+	FMOVQ 1616(R5), F2
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
@@ -14640,13 +14556,13 @@ again4:
 	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
 	WORD $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
 	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	FMOVQ 3440(R5), F10
+	FMOVQ 3472(R5), F10
 	WORD $0x4e78cd2a // fmla v10.2d, v9.2d, v24.2d
-	FMOVQ 3472(R5), F11
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	FMOVQ 3488(R5), F10
-	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
 	FMOVQ 3504(R5), F11
+	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	FMOVQ 3520(R5), F10
+	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
+	FMOVQ 3536(R5), F11
 	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
 	WORD $0x6ee0f90a // fneg v10.2d, v8.2d
 	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
@@ -14671,9 +14587,9 @@ again4:
 	WORD $0x4e71d444 // fadd v4.2d, v2.2d, v17.2d
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x4e63cfe5 // fmla v5.2d, v31.2d, v3.2d
-	FMOVQ 1888(R5), F2
+	FMOVQ 1920(R5), F2
 	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	FMOVQ 1600(R5), F2
+	FMOVQ 1616(R5), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
 	WORD $0x4e616801 // fcvtn2 v1.4s, v0.2d
@@ -14696,21 +14612,21 @@ TEXT ·acoshFloat64NEON(SB), $48-40
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
 	FMOVQ 48(R5), F16
-	FMOVQ 4496(R5), F17
-	FMOVQ 1632(R5), F18
-	FMOVQ 1648(R5), F19
-	FMOVQ 1664(R5), F20
-	FMOVQ 1680(R5), F21
-	FMOVQ 1696(R5), F22
-	FMOVQ 1728(R5), F23
-	FMOVQ 1168(R5), F24
-	FMOVQ 1408(R5), F25
-	FMOVQ 1840(R5), F26
+	FMOVQ 4528(R5), F17
+	FMOVQ 1664(R5), F18
+	FMOVQ 1680(R5), F19
+	FMOVQ 1696(R5), F20
+	FMOVQ 1712(R5), F21
+	FMOVQ 1728(R5), F22
+	FMOVQ 1760(R5), F23
+	FMOVQ 1184(R5), F24
+	FMOVQ 1648(R5), F25
+	FMOVQ 1872(R5), F26
 	FMOVQ 64(R5), F27
 	FMOVQ 16(R5), F28
-	FMOVQ 1856(R5), F29
-	FMOVQ 1872(R5), F30
-	FMOVQ 1888(R5), F31
+	FMOVQ 1888(R5), F29
+	FMOVQ 1904(R5), F30
+	FMOVQ 1920(R5), F31
 	SUBS $2, R4
 	BLT past1
 again2:
@@ -14735,12 +14651,8 @@ again2:
 	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
 	WORD $0x6e66fce6 // fdiv v6.2d, v7.2d, v6.2d
 	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 1712(R5), F9
+	FMOVQ 1744(R5), F9
 	WORD $0x4e77cd09 // fmla v9.2d, v8.2d, v23.2d
-	FMOVQ 1744(R5), F10
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	FMOVQ 1760(R5), F9
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
 	FMOVQ 1776(R5), F10
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	FMOVQ 1792(R5), F9
@@ -14748,6 +14660,10 @@ again2:
 	FMOVQ 1808(R5), F10
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	FMOVQ 1824(R5), F9
+	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
+	FMOVQ 1840(R5), F10
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	FMOVQ 1856(R5), F9
 	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
 	WORD $0x6ee0f8ea // fneg v10.2d, v7.2d
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
@@ -14774,7 +14690,7 @@ again2:
 	WORD $0x4e62cfc3 // fmla v3.2d, v30.2d, v2.2d
 	WORD $0x4e62cfe3 // fmla v3.2d, v31.2d, v2.2d
 	WORD $0x6ee0e600 // fcmgt v0.2d, v16.2d, v0.2d
-	FMOVQ 4512(R5), F1
+	FMOVQ 4544(R5), F1
 	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
 	FMOVQ F0, 0(R0)
 	ADD $16, R0
@@ -14815,12 +14731,8 @@ again4:
 	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
 	WORD $0x6e66fce6 // fdiv v6.2d, v7.2d, v6.2d
 	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 1712(R5), F9
+	FMOVQ 1744(R5), F9
 	WORD $0x4e77cd09 // fmla v9.2d, v8.2d, v23.2d
-	FMOVQ 1744(R5), F10
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	FMOVQ 1760(R5), F9
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
 	FMOVQ 1776(R5), F10
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	FMOVQ 1792(R5), F9
@@ -14828,6 +14740,10 @@ again4:
 	FMOVQ 1808(R5), F10
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	FMOVQ 1824(R5), F9
+	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
+	FMOVQ 1840(R5), F10
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	FMOVQ 1856(R5), F9
 	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
 	WORD $0x6ee0f8ea // fneg v10.2d, v7.2d
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
@@ -14854,7 +14770,7 @@ again4:
 	WORD $0x4e62cfc3 // fmla v3.2d, v30.2d, v2.2d
 	WORD $0x4e62cfe3 // fmla v3.2d, v31.2d, v2.2d
 	WORD $0x6ee0e600 // fcmgt v0.2d, v16.2d, v0.2d
-	FMOVQ 4512(R5), F1
+	FMOVQ 4544(R5), F1
 	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
 	FMOVQ F0, 0(R0)
 	LSL $3, R4, R8
@@ -14875,21 +14791,21 @@ TEXT ·acoshFloat32NEON(SB), $48-40
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
 	FMOVQ 48(R5), F16
-	FMOVQ 4496(R5), F17
-	FMOVQ 1632(R5), F18
-	FMOVQ 1648(R5), F19
-	FMOVQ 1664(R5), F20
-	FMOVQ 1680(R5), F21
-	FMOVQ 1696(R5), F22
-	FMOVQ 3456(R5), F23
-	FMOVQ 1168(R5), F24
-	FMOVQ 1408(R5), F25
-	FMOVQ 1840(R5), F26
+	FMOVQ 4528(R5), F17
+	FMOVQ 1664(R5), F18
+	FMOVQ 1680(R5), F19
+	FMOVQ 1696(R5), F20
+	FMOVQ 1712(R5), F21
+	FMOVQ 1728(R5), F22
+	FMOVQ 3488(R5), F23
+	FMOVQ 1184(R5), F24
+	FMOVQ 1648(R5), F25
+	FMOVQ 1872(R5), F26
 	FMOVQ 64(R5), F27
 	FMOVQ 16(R5), F28
-	FMOVQ 1856(R5), F29
-	FMOVQ 1872(R5), F30
-	FMOVQ 1888(R5), F31
+	FMOVQ 1888(R5), F29
+	FMOVQ 1904(R5), F30
+	FMOVQ 1920(R5), F31
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -14915,13 +14831,13 @@ again2:
 	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
 	WORD $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
 	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	FMOVQ 3440(R5), F10
+	FMOVQ 3472(R5), F10
 	WORD $0x4e77cd2a // fmla v10.2d, v9.2d, v23.2d
-	FMOVQ 3472(R5), F11
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	FMOVQ 3488(R5), F10
-	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
 	FMOVQ 3504(R5), F11
+	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	FMOVQ 3520(R5), F10
+	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
+	FMOVQ 3536(R5), F11
 	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
 	WORD $0x6ee0f90a // fneg v10.2d, v8.2d
 	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
@@ -14948,7 +14864,7 @@ again2:
 	WORD $0x4e63cfc4 // fmla v4.2d, v30.2d, v3.2d
 	WORD $0x4e63cfe4 // fmla v4.2d, v31.2d, v3.2d
 	WORD $0x6ee1e601 // fcmgt v1.2d, v16.2d, v1.2d
-	FMOVQ 4512(R5), F2
+	FMOVQ 4544(R5), F2
 	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
@@ -14972,13 +14888,13 @@ again2:
 	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
 	WORD $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
 	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	FMOVQ 3440(R5), F10
+	FMOVQ 3472(R5), F10
 	WORD $0x4e77cd2a // fmla v10.2d, v9.2d, v23.2d
-	FMOVQ 3472(R5), F11
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	FMOVQ 3488(R5), F10
-	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
 	FMOVQ 3504(R5), F11
+	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	FMOVQ 3520(R5), F10
+	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
+	FMOVQ 3536(R5), F11
 	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
 	WORD $0x6ee0f90a // fneg v10.2d, v8.2d
 	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
@@ -15005,7 +14921,7 @@ again2:
 	WORD $0x4e63cfc4 // fmla v4.2d, v30.2d, v3.2d
 	WORD $0x4e63cfe4 // fmla v4.2d, v31.2d, v3.2d
 	WORD $0x6ee0e600 // fcmgt v0.2d, v16.2d, v0.2d
-	FMOVQ 4512(R5), F2
+	FMOVQ 4544(R5), F2
 	WORD $0x6e641c40 // bsl v0.16b, v2.16b, v4.16b
 	WORD $0x4e616801 // fcvtn2 v1.4s, v0.2d
 	FMOVQ F1, 0(R0)
@@ -15048,13 +14964,13 @@ again4:
 	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
 	WORD $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
 	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	FMOVQ 3440(R5), F10
+	FMOVQ 3472(R5), F10
 	WORD $0x4e77cd2a // fmla v10.2d, v9.2d, v23.2d
-	FMOVQ 3472(R5), F11
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	FMOVQ 3488(R5), F10
-	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
 	FMOVQ 3504(R5), F11
+	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	FMOVQ 3520(R5), F10
+	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
+	FMOVQ 3536(R5), F11
 	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
 	WORD $0x6ee0f90a // fneg v10.2d, v8.2d
 	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
@@ -15081,7 +14997,7 @@ again4:
 	WORD $0x4e63cfc4 // fmla v4.2d, v30.2d, v3.2d
 	WORD $0x4e63cfe4 // fmla v4.2d, v31.2d, v3.2d
 	WORD $0x6ee1e601 // fcmgt v1.2d, v16.2d, v1.2d
-	FMOVQ 4512(R5), F2
+	FMOVQ 4544(R5), F2
 	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
@@ -15105,13 +15021,13 @@ again4:
 	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
 	WORD $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
 	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	FMOVQ 3440(R5), F10
+	FMOVQ 3472(R5), F10
 	WORD $0x4e77cd2a // fmla v10.2d, v9.2d, v23.2d
-	FMOVQ 3472(R5), F11
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	FMOVQ 3488(R5), F10
-	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
 	FMOVQ 3504(R5), F11
+	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	FMOVQ 3520(R5), F10
+	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
+	FMOVQ 3536(R5), F11
 	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
 	WORD $0x6ee0f90a // fneg v10.2d, v8.2d
 	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
@@ -15138,7 +15054,7 @@ again4:
 	WORD $0x4e63cfc4 // fmla v4.2d, v30.2d, v3.2d
 	WORD $0x4e63cfe4 // fmla v4.2d, v31.2d, v3.2d
 	WORD $0x6ee0e600 // fcmgt v0.2d, v16.2d, v0.2d
-	FMOVQ 4512(R5), F2
+	FMOVQ 4544(R5), F2
 	WORD $0x6e641c40 // bsl v0.16b, v2.16b, v4.16b
 	WORD $0x4e616801 // fcvtn2 v1.4s, v0.2d
 	FMOVQ F1, 0(R0)
@@ -15159,22 +15075,22 @@ TEXT ·atanhFloat64NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
+	FMOVQ 1936(R5), F16
 	FMOVQ 48(R5), F17
-	FMOVQ 1632(R5), F18
-	FMOVQ 1648(R5), F19
-	FMOVQ 1664(R5), F20
-	FMOVQ 1680(R5), F21
-	FMOVQ 1696(R5), F22
-	FMOVQ 1728(R5), F23
-	FMOVQ 1168(R5), F24
-	FMOVQ 1408(R5), F25
-	FMOVQ 1840(R5), F26
+	FMOVQ 1664(R5), F18
+	FMOVQ 1680(R5), F19
+	FMOVQ 1696(R5), F20
+	FMOVQ 1712(R5), F21
+	FMOVQ 1728(R5), F22
+	FMOVQ 1760(R5), F23
+	FMOVQ 1184(R5), F24
+	FMOVQ 1648(R5), F25
+	FMOVQ 1872(R5), F26
 	FMOVQ 64(R5), F27
 	FMOVQ 16(R5), F28
-	FMOVQ 1856(R5), F29
-	FMOVQ 1872(R5), F30
-	FMOVQ 1888(R5), F31
+	FMOVQ 1888(R5), F29
+	FMOVQ 1904(R5), F30
+	FMOVQ 1920(R5), F31
 	SUBS $2, R4
 	BLT past1
 again2:
@@ -15195,12 +15111,8 @@ again2:
 	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
 	WORD $0x6e65fcc5 // fdiv v5.2d, v6.2d, v5.2d
 	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	FMOVQ 1712(R5), F8
+	FMOVQ 1744(R5), F8
 	WORD $0x4e77cce8 // fmla v8.2d, v7.2d, v23.2d
-	FMOVQ 1744(R5), F9
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 1760(R5), F8
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
 	FMOVQ 1776(R5), F9
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
 	FMOVQ 1792(R5), F8
@@ -15208,6 +15120,10 @@ again2:
 	FMOVQ 1808(R5), F9
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
 	FMOVQ 1824(R5), F8
+	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	FMOVQ 1840(R5), F9
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	FMOVQ 1856(R5), F8
 	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
 	WORD $0x6ee0f8c9 // fneg v9.2d, v6.2d
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
@@ -15231,9 +15147,9 @@ again2:
 	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
 	WORD $0x4e62cfc1 // fmla v1.2d, v30.2d, v2.2d
 	WORD $0x4e62cfe1 // fmla v1.2d, v31.2d, v2.2d
-	FMOVQ 1392(R5), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	FMOVQ 1600(R5), F2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 1616(R5), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	FMOVQ F0, 0(R0)
@@ -15271,12 +15187,8 @@ again4:
 	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
 	WORD $0x6e65fcc5 // fdiv v5.2d, v6.2d, v5.2d
 	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	FMOVQ 1712(R5), F8
+	FMOVQ 1744(R5), F8
 	WORD $0x4e77cce8 // fmla v8.2d, v7.2d, v23.2d
-	FMOVQ 1744(R5), F9
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 1760(R5), F8
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
 	FMOVQ 1776(R5), F9
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
 	FMOVQ 1792(R5), F8
@@ -15284,6 +15196,10 @@ again4:
 	FMOVQ 1808(R5), F9
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
 	FMOVQ 1824(R5), F8
+	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	FMOVQ 1840(R5), F9
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	FMOVQ 1856(R5), F8
 	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
 	WORD $0x6ee0f8c9 // fneg v9.2d, v6.2d
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
@@ -15307,9 +15223,9 @@ again4:
 	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
 	WORD $0x4e62cfc1 // fmla v1.2d, v30.2d, v2.2d
 	WORD $0x4e62cfe1 // fmla v1.2d, v31.2d, v2.2d
-	FMOVQ 1392(R5), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	FMOVQ 1600(R5), F2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ 1616(R5), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	FMOVQ F0, 0(R0)
@@ -15330,22 +15246,22 @@ TEXT ·atanhFloat32NEON(SB), $48-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
+	FMOVQ 1936(R5), F16
 	FMOVQ 48(R5), F17
-	FMOVQ 1632(R5), F18
-	FMOVQ 1648(R5), F19
-	FMOVQ 1664(R5), F20
-	FMOVQ 1680(R5), F21
-	FMOVQ 1696(R5), F22
-	FMOVQ 3456(R5), F23
-	FMOVQ 1168(R5), F24
-	FMOVQ 1408(R5), F25
-	FMOVQ 1840(R5), F26
+	FMOVQ 1664(R5), F18
+	FMOVQ 1680(R5), F19
+	FMOVQ 1696(R5), F20
+	FMOVQ 1712(R5), F21
+	FMOVQ 1728(R5), F22
+	FMOVQ 3488(R5), F23
+	FMOVQ 1184(R5), F24
+	FMOVQ 1648(R5), F25
+	FMOVQ 1872(R5), F26
 	FMOVQ 64(R5), F27
 	FMOVQ 16(R5), F28
-	FMOVQ 1856(R5), F29
-	FMOVQ 1872(R5), F30
-	FMOVQ 1888(R5), F31
+	FMOVQ 1888(R5), F29
+	FMOVQ 1904(R5), F30
+	FMOVQ 1920(R5), F31
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -15367,13 +15283,13 @@ again2:
 	WORD $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
 	WORD $0x6e66fce6 // fdiv v6.2d, v7.2d, v6.2d
 	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 3440(R5), F9
+	FMOVQ 3472(R5), F9
 	WORD $0x4e77cd09 // fmla v9.2d, v8.2d, v23.2d
-	FMOVQ 3472(R5), F10
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	FMOVQ 3488(R5), F9
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
 	FMOVQ 3504(R5), F10
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	FMOVQ 3520(R5), F9
+	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
+	FMOVQ 3536(R5), F10
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
 	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
@@ -15397,9 +15313,9 @@ again2:
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	WORD $0x4e63cfc2 // fmla v2.2d, v30.2d, v3.2d
 	WORD $0x4e63cfe2 // fmla v2.2d, v31.2d, v3.2d
-	FMOVQ 1392(R5), F3
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	FMOVQ 1600(R5), F3
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 1616(R5), F3
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
@@ -15420,13 +15336,13 @@ again2:
 	WORD $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
 	WORD $0x6e66fce6 // fdiv v6.2d, v7.2d, v6.2d
 	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 3440(R5), F9
+	FMOVQ 3472(R5), F9
 	WORD $0x4e77cd09 // fmla v9.2d, v8.2d, v23.2d
-	FMOVQ 3472(R5), F10
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	FMOVQ 3488(R5), F9
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
 	FMOVQ 3504(R5), F10
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	FMOVQ 3520(R5), F9
+	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
+	FMOVQ 3536(R5), F10
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
 	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
@@ -15450,9 +15366,9 @@ again2:
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	WORD $0x4e63cfc2 // fmla v2.2d, v30.2d, v3.2d
 	WORD $0x4e63cfe2 // fmla v2.2d, v31.2d, v3.2d
-	FMOVQ 1392(R5), F3
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	FMOVQ 1600(R5), F3
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 1616(R5), F3
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	WORD $0x4e616801 // fcvtn2 v1.4s, v0.2d
@@ -15492,13 +15408,13 @@ again4:
 	WORD $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
 	WORD $0x6e66fce6 // fdiv v6.2d, v7.2d, v6.2d
 	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 3440(R5), F9
+	FMOVQ 3472(R5), F9
 	WORD $0x4e77cd09 // fmla v9.2d, v8.2d, v23.2d
-	FMOVQ 3472(R5), F10
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	FMOVQ 3488(R5), F9
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
 	FMOVQ 3504(R5), F10
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	FMOVQ 3520(R5), F9
+	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
+	FMOVQ 3536(R5), F10
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
 	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
@@ -15522,9 +15438,9 @@ again4:
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	WORD $0x4e63cfc2 // fmla v2.2d, v30.2d, v3.2d
 	WORD $0x4e63cfe2 // fmla v2.2d, v31.2d, v3.2d
-	FMOVQ 1392(R5), F3
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	FMOVQ 1600(R5), F3
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 1616(R5), F3
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
@@ -15545,13 +15461,13 @@ again4:
 	WORD $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
 	WORD $0x6e66fce6 // fdiv v6.2d, v7.2d, v6.2d
 	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 3440(R5), F9
+	FMOVQ 3472(R5), F9
 	WORD $0x4e77cd09 // fmla v9.2d, v8.2d, v23.2d
-	FMOVQ 3472(R5), F10
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	FMOVQ 3488(R5), F9
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
 	FMOVQ 3504(R5), F10
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	FMOVQ 3520(R5), F9
+	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
+	FMOVQ 3536(R5), F10
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
 	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
@@ -15575,9 +15491,9 @@ again4:
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	WORD $0x4e63cfc2 // fmla v2.2d, v30.2d, v3.2d
 	WORD $0x4e63cfe2 // fmla v2.2d, v31.2d, v3.2d
-	FMOVQ 1392(R5), F3
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	FMOVQ 1600(R5), F3
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 1616(R5), F3
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	WORD $0x4e616801 // fcvtn2 v1.4s, v0.2d
@@ -15599,17 +15515,17 @@ TEXT ·atan2Float64NEON(SB), $64-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
+	FMOVQ 1936(R5), F16
 	FMOVQ 16(R5), F17
 	FMOVQ 48(R5), F18
-	FMOVQ 4528(R5), F19
-	FMOVQ 4544(R5), F20
-	FMOVQ 1600(R5), F21
-	FMOVQ 4048(R5), F22
-	FMOVQ 1936(R5), F23
-	FMOVQ 1984(R5), F24
-	FMOVQ 3872(R5), F25
-	FMOVQ 3888(R5), F26
+	FMOVQ 4560(R5), F19
+	FMOVQ 4576(R5), F20
+	FMOVQ 1616(R5), F21
+	FMOVQ 4080(R5), F22
+	FMOVQ 1968(R5), F23
+	FMOVQ 2016(R5), F24
+	FMOVQ 3904(R5), F25
+	FMOVQ 3920(R5), F26
 	SUBS $2, R4
 	BLT past1
 again2:
@@ -15644,12 +15560,8 @@ again2:
 	WORD $0x6e671c41 // bsl v1.16b, v2.16b, v7.16b
 	WORD $0x6e61fd01 // fdiv v1.2d, v8.2d, v1.2d
 	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
-	FMOVQ 4032(R5), F6
+	FMOVQ 4064(R5), F6
 	WORD $0x4e76cc46 // fmla v6.2d, v2.2d, v22.2d
-	FMOVQ 4064(R5), F7
-	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	FMOVQ 4080(R5), F6
-	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
 	FMOVQ 4096(R5), F7
 	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
 	FMOVQ 4112(R5), F6
@@ -15667,6 +15579,10 @@ again2:
 	FMOVQ 4208(R5), F6
 	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
 	FMOVQ 4224(R5), F7
+	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
+	FMOVQ 4240(R5), F6
+	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
+	FMOVQ 4256(R5), F7
 	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
 	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
 	WORD $0x4e67cc41 // fmla v1.2d, v2.2d, v7.2d
@@ -15739,12 +15655,8 @@ again5:
 	WORD $0x6e671c41 // bsl v1.16b, v2.16b, v7.16b
 	WORD $0x6e61fd01 // fdiv v1.2d, v8.2d, v1.2d
 	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
-	FMOVQ 4032(R5), F6
+	FMOVQ 4064(R5), F6
 	WORD $0x4e76cc46 // fmla v6.2d, v2.2d, v22.2d
-	FMOVQ 4064(R5), F7
-	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	FMOVQ 4080(R5), F6
-	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
 	FMOVQ 4096(R5), F7
 	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
 	FMOVQ 4112(R5), F6
@@ -15762,6 +15674,10 @@ again5:
 	FMOVQ 4208(R5), F6
 	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
 	FMOVQ 4224(R5), F7
+	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
+	FMOVQ 4240(R5), F6
+	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
+	FMOVQ 4256(R5), F7
 	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
 	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
 	WORD $0x4e67cc41 // fmla v1.2d, v2.2d, v7.2d
@@ -15794,17 +15710,17 @@ TEXT ·atan2Float32NEON(SB), $64-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
+	FMOVQ 1936(R5), F16
 	FMOVQ 16(R5), F17
 	FMOVQ 48(R5), F18
-	FMOVQ 4528(R5), F19
-	FMOVQ 4544(R5), F20
-	FMOVQ 1600(R5), F21
-	FMOVQ 4256(R5), F22
-	FMOVQ 1936(R5), F23
-	FMOVQ 1984(R5), F24
-	FMOVQ 3872(R5), F25
-	FMOVQ 3888(R5), F26
+	FMOVQ 4560(R5), F19
+	FMOVQ 4576(R5), F20
+	FMOVQ 1616(R5), F21
+	FMOVQ 4288(R5), F22
+	FMOVQ 1968(R5), F23
+	FMOVQ 2016(R5), F24
+	FMOVQ 3904(R5), F25
+	FMOVQ 3920(R5), F26
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -15841,12 +15757,8 @@ again2:
 	WORD $0x6e691c62 // bsl v2.16b, v3.16b, v9.16b
 	WORD $0x6e62fd42 // fdiv v2.2d, v10.2d, v2.2d
 	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	FMOVQ 4240(R5), F8
+	FMOVQ 4272(R5), F8
 	WORD $0x4e76cc68 // fmla v8.2d, v3.2d, v22.2d
-	FMOVQ 4272(R5), F9
-	WORD $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
-	FMOVQ 4288(R5), F8
-	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
 	FMOVQ 4304(R5), F9
 	WORD $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
 	FMOVQ 4320(R5), F8
@@ -15854,6 +15766,10 @@ again2:
 	FMOVQ 4336(R5), F9
 	WORD $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
 	FMOVQ 4352(R5), F8
+	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
+	FMOVQ 4368(R5), F9
+	WORD $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
+	FMOVQ 4384(R5), F8
 	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
 	WORD $0x4e68cc62 // fmla v2.2d, v3.2d, v8.2d
@@ -15900,12 +15816,8 @@ again2:
 	WORD $0x6e681c62 // bsl v2.16b, v3.16b, v8.16b
 	WORD $0x6e62fd22 // fdiv v2.2d, v9.2d, v2.2d
 	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	FMOVQ 4240(R5), F7
+	FMOVQ 4272(R5), F7
 	WORD $0x4e76cc67 // fmla v7.2d, v3.2d, v22.2d
-	FMOVQ 4272(R5), F8
-	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
-	FMOVQ 4288(R5), F7
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
 	FMOVQ 4304(R5), F8
 	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
 	FMOVQ 4320(R5), F7
@@ -15913,6 +15825,10 @@ again2:
 	FMOVQ 4336(R5), F8
 	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
 	FMOVQ 4352(R5), F7
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	FMOVQ 4368(R5), F8
+	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
+	FMOVQ 4384(R5), F7
 	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
 	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
@@ -15988,12 +15904,8 @@ again5:
 	WORD $0x6e691c62 // bsl v2.16b, v3.16b, v9.16b
 	WORD $0x6e62fd42 // fdiv v2.2d, v10.2d, v2.2d
 	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	FMOVQ 4240(R5), F8
+	FMOVQ 4272(R5), F8
 	WORD $0x4e76cc68 // fmla v8.2d, v3.2d, v22.2d
-	FMOVQ 4272(R5), F9
-	WORD $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
-	FMOVQ 4288(R5), F8
-	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
 	FMOVQ 4304(R5), F9
 	WORD $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
 	FMOVQ 4320(R5), F8
@@ -16001,6 +15913,10 @@ again5:
 	FMOVQ 4336(R5), F9
 	WORD $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
 	FMOVQ 4352(R5), F8
+	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
+	FMOVQ 4368(R5), F9
+	WORD $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
+	FMOVQ 4384(R5), F8
 	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
 	WORD $0x4e68cc62 // fmla v2.2d, v3.2d, v8.2d
@@ -16047,12 +15963,8 @@ again5:
 	WORD $0x6e681c62 // bsl v2.16b, v3.16b, v8.16b
 	WORD $0x6e62fd22 // fdiv v2.2d, v9.2d, v2.2d
 	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	FMOVQ 4240(R5), F7
+	FMOVQ 4272(R5), F7
 	WORD $0x4e76cc67 // fmla v7.2d, v3.2d, v22.2d
-	FMOVQ 4272(R5), F8
-	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
-	FMOVQ 4288(R5), F7
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
 	FMOVQ 4304(R5), F8
 	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
 	FMOVQ 4320(R5), F7
@@ -16060,6 +15972,10 @@ again5:
 	FMOVQ 4336(R5), F8
 	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
 	FMOVQ 4352(R5), F7
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	FMOVQ 4368(R5), F8
+	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
+	FMOVQ 4384(R5), F7
 	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
 	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
@@ -16093,22 +16009,22 @@ TEXT ·powerFloat32NEON(SB), $64-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 1632(R5), F17
-	FMOVQ 1648(R5), F18
-	FMOVQ 1664(R5), F19
-	FMOVQ 1680(R5), F20
-	FMOVQ 1696(R5), F21
+	FMOVQ 1936(R5), F16
+	FMOVQ 1664(R5), F17
+	FMOVQ 1680(R5), F18
+	FMOVQ 1696(R5), F19
+	FMOVQ 1712(R5), F20
+	FMOVQ 1728(R5), F21
 	FMOVQ 48(R5), F22
-	FMOVQ 1728(R5), F23
-	FMOVQ 1168(R5), F24
-	FMOVQ 1408(R5), F25
-	FMOVQ 1840(R5), F26
+	FMOVQ 1760(R5), F23
+	FMOVQ 1184(R5), F24
+	FMOVQ 1648(R5), F25
+	FMOVQ 1872(R5), F26
 	FMOVQ 64(R5), F27
 	FMOVQ 16(R5), F28
-	FMOVQ 1856(R5), F29
-	FMOVQ 1872(R5), F30
-	FMOVQ 1888(R5), F31
+	FMOVQ 1888(R5), F29
+	FMOVQ 1904(R5), F30
+	FMOVQ 1920(R5), F31
 	SUBS $4, R4
 	BLT past1
 again2:
@@ -16126,12 +16042,8 @@ again2:
 	WORD $0x4e76d4a5 // fadd v5.2d, v5.2d, v22.2d
 	WORD $0x6e65fcc5 // fdiv v5.2d, v6.2d, v5.2d
 	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	FMOVQ 1712(R5), F8
+	FMOVQ 1744(R5), F8
 	WORD $0x4e77cce8 // fmla v8.2d, v7.2d, v23.2d
-	FMOVQ 1744(R5), F9
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 1760(R5), F8
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
 	FMOVQ 1776(R5), F9
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
 	FMOVQ 1792(R5), F8
@@ -16139,6 +16051,10 @@ again2:
 	FMOVQ 1808(R5), F9
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
 	FMOVQ 1824(R5), F8
+	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	FMOVQ 1840(R5), F9
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	FMOVQ 1856(R5), F8
 	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
 	WORD $0x6ee0f8c9 // fneg v9.2d, v6.2d
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
@@ -16158,65 +16074,63 @@ again2:
 	WORD $0x4e62cfe6 // fmla v6.2d, v31.2d, v2.2d
 	FMOVQ 0(R2), F2
 	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	FMOVQ 4560(R5), F4
+	FMOVQ 4592(R5), F4
 	WORD $0x4e63f483 // fmax v3.2d, v4.2d, v3.2d
-	FMOVQ 4576(R5), F4
+	FMOVQ 4608(R5), F4
 	WORD $0x4ee3f483 // fmin v3.2d, v4.2d, v3.2d
 	WORD $0x6e66dc64 // fmul v4.2d, v3.2d, v6.2d
-	FMOVQ 1136(R5), F5
-	WORD $0x4e64f4a4 // fmax v4.2d, v5.2d, v4.2d
 	FMOVQ 1152(R5), F5
 	WORD $0x4ee4f4a4 // fmin v4.2d, v5.2d, v4.2d
 	FMOVQ 1168(R5), F5
-	FMOVQ 1184(R5), F6
+	WORD $0x4e64f4a4 // fmax v4.2d, v5.2d, v4.2d
+	FMOVQ 1184(R5), F5
+	FMOVQ 1200(R5), F6
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	WORD $0x4ef8d4a5 // fsub v5.2d, v5.2d, v24.2d
-	FMOVQ 1200(R5), F6
-	WORD $0x4ee6cca4 // fmls v4.2d, v5.2d, v6.2d
 	FMOVQ 1216(R5), F6
 	WORD $0x4ee6cca4 // fmls v4.2d, v5.2d, v6.2d
 	FMOVQ 1232(R5), F6
-	FMOVQ 1248(R5), F7
-	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
+	WORD $0x4ee6cca4 // fmls v4.2d, v5.2d, v6.2d
+	FMOVQ 1248(R5), F6
 	FMOVQ 1264(R5), F7
-	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
-	FMOVQ 1280(R5), F6
 	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	FMOVQ 1296(R5), F7
+	FMOVQ 1280(R5), F7
 	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
-	FMOVQ 1312(R5), F6
+	FMOVQ 1296(R5), F6
 	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	FMOVQ 1328(R5), F7
+	FMOVQ 1312(R5), F7
 	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
-	FMOVQ 1344(R5), F6
+	FMOVQ 1328(R5), F6
 	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	FMOVQ 1360(R5), F7
+	FMOVQ 1344(R5), F7
 	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
-	FMOVQ 1376(R5), F6
+	FMOVQ 1360(R5), F6
+	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
+	FMOVQ 1376(R5), F7
+	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
+	FMOVQ 1392(R5), F6
 	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
 	FMOVQ 48(R5), F7
 	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
 	FMOVQ 48(R5), F6
 	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	FMOVQ 1392(R5), F4
-	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD $0x4e618884 // frintn v4.2d, v4.2d
-	WORD $0x4e79d487 // fadd v7.2d, v4.2d, v25.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	FMOVQ 1408(R5), F4
+	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	WORD $0x6f7f0485 // ushr v5.2d, v4.2d, #1
+	WORD $0x4f7454a7 // shl v7.2d, v5.2d, #52
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
-	FMOVQ 1600(R5), F5
+	FMOVQ 1616(R5), F5
 	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
 	WORD $0x4ea51c85 // orr v5.16b, v4.16b, v5.16b
-	FMOVQ 1392(R5), F6
+	FMOVQ 1600(R5), F6
 	WORD $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
 	WORD $0x4e6188c7 // frintn v7.2d, v6.2d
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
 	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
-	FMOVQ 1392(R5), F7
+	FMOVQ 1600(R5), F7
 	WORD $0x4e67e4c6 // fcmeq v6.2d, v6.2d, v7.2d
 	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
 	WORD $0x4e618864 // frintn v4.2d, v3.2d
@@ -16226,9 +16140,9 @@ again2:
 	WORD $0x6efde427 // fcmgt v7.2d, v1.2d, v29.2d
 	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	FMOVQ 4512(R5), F5
+	FMOVQ 4544(R5), F5
 	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
-	FMOVQ 1936(R5), F5
+	FMOVQ 1968(R5), F5
 	WORD $0x4e65e465 // fcmeq v5.2d, v3.2d, v5.2d
 	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
@@ -16250,12 +16164,8 @@ again2:
 	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
 	WORD $0x6e66fce6 // fdiv v6.2d, v7.2d, v6.2d
 	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 1712(R5), F9
+	FMOVQ 1744(R5), F9
 	WORD $0x4e77cd09 // fmla v9.2d, v8.2d, v23.2d
-	FMOVQ 1744(R5), F10
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	FMOVQ 1760(R5), F9
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
 	FMOVQ 1776(R5), F10
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	FMOVQ 1792(R5), F9
@@ -16263,6 +16173,10 @@ again2:
 	FMOVQ 1808(R5), F10
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	FMOVQ 1824(R5), F9
+	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
+	FMOVQ 1840(R5), F10
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	FMOVQ 1856(R5), F9
 	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
 	WORD $0x6ee0f8ea // fneg v10.2d, v7.2d
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
@@ -16281,65 +16195,63 @@ again2:
 	WORD $0x4e63cfc7 // fmla v7.2d, v30.2d, v3.2d
 	WORD $0x4e63cfe7 // fmla v7.2d, v31.2d, v3.2d
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 4560(R5), F3
+	FMOVQ 4592(R5), F3
 	WORD $0x4e62f462 // fmax v2.2d, v3.2d, v2.2d
-	FMOVQ 4576(R5), F3
+	FMOVQ 4608(R5), F3
 	WORD $0x4ee2f462 // fmin v2.2d, v3.2d, v2.2d
 	WORD $0x6e67dc43 // fmul v3.2d, v2.2d, v7.2d
-	FMOVQ 1136(R5), F4
-	WORD $0x4e63f483 // fmax v3.2d, v4.2d, v3.2d
 	FMOVQ 1152(R5), F4
 	WORD $0x4ee3f483 // fmin v3.2d, v4.2d, v3.2d
 	FMOVQ 1168(R5), F4
-	FMOVQ 1184(R5), F5
+	WORD $0x4e63f483 // fmax v3.2d, v4.2d, v3.2d
+	FMOVQ 1184(R5), F4
+	FMOVQ 1200(R5), F5
 	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
 	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
-	FMOVQ 1200(R5), F5
-	WORD $0x4ee5cc83 // fmls v3.2d, v4.2d, v5.2d
 	FMOVQ 1216(R5), F5
 	WORD $0x4ee5cc83 // fmls v3.2d, v4.2d, v5.2d
 	FMOVQ 1232(R5), F5
-	FMOVQ 1248(R5), F6
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	WORD $0x4ee5cc83 // fmls v3.2d, v4.2d, v5.2d
+	FMOVQ 1248(R5), F5
 	FMOVQ 1264(R5), F6
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 1280(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	FMOVQ 1296(R5), F6
+	FMOVQ 1280(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 1312(R5), F5
+	FMOVQ 1296(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	FMOVQ 1328(R5), F6
+	FMOVQ 1312(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 1344(R5), F5
+	FMOVQ 1328(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	FMOVQ 1360(R5), F6
+	FMOVQ 1344(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 1376(R5), F5
+	FMOVQ 1360(R5), F5
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	FMOVQ 1376(R5), F6
+	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	FMOVQ 1392(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 48(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	FMOVQ 48(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	FMOVQ 1392(R5), F3
-	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x4e79d466 // fadd v6.2d, v3.2d, v25.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	FMOVQ 1408(R5), F3
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x6f7f0464 // ushr v4.2d, v3.2d, #1
+	WORD $0x4f745486 // shl v6.2d, v4.2d, #52
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x6ee48463 // sub v3.2d, v3.2d, v4.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
-	FMOVQ 1600(R5), F4
+	FMOVQ 1616(R5), F4
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4ea41c64 // orr v4.16b, v3.16b, v4.16b
-	FMOVQ 1392(R5), F5
+	FMOVQ 1600(R5), F5
 	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
 	WORD $0x4e6188a6 // frintn v6.2d, v5.2d
 	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
-	FMOVQ 1392(R5), F6
+	FMOVQ 1600(R5), F6
 	WORD $0x4e66e4a5 // fcmeq v5.2d, v5.2d, v6.2d
 	WORD $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
 	WORD $0x4e618843 // frintn v3.2d, v2.2d
@@ -16349,9 +16261,9 @@ again2:
 	WORD $0x6efde406 // fcmgt v6.2d, v0.2d, v29.2d
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	FMOVQ 4512(R5), F4
+	FMOVQ 4544(R5), F4
 	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	FMOVQ 1936(R5), F4
+	FMOVQ 1968(R5), F4
 	WORD $0x4e64e444 // fcmeq v4.2d, v2.2d, v4.2d
 	WORD $0x6e60dc05 // fmul v5.2d, v0.2d, v0.2d
 	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
@@ -16401,12 +16313,8 @@ again5:
 	WORD $0x4e76d4a5 // fadd v5.2d, v5.2d, v22.2d
 	WORD $0x6e65fcc5 // fdiv v5.2d, v6.2d, v5.2d
 	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	FMOVQ 1712(R5), F8
+	FMOVQ 1744(R5), F8
 	WORD $0x4e77cce8 // fmla v8.2d, v7.2d, v23.2d
-	FMOVQ 1744(R5), F9
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 1760(R5), F8
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
 	FMOVQ 1776(R5), F9
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
 	FMOVQ 1792(R5), F8
@@ -16414,6 +16322,10 @@ again5:
 	FMOVQ 1808(R5), F9
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
 	FMOVQ 1824(R5), F8
+	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	FMOVQ 1840(R5), F9
+	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
+	FMOVQ 1856(R5), F8
 	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
 	WORD $0x6ee0f8c9 // fneg v9.2d, v6.2d
 	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
@@ -16433,65 +16345,63 @@ again5:
 	WORD $0x4e62cfe6 // fmla v6.2d, v31.2d, v2.2d
 	FMOVQ 0(R2), F2
 	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	FMOVQ 4560(R5), F4
+	FMOVQ 4592(R5), F4
 	WORD $0x4e63f483 // fmax v3.2d, v4.2d, v3.2d
-	FMOVQ 4576(R5), F4
+	FMOVQ 4608(R5), F4
 	WORD $0x4ee3f483 // fmin v3.2d, v4.2d, v3.2d
 	WORD $0x6e66dc64 // fmul v4.2d, v3.2d, v6.2d
-	FMOVQ 1136(R5), F5
-	WORD $0x4e64f4a4 // fmax v4.2d, v5.2d, v4.2d
 	FMOVQ 1152(R5), F5
 	WORD $0x4ee4f4a4 // fmin v4.2d, v5.2d, v4.2d
 	FMOVQ 1168(R5), F5
-	FMOVQ 1184(R5), F6
+	WORD $0x4e64f4a4 // fmax v4.2d, v5.2d, v4.2d
+	FMOVQ 1184(R5), F5
+	FMOVQ 1200(R5), F6
 	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	WORD $0x4ef8d4a5 // fsub v5.2d, v5.2d, v24.2d
-	FMOVQ 1200(R5), F6
-	WORD $0x4ee6cca4 // fmls v4.2d, v5.2d, v6.2d
 	FMOVQ 1216(R5), F6
 	WORD $0x4ee6cca4 // fmls v4.2d, v5.2d, v6.2d
 	FMOVQ 1232(R5), F6
-	FMOVQ 1248(R5), F7
-	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
+	WORD $0x4ee6cca4 // fmls v4.2d, v5.2d, v6.2d
+	FMOVQ 1248(R5), F6
 	FMOVQ 1264(R5), F7
-	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
-	FMOVQ 1280(R5), F6
 	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	FMOVQ 1296(R5), F7
+	FMOVQ 1280(R5), F7
 	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
-	FMOVQ 1312(R5), F6
+	FMOVQ 1296(R5), F6
 	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	FMOVQ 1328(R5), F7
+	FMOVQ 1312(R5), F7
 	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
-	FMOVQ 1344(R5), F6
+	FMOVQ 1328(R5), F6
 	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	FMOVQ 1360(R5), F7
+	FMOVQ 1344(R5), F7
 	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
-	FMOVQ 1376(R5), F6
+	FMOVQ 1360(R5), F6
+	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
+	FMOVQ 1376(R5), F7
+	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
+	FMOVQ 1392(R5), F6
 	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
 	FMOVQ 48(R5), F7
 	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
 	FMOVQ 48(R5), F6
 	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	FMOVQ 1392(R5), F4
-	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD $0x4e618884 // frintn v4.2d, v4.2d
-	WORD $0x4e79d487 // fadd v7.2d, v4.2d, v25.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	FMOVQ 1408(R5), F4
+	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	WORD $0x6f7f0485 // ushr v5.2d, v4.2d, #1
+	WORD $0x4f7454a7 // shl v7.2d, v5.2d, #52
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
-	FMOVQ 1600(R5), F5
+	FMOVQ 1616(R5), F5
 	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
 	WORD $0x4ea51c85 // orr v5.16b, v4.16b, v5.16b
-	FMOVQ 1392(R5), F6
+	FMOVQ 1600(R5), F6
 	WORD $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
 	WORD $0x4e6188c7 // frintn v7.2d, v6.2d
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
 	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
-	FMOVQ 1392(R5), F7
+	FMOVQ 1600(R5), F7
 	WORD $0x4e67e4c6 // fcmeq v6.2d, v6.2d, v7.2d
 	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
 	WORD $0x4e618864 // frintn v4.2d, v3.2d
@@ -16501,9 +16411,9 @@ again5:
 	WORD $0x6efde427 // fcmgt v7.2d, v1.2d, v29.2d
 	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	FMOVQ 4512(R5), F5
+	FMOVQ 4544(R5), F5
 	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
-	FMOVQ 1936(R5), F5
+	FMOVQ 1968(R5), F5
 	WORD $0x4e65e465 // fcmeq v5.2d, v3.2d, v5.2d
 	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
@@ -16525,12 +16435,8 @@ again5:
 	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
 	WORD $0x6e66fce6 // fdiv v6.2d, v7.2d, v6.2d
 	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 1712(R5), F9
+	FMOVQ 1744(R5), F9
 	WORD $0x4e77cd09 // fmla v9.2d, v8.2d, v23.2d
-	FMOVQ 1744(R5), F10
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	FMOVQ 1760(R5), F9
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
 	FMOVQ 1776(R5), F10
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	FMOVQ 1792(R5), F9
@@ -16538,6 +16444,10 @@ again5:
 	FMOVQ 1808(R5), F10
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
 	FMOVQ 1824(R5), F9
+	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
+	FMOVQ 1840(R5), F10
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	FMOVQ 1856(R5), F9
 	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
 	WORD $0x6ee0f8ea // fneg v10.2d, v7.2d
 	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
@@ -16556,65 +16466,63 @@ again5:
 	WORD $0x4e63cfc7 // fmla v7.2d, v30.2d, v3.2d
 	WORD $0x4e63cfe7 // fmla v7.2d, v31.2d, v3.2d
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 4560(R5), F3
+	FMOVQ 4592(R5), F3
 	WORD $0x4e62f462 // fmax v2.2d, v3.2d, v2.2d
-	FMOVQ 4576(R5), F3
+	FMOVQ 4608(R5), F3
 	WORD $0x4ee2f462 // fmin v2.2d, v3.2d, v2.2d
 	WORD $0x6e67dc43 // fmul v3.2d, v2.2d, v7.2d
-	FMOVQ 1136(R5), F4
-	WORD $0x4e63f483 // fmax v3.2d, v4.2d, v3.2d
 	FMOVQ 1152(R5), F4
 	WORD $0x4ee3f483 // fmin v3.2d, v4.2d, v3.2d
 	FMOVQ 1168(R5), F4
-	FMOVQ 1184(R5), F5
+	WORD $0x4e63f483 // fmax v3.2d, v4.2d, v3.2d
+	FMOVQ 1184(R5), F4
+	FMOVQ 1200(R5), F5
 	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
 	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
-	FMOVQ 1200(R5), F5
-	WORD $0x4ee5cc83 // fmls v3.2d, v4.2d, v5.2d
 	FMOVQ 1216(R5), F5
 	WORD $0x4ee5cc83 // fmls v3.2d, v4.2d, v5.2d
 	FMOVQ 1232(R5), F5
-	FMOVQ 1248(R5), F6
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	WORD $0x4ee5cc83 // fmls v3.2d, v4.2d, v5.2d
+	FMOVQ 1248(R5), F5
 	FMOVQ 1264(R5), F6
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 1280(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	FMOVQ 1296(R5), F6
+	FMOVQ 1280(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 1312(R5), F5
+	FMOVQ 1296(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	FMOVQ 1328(R5), F6
+	FMOVQ 1312(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 1344(R5), F5
+	FMOVQ 1328(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	FMOVQ 1360(R5), F6
+	FMOVQ 1344(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	FMOVQ 1376(R5), F5
+	FMOVQ 1360(R5), F5
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	FMOVQ 1376(R5), F6
+	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
+	FMOVQ 1392(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	FMOVQ 48(R5), F6
 	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
 	FMOVQ 48(R5), F5
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	FMOVQ 1392(R5), F3
-	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x4e79d466 // fadd v6.2d, v3.2d, v25.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	FMOVQ 1408(R5), F3
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x6f7f0464 // ushr v4.2d, v3.2d, #1
+	WORD $0x4f745486 // shl v6.2d, v4.2d, #52
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x6ee48463 // sub v3.2d, v3.2d, v4.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
-	FMOVQ 1600(R5), F4
+	FMOVQ 1616(R5), F4
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4ea41c64 // orr v4.16b, v3.16b, v4.16b
-	FMOVQ 1392(R5), F5
+	FMOVQ 1600(R5), F5
 	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
 	WORD $0x4e6188a6 // frintn v6.2d, v5.2d
 	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
-	FMOVQ 1392(R5), F6
+	FMOVQ 1600(R5), F6
 	WORD $0x4e66e4a5 // fcmeq v5.2d, v5.2d, v6.2d
 	WORD $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
 	WORD $0x4e618843 // frintn v3.2d, v2.2d
@@ -16624,9 +16532,9 @@ again5:
 	WORD $0x6efde406 // fcmgt v6.2d, v0.2d, v29.2d
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	FMOVQ 4512(R5), F4
+	FMOVQ 4544(R5), F4
 	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	FMOVQ 1936(R5), F4
+	FMOVQ 1968(R5), F4
 	WORD $0x4e64e444 // fcmeq v4.2d, v2.2d, v4.2d
 	WORD $0x6e60dc05 // fmul v5.2d, v0.2d, v0.2d
 	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
@@ -16653,22 +16561,22 @@ TEXT ·powerFloat64NEON(SB), $64-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1904(R5), F16
-	FMOVQ 1632(R5), F17
-	FMOVQ 1648(R5), F18
-	FMOVQ 1664(R5), F19
-	FMOVQ 1680(R5), F20
-	FMOVQ 1696(R5), F21
+	FMOVQ 1936(R5), F16
+	FMOVQ 1664(R5), F17
+	FMOVQ 1680(R5), F18
+	FMOVQ 1696(R5), F19
+	FMOVQ 1712(R5), F20
+	FMOVQ 1728(R5), F21
 	FMOVQ 48(R5), F22
-	FMOVQ 4608(R5), F23
-	FMOVQ 1824(R5), F24
-	FMOVQ 4736(R5), F25
-	FMOVQ 1168(R5), F26
-	FMOVQ 1408(R5), F27
-	FMOVQ 1840(R5), F28
+	FMOVQ 4640(R5), F23
+	FMOVQ 1856(R5), F24
+	FMOVQ 4768(R5), F25
+	FMOVQ 1184(R5), F26
+	FMOVQ 1648(R5), F27
+	FMOVQ 1872(R5), F28
 	FMOVQ 64(R5), F29
 	FMOVQ 16(R5), F30
-	FMOVQ 1856(R5), F31
+	FMOVQ 1888(R5), F31
 	SUBS $2, R4
 	BLT past1
 again2:
@@ -16686,12 +16594,8 @@ again2:
 	WORD $0x4ef6d487 // fsub v7.2d, v4.2d, v22.2d
 	WORD $0x6e66dce8 // fmul v8.2d, v7.2d, v6.2d
 	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
-	FMOVQ 4592(R5), F10
+	FMOVQ 4624(R5), F10
 	WORD $0x4e77cd2a // fmla v10.2d, v9.2d, v23.2d
-	FMOVQ 4624(R5), F11
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	FMOVQ 4640(R5), F10
-	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
 	FMOVQ 4656(R5), F11
 	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
 	FMOVQ 4672(R5), F10
@@ -16702,7 +16606,11 @@ again2:
 	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
 	FMOVQ 4720(R5), F11
 	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	FMOVQ 1824(R5), F10
+	FMOVQ 4736(R5), F10
+	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
+	FMOVQ 4752(R5), F11
+	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	FMOVQ 1856(R5), F10
 	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
 	WORD $0x4eead70c // fsub v12.2d, v24.2d, v10.2d
 	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
@@ -16718,18 +16626,18 @@ again2:
 	WORD $0x6e631fe2 // bsl v2.16b, v31.16b, v3.16b
 	WORD $0x6ee1e7c1 // fcmgt v1.2d, v30.2d, v1.2d
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	FMOVQ 4752(R5), F2
+	FMOVQ 4784(R5), F2
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	WORD $0x4e68d503 // fadd v3.2d, v8.2d, v8.2d
 	WORD $0x4e63d44c // fadd v12.2d, v2.2d, v3.2d
 	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ 4768(R5), F3
+	FMOVQ 4800(R5), F3
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FMOVQ 1936(R5), F3
-	FMOVQ 1936(R5), F13
+	FMOVQ 1968(R5), F3
+	FMOVQ 1968(R5), F13
 	WORD $0x4e69cda3 // fmla v3.2d, v13.2d, v9.2d
-	FMOVQ 1936(R5), F13
+	FMOVQ 1968(R5), F13
 	WORD $0x4e63cd2d // fmla v13.2d, v9.2d, v3.2d
 	WORD $0x4ee8cca7 // fmls v7.2d, v5.2d, v8.2d
 	WORD $0x4ef6d4a3 // fsub v3.2d, v5.2d, v22.2d
@@ -16755,28 +16663,28 @@ again2:
 	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	FMOVQ 0(R2), F3
-	FMOVQ 4560(R5), F4
+	FMOVQ 4592(R5), F4
 	WORD $0x4e63f483 // fmax v3.2d, v4.2d, v3.2d
-	FMOVQ 4576(R5), F4
+	FMOVQ 4608(R5), F4
 	WORD $0x4ee3f483 // fmin v3.2d, v4.2d, v3.2d
 	WORD $0x6e62dc64 // fmul v4.2d, v3.2d, v2.2d
 	WORD $0x6ee0f885 // fneg v5.2d, v4.2d
 	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
 	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
 	WORD $0x4e301c81 // and v1.16b, v4.16b, v16.16b
-	FMOVQ 4784(R5), F2
+	FMOVQ 4816(R5), F2
 	WORD $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
 	WORD $0x6e7e1ca1 // bsl v1.16b, v5.16b, v30.16b
-	FMOVQ 1136(R5), F2
+	FMOVQ 4832(R5), F2
 	WORD $0x4e64f442 // fmax v2.2d, v2.2d, v4.2d
 	FMOVQ 1152(R5), F4
 	WORD $0x4ee2f482 // fmin v2.2d, v4.2d, v2.2d
-	FMOVQ 1184(R5), F4
+	FMOVQ 1200(R5), F4
 	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD $0x4e618884 // frintn v4.2d, v4.2d
-	FMOVQ 4768(R5), F5
+	FMOVQ 4800(R5), F5
 	WORD $0x4ee4cca1 // fmls v1.2d, v5.2d, v4.2d
-	FMOVQ 4752(R5), F5
+	FMOVQ 4784(R5), F5
 	WORD $0x4ee4cca2 // fmls v2.2d, v5.2d, v4.2d
 	WORD $0x4e61d445 // fadd v5.2d, v2.2d, v1.2d
 	FMOVQ 1440(R5), F6
@@ -16798,7 +16706,7 @@ again2:
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 1584(R5), F6
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
-	FMOVQ 1392(R5), F7
+	FMOVQ 1600(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
@@ -16812,25 +16720,23 @@ again2:
 	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
 	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ 1392(R5), F2
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	WORD $0x4e7bd445 // fadd v5.2d, v2.2d, v27.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	FMOVQ 1408(R5), F2
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x6f7f0444 // ushr v4.2d, v2.2d, #1
+	WORD $0x4f745485 // shl v5.2d, v4.2d, #52
 	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x4ee2d482 // fsub v2.2d, v4.2d, v2.2d
-	WORD $0x4e7bd442 // fadd v2.2d, v2.2d, v27.2d
+	WORD $0x6ee48442 // sub v2.2d, v2.2d, v4.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 1600(R5), F2
+	FMOVQ 1616(R5), F2
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4ea21c22 // orr v2.16b, v1.16b, v2.16b
-	FMOVQ 1392(R5), F4
+	FMOVQ 1600(R5), F4
 	WORD $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	WORD $0x4e618885 // frintn v5.2d, v4.2d
 	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
 	WORD $0x4e301c84 // and v4.16b, v4.16b, v16.16b
-	FMOVQ 1392(R5), F5
+	FMOVQ 1600(R5), F5
 	WORD $0x4e65e484 // fcmeq v4.2d, v4.2d, v5.2d
 	WORD $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
 	WORD $0x4e618861 // frintn v1.2d, v3.2d
@@ -16840,9 +16746,9 @@ again2:
 	WORD $0x6effe405 // fcmgt v5.2d, v0.2d, v31.2d
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	FMOVQ 4512(R5), F2
+	FMOVQ 4544(R5), F2
 	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	FMOVQ 1936(R5), F2
+	FMOVQ 1968(R5), F2
 	WORD $0x4e62e462 // fcmeq v2.2d, v3.2d, v2.2d
 	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
 	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
@@ -16891,12 +16797,8 @@ again5:
 	WORD $0x4ef6d487 // fsub v7.2d, v4.2d, v22.2d
 	WORD $0x6e66dce8 // fmul v8.2d, v7.2d, v6.2d
 	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
-	FMOVQ 4592(R5), F10
+	FMOVQ 4624(R5), F10
 	WORD $0x4e77cd2a // fmla v10.2d, v9.2d, v23.2d
-	FMOVQ 4624(R5), F11
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	FMOVQ 4640(R5), F10
-	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
 	FMOVQ 4656(R5), F11
 	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
 	FMOVQ 4672(R5), F10
@@ -16907,7 +16809,11 @@ again5:
 	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
 	FMOVQ 4720(R5), F11
 	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	FMOVQ 1824(R5), F10
+	FMOVQ 4736(R5), F10
+	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
+	FMOVQ 4752(R5), F11
+	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	FMOVQ 1856(R5), F10
 	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
 	WORD $0x4eead70c // fsub v12.2d, v24.2d, v10.2d
 	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
@@ -16923,18 +16829,18 @@ again5:
 	WORD $0x6e631fe2 // bsl v2.16b, v31.16b, v3.16b
 	WORD $0x6ee1e7c1 // fcmgt v1.2d, v30.2d, v1.2d
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	FMOVQ 4752(R5), F2
+	FMOVQ 4784(R5), F2
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	WORD $0x4e68d503 // fadd v3.2d, v8.2d, v8.2d
 	WORD $0x4e63d44c // fadd v12.2d, v2.2d, v3.2d
 	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ 4768(R5), F3
+	FMOVQ 4800(R5), F3
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FMOVQ 1936(R5), F3
-	FMOVQ 1936(R5), F13
+	FMOVQ 1968(R5), F3
+	FMOVQ 1968(R5), F13
 	WORD $0x4e69cda3 // fmla v3.2d, v13.2d, v9.2d
-	FMOVQ 1936(R5), F13
+	FMOVQ 1968(R5), F13
 	WORD $0x4e63cd2d // fmla v13.2d, v9.2d, v3.2d
 	WORD $0x4ee8cca7 // fmls v7.2d, v5.2d, v8.2d
 	WORD $0x4ef6d4a3 // fsub v3.2d, v5.2d, v22.2d
@@ -16960,28 +16866,28 @@ again5:
 	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	FMOVQ 0(R2), F3
-	FMOVQ 4560(R5), F4
+	FMOVQ 4592(R5), F4
 	WORD $0x4e63f483 // fmax v3.2d, v4.2d, v3.2d
-	FMOVQ 4576(R5), F4
+	FMOVQ 4608(R5), F4
 	WORD $0x4ee3f483 // fmin v3.2d, v4.2d, v3.2d
 	WORD $0x6e62dc64 // fmul v4.2d, v3.2d, v2.2d
 	WORD $0x6ee0f885 // fneg v5.2d, v4.2d
 	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
 	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
 	WORD $0x4e301c81 // and v1.16b, v4.16b, v16.16b
-	FMOVQ 4784(R5), F2
+	FMOVQ 4816(R5), F2
 	WORD $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
 	WORD $0x6e7e1ca1 // bsl v1.16b, v5.16b, v30.16b
-	FMOVQ 1136(R5), F2
+	FMOVQ 4832(R5), F2
 	WORD $0x4e64f442 // fmax v2.2d, v2.2d, v4.2d
 	FMOVQ 1152(R5), F4
 	WORD $0x4ee2f482 // fmin v2.2d, v4.2d, v2.2d
-	FMOVQ 1184(R5), F4
+	FMOVQ 1200(R5), F4
 	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD $0x4e618884 // frintn v4.2d, v4.2d
-	FMOVQ 4768(R5), F5
+	FMOVQ 4800(R5), F5
 	WORD $0x4ee4cca1 // fmls v1.2d, v5.2d, v4.2d
-	FMOVQ 4752(R5), F5
+	FMOVQ 4784(R5), F5
 	WORD $0x4ee4cca2 // fmls v2.2d, v5.2d, v4.2d
 	WORD $0x4e61d445 // fadd v5.2d, v2.2d, v1.2d
 	FMOVQ 1440(R5), F6
@@ -17003,7 +16909,7 @@ again5:
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	FMOVQ 1584(R5), F6
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
-	FMOVQ 1392(R5), F7
+	FMOVQ 1600(R5), F7
 	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
 	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
@@ -17017,25 +16923,23 @@ again5:
 	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
 	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ 1392(R5), F2
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	WORD $0x4e7bd445 // fadd v5.2d, v2.2d, v27.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	FMOVQ 1408(R5), F2
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x6f7f0444 // ushr v4.2d, v2.2d, #1
+	WORD $0x4f745485 // shl v5.2d, v4.2d, #52
 	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x4ee2d482 // fsub v2.2d, v4.2d, v2.2d
-	WORD $0x4e7bd442 // fadd v2.2d, v2.2d, v27.2d
+	WORD $0x6ee48442 // sub v2.2d, v2.2d, v4.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 1600(R5), F2
+	FMOVQ 1616(R5), F2
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4ea21c22 // orr v2.16b, v1.16b, v2.16b
-	FMOVQ 1392(R5), F4
+	FMOVQ 1600(R5), F4
 	WORD $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	WORD $0x4e618885 // frintn v5.2d, v4.2d
 	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
 	WORD $0x4e301c84 // and v4.16b, v4.16b, v16.16b
-	FMOVQ 1392(R5), F5
+	FMOVQ 1600(R5), F5
 	WORD $0x4e65e484 // fcmeq v4.2d, v4.2d, v5.2d
 	WORD $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
 	WORD $0x4e618861 // frintn v1.2d, v3.2d
@@ -17045,9 +16949,9 @@ again5:
 	WORD $0x6effe405 // fcmgt v5.2d, v0.2d, v31.2d
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	FMOVQ 4512(R5), F2
+	FMOVQ 4544(R5), F2
 	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	FMOVQ 1936(R5), F2
+	FMOVQ 1968(R5), F2
 	WORD $0x4e62e462 // fcmeq v2.2d, v3.2d, v2.2d
 	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
 	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
@@ -18439,9 +18343,9 @@ TEXT ·float32ToBFloat16NEON(SB), $80-40
 	MOVD c+24(FP), R3
 	MOVD n+32(FP), R4
 	MOVD $constants<>(SB), R5
-	FMOVQ 1120(R5), F16
-	FMOVQ 4800(R5), F17
-	FMOVQ 448(R5), F18
+	FMOVQ 1136(R5), F16
+	FMOVQ 4848(R5), F17
+	FMOVQ 464(R5), F18
 	SUBS $16, R4
 	BLT past1
 again2:
@@ -20205,10 +20109,10 @@ DATA constants<>+64(SB)/8, $0x7ff0000000000000
 DATA constants<>+72(SB)/8, $0x7ff0000000000000
 DATA constants<>+80(SB)/8, $0x0101010101010101
 DATA constants<>+88(SB)/8, $0x0101010101010101
-DATA constants<>+96(SB)/8, $0xc2d00000c2d00000
-DATA constants<>+104(SB)/8, $0xc2d00000c2d00000
-DATA constants<>+112(SB)/8, $0x42b2000042b20000
-DATA constants<>+120(SB)/8, $0x42b2000042b20000
+DATA constants<>+96(SB)/8, $0x42b2000042b20000
+DATA constants<>+104(SB)/8, $0x42b2000042b20000
+DATA constants<>+112(SB)/8, $0xc3300f34c3300f34
+DATA constants<>+120(SB)/8, $0xc3300f34c3300f34
 DATA constants<>+128(SB)/8, $0x4b4000004b400000
 DATA constants<>+136(SB)/8, $0x4b4000004b400000
 DATA constants<>+144(SB)/8, $0x3fb8aa3b3fb8aa3b
@@ -20227,8 +20131,8 @@ DATA constants<>+240(SB)/8, $0x3e2aaa6e3e2aaa6e
 DATA constants<>+248(SB)/8, $0x3e2aaa6e3e2aaa6e
 DATA constants<>+256(SB)/8, $0x3f0000003f000000
 DATA constants<>+264(SB)/8, $0x3f0000003f000000
-DATA constants<>+272(SB)/8, $0x4b40007f4b40007f
-DATA constants<>+280(SB)/8, $0x4b40007f4b40007f
+DATA constants<>+272(SB)/8, $0x4b4000fe4b4000fe
+DATA constants<>+280(SB)/8, $0x4b4000fe4b4000fe
 DATA constants<>+288(SB)/8, $0xc2200000c2200000
 DATA constants<>+296(SB)/8, $0xc2200000c2200000
 DATA constants<>+304(SB)/8, $0x3ab6a1a73ab6a1a7
@@ -20245,132 +20149,132 @@ DATA constants<>+384(SB)/8, $0x8000000080000000
 DATA constants<>+392(SB)/8, $0x8000000080000000
 DATA constants<>+400(SB)/8, $0xc2c80000c2c80000
 DATA constants<>+408(SB)/8, $0xc2c80000c2c80000
-DATA constants<>+416(SB)/8, $0x0080000000800000
-DATA constants<>+424(SB)/8, $0x0080000000800000
-DATA constants<>+432(SB)/8, $0x5f8000005f800000
-DATA constants<>+440(SB)/8, $0x5f8000005f800000
-DATA constants<>+448(SB)/8, $0x0040000000400000
-DATA constants<>+456(SB)/8, $0x0040000000400000
-DATA constants<>+464(SB)/8, $0x007fffff007fffff
-DATA constants<>+472(SB)/8, $0x007fffff007fffff
-DATA constants<>+480(SB)/8, $0x3f4000003f400000
-DATA constants<>+488(SB)/8, $0x3f4000003f400000
-DATA constants<>+496(SB)/8, $0x3eccb14c3eccb14c
-DATA constants<>+504(SB)/8, $0x3eccb14c3eccb14c
-DATA constants<>+512(SB)/8, $0x3e995f693e995f69
-DATA constants<>+520(SB)/8, $0x3e995f693e995f69
-DATA constants<>+528(SB)/8, $0x3f2aaab33f2aaab3
-DATA constants<>+536(SB)/8, $0x3f2aaab33f2aaab3
-DATA constants<>+544(SB)/8, $0x4280000042800000
-DATA constants<>+552(SB)/8, $0x4280000042800000
-DATA constants<>+560(SB)/8, $0xff800000ff800000
-DATA constants<>+568(SB)/8, $0xff800000ff800000
-DATA constants<>+576(SB)/8, $0x35bfbe8e35bfbe8e
-DATA constants<>+584(SB)/8, $0x35bfbe8e35bfbe8e
-DATA constants<>+592(SB)/8, $0x3f3172003f317200
-DATA constants<>+600(SB)/8, $0x3f3172003f317200
-DATA constants<>+608(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+616(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+624(SB)/8, $0x41a0000041a00000
-DATA constants<>+632(SB)/8, $0x41a0000041a00000
-DATA constants<>+640(SB)/8, $0x4000000040000000
-DATA constants<>+648(SB)/8, $0x4000000040000000
-DATA constants<>+656(SB)/8, $0x4080000040800000
-DATA constants<>+664(SB)/8, $0x4080000040800000
-DATA constants<>+672(SB)/8, $0x4100000041000000
-DATA constants<>+680(SB)/8, $0x4100000041000000
-DATA constants<>+688(SB)/8, $0xc0df2ffcc0df2ffc
-DATA constants<>+696(SB)/8, $0xc0df2ffcc0df2ffc
-DATA constants<>+704(SB)/8, $0xc05bab94c05bab94
-DATA constants<>+712(SB)/8, $0xc05bab94c05bab94
-DATA constants<>+720(SB)/8, $0x3f749acf3f749acf
-DATA constants<>+728(SB)/8, $0x3f749acf3f749acf
-DATA constants<>+736(SB)/8, $0x40a1ba2340a1ba23
-DATA constants<>+744(SB)/8, $0x40a1ba2340a1ba23
-DATA constants<>+752(SB)/8, $0x4077753f4077753f
-DATA constants<>+760(SB)/8, $0x4077753f4077753f
-DATA constants<>+768(SB)/8, $0x3fdab81f3fdab81f
-DATA constants<>+776(SB)/8, $0x3fdab81f3fdab81f
-DATA constants<>+784(SB)/8, $0x3e82c3393e82c339
-DATA constants<>+792(SB)/8, $0x3e82c3393e82c339
-DATA constants<>+800(SB)/8, $0xba522844ba522844
-DATA constants<>+808(SB)/8, $0xba522844ba522844
-DATA constants<>+816(SB)/8, $0x38a52b4838a52b48
-DATA constants<>+824(SB)/8, $0x38a52b4838a52b48
-DATA constants<>+832(SB)/8, $0x3baa09383baa0938
-DATA constants<>+840(SB)/8, $0x3baa09383baa0938
-DATA constants<>+848(SB)/8, $0xbcdbfd5dbcdbfd5d
-DATA constants<>+856(SB)/8, $0xbcdbfd5dbcdbfd5d
-DATA constants<>+864(SB)/8, $0x3de716883de71688
-DATA constants<>+872(SB)/8, $0x3de716883de71688
-DATA constants<>+880(SB)/8, $0xbec0939fbec0939f
-DATA constants<>+888(SB)/8, $0xbec0939fbec0939f
-DATA constants<>+896(SB)/8, $0x3e0375d43e0375d4
-DATA constants<>+904(SB)/8, $0x3e0375d43e0375d4
-DATA constants<>+912(SB)/8, $0x3f22f9833f22f983
-DATA constants<>+920(SB)/8, $0x3f22f9833f22f983
-DATA constants<>+928(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+936(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+944(SB)/8, $0xb33bbd2eb33bbd2e
-DATA constants<>+952(SB)/8, $0xb33bbd2eb33bbd2e
-DATA constants<>+960(SB)/8, $0xa6f72ceda6f72ced
-DATA constants<>+968(SB)/8, $0xa6f72ceda6f72ced
-DATA constants<>+976(SB)/8, $0xb95009b1b95009b1
-DATA constants<>+984(SB)/8, $0xb95009b1b95009b1
-DATA constants<>+992(SB)/8, $0x3636d3d23636d3d2
-DATA constants<>+1000(SB)/8, $0x3636d3d23636d3d2
-DATA constants<>+1008(SB)/8, $0x3c0888873c088887
-DATA constants<>+1016(SB)/8, $0x3c0888873c088887
-DATA constants<>+1024(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constants<>+1032(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constants<>+1040(SB)/8, $0xbab606d4bab606d4
-DATA constants<>+1048(SB)/8, $0xbab606d4bab606d4
-DATA constants<>+1056(SB)/8, $0x37cd283937cd2839
-DATA constants<>+1064(SB)/8, $0x37cd283937cd2839
-DATA constants<>+1072(SB)/8, $0x3d2aaaa63d2aaaa6
-DATA constants<>+1080(SB)/8, $0x3d2aaaa63d2aaaa6
-DATA constants<>+1088(SB)/8, $0xbf000000bf000000
-DATA constants<>+1096(SB)/8, $0xbf000000bf000000
-DATA constants<>+1104(SB)/8, $0x4780000047800000
-DATA constants<>+1112(SB)/8, $0x4780000047800000
-DATA constants<>+1120(SB)/8, $0x0000000100000001
-DATA constants<>+1128(SB)/8, $0x0000000100000001
-DATA constants<>+1136(SB)/8, $0xc087500000000000
-DATA constants<>+1144(SB)/8, $0xc087500000000000
+DATA constants<>+416(SB)/8, $0x4b40007f4b40007f
+DATA constants<>+424(SB)/8, $0x4b40007f4b40007f
+DATA constants<>+432(SB)/8, $0x0080000000800000
+DATA constants<>+440(SB)/8, $0x0080000000800000
+DATA constants<>+448(SB)/8, $0x5f8000005f800000
+DATA constants<>+456(SB)/8, $0x5f8000005f800000
+DATA constants<>+464(SB)/8, $0x0040000000400000
+DATA constants<>+472(SB)/8, $0x0040000000400000
+DATA constants<>+480(SB)/8, $0x007fffff007fffff
+DATA constants<>+488(SB)/8, $0x007fffff007fffff
+DATA constants<>+496(SB)/8, $0x3f4000003f400000
+DATA constants<>+504(SB)/8, $0x3f4000003f400000
+DATA constants<>+512(SB)/8, $0x3eccb14c3eccb14c
+DATA constants<>+520(SB)/8, $0x3eccb14c3eccb14c
+DATA constants<>+528(SB)/8, $0x3e995f693e995f69
+DATA constants<>+536(SB)/8, $0x3e995f693e995f69
+DATA constants<>+544(SB)/8, $0x3f2aaab33f2aaab3
+DATA constants<>+552(SB)/8, $0x3f2aaab33f2aaab3
+DATA constants<>+560(SB)/8, $0x4280000042800000
+DATA constants<>+568(SB)/8, $0x4280000042800000
+DATA constants<>+576(SB)/8, $0xff800000ff800000
+DATA constants<>+584(SB)/8, $0xff800000ff800000
+DATA constants<>+592(SB)/8, $0x35bfbe8e35bfbe8e
+DATA constants<>+600(SB)/8, $0x35bfbe8e35bfbe8e
+DATA constants<>+608(SB)/8, $0x3f3172003f317200
+DATA constants<>+616(SB)/8, $0x3f3172003f317200
+DATA constants<>+624(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+632(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+640(SB)/8, $0x41a0000041a00000
+DATA constants<>+648(SB)/8, $0x41a0000041a00000
+DATA constants<>+656(SB)/8, $0x4000000040000000
+DATA constants<>+664(SB)/8, $0x4000000040000000
+DATA constants<>+672(SB)/8, $0x4080000040800000
+DATA constants<>+680(SB)/8, $0x4080000040800000
+DATA constants<>+688(SB)/8, $0x4100000041000000
+DATA constants<>+696(SB)/8, $0x4100000041000000
+DATA constants<>+704(SB)/8, $0xc0df2ffcc0df2ffc
+DATA constants<>+712(SB)/8, $0xc0df2ffcc0df2ffc
+DATA constants<>+720(SB)/8, $0xc05bab94c05bab94
+DATA constants<>+728(SB)/8, $0xc05bab94c05bab94
+DATA constants<>+736(SB)/8, $0x3f749acf3f749acf
+DATA constants<>+744(SB)/8, $0x3f749acf3f749acf
+DATA constants<>+752(SB)/8, $0x40a1ba2340a1ba23
+DATA constants<>+760(SB)/8, $0x40a1ba2340a1ba23
+DATA constants<>+768(SB)/8, $0x4077753f4077753f
+DATA constants<>+776(SB)/8, $0x4077753f4077753f
+DATA constants<>+784(SB)/8, $0x3fdab81f3fdab81f
+DATA constants<>+792(SB)/8, $0x3fdab81f3fdab81f
+DATA constants<>+800(SB)/8, $0x3e82c3393e82c339
+DATA constants<>+808(SB)/8, $0x3e82c3393e82c339
+DATA constants<>+816(SB)/8, $0xba522844ba522844
+DATA constants<>+824(SB)/8, $0xba522844ba522844
+DATA constants<>+832(SB)/8, $0x38a52b4838a52b48
+DATA constants<>+840(SB)/8, $0x38a52b4838a52b48
+DATA constants<>+848(SB)/8, $0x3baa09383baa0938
+DATA constants<>+856(SB)/8, $0x3baa09383baa0938
+DATA constants<>+864(SB)/8, $0xbcdbfd5dbcdbfd5d
+DATA constants<>+872(SB)/8, $0xbcdbfd5dbcdbfd5d
+DATA constants<>+880(SB)/8, $0x3de716883de71688
+DATA constants<>+888(SB)/8, $0x3de716883de71688
+DATA constants<>+896(SB)/8, $0xbec0939fbec0939f
+DATA constants<>+904(SB)/8, $0xbec0939fbec0939f
+DATA constants<>+912(SB)/8, $0x3e0375d43e0375d4
+DATA constants<>+920(SB)/8, $0x3e0375d43e0375d4
+DATA constants<>+928(SB)/8, $0x3f22f9833f22f983
+DATA constants<>+936(SB)/8, $0x3f22f9833f22f983
+DATA constants<>+944(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+952(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+960(SB)/8, $0xb33bbd2eb33bbd2e
+DATA constants<>+968(SB)/8, $0xb33bbd2eb33bbd2e
+DATA constants<>+976(SB)/8, $0xa6f72ceda6f72ced
+DATA constants<>+984(SB)/8, $0xa6f72ceda6f72ced
+DATA constants<>+992(SB)/8, $0xb95009b1b95009b1
+DATA constants<>+1000(SB)/8, $0xb95009b1b95009b1
+DATA constants<>+1008(SB)/8, $0x3636d3d23636d3d2
+DATA constants<>+1016(SB)/8, $0x3636d3d23636d3d2
+DATA constants<>+1024(SB)/8, $0x3c0888873c088887
+DATA constants<>+1032(SB)/8, $0x3c0888873c088887
+DATA constants<>+1040(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constants<>+1048(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constants<>+1056(SB)/8, $0xbab606d4bab606d4
+DATA constants<>+1064(SB)/8, $0xbab606d4bab606d4
+DATA constants<>+1072(SB)/8, $0x37cd283937cd2839
+DATA constants<>+1080(SB)/8, $0x37cd283937cd2839
+DATA constants<>+1088(SB)/8, $0x3d2aaaa63d2aaaa6
+DATA constants<>+1096(SB)/8, $0x3d2aaaa63d2aaaa6
+DATA constants<>+1104(SB)/8, $0xbf000000bf000000
+DATA constants<>+1112(SB)/8, $0xbf000000bf000000
+DATA constants<>+1120(SB)/8, $0x4780000047800000
+DATA constants<>+1128(SB)/8, $0x4780000047800000
+DATA constants<>+1136(SB)/8, $0x0000000100000001
+DATA constants<>+1144(SB)/8, $0x0000000100000001
 DATA constants<>+1152(SB)/8, $0x4086300000000000
 DATA constants<>+1160(SB)/8, $0x4086300000000000
-DATA constants<>+1168(SB)/8, $0x4338000000000000
-DATA constants<>+1176(SB)/8, $0x4338000000000000
-DATA constants<>+1184(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+1192(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+1200(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+1208(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+1216(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+1224(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+1232(SB)/8, $0x3e928919ccb6eb1b
-DATA constants<>+1240(SB)/8, $0x3e928919ccb6eb1b
-DATA constants<>+1248(SB)/8, $0x3e5af38c6804c5cf
-DATA constants<>+1256(SB)/8, $0x3e5af38c6804c5cf
-DATA constants<>+1264(SB)/8, $0x3ec71de0da241b3f
-DATA constants<>+1272(SB)/8, $0x3ec71de0da241b3f
-DATA constants<>+1280(SB)/8, $0x3efa019b8f9722e8
-DATA constants<>+1288(SB)/8, $0x3efa019b8f9722e8
-DATA constants<>+1296(SB)/8, $0x3f2a01a01a7c73e8
-DATA constants<>+1304(SB)/8, $0x3f2a01a01a7c73e8
-DATA constants<>+1312(SB)/8, $0x3f56c16c17890ef5
-DATA constants<>+1320(SB)/8, $0x3f56c16c17890ef5
-DATA constants<>+1328(SB)/8, $0x3f811111111109af
-DATA constants<>+1336(SB)/8, $0x3f811111111109af
-DATA constants<>+1344(SB)/8, $0x3fa5555555553d56
-DATA constants<>+1352(SB)/8, $0x3fa5555555553d56
-DATA constants<>+1360(SB)/8, $0x3fc5555555555556
-DATA constants<>+1368(SB)/8, $0x3fc5555555555556
-DATA constants<>+1376(SB)/8, $0x3fe0000000000001
-DATA constants<>+1384(SB)/8, $0x3fe0000000000001
-DATA constants<>+1392(SB)/8, $0x3fe0000000000000
-DATA constants<>+1400(SB)/8, $0x3fe0000000000000
-DATA constants<>+1408(SB)/8, $0x43380000000003ff
-DATA constants<>+1416(SB)/8, $0x43380000000003ff
+DATA constants<>+1168(SB)/8, $0xc09628b76e3a7b61
+DATA constants<>+1176(SB)/8, $0xc09628b76e3a7b61
+DATA constants<>+1184(SB)/8, $0x4338000000000000
+DATA constants<>+1192(SB)/8, $0x4338000000000000
+DATA constants<>+1200(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+1208(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+1216(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+1224(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+1232(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+1240(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+1248(SB)/8, $0x3e928919ccb6eb1b
+DATA constants<>+1256(SB)/8, $0x3e928919ccb6eb1b
+DATA constants<>+1264(SB)/8, $0x3e5af38c6804c5cf
+DATA constants<>+1272(SB)/8, $0x3e5af38c6804c5cf
+DATA constants<>+1280(SB)/8, $0x3ec71de0da241b3f
+DATA constants<>+1288(SB)/8, $0x3ec71de0da241b3f
+DATA constants<>+1296(SB)/8, $0x3efa019b8f9722e8
+DATA constants<>+1304(SB)/8, $0x3efa019b8f9722e8
+DATA constants<>+1312(SB)/8, $0x3f2a01a01a7c73e8
+DATA constants<>+1320(SB)/8, $0x3f2a01a01a7c73e8
+DATA constants<>+1328(SB)/8, $0x3f56c16c17890ef5
+DATA constants<>+1336(SB)/8, $0x3f56c16c17890ef5
+DATA constants<>+1344(SB)/8, $0x3f811111111109af
+DATA constants<>+1352(SB)/8, $0x3f811111111109af
+DATA constants<>+1360(SB)/8, $0x3fa5555555553d56
+DATA constants<>+1368(SB)/8, $0x3fa5555555553d56
+DATA constants<>+1376(SB)/8, $0x3fc5555555555556
+DATA constants<>+1384(SB)/8, $0x3fc5555555555556
+DATA constants<>+1392(SB)/8, $0x3fe0000000000001
+DATA constants<>+1400(SB)/8, $0x3fe0000000000001
+DATA constants<>+1408(SB)/8, $0x43380000000007fe
+DATA constants<>+1416(SB)/8, $0x43380000000007fe
 DATA constants<>+1424(SB)/8, $0xc044000000000000
 DATA constants<>+1432(SB)/8, $0xc044000000000000
 DATA constants<>+1440(SB)/8, $0x3e5af4e0972e0a50
@@ -20393,406 +20297,412 @@ DATA constants<>+1568(SB)/8, $0x3fa5555555555556
 DATA constants<>+1576(SB)/8, $0x3fa5555555555556
 DATA constants<>+1584(SB)/8, $0x3fc5555555555557
 DATA constants<>+1592(SB)/8, $0x3fc5555555555557
-DATA constants<>+1600(SB)/8, $0x8000000000000000
-DATA constants<>+1608(SB)/8, $0x8000000000000000
-DATA constants<>+1616(SB)/8, $0xc059000000000000
-DATA constants<>+1624(SB)/8, $0xc059000000000000
-DATA constants<>+1632(SB)/8, $0x0010000000000000
-DATA constants<>+1640(SB)/8, $0x0010000000000000
-DATA constants<>+1648(SB)/8, $0x43f0000000000000
-DATA constants<>+1656(SB)/8, $0x43f0000000000000
-DATA constants<>+1664(SB)/8, $0x0008000000000000
-DATA constants<>+1672(SB)/8, $0x0008000000000000
-DATA constants<>+1680(SB)/8, $0x000fffffffffffff
-DATA constants<>+1688(SB)/8, $0x000fffffffffffff
-DATA constants<>+1696(SB)/8, $0x3fe8000000000000
-DATA constants<>+1704(SB)/8, $0x3fe8000000000000
-DATA constants<>+1712(SB)/8, $0x3fc0e8c55b8284c9
-DATA constants<>+1720(SB)/8, $0x3fc0e8c55b8284c9
-DATA constants<>+1728(SB)/8, $0x3fc169c38d0bed19
-DATA constants<>+1736(SB)/8, $0x3fc169c38d0bed19
-DATA constants<>+1744(SB)/8, $0x3fc3b29d044a9460
-DATA constants<>+1752(SB)/8, $0x3fc3b29d044a9460
-DATA constants<>+1760(SB)/8, $0x3fc745cac43d2a26
-DATA constants<>+1768(SB)/8, $0x3fc745cac43d2a26
-DATA constants<>+1776(SB)/8, $0x3fcc71c72df57e39
-DATA constants<>+1784(SB)/8, $0x3fcc71c72df57e39
-DATA constants<>+1792(SB)/8, $0x3fd24924923de6f2
-DATA constants<>+1800(SB)/8, $0x3fd24924923de6f2
-DATA constants<>+1808(SB)/8, $0x3fd9999999999f17
-DATA constants<>+1816(SB)/8, $0x3fd9999999999f17
-DATA constants<>+1824(SB)/8, $0x3fe5555555555555
-DATA constants<>+1832(SB)/8, $0x3fe5555555555555
-DATA constants<>+1840(SB)/8, $0x4050000000000000
-DATA constants<>+1848(SB)/8, $0x4050000000000000
-DATA constants<>+1856(SB)/8, $0xfff0000000000000
-DATA constants<>+1864(SB)/8, $0xfff0000000000000
-DATA constants<>+1872(SB)/8, $0x3eb7f7d1cf79abca
-DATA constants<>+1880(SB)/8, $0x3eb7f7d1cf79abca
-DATA constants<>+1888(SB)/8, $0x3fe62e4000000000
-DATA constants<>+1896(SB)/8, $0x3fe62e4000000000
-DATA constants<>+1904(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1912(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1920(SB)/8, $0x4034000000000000
-DATA constants<>+1928(SB)/8, $0x4034000000000000
-DATA constants<>+1936(SB)/8, $0x4000000000000000
-DATA constants<>+1944(SB)/8, $0x4000000000000000
-DATA constants<>+1952(SB)/8, $0x4018000000000000
-DATA constants<>+1960(SB)/8, $0x4018000000000000
-DATA constants<>+1968(SB)/8, $0x4020000000000000
-DATA constants<>+1976(SB)/8, $0x4020000000000000
-DATA constants<>+1984(SB)/8, $0x4010000000000000
-DATA constants<>+1992(SB)/8, $0x4010000000000000
-DATA constants<>+2000(SB)/8, $0x4091640eed964b1c
-DATA constants<>+2008(SB)/8, $0x4091640eed964b1c
-DATA constants<>+2016(SB)/8, $0x406de7ca4b876de0
-DATA constants<>+2024(SB)/8, $0x406de7ca4b876de0
-DATA constants<>+2032(SB)/8, $0xc05f322d941ba495
-DATA constants<>+2040(SB)/8, $0xc05f322d941ba495
-DATA constants<>+2048(SB)/8, $0xc06db57ecc93bdae
-DATA constants<>+2056(SB)/8, $0xc06db57ecc93bdae
-DATA constants<>+2064(SB)/8, $0x405cfbc05959fec2
-DATA constants<>+2072(SB)/8, $0x405cfbc05959fec2
-DATA constants<>+2080(SB)/8, $0x403ce62d04b4cf02
-DATA constants<>+2088(SB)/8, $0x403ce62d04b4cf02
-DATA constants<>+2096(SB)/8, $0xc046dab5fdd43ced
-DATA constants<>+2104(SB)/8, $0xc046dab5fdd43ced
-DATA constants<>+2112(SB)/8, $0x4006d589c86d41f7
-DATA constants<>+2120(SB)/8, $0x4006d589c86d41f7
-DATA constants<>+2128(SB)/8, $0x403016b5e5119868
-DATA constants<>+2136(SB)/8, $0x403016b5e5119868
-DATA constants<>+2144(SB)/8, $0xc00bc25a01084bbf
-DATA constants<>+2152(SB)/8, $0xc00bc25a01084bbf
-DATA constants<>+2160(SB)/8, $0xc01ca95ed532b2c3
-DATA constants<>+2168(SB)/8, $0xc01ca95ed532b2c3
-DATA constants<>+2176(SB)/8, $0x3fee9471591b745a
-DATA constants<>+2184(SB)/8, $0x3fee9471591b745a
-DATA constants<>+2192(SB)/8, $0x401437f0b68c0663
-DATA constants<>+2200(SB)/8, $0x401437f0b68c0663
-DATA constants<>+2208(SB)/8, $0x400eeea7dc8a7bb2
-DATA constants<>+2216(SB)/8, $0x400eeea7dc8a7bb2
-DATA constants<>+2224(SB)/8, $0x3ffb57034efd3f74
-DATA constants<>+2232(SB)/8, $0x3ffb57034efd3f74
-DATA constants<>+2240(SB)/8, $0x3fd058671b52c775
-DATA constants<>+2248(SB)/8, $0x3fd058671b52c775
-DATA constants<>+2256(SB)/8, $0xbe1389d4e9460126
-DATA constants<>+2264(SB)/8, $0xbe1389d4e9460126
-DATA constants<>+2272(SB)/8, $0x3dd05ffd6c93fda5
-DATA constants<>+2280(SB)/8, $0x3dd05ffd6c93fda5
-DATA constants<>+2288(SB)/8, $0x3e4f7b4bee59a327
-DATA constants<>+2296(SB)/8, $0x3e4f7b4bee59a327
-DATA constants<>+2304(SB)/8, $0xbe85f1ecb6303dc0
-DATA constants<>+2312(SB)/8, $0xbe85f1ecb6303dc0
-DATA constants<>+2320(SB)/8, $0x3ebb9df224aaafea
-DATA constants<>+2328(SB)/8, $0x3ebb9df224aaafea
-DATA constants<>+2336(SB)/8, $0xbeef4d1e3180acba
-DATA constants<>+2344(SB)/8, $0xbeef4d1e3180acba
-DATA constants<>+2352(SB)/8, $0x3f1f9a321d5b54bc
-DATA constants<>+2360(SB)/8, $0x3f1f9a321d5b54bc
-DATA constants<>+2368(SB)/8, $0xbf4c02db3dac40d1
-DATA constants<>+2376(SB)/8, $0xbf4c02db3dac40d1
-DATA constants<>+2384(SB)/8, $0x3f7565bcd0dbaa25
-DATA constants<>+2392(SB)/8, $0x3f7565bcd0dbaa25
-DATA constants<>+2400(SB)/8, $0xbf9b82ce31284e00
-DATA constants<>+2408(SB)/8, $0xbf9b82ce31284e00
-DATA constants<>+2416(SB)/8, $0x3fbce2f21a042b30
-DATA constants<>+2424(SB)/8, $0x3fbce2f21a042b30
-DATA constants<>+2432(SB)/8, $0xbfd812746b0379e6
-DATA constants<>+2440(SB)/8, $0xbfd812746b0379e6
-DATA constants<>+2448(SB)/8, $0x3fc06eba8214db69
-DATA constants<>+2456(SB)/8, $0x3fc06eba8214db69
-DATA constants<>+2464(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+2472(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+2480(SB)/8, $0x3ff921fb54442d18
-DATA constants<>+2488(SB)/8, $0x3ff921fb54442d18
-DATA constants<>+2496(SB)/8, $0x3c91a62633145c07
-DATA constants<>+2504(SB)/8, $0x3c91a62633145c07
-DATA constants<>+2512(SB)/8, $0xb91f1976b7ed8fbc
-DATA constants<>+2520(SB)/8, $0xb91f1976b7ed8fbc
-DATA constants<>+2528(SB)/8, $0x3de61215f5205444
-DATA constants<>+2536(SB)/8, $0x3de61215f5205444
-DATA constants<>+2544(SB)/8, $0xbd6ab05530bef1a3
-DATA constants<>+2552(SB)/8, $0xbd6ab05530bef1a3
-DATA constants<>+2560(SB)/8, $0xbe5ae6453ea50172
-DATA constants<>+2568(SB)/8, $0xbe5ae6453ea50172
-DATA constants<>+2576(SB)/8, $0x3ec71de3a54490a6
-DATA constants<>+2584(SB)/8, $0x3ec71de3a54490a6
-DATA constants<>+2592(SB)/8, $0xbf2a01a01a019874
-DATA constants<>+2600(SB)/8, $0xbf2a01a01a019874
-DATA constants<>+2608(SB)/8, $0x3f81111111111110
-DATA constants<>+2616(SB)/8, $0x3f81111111111110
-DATA constants<>+2624(SB)/8, $0xbfc5555555555555
-DATA constants<>+2632(SB)/8, $0xbfc5555555555555
-DATA constants<>+2640(SB)/8, $0x3e21eea5d785c045
-DATA constants<>+2648(SB)/8, $0x3e21eea5d785c045
-DATA constants<>+2656(SB)/8, $0xbda8fe62fc7d2a34
-DATA constants<>+2664(SB)/8, $0xbda8fe62fc7d2a34
-DATA constants<>+2672(SB)/8, $0xbe927e4f8b9b0337
-DATA constants<>+2680(SB)/8, $0xbe927e4f8b9b0337
-DATA constants<>+2688(SB)/8, $0x3efa01a019daf355
-DATA constants<>+2696(SB)/8, $0x3efa01a019daf355
-DATA constants<>+2704(SB)/8, $0xbf56c16c16c15bd9
-DATA constants<>+2712(SB)/8, $0xbf56c16c16c15bd9
-DATA constants<>+2720(SB)/8, $0x3fa5555555555550
-DATA constants<>+2728(SB)/8, $0x3fa5555555555550
-DATA constants<>+2736(SB)/8, $0xbfe0000000000000
-DATA constants<>+2744(SB)/8, $0xbfe0000000000000
-DATA constants<>+2752(SB)/8, $0x40f0000000000000
-DATA constants<>+2760(SB)/8, $0x40f0000000000000
-DATA constants<>+2768(SB)/8, $0x0000000000000001
-DATA constants<>+2776(SB)/8, $0x0000000000000001
-DATA constants<>+2784(SB)/8, $0x3fd5555555555555
-DATA constants<>+2792(SB)/8, $0x3fd5555555555555
-DATA constants<>+2800(SB)/8, $0x4008000000000000
-DATA constants<>+2808(SB)/8, $0x4008000000000000
-DATA constants<>+2816(SB)/8, $0x3fcdd68e9bbaedb2
-DATA constants<>+2824(SB)/8, $0x3fcdd68e9bbaedb2
-DATA constants<>+2832(SB)/8, $0x3f9b744985853540
-DATA constants<>+2840(SB)/8, $0x3f9b744985853540
-DATA constants<>+2848(SB)/8, $0xbfb82f55c490aa7b
-DATA constants<>+2856(SB)/8, $0xbfb82f55c490aa7b
-DATA constants<>+2864(SB)/8, $0x3f84e8a405ea1520
-DATA constants<>+2872(SB)/8, $0x3f84e8a405ea1520
-DATA constants<>+2880(SB)/8, $0x3fd88d36c91ea4d8
-DATA constants<>+2888(SB)/8, $0x3fd88d36c91ea4d8
-DATA constants<>+2896(SB)/8, $0xbfecca1344711590
-DATA constants<>+2904(SB)/8, $0xbfecca1344711590
-DATA constants<>+2912(SB)/8, $0x3ff5b362a37eb295
-DATA constants<>+2920(SB)/8, $0x3ff5b362a37eb295
-DATA constants<>+2928(SB)/8, $0xbff6a5d816390685
-DATA constants<>+2936(SB)/8, $0xbff6a5d816390685
-DATA constants<>+2944(SB)/8, $0x3ff457871b8f9f1e
-DATA constants<>+2952(SB)/8, $0x3ff457871b8f9f1e
-DATA constants<>+2960(SB)/8, $0x3fd8d73954372aba
-DATA constants<>+2968(SB)/8, $0x3fd8d73954372aba
-DATA constants<>+2976(SB)/8, $0x3fc6e6e10536fbf5
-DATA constants<>+2984(SB)/8, $0x3fc6e6e10536fbf5
-DATA constants<>+2992(SB)/8, $0xbf9db4653160d6d1
-DATA constants<>+3000(SB)/8, $0xbf9db4653160d6d1
-DATA constants<>+3008(SB)/8, $0xbfde631e58e36b51
-DATA constants<>+3016(SB)/8, $0xbfde631e58e36b51
-DATA constants<>+3024(SB)/8, $0x3feb97423318bed4
-DATA constants<>+3032(SB)/8, $0x3feb97423318bed4
-DATA constants<>+3040(SB)/8, $0x3fdd9c980c268ed7
-DATA constants<>+3048(SB)/8, $0x3fdd9c980c268ed7
-DATA constants<>+3056(SB)/8, $0xc090e00000000000
-DATA constants<>+3064(SB)/8, $0xc090e00000000000
-DATA constants<>+3072(SB)/8, $0x4090040000000000
-DATA constants<>+3080(SB)/8, $0x4090040000000000
-DATA constants<>+3088(SB)/8, $0x3dfe9ec1f617fbc7
-DATA constants<>+3096(SB)/8, $0x3dfe9ec1f617fbc7
-DATA constants<>+3104(SB)/8, $0x3dbc4a292d0c0a18
-DATA constants<>+3112(SB)/8, $0x3dbc4a292d0c0a18
-DATA constants<>+3120(SB)/8, $0x3e3e4cf10dee74f6
-DATA constants<>+3128(SB)/8, $0x3e3e4cf10dee74f6
-DATA constants<>+3136(SB)/8, $0x3e7b524ebd16ac36
-DATA constants<>+3144(SB)/8, $0x3e7b524ebd16ac36
-DATA constants<>+3152(SB)/8, $0x3eb62c02242b874b
-DATA constants<>+3160(SB)/8, $0x3eb62c02242b874b
-DATA constants<>+3168(SB)/8, $0x3eeffcbfc6da6e03
-DATA constants<>+3176(SB)/8, $0x3eeffcbfc6da6e03
-DATA constants<>+3184(SB)/8, $0x3f2430912f86b7db
-DATA constants<>+3192(SB)/8, $0x3f2430912f86b7db
-DATA constants<>+3200(SB)/8, $0x3f55d87fe78a3f9c
-DATA constants<>+3208(SB)/8, $0x3f55d87fe78a3f9c
-DATA constants<>+3216(SB)/8, $0x3f83b2ab6fba4e79
-DATA constants<>+3224(SB)/8, $0x3f83b2ab6fba4e79
-DATA constants<>+3232(SB)/8, $0x3fac6b08d704a0c6
-DATA constants<>+3240(SB)/8, $0x3fac6b08d704a0c6
-DATA constants<>+3248(SB)/8, $0x3fcebfbdff82c58f
-DATA constants<>+3256(SB)/8, $0x3fcebfbdff82c58f
-DATA constants<>+3264(SB)/8, $0x3ef00c0e4f4a563e
-DATA constants<>+3272(SB)/8, $0x3ef00c0e4f4a563e
-DATA constants<>+3280(SB)/8, $0x3eb63b2d7ac84c17
-DATA constants<>+3288(SB)/8, $0x3eb63b2d7ac84c17
-DATA constants<>+3296(SB)/8, $0x3f24308c7183a98f
-DATA constants<>+3304(SB)/8, $0x3f24308c7183a98f
-DATA constants<>+3312(SB)/8, $0x3f55d8775982ff76
-DATA constants<>+3320(SB)/8, $0x3f55d8775982ff76
-DATA constants<>+3328(SB)/8, $0x3f83b2ab70ad2526
-DATA constants<>+3336(SB)/8, $0x3f83b2ab70ad2526
-DATA constants<>+3344(SB)/8, $0x3fac6b08da70cbff
-DATA constants<>+3352(SB)/8, $0x3fac6b08da70cbff
-DATA constants<>+3360(SB)/8, $0x3fcebfbdff82a734
-DATA constants<>+3368(SB)/8, $0x3fcebfbdff82a734
-DATA constants<>+3376(SB)/8, $0x3fe62e42fef9cc6a
-DATA constants<>+3384(SB)/8, $0x3fe62e42fef9cc6a
-DATA constants<>+3392(SB)/8, $0x3e7427de7fbcc47c
-DATA constants<>+3400(SB)/8, $0x3e7427de7fbcc47c
-DATA constants<>+3408(SB)/8, $0x3fdbcb7b1526e50e
-DATA constants<>+3416(SB)/8, $0x3fdbcb7b1526e50e
-DATA constants<>+3424(SB)/8, $0x3fd3441300000000
-DATA constants<>+3432(SB)/8, $0x3fd3441300000000
-DATA constants<>+3440(SB)/8, $0x3fcc5ebfffd08909
-DATA constants<>+3448(SB)/8, $0x3fcc5ebfffd08909
-DATA constants<>+3456(SB)/8, $0x3fc95bc026bffa96
-DATA constants<>+3464(SB)/8, $0x3fc95bc026bffa96
-DATA constants<>+3472(SB)/8, $0x3fd24947a5bc816d
-DATA constants<>+3480(SB)/8, $0x3fd24947a5bc816d
-DATA constants<>+3488(SB)/8, $0x3fd999996c89a7f3
-DATA constants<>+3496(SB)/8, $0x3fd999996c89a7f3
-DATA constants<>+3504(SB)/8, $0x3fe555555559f391
-DATA constants<>+3512(SB)/8, $0x3fe555555559f391
-DATA constants<>+3520(SB)/8, $0x3ec71d977c522722
-DATA constants<>+3528(SB)/8, $0x3ec71d977c522722
-DATA constants<>+3536(SB)/8, $0xbe5aa1158a73674a
-DATA constants<>+3544(SB)/8, $0xbe5aa1158a73674a
-DATA constants<>+3552(SB)/8, $0xbf2a019fd5827326
-DATA constants<>+3560(SB)/8, $0xbf2a019fd5827326
-DATA constants<>+3568(SB)/8, $0x3f81111110fb7f22
-DATA constants<>+3576(SB)/8, $0x3f81111110fb7f22
-DATA constants<>+3584(SB)/8, $0xbfc55555555550fc
-DATA constants<>+3592(SB)/8, $0xbfc55555555550fc
-DATA constants<>+3600(SB)/8, $0x3efa012476ab8db4
-DATA constants<>+3608(SB)/8, $0x3efa012476ab8db4
-DATA constants<>+3616(SB)/8, $0xbe9246239ac84c45
-DATA constants<>+3624(SB)/8, $0xbe9246239ac84c45
-DATA constants<>+3632(SB)/8, $0xbf56c16ba791fd84
-DATA constants<>+3640(SB)/8, $0xbf56c16ba791fd84
-DATA constants<>+3648(SB)/8, $0x3fa55555550f4f98
-DATA constants<>+3656(SB)/8, $0x3fa55555550f4f98
-DATA constants<>+3664(SB)/8, $0xbfdfffffffffe3c4
-DATA constants<>+3672(SB)/8, $0xbfdfffffffffe3c4
-DATA constants<>+3680(SB)/8, $0xbf8e6aa9cdaf0cb5
-DATA constants<>+3688(SB)/8, $0xbf8e6aa9cdaf0cb5
-DATA constants<>+3696(SB)/8, $0x3f9d72b20b7a75ef
-DATA constants<>+3704(SB)/8, $0x3f9d72b20b7a75ef
-DATA constants<>+3712(SB)/8, $0x3f91d1897c898ffb
-DATA constants<>+3720(SB)/8, $0x3f91d1897c898ffb
-DATA constants<>+3728(SB)/8, $0x3f765a9b2957b825
-DATA constants<>+3736(SB)/8, $0x3f765a9b2957b825
-DATA constants<>+3744(SB)/8, $0x3f852420ee635af5
-DATA constants<>+3752(SB)/8, $0x3f852420ee635af5
-DATA constants<>+3760(SB)/8, $0x3f8782650def3fbd
-DATA constants<>+3768(SB)/8, $0x3f8782650def3fbd
-DATA constants<>+3776(SB)/8, $0x3f8c9cf0789f75e9
-DATA constants<>+3784(SB)/8, $0x3f8c9cf0789f75e9
-DATA constants<>+3792(SB)/8, $0x3f91c4d35cdf521c
-DATA constants<>+3800(SB)/8, $0x3f91c4d35cdf521c
-DATA constants<>+3808(SB)/8, $0x3f96e8bb1c8391af
-DATA constants<>+3816(SB)/8, $0x3f96e8bb1c8391af
-DATA constants<>+3824(SB)/8, $0x3f9f1c71c1daf853
-DATA constants<>+3832(SB)/8, $0x3f9f1c71c1daf853
-DATA constants<>+3840(SB)/8, $0x3fa6db6db6e31f35
-DATA constants<>+3848(SB)/8, $0x3fa6db6db6e31f35
-DATA constants<>+3856(SB)/8, $0x3fb3333333332eca
-DATA constants<>+3864(SB)/8, $0x3fb3333333332eca
-DATA constants<>+3872(SB)/8, $0x3c81a62633145c07
-DATA constants<>+3880(SB)/8, $0x3c81a62633145c07
-DATA constants<>+3888(SB)/8, $0x3fe921fb54442d18
-DATA constants<>+3896(SB)/8, $0x3fe921fb54442d18
-DATA constants<>+3904(SB)/8, $0x3f764b97ebdfe2f1
-DATA constants<>+3912(SB)/8, $0x3f764b97ebdfe2f1
-DATA constants<>+3920(SB)/8, $0x3f9e02316d12437d
-DATA constants<>+3928(SB)/8, $0x3f9e02316d12437d
-DATA constants<>+3936(SB)/8, $0x3f93c505331f7f8c
-DATA constants<>+3944(SB)/8, $0x3f93c505331f7f8c
-DATA constants<>+3952(SB)/8, $0x3f96a9e329a337f1
-DATA constants<>+3960(SB)/8, $0x3f96a9e329a337f1
-DATA constants<>+3968(SB)/8, $0x3f9f208eb1412981
-DATA constants<>+3976(SB)/8, $0x3f9f208eb1412981
-DATA constants<>+3984(SB)/8, $0x3fa6db5cfb720d42
-DATA constants<>+3992(SB)/8, $0x3fa6db5cfb720d42
-DATA constants<>+4000(SB)/8, $0x3fb333334ceb3f80
-DATA constants<>+4008(SB)/8, $0x3fb333334ceb3f80
-DATA constants<>+4016(SB)/8, $0x3fc55555554ee4c9
-DATA constants<>+4024(SB)/8, $0x3fc55555554ee4c9
-DATA constants<>+4032(SB)/8, $0x3f999b4da8ae3415
-DATA constants<>+4040(SB)/8, $0x3f999b4da8ae3415
-DATA constants<>+4048(SB)/8, $0xbf82dfba620abde6
-DATA constants<>+4056(SB)/8, $0xbf82dfba620abde6
-DATA constants<>+4064(SB)/8, $0xbfa37d74d3f63e5c
-DATA constants<>+4072(SB)/8, $0xbfa37d74d3f63e5c
-DATA constants<>+4080(SB)/8, $0x3fa7b20b5c00121b
-DATA constants<>+4088(SB)/8, $0x3fa7b20b5c00121b
-DATA constants<>+4096(SB)/8, $0xbfaad44d986d5d70
-DATA constants<>+4104(SB)/8, $0xbfaad44d986d5d70
-DATA constants<>+4112(SB)/8, $0x3fae1a7b23cc54b8
-DATA constants<>+4120(SB)/8, $0x3fae1a7b23cc54b8
-DATA constants<>+4128(SB)/8, $0xbfb110ea500a5212
-DATA constants<>+4136(SB)/8, $0xbfb110ea500a5212
-DATA constants<>+4144(SB)/8, $0x3fb3b138e634cd07
-DATA constants<>+4152(SB)/8, $0x3fb3b138e634cd07
-DATA constants<>+4160(SB)/8, $0xbfb745d16026cd92
-DATA constants<>+4168(SB)/8, $0xbfb745d16026cd92
-DATA constants<>+4176(SB)/8, $0x3fbc71c71c01b120
-DATA constants<>+4184(SB)/8, $0x3fbc71c71c01b120
-DATA constants<>+4192(SB)/8, $0xbfc2492492488293
-DATA constants<>+4200(SB)/8, $0xbfc2492492488293
-DATA constants<>+4208(SB)/8, $0x3fc99999999998e1
-DATA constants<>+4216(SB)/8, $0x3fc99999999998e1
-DATA constants<>+4224(SB)/8, $0xbfd5555555555555
-DATA constants<>+4232(SB)/8, $0xbfd5555555555555
-DATA constants<>+4240(SB)/8, $0xbfac5e42fe787f7f
-DATA constants<>+4248(SB)/8, $0xbfac5e42fe787f7f
-DATA constants<>+4256(SB)/8, $0x3f9a6e7ebd3a163e
-DATA constants<>+4264(SB)/8, $0x3f9a6e7ebd3a163e
-DATA constants<>+4272(SB)/8, $0x3fb321ffb61614ac
-DATA constants<>+4280(SB)/8, $0x3fb321ffb61614ac
-DATA constants<>+4288(SB)/8, $0xbfb735d43896225f
-DATA constants<>+4296(SB)/8, $0xbfb735d43896225f
-DATA constants<>+4304(SB)/8, $0x3fbc70ca1d7ddf2a
-DATA constants<>+4312(SB)/8, $0x3fbc70ca1d7ddf2a
-DATA constants<>+4320(SB)/8, $0xbfc24920afadf92c
-DATA constants<>+4328(SB)/8, $0xbfc24920afadf92c
-DATA constants<>+4336(SB)/8, $0x3fc999998ddd5287
-DATA constants<>+4344(SB)/8, $0x3fc999998ddd5287
-DATA constants<>+4352(SB)/8, $0xbfd55555555267b4
-DATA constants<>+4360(SB)/8, $0xbfd55555555267b4
-DATA constants<>+4368(SB)/8, $0x4086400000000000
-DATA constants<>+4376(SB)/8, $0x4086400000000000
-DATA constants<>+4384(SB)/8, $0x404e000000000000
-DATA constants<>+4392(SB)/8, $0x404e000000000000
-DATA constants<>+4400(SB)/8, $0x3f2a151a42b9b330
-DATA constants<>+4408(SB)/8, $0x3f2a151a42b9b330
-DATA constants<>+4416(SB)/8, $0x3efa11341ee3b990
-DATA constants<>+4424(SB)/8, $0x3efa11341ee3b990
-DATA constants<>+4432(SB)/8, $0x3f56c16857b3b4e3
-DATA constants<>+4440(SB)/8, $0x3f56c16857b3b4e3
-DATA constants<>+4448(SB)/8, $0x3f81110c61e515ce
-DATA constants<>+4456(SB)/8, $0x3f81110c61e515ce
-DATA constants<>+4464(SB)/8, $0x3fa5555555c8a01f
-DATA constants<>+4472(SB)/8, $0x3fa5555555c8a01f
-DATA constants<>+4480(SB)/8, $0x3fc555555675a7d3
-DATA constants<>+4488(SB)/8, $0x3fc555555675a7d3
-DATA constants<>+4496(SB)/8, $0x43b0000000000000
-DATA constants<>+4504(SB)/8, $0x43b0000000000000
-DATA constants<>+4512(SB)/8, $0x7ff8000000000001
-DATA constants<>+4520(SB)/8, $0x7ff8000000000001
-DATA constants<>+4528(SB)/8, $0x7e70000000000000
-DATA constants<>+4536(SB)/8, $0x7e70000000000000
-DATA constants<>+4544(SB)/8, $0x3fd0000000000000
-DATA constants<>+4552(SB)/8, $0x3fd0000000000000
-DATA constants<>+4560(SB)/8, $0xcc70000000000000
-DATA constants<>+4568(SB)/8, $0xcc70000000000000
-DATA constants<>+4576(SB)/8, $0x4c70000000000000
-DATA constants<>+4584(SB)/8, $0x4c70000000000000
-DATA constants<>+4592(SB)/8, $0x3fba9ad4ffb08006
-DATA constants<>+4600(SB)/8, $0x3fba9ad4ffb08006
-DATA constants<>+4608(SB)/8, $0x3fbcce42a11e57ae
-DATA constants<>+4616(SB)/8, $0x3fbcce42a11e57ae
-DATA constants<>+4624(SB)/8, $0x3fbe21b83b577a96
-DATA constants<>+4632(SB)/8, $0x3fbe21b83b577a96
-DATA constants<>+4640(SB)/8, $0x3fc1110619fa54a2
-DATA constants<>+4648(SB)/8, $0x3fc1110619fa54a2
-DATA constants<>+4656(SB)/8, $0x3fc3b13b3ac6f0bf
-DATA constants<>+4664(SB)/8, $0x3fc3b13b3ac6f0bf
-DATA constants<>+4672(SB)/8, $0x3fc745d1740efd75
-DATA constants<>+4680(SB)/8, $0x3fc745d1740efd75
-DATA constants<>+4688(SB)/8, $0x3fcc71c71c72152f
-DATA constants<>+4696(SB)/8, $0x3fcc71c71c72152f
-DATA constants<>+4704(SB)/8, $0x3fd2492492492483
-DATA constants<>+4712(SB)/8, $0x3fd2492492492483
-DATA constants<>+4720(SB)/8, $0x3fd999999999999a
-DATA constants<>+4728(SB)/8, $0x3fd999999999999a
-DATA constants<>+4736(SB)/8, $0x3c85555555555555
-DATA constants<>+4744(SB)/8, $0x3c85555555555555
-DATA constants<>+4752(SB)/8, $0x3fe62e42fefa3800
-DATA constants<>+4760(SB)/8, $0x3fe62e42fefa3800
-DATA constants<>+4768(SB)/8, $0x3d2ef35793c76730
-DATA constants<>+4776(SB)/8, $0x3d2ef35793c76730
-DATA constants<>+4784(SB)/8, $0x4087500000000000
-DATA constants<>+4792(SB)/8, $0x4087500000000000
-DATA constants<>+4800(SB)/8, $0x00007fff00007fff
-DATA constants<>+4808(SB)/8, $0x00007fff00007fff
-GLOBL constants<>(SB), RODATA|NOPTR, $4816
+DATA constants<>+1600(SB)/8, $0x3fe0000000000000
+DATA constants<>+1608(SB)/8, $0x3fe0000000000000
+DATA constants<>+1616(SB)/8, $0x8000000000000000
+DATA constants<>+1624(SB)/8, $0x8000000000000000
+DATA constants<>+1632(SB)/8, $0xc059000000000000
+DATA constants<>+1640(SB)/8, $0xc059000000000000
+DATA constants<>+1648(SB)/8, $0x43380000000003ff
+DATA constants<>+1656(SB)/8, $0x43380000000003ff
+DATA constants<>+1664(SB)/8, $0x0010000000000000
+DATA constants<>+1672(SB)/8, $0x0010000000000000
+DATA constants<>+1680(SB)/8, $0x43f0000000000000
+DATA constants<>+1688(SB)/8, $0x43f0000000000000
+DATA constants<>+1696(SB)/8, $0x0008000000000000
+DATA constants<>+1704(SB)/8, $0x0008000000000000
+DATA constants<>+1712(SB)/8, $0x000fffffffffffff
+DATA constants<>+1720(SB)/8, $0x000fffffffffffff
+DATA constants<>+1728(SB)/8, $0x3fe8000000000000
+DATA constants<>+1736(SB)/8, $0x3fe8000000000000
+DATA constants<>+1744(SB)/8, $0x3fc0e8c55b8284c9
+DATA constants<>+1752(SB)/8, $0x3fc0e8c55b8284c9
+DATA constants<>+1760(SB)/8, $0x3fc169c38d0bed19
+DATA constants<>+1768(SB)/8, $0x3fc169c38d0bed19
+DATA constants<>+1776(SB)/8, $0x3fc3b29d044a9460
+DATA constants<>+1784(SB)/8, $0x3fc3b29d044a9460
+DATA constants<>+1792(SB)/8, $0x3fc745cac43d2a26
+DATA constants<>+1800(SB)/8, $0x3fc745cac43d2a26
+DATA constants<>+1808(SB)/8, $0x3fcc71c72df57e39
+DATA constants<>+1816(SB)/8, $0x3fcc71c72df57e39
+DATA constants<>+1824(SB)/8, $0x3fd24924923de6f2
+DATA constants<>+1832(SB)/8, $0x3fd24924923de6f2
+DATA constants<>+1840(SB)/8, $0x3fd9999999999f17
+DATA constants<>+1848(SB)/8, $0x3fd9999999999f17
+DATA constants<>+1856(SB)/8, $0x3fe5555555555555
+DATA constants<>+1864(SB)/8, $0x3fe5555555555555
+DATA constants<>+1872(SB)/8, $0x4050000000000000
+DATA constants<>+1880(SB)/8, $0x4050000000000000
+DATA constants<>+1888(SB)/8, $0xfff0000000000000
+DATA constants<>+1896(SB)/8, $0xfff0000000000000
+DATA constants<>+1904(SB)/8, $0x3eb7f7d1cf79abca
+DATA constants<>+1912(SB)/8, $0x3eb7f7d1cf79abca
+DATA constants<>+1920(SB)/8, $0x3fe62e4000000000
+DATA constants<>+1928(SB)/8, $0x3fe62e4000000000
+DATA constants<>+1936(SB)/8, $0x7fffffffffffffff
+DATA constants<>+1944(SB)/8, $0x7fffffffffffffff
+DATA constants<>+1952(SB)/8, $0x4034000000000000
+DATA constants<>+1960(SB)/8, $0x4034000000000000
+DATA constants<>+1968(SB)/8, $0x4000000000000000
+DATA constants<>+1976(SB)/8, $0x4000000000000000
+DATA constants<>+1984(SB)/8, $0x4018000000000000
+DATA constants<>+1992(SB)/8, $0x4018000000000000
+DATA constants<>+2000(SB)/8, $0x4020000000000000
+DATA constants<>+2008(SB)/8, $0x4020000000000000
+DATA constants<>+2016(SB)/8, $0x4010000000000000
+DATA constants<>+2024(SB)/8, $0x4010000000000000
+DATA constants<>+2032(SB)/8, $0x4091640eed964b1c
+DATA constants<>+2040(SB)/8, $0x4091640eed964b1c
+DATA constants<>+2048(SB)/8, $0x406de7ca4b876de0
+DATA constants<>+2056(SB)/8, $0x406de7ca4b876de0
+DATA constants<>+2064(SB)/8, $0xc05f322d941ba495
+DATA constants<>+2072(SB)/8, $0xc05f322d941ba495
+DATA constants<>+2080(SB)/8, $0xc06db57ecc93bdae
+DATA constants<>+2088(SB)/8, $0xc06db57ecc93bdae
+DATA constants<>+2096(SB)/8, $0x405cfbc05959fec2
+DATA constants<>+2104(SB)/8, $0x405cfbc05959fec2
+DATA constants<>+2112(SB)/8, $0x403ce62d04b4cf02
+DATA constants<>+2120(SB)/8, $0x403ce62d04b4cf02
+DATA constants<>+2128(SB)/8, $0xc046dab5fdd43ced
+DATA constants<>+2136(SB)/8, $0xc046dab5fdd43ced
+DATA constants<>+2144(SB)/8, $0x4006d589c86d41f7
+DATA constants<>+2152(SB)/8, $0x4006d589c86d41f7
+DATA constants<>+2160(SB)/8, $0x403016b5e5119868
+DATA constants<>+2168(SB)/8, $0x403016b5e5119868
+DATA constants<>+2176(SB)/8, $0xc00bc25a01084bbf
+DATA constants<>+2184(SB)/8, $0xc00bc25a01084bbf
+DATA constants<>+2192(SB)/8, $0xc01ca95ed532b2c3
+DATA constants<>+2200(SB)/8, $0xc01ca95ed532b2c3
+DATA constants<>+2208(SB)/8, $0x3fee9471591b745a
+DATA constants<>+2216(SB)/8, $0x3fee9471591b745a
+DATA constants<>+2224(SB)/8, $0x401437f0b68c0663
+DATA constants<>+2232(SB)/8, $0x401437f0b68c0663
+DATA constants<>+2240(SB)/8, $0x400eeea7dc8a7bb2
+DATA constants<>+2248(SB)/8, $0x400eeea7dc8a7bb2
+DATA constants<>+2256(SB)/8, $0x3ffb57034efd3f74
+DATA constants<>+2264(SB)/8, $0x3ffb57034efd3f74
+DATA constants<>+2272(SB)/8, $0x3fd058671b52c775
+DATA constants<>+2280(SB)/8, $0x3fd058671b52c775
+DATA constants<>+2288(SB)/8, $0xbe1389d4e9460126
+DATA constants<>+2296(SB)/8, $0xbe1389d4e9460126
+DATA constants<>+2304(SB)/8, $0x3dd05ffd6c93fda5
+DATA constants<>+2312(SB)/8, $0x3dd05ffd6c93fda5
+DATA constants<>+2320(SB)/8, $0x3e4f7b4bee59a327
+DATA constants<>+2328(SB)/8, $0x3e4f7b4bee59a327
+DATA constants<>+2336(SB)/8, $0xbe85f1ecb6303dc0
+DATA constants<>+2344(SB)/8, $0xbe85f1ecb6303dc0
+DATA constants<>+2352(SB)/8, $0x3ebb9df224aaafea
+DATA constants<>+2360(SB)/8, $0x3ebb9df224aaafea
+DATA constants<>+2368(SB)/8, $0xbeef4d1e3180acba
+DATA constants<>+2376(SB)/8, $0xbeef4d1e3180acba
+DATA constants<>+2384(SB)/8, $0x3f1f9a321d5b54bc
+DATA constants<>+2392(SB)/8, $0x3f1f9a321d5b54bc
+DATA constants<>+2400(SB)/8, $0xbf4c02db3dac40d1
+DATA constants<>+2408(SB)/8, $0xbf4c02db3dac40d1
+DATA constants<>+2416(SB)/8, $0x3f7565bcd0dbaa25
+DATA constants<>+2424(SB)/8, $0x3f7565bcd0dbaa25
+DATA constants<>+2432(SB)/8, $0xbf9b82ce31284e00
+DATA constants<>+2440(SB)/8, $0xbf9b82ce31284e00
+DATA constants<>+2448(SB)/8, $0x3fbce2f21a042b30
+DATA constants<>+2456(SB)/8, $0x3fbce2f21a042b30
+DATA constants<>+2464(SB)/8, $0xbfd812746b0379e6
+DATA constants<>+2472(SB)/8, $0xbfd812746b0379e6
+DATA constants<>+2480(SB)/8, $0x3fc06eba8214db69
+DATA constants<>+2488(SB)/8, $0x3fc06eba8214db69
+DATA constants<>+2496(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+2504(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+2512(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+2520(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+2528(SB)/8, $0x3c91a62633145c07
+DATA constants<>+2536(SB)/8, $0x3c91a62633145c07
+DATA constants<>+2544(SB)/8, $0xb91f1976b7ed8fbc
+DATA constants<>+2552(SB)/8, $0xb91f1976b7ed8fbc
+DATA constants<>+2560(SB)/8, $0x3de61215f5205444
+DATA constants<>+2568(SB)/8, $0x3de61215f5205444
+DATA constants<>+2576(SB)/8, $0xbd6ab05530bef1a3
+DATA constants<>+2584(SB)/8, $0xbd6ab05530bef1a3
+DATA constants<>+2592(SB)/8, $0xbe5ae6453ea50172
+DATA constants<>+2600(SB)/8, $0xbe5ae6453ea50172
+DATA constants<>+2608(SB)/8, $0x3ec71de3a54490a6
+DATA constants<>+2616(SB)/8, $0x3ec71de3a54490a6
+DATA constants<>+2624(SB)/8, $0xbf2a01a01a019874
+DATA constants<>+2632(SB)/8, $0xbf2a01a01a019874
+DATA constants<>+2640(SB)/8, $0x3f81111111111110
+DATA constants<>+2648(SB)/8, $0x3f81111111111110
+DATA constants<>+2656(SB)/8, $0xbfc5555555555555
+DATA constants<>+2664(SB)/8, $0xbfc5555555555555
+DATA constants<>+2672(SB)/8, $0x3e21eea5d785c045
+DATA constants<>+2680(SB)/8, $0x3e21eea5d785c045
+DATA constants<>+2688(SB)/8, $0xbda8fe62fc7d2a34
+DATA constants<>+2696(SB)/8, $0xbda8fe62fc7d2a34
+DATA constants<>+2704(SB)/8, $0xbe927e4f8b9b0337
+DATA constants<>+2712(SB)/8, $0xbe927e4f8b9b0337
+DATA constants<>+2720(SB)/8, $0x3efa01a019daf355
+DATA constants<>+2728(SB)/8, $0x3efa01a019daf355
+DATA constants<>+2736(SB)/8, $0xbf56c16c16c15bd9
+DATA constants<>+2744(SB)/8, $0xbf56c16c16c15bd9
+DATA constants<>+2752(SB)/8, $0x3fa5555555555550
+DATA constants<>+2760(SB)/8, $0x3fa5555555555550
+DATA constants<>+2768(SB)/8, $0xbfe0000000000000
+DATA constants<>+2776(SB)/8, $0xbfe0000000000000
+DATA constants<>+2784(SB)/8, $0x40f0000000000000
+DATA constants<>+2792(SB)/8, $0x40f0000000000000
+DATA constants<>+2800(SB)/8, $0x0000000000000001
+DATA constants<>+2808(SB)/8, $0x0000000000000001
+DATA constants<>+2816(SB)/8, $0x3fd5555555555555
+DATA constants<>+2824(SB)/8, $0x3fd5555555555555
+DATA constants<>+2832(SB)/8, $0x4008000000000000
+DATA constants<>+2840(SB)/8, $0x4008000000000000
+DATA constants<>+2848(SB)/8, $0x3fcdd68e9bbaedb2
+DATA constants<>+2856(SB)/8, $0x3fcdd68e9bbaedb2
+DATA constants<>+2864(SB)/8, $0x3f9b744985853540
+DATA constants<>+2872(SB)/8, $0x3f9b744985853540
+DATA constants<>+2880(SB)/8, $0xbfb82f55c490aa7b
+DATA constants<>+2888(SB)/8, $0xbfb82f55c490aa7b
+DATA constants<>+2896(SB)/8, $0x3f84e8a405ea1520
+DATA constants<>+2904(SB)/8, $0x3f84e8a405ea1520
+DATA constants<>+2912(SB)/8, $0x3fd88d36c91ea4d8
+DATA constants<>+2920(SB)/8, $0x3fd88d36c91ea4d8
+DATA constants<>+2928(SB)/8, $0xbfecca1344711590
+DATA constants<>+2936(SB)/8, $0xbfecca1344711590
+DATA constants<>+2944(SB)/8, $0x3ff5b362a37eb295
+DATA constants<>+2952(SB)/8, $0x3ff5b362a37eb295
+DATA constants<>+2960(SB)/8, $0xbff6a5d816390685
+DATA constants<>+2968(SB)/8, $0xbff6a5d816390685
+DATA constants<>+2976(SB)/8, $0x3ff457871b8f9f1e
+DATA constants<>+2984(SB)/8, $0x3ff457871b8f9f1e
+DATA constants<>+2992(SB)/8, $0x3fd8d73954372aba
+DATA constants<>+3000(SB)/8, $0x3fd8d73954372aba
+DATA constants<>+3008(SB)/8, $0x3fc6e6e10536fbf5
+DATA constants<>+3016(SB)/8, $0x3fc6e6e10536fbf5
+DATA constants<>+3024(SB)/8, $0xbf9db4653160d6d1
+DATA constants<>+3032(SB)/8, $0xbf9db4653160d6d1
+DATA constants<>+3040(SB)/8, $0xbfde631e58e36b51
+DATA constants<>+3048(SB)/8, $0xbfde631e58e36b51
+DATA constants<>+3056(SB)/8, $0x3feb97423318bed4
+DATA constants<>+3064(SB)/8, $0x3feb97423318bed4
+DATA constants<>+3072(SB)/8, $0x3fdd9c980c268ed7
+DATA constants<>+3080(SB)/8, $0x3fdd9c980c268ed7
+DATA constants<>+3088(SB)/8, $0xc090e00000000000
+DATA constants<>+3096(SB)/8, $0xc090e00000000000
+DATA constants<>+3104(SB)/8, $0x4090040000000000
+DATA constants<>+3112(SB)/8, $0x4090040000000000
+DATA constants<>+3120(SB)/8, $0x3dfe9ec1f617fbc7
+DATA constants<>+3128(SB)/8, $0x3dfe9ec1f617fbc7
+DATA constants<>+3136(SB)/8, $0x3dbc4a292d0c0a18
+DATA constants<>+3144(SB)/8, $0x3dbc4a292d0c0a18
+DATA constants<>+3152(SB)/8, $0x3e3e4cf10dee74f6
+DATA constants<>+3160(SB)/8, $0x3e3e4cf10dee74f6
+DATA constants<>+3168(SB)/8, $0x3e7b524ebd16ac36
+DATA constants<>+3176(SB)/8, $0x3e7b524ebd16ac36
+DATA constants<>+3184(SB)/8, $0x3eb62c02242b874b
+DATA constants<>+3192(SB)/8, $0x3eb62c02242b874b
+DATA constants<>+3200(SB)/8, $0x3eeffcbfc6da6e03
+DATA constants<>+3208(SB)/8, $0x3eeffcbfc6da6e03
+DATA constants<>+3216(SB)/8, $0x3f2430912f86b7db
+DATA constants<>+3224(SB)/8, $0x3f2430912f86b7db
+DATA constants<>+3232(SB)/8, $0x3f55d87fe78a3f9c
+DATA constants<>+3240(SB)/8, $0x3f55d87fe78a3f9c
+DATA constants<>+3248(SB)/8, $0x3f83b2ab6fba4e79
+DATA constants<>+3256(SB)/8, $0x3f83b2ab6fba4e79
+DATA constants<>+3264(SB)/8, $0x3fac6b08d704a0c6
+DATA constants<>+3272(SB)/8, $0x3fac6b08d704a0c6
+DATA constants<>+3280(SB)/8, $0x3fcebfbdff82c58f
+DATA constants<>+3288(SB)/8, $0x3fcebfbdff82c58f
+DATA constants<>+3296(SB)/8, $0x3ef00c0e4f4a563e
+DATA constants<>+3304(SB)/8, $0x3ef00c0e4f4a563e
+DATA constants<>+3312(SB)/8, $0x3eb63b2d7ac84c17
+DATA constants<>+3320(SB)/8, $0x3eb63b2d7ac84c17
+DATA constants<>+3328(SB)/8, $0x3f24308c7183a98f
+DATA constants<>+3336(SB)/8, $0x3f24308c7183a98f
+DATA constants<>+3344(SB)/8, $0x3f55d8775982ff76
+DATA constants<>+3352(SB)/8, $0x3f55d8775982ff76
+DATA constants<>+3360(SB)/8, $0x3f83b2ab70ad2526
+DATA constants<>+3368(SB)/8, $0x3f83b2ab70ad2526
+DATA constants<>+3376(SB)/8, $0x3fac6b08da70cbff
+DATA constants<>+3384(SB)/8, $0x3fac6b08da70cbff
+DATA constants<>+3392(SB)/8, $0x3fcebfbdff82a734
+DATA constants<>+3400(SB)/8, $0x3fcebfbdff82a734
+DATA constants<>+3408(SB)/8, $0x3fe62e42fef9cc6a
+DATA constants<>+3416(SB)/8, $0x3fe62e42fef9cc6a
+DATA constants<>+3424(SB)/8, $0x3e7427de7fbcc47c
+DATA constants<>+3432(SB)/8, $0x3e7427de7fbcc47c
+DATA constants<>+3440(SB)/8, $0x3fdbcb7b1526e50e
+DATA constants<>+3448(SB)/8, $0x3fdbcb7b1526e50e
+DATA constants<>+3456(SB)/8, $0x3fd3441300000000
+DATA constants<>+3464(SB)/8, $0x3fd3441300000000
+DATA constants<>+3472(SB)/8, $0x3fcc5ebfffd08909
+DATA constants<>+3480(SB)/8, $0x3fcc5ebfffd08909
+DATA constants<>+3488(SB)/8, $0x3fc95bc026bffa96
+DATA constants<>+3496(SB)/8, $0x3fc95bc026bffa96
+DATA constants<>+3504(SB)/8, $0x3fd24947a5bc816d
+DATA constants<>+3512(SB)/8, $0x3fd24947a5bc816d
+DATA constants<>+3520(SB)/8, $0x3fd999996c89a7f3
+DATA constants<>+3528(SB)/8, $0x3fd999996c89a7f3
+DATA constants<>+3536(SB)/8, $0x3fe555555559f391
+DATA constants<>+3544(SB)/8, $0x3fe555555559f391
+DATA constants<>+3552(SB)/8, $0x3ec71d977c522722
+DATA constants<>+3560(SB)/8, $0x3ec71d977c522722
+DATA constants<>+3568(SB)/8, $0xbe5aa1158a73674a
+DATA constants<>+3576(SB)/8, $0xbe5aa1158a73674a
+DATA constants<>+3584(SB)/8, $0xbf2a019fd5827326
+DATA constants<>+3592(SB)/8, $0xbf2a019fd5827326
+DATA constants<>+3600(SB)/8, $0x3f81111110fb7f22
+DATA constants<>+3608(SB)/8, $0x3f81111110fb7f22
+DATA constants<>+3616(SB)/8, $0xbfc55555555550fc
+DATA constants<>+3624(SB)/8, $0xbfc55555555550fc
+DATA constants<>+3632(SB)/8, $0x3efa012476ab8db4
+DATA constants<>+3640(SB)/8, $0x3efa012476ab8db4
+DATA constants<>+3648(SB)/8, $0xbe9246239ac84c45
+DATA constants<>+3656(SB)/8, $0xbe9246239ac84c45
+DATA constants<>+3664(SB)/8, $0xbf56c16ba791fd84
+DATA constants<>+3672(SB)/8, $0xbf56c16ba791fd84
+DATA constants<>+3680(SB)/8, $0x3fa55555550f4f98
+DATA constants<>+3688(SB)/8, $0x3fa55555550f4f98
+DATA constants<>+3696(SB)/8, $0xbfdfffffffffe3c4
+DATA constants<>+3704(SB)/8, $0xbfdfffffffffe3c4
+DATA constants<>+3712(SB)/8, $0xbf8e6aa9cdaf0cb5
+DATA constants<>+3720(SB)/8, $0xbf8e6aa9cdaf0cb5
+DATA constants<>+3728(SB)/8, $0x3f9d72b20b7a75ef
+DATA constants<>+3736(SB)/8, $0x3f9d72b20b7a75ef
+DATA constants<>+3744(SB)/8, $0x3f91d1897c898ffb
+DATA constants<>+3752(SB)/8, $0x3f91d1897c898ffb
+DATA constants<>+3760(SB)/8, $0x3f765a9b2957b825
+DATA constants<>+3768(SB)/8, $0x3f765a9b2957b825
+DATA constants<>+3776(SB)/8, $0x3f852420ee635af5
+DATA constants<>+3784(SB)/8, $0x3f852420ee635af5
+DATA constants<>+3792(SB)/8, $0x3f8782650def3fbd
+DATA constants<>+3800(SB)/8, $0x3f8782650def3fbd
+DATA constants<>+3808(SB)/8, $0x3f8c9cf0789f75e9
+DATA constants<>+3816(SB)/8, $0x3f8c9cf0789f75e9
+DATA constants<>+3824(SB)/8, $0x3f91c4d35cdf521c
+DATA constants<>+3832(SB)/8, $0x3f91c4d35cdf521c
+DATA constants<>+3840(SB)/8, $0x3f96e8bb1c8391af
+DATA constants<>+3848(SB)/8, $0x3f96e8bb1c8391af
+DATA constants<>+3856(SB)/8, $0x3f9f1c71c1daf853
+DATA constants<>+3864(SB)/8, $0x3f9f1c71c1daf853
+DATA constants<>+3872(SB)/8, $0x3fa6db6db6e31f35
+DATA constants<>+3880(SB)/8, $0x3fa6db6db6e31f35
+DATA constants<>+3888(SB)/8, $0x3fb3333333332eca
+DATA constants<>+3896(SB)/8, $0x3fb3333333332eca
+DATA constants<>+3904(SB)/8, $0x3c81a62633145c07
+DATA constants<>+3912(SB)/8, $0x3c81a62633145c07
+DATA constants<>+3920(SB)/8, $0x3fe921fb54442d18
+DATA constants<>+3928(SB)/8, $0x3fe921fb54442d18
+DATA constants<>+3936(SB)/8, $0x3f764b97ebdfe2f1
+DATA constants<>+3944(SB)/8, $0x3f764b97ebdfe2f1
+DATA constants<>+3952(SB)/8, $0x3f9e02316d12437d
+DATA constants<>+3960(SB)/8, $0x3f9e02316d12437d
+DATA constants<>+3968(SB)/8, $0x3f93c505331f7f8c
+DATA constants<>+3976(SB)/8, $0x3f93c505331f7f8c
+DATA constants<>+3984(SB)/8, $0x3f96a9e329a337f1
+DATA constants<>+3992(SB)/8, $0x3f96a9e329a337f1
+DATA constants<>+4000(SB)/8, $0x3f9f208eb1412981
+DATA constants<>+4008(SB)/8, $0x3f9f208eb1412981
+DATA constants<>+4016(SB)/8, $0x3fa6db5cfb720d42
+DATA constants<>+4024(SB)/8, $0x3fa6db5cfb720d42
+DATA constants<>+4032(SB)/8, $0x3fb333334ceb3f80
+DATA constants<>+4040(SB)/8, $0x3fb333334ceb3f80
+DATA constants<>+4048(SB)/8, $0x3fc55555554ee4c9
+DATA constants<>+4056(SB)/8, $0x3fc55555554ee4c9
+DATA constants<>+4064(SB)/8, $0x3f999b4da8ae3415
+DATA constants<>+4072(SB)/8, $0x3f999b4da8ae3415
+DATA constants<>+4080(SB)/8, $0xbf82dfba620abde6
+DATA constants<>+4088(SB)/8, $0xbf82dfba620abde6
+DATA constants<>+4096(SB)/8, $0xbfa37d74d3f63e5c
+DATA constants<>+4104(SB)/8, $0xbfa37d74d3f63e5c
+DATA constants<>+4112(SB)/8, $0x3fa7b20b5c00121b
+DATA constants<>+4120(SB)/8, $0x3fa7b20b5c00121b
+DATA constants<>+4128(SB)/8, $0xbfaad44d986d5d70
+DATA constants<>+4136(SB)/8, $0xbfaad44d986d5d70
+DATA constants<>+4144(SB)/8, $0x3fae1a7b23cc54b8
+DATA constants<>+4152(SB)/8, $0x3fae1a7b23cc54b8
+DATA constants<>+4160(SB)/8, $0xbfb110ea500a5212
+DATA constants<>+4168(SB)/8, $0xbfb110ea500a5212
+DATA constants<>+4176(SB)/8, $0x3fb3b138e634cd07
+DATA constants<>+4184(SB)/8, $0x3fb3b138e634cd07
+DATA constants<>+4192(SB)/8, $0xbfb745d16026cd92
+DATA constants<>+4200(SB)/8, $0xbfb745d16026cd92
+DATA constants<>+4208(SB)/8, $0x3fbc71c71c01b120
+DATA constants<>+4216(SB)/8, $0x3fbc71c71c01b120
+DATA constants<>+4224(SB)/8, $0xbfc2492492488293
+DATA constants<>+4232(SB)/8, $0xbfc2492492488293
+DATA constants<>+4240(SB)/8, $0x3fc99999999998e1
+DATA constants<>+4248(SB)/8, $0x3fc99999999998e1
+DATA constants<>+4256(SB)/8, $0xbfd5555555555555
+DATA constants<>+4264(SB)/8, $0xbfd5555555555555
+DATA constants<>+4272(SB)/8, $0xbfac5e42fe787f7f
+DATA constants<>+4280(SB)/8, $0xbfac5e42fe787f7f
+DATA constants<>+4288(SB)/8, $0x3f9a6e7ebd3a163e
+DATA constants<>+4296(SB)/8, $0x3f9a6e7ebd3a163e
+DATA constants<>+4304(SB)/8, $0x3fb321ffb61614ac
+DATA constants<>+4312(SB)/8, $0x3fb321ffb61614ac
+DATA constants<>+4320(SB)/8, $0xbfb735d43896225f
+DATA constants<>+4328(SB)/8, $0xbfb735d43896225f
+DATA constants<>+4336(SB)/8, $0x3fbc70ca1d7ddf2a
+DATA constants<>+4344(SB)/8, $0x3fbc70ca1d7ddf2a
+DATA constants<>+4352(SB)/8, $0xbfc24920afadf92c
+DATA constants<>+4360(SB)/8, $0xbfc24920afadf92c
+DATA constants<>+4368(SB)/8, $0x3fc999998ddd5287
+DATA constants<>+4376(SB)/8, $0x3fc999998ddd5287
+DATA constants<>+4384(SB)/8, $0xbfd55555555267b4
+DATA constants<>+4392(SB)/8, $0xbfd55555555267b4
+DATA constants<>+4400(SB)/8, $0x4086400000000000
+DATA constants<>+4408(SB)/8, $0x4086400000000000
+DATA constants<>+4416(SB)/8, $0x404e000000000000
+DATA constants<>+4424(SB)/8, $0x404e000000000000
+DATA constants<>+4432(SB)/8, $0x3f2a151a42b9b330
+DATA constants<>+4440(SB)/8, $0x3f2a151a42b9b330
+DATA constants<>+4448(SB)/8, $0x3efa11341ee3b990
+DATA constants<>+4456(SB)/8, $0x3efa11341ee3b990
+DATA constants<>+4464(SB)/8, $0x3f56c16857b3b4e3
+DATA constants<>+4472(SB)/8, $0x3f56c16857b3b4e3
+DATA constants<>+4480(SB)/8, $0x3f81110c61e515ce
+DATA constants<>+4488(SB)/8, $0x3f81110c61e515ce
+DATA constants<>+4496(SB)/8, $0x3fa5555555c8a01f
+DATA constants<>+4504(SB)/8, $0x3fa5555555c8a01f
+DATA constants<>+4512(SB)/8, $0x3fc555555675a7d3
+DATA constants<>+4520(SB)/8, $0x3fc555555675a7d3
+DATA constants<>+4528(SB)/8, $0x43b0000000000000
+DATA constants<>+4536(SB)/8, $0x43b0000000000000
+DATA constants<>+4544(SB)/8, $0x7ff8000000000001
+DATA constants<>+4552(SB)/8, $0x7ff8000000000001
+DATA constants<>+4560(SB)/8, $0x7e70000000000000
+DATA constants<>+4568(SB)/8, $0x7e70000000000000
+DATA constants<>+4576(SB)/8, $0x3fd0000000000000
+DATA constants<>+4584(SB)/8, $0x3fd0000000000000
+DATA constants<>+4592(SB)/8, $0xcc70000000000000
+DATA constants<>+4600(SB)/8, $0xcc70000000000000
+DATA constants<>+4608(SB)/8, $0x4c70000000000000
+DATA constants<>+4616(SB)/8, $0x4c70000000000000
+DATA constants<>+4624(SB)/8, $0x3fba9ad4ffb08006
+DATA constants<>+4632(SB)/8, $0x3fba9ad4ffb08006
+DATA constants<>+4640(SB)/8, $0x3fbcce42a11e57ae
+DATA constants<>+4648(SB)/8, $0x3fbcce42a11e57ae
+DATA constants<>+4656(SB)/8, $0x3fbe21b83b577a96
+DATA constants<>+4664(SB)/8, $0x3fbe21b83b577a96
+DATA constants<>+4672(SB)/8, $0x3fc1110619fa54a2
+DATA constants<>+4680(SB)/8, $0x3fc1110619fa54a2
+DATA constants<>+4688(SB)/8, $0x3fc3b13b3ac6f0bf
+DATA constants<>+4696(SB)/8, $0x3fc3b13b3ac6f0bf
+DATA constants<>+4704(SB)/8, $0x3fc745d1740efd75
+DATA constants<>+4712(SB)/8, $0x3fc745d1740efd75
+DATA constants<>+4720(SB)/8, $0x3fcc71c71c72152f
+DATA constants<>+4728(SB)/8, $0x3fcc71c71c72152f
+DATA constants<>+4736(SB)/8, $0x3fd2492492492483
+DATA constants<>+4744(SB)/8, $0x3fd2492492492483
+DATA constants<>+4752(SB)/8, $0x3fd999999999999a
+DATA constants<>+4760(SB)/8, $0x3fd999999999999a
+DATA constants<>+4768(SB)/8, $0x3c85555555555555
+DATA constants<>+4776(SB)/8, $0x3c85555555555555
+DATA constants<>+4784(SB)/8, $0x3fe62e42fefa3800
+DATA constants<>+4792(SB)/8, $0x3fe62e42fefa3800
+DATA constants<>+4800(SB)/8, $0x3d2ef35793c76730
+DATA constants<>+4808(SB)/8, $0x3d2ef35793c76730
+DATA constants<>+4816(SB)/8, $0x4087500000000000
+DATA constants<>+4824(SB)/8, $0x4087500000000000
+DATA constants<>+4832(SB)/8, $0xc087500000000000
+DATA constants<>+4840(SB)/8, $0xc087500000000000
+DATA constants<>+4848(SB)/8, $0x00007fff00007fff
+DATA constants<>+4856(SB)/8, $0x00007fff00007fff
+GLOBL constants<>(SB), RODATA|NOPTR, $4864

@@ -52,13 +52,14 @@ func (m machine) powerOfTwo(n value) value {
 	return m.left(m.add(n, m.number(m.rounder()+m.bias())), m.fractionBits())
 }
 
-// scale returns x times 2 to the whole n, which may overflow or underflow.
+// scale returns x times 2 to the whole n, which may overflow or underflow. n is within twice the exponent's bias.
 func (m machine) scale(x, n value) value {
 	if m.wide() {
 		return m.do("VSCALEF"+m.ps(), x, n)
 	}
-	half := m.round(m.mul(n, m.number(0.5)), toEven)
-	return m.mul(m.mul(x, m.powerOfTwo(half)), m.powerOfTwo(m.sub(n, half)))
+	exponents := m.add(n, m.number(m.rounder()+2*m.bias()))
+	half := m.right(exponents, 1)
+	return m.mul(m.mul(x, m.left(half, m.fractionBits())), m.left(m.ints().sub(exponents, half), m.fractionBits()))
 }
 
 // splitExp returns n, r and q such that exp(x) = 2^n (1 + r + r² q).
@@ -76,17 +77,28 @@ func (m machine) expTail(r value, degree int) value {
 func (m machine) expFloor() float64   { return choose(m, -104.0, -746) }
 func (m machine) expCeiling() float64 { return choose(m, 89.0, 710) }
 
-func (m machine) exp(x value) value { return m.clampedExp(m.clamp(x, m.expFloor(), m.expCeiling())) }
+func (m machine) exp(x value) value { return m.cappedExp(m.smaller(m.number(m.expCeiling()), x)) }
 
-func (m machine) clampedExp(x value) value {
+// cappedExp is for x up to the ceiling. Far below the floor, where masked scores lie, it gives 0 without
+// an underflow, for which Intel's processors take over a hundred cycles.
+func (m machine) cappedExp(x value) value {
+	if m.wide() {
+		counts := m.compare(x, notLess, m.number(m.expFloor()))
+		fraction, n := m.expParts(x)
+		return m.do("VSCALEF"+m.ps()+"_Z", counts, fraction, n)
+	}
+	// Both factors of the scale are 0 at this depth.
+	return m.scale(m.expParts(m.larger(m.number(-2*m.bias()*math.Ln2), x)))
+}
+
+// expParts returns exp(x) as a fraction times 2 to the whole n.
+func (m machine) expParts(x value) (fraction, n value) {
 	n, r, q := m.splitExp(x, choose(m, 4, 9))
-	return m.scale(m.fma(m.fma(q, r, m.number(1)), r, m.number(1)), n)
+	return m.fma(m.fma(q, r, m.number(1)), r, m.number(1)), n
 }
 
 // decay returns exp(-|x|).
-func (m machine) decay(x value) value {
-	return m.clampedExp(m.larger(m.number(m.expFloor()), m.or(x, m.pattern(m.topBit()))))
-}
+func (m machine) decay(x value) value { return m.cappedExp(m.or(x, m.pattern(m.topBit()))) }
 
 // splitExpm1 returns n and e such that exp(x) = 2^n (1 + e).
 func (m machine) splitExpm1(x value) (n, e value) {
@@ -188,7 +200,7 @@ func (m machine) erf(x value) value {
 	saturated := choose(m, 4.0, 6)
 	a := m.smaller(m.number(saturated), m.abs(x))
 	square := m.mul(a, a)
-	decay := m.clampedExp(m.negate(square)) // first, while few registers are taken
+	decay := m.scale(m.expParts(m.negate(square))) // first, while few registers are taken
 
 	// From 1 on, erfc(a) exp(a²) is close to a polynomial in t = 1/(a+2) - 1/4.
 	scaledErfc := func(t exact) exact {

@@ -183,7 +183,7 @@ func (m machine) extremeOrNaN(which string, x, y value) value {
 }
 
 // The predicates of VCMPPS. Those that integers have too are numbered alike for VPCMPD.
-const equal, less, lessEqual, unordered, notEqual, notLessEqual, ordered imm = 0, 1, 2, 3, 4, 6, 7
+const equal, less, lessEqual, unordered, notEqual, notLess, notLessEqual, ordered imm = 0, 1, 2, 3, 4, 5, 6, 7
 
 // compare returns a mask. It takes integers to be signed.
 func (m machine) compare(x value, predicate imm, y value) value {
