@@ -158,6 +158,7 @@ func (w winograd) emitEvaluation(direction string, side int, transform func() []
 				}
 				for _, value := range evaluate(line) {
 					w.move(value, at(point, 0))
+					asm.PREFETCHT0(at(point, 2*cacheLine)) // The processor does not follow stores to so many places.
 					asm.ADDQ(pointStride, point)
 				}
 			}
