@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mxnp/mxnp/core/driver"
+	"github.com/mxnp/mxnp/core/internal/view"
 	"github.com/mxnp/mxnp/kernels/op"
 	"github.com/mxnp/mxnp/kernels/strided"
 )
@@ -12,18 +13,22 @@ import (
 const minItemTerms = 32
 
 // sumByItems makes each large sum over the batch two: one within each item, which can join a batched run
-// and so read its terms from the cache, and one over the items, which waits until it is needed.
+// and so read its terms from the cache, and one over the items, which waits, with its views, until it is needed.
 func (g *Graph) sumByItems() {
 	var nodes []*Node
 	var waiting []*Node
 	for _, n := range g.Nodes {
-		waiting = slices.DeleteFunc(waiting, func(sum *Node) bool {
-			due := n.Late && !sum.Late || slices.Contains(n.Operands, sum) || len(waiting) > maxBatchedTasks
-			if due {
-				nodes = append(nodes, sum)
+		if len(waiting) > 0 {
+			needed := slices.ContainsFunc(n.Operands, func(operand *Node) bool { return slices.Contains(waiting, operand) })
+			overdue := n.Late && !waiting[0].Late || len(waiting) > maxBatchedTasks
+			if _, isView := n.Primitive.(view.View); needed && isView && !overdue {
+				waiting = append(waiting, n)
+				continue
 			}
-			return due
-		})
+			if needed || overdue {
+				nodes, waiting = append(nodes, waiting...), nil
+			}
+		}
 		if !n.isLargeBatchSum() {
 			nodes = append(nodes, n)
 			continue
