@@ -671,7 +671,7 @@ done2:
 	RET
 
 // func transpose16x8Int32AVX2(dst *byte, src *byte, rows int, cols int, dstStep int, srcStep int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·transpose16x8Int32AVX2(SB), NOSPLIT, $0-48
 	MOVQ dstStep+32(FP), AX
 	MOVQ srcStep+40(FP), CX
@@ -716,12 +716,16 @@ block3:
 	VPUNPCKLDQ     Y1, Y0, Y4
 	VPUNPCKHDQ     Y1, Y0, Y0
 	VMOVUPS        Y3, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VMOVUPS        Y2, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VMOVUPS        Y4, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VMOVUPS        Y0, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	MOVQ           R9, R10
 	VBROADCASTF128 16(R10), Y0
@@ -744,12 +748,16 @@ block3:
 	VPUNPCKLDQ     Y1, Y0, Y4
 	VPUNPCKHDQ     Y1, Y0, Y0
 	VMOVUPS        Y3, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VMOVUPS        Y2, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VMOVUPS        Y4, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VMOVUPS        Y0, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	MOVQ           R9, R10
 	VBROADCASTF128 32(R10), Y0
@@ -772,12 +780,16 @@ block3:
 	VPUNPCKLDQ     Y1, Y0, Y4
 	VPUNPCKHDQ     Y1, Y0, Y0
 	VMOVUPS        Y3, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VMOVUPS        Y2, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VMOVUPS        Y4, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VMOVUPS        Y0, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VBROADCASTF128 48(R9), Y0
 	VBROADCASTF128 48(R9)(CX*1), Y1
@@ -799,12 +811,16 @@ block3:
 	VPUNPCKLDQ     Y1, Y0, Y4
 	VPUNPCKHDQ     Y1, Y0, Y0
 	VMOVUPS        Y3, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VMOVUPS        Y2, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VMOVUPS        Y4, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VMOVUPS        Y0, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	CMPQ           DI, SI
 	JEQ            done4
@@ -1129,7 +1145,7 @@ done2:
 	RET
 
 // func transpose8x4Int64AVX2(dst *byte, src *byte, rows int, cols int, dstStep int, srcStep int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·transpose8x4Int64AVX2(SB), NOSPLIT, $0-48
 	MOVQ dstStep+32(FP), AX
 	MOVQ srcStep+40(FP), CX
@@ -1162,8 +1178,10 @@ block3:
 	VPUNPCKLQDQ    Y1, Y0, Y2
 	VPUNPCKHQDQ    Y1, Y0, Y0
 	VMOVUPS        Y2, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VMOVUPS        Y0, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	MOVQ           R9, R10
 	VBROADCASTF128 16(R10), Y0
@@ -1174,8 +1192,10 @@ block3:
 	VPUNPCKLQDQ    Y1, Y0, Y2
 	VPUNPCKHQDQ    Y1, Y0, Y0
 	VMOVUPS        Y2, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VMOVUPS        Y0, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	MOVQ           R9, R10
 	VBROADCASTF128 32(R10), Y0
@@ -1186,8 +1206,10 @@ block3:
 	VPUNPCKLQDQ    Y1, Y0, Y2
 	VPUNPCKHQDQ    Y1, Y0, Y0
 	VMOVUPS        Y2, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VMOVUPS        Y0, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VBROADCASTF128 48(R9), Y0
 	VBROADCASTF128 48(R9)(CX*1), Y1
@@ -1197,8 +1219,10 @@ block3:
 	VPUNPCKLQDQ    Y1, Y0, Y2
 	VPUNPCKHQDQ    Y1, Y0, Y0
 	VMOVUPS        Y2, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	VMOVUPS        Y0, (R8)
+	PREFETCHT0     128(R8)
 	ADDQ           AX, R8
 	CMPQ           DI, SI
 	JEQ            done4

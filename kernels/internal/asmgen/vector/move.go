@@ -85,6 +85,9 @@ func (m machine) transpose(down, across int) {
 			for square := range down {
 				for _, x := range m.turn(src, srcStep, 16*square, across) {
 					emit("VMOVUPS", memory{Base: dst}, x)
+					if down > 1 { // The processor does not follow stores to so many rows.
+						emit("PREFETCHT0", memory{Base: dst, Disp: 2 * cacheLine})
+					}
 					emit("ADDQ", dst, dstStep)
 				}
 			}
