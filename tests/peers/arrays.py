@@ -6,11 +6,11 @@ Requires Go, Python 3.12 and numpy==2.5.*. Run it on an idle machine:
 
 REGEX is searched for in "TABLE: ROW". PATH is a build of the Go program in the folder arrays.
 
-A time is the median over five batches of the mean time of a call, and the least over the rounds, in
-which the libraries take turns. Each uses the cores as it does by default, and each Go time comes from
-a fresh process. mxnp writes into an array or releases its result, and NumPy's time is the better of its
-forms with and without out=. Under "plain" both allocate, and nothing is released. The other columns are
-NumPy's time over that library's.
+A time is the median over five batches of the mean time of a call, and the least over the rounds. A round
+goes through a whole table, and the libraries take turns at each row. Each uses the cores as it does by
+default, and each Go time comes from a fresh process. mxnp writes into an array or releases its result, and
+NumPy's time is the better of its forms with and without out=. Under "plain" both allocate, and nothing is
+released. The other columns are NumPy's time over that library's.
 
 The peak is measured in the same run, on all cores: fused multiply-adds (F), or else the better of reading
 and copying as many bytes as the operands and the result hold (M). A row shows the larger of its shares.
@@ -131,8 +131,12 @@ class Contest:
         arithmetic = operations(row, operands, result) / seconds / (self.peak_flops or math.inf)
         return f"{arithmetic:.0%} F" if arithmetic > memory else f"{memory:.0%} M"
 
-    def run(self, row: Row, forms: list[str], seconds: float) -> tuple[list[str], dict[str, float]]:
-        """Returns a row's first cells, and the speed-up of each form that exists."""
+    def run(self, row: Row, forms: list[str], seconds: float, times: dict[str, float]) -> str:
+        """Lowers times, which are by form, to those of one more round, and returns mxnp's share of the peak."""
+
+        def record(form: str, spent: float) -> None:
+            times[form] = min(times.get(form, spent), spent)
+
         rng = np.random.default_rng(0)
         operands = [draw(operand, rng) for operand in row.operands]
         paths = [str(self.folder / f"{i}.npy") for i in range(len(operands))]
@@ -143,34 +147,36 @@ class Contest:
         names |= {"softmax": softmax, "softmax_into": softmax_into, "rng": rng, **dict(zip("abc", operands))}
         want = np.asarray(eval(row.expression, names))
         names["o"] = want.copy()
-        times: dict[str, float] = {}
-        plain, best, out = math.inf, math.inf, self.folder / "result.npy"
-        for _ in range(self.args.rounds):
-            plain = min(plain, measure(row.expression, names, seconds))
-            best = min(best, plain, measure(row.into, names, seconds) if row.into else plain)
-            if re.search("@|linalg|dot|convolve", row.expression):
-                time.sleep(0.15)  # OpenBLAS's threads spin for a while.
-            for form in ["reuse", *forms]:
-                is_ours = form in ("reuse", "plain")
-                words = [f"-form={form}", f"-out={out}", row.expression, *paths]
-                if answer := self.go(*words, seconds=seconds if is_ours else seconds / 2):
-                    times[form] = min(times.get(form, math.inf), float(answer))
-                    if not agrees(row, np.load(out), want, is_ours):
-                        print(f"{label(row)}: the {form} form disagrees with NumPy", file=sys.stderr)
-                        self.wrong |= is_ours
-        ours = times["reuse"]
-        cells = [label(row), microseconds(ours), microseconds(best), self.share_of_peak(row, operands, want, ours)]
-        return cells, {form: (plain if form == "plain" else best) / spent for form, spent in times.items()}
+        record("numpy plain", measure(row.expression, names, seconds))
+        record("numpy", times["numpy plain"])
+        if row.into:
+            record("numpy", measure(row.into, names, seconds))
+        if re.search("@|linalg|dot|convolve", row.expression):
+            time.sleep(0.15)  # OpenBLAS's threads spin for a while.
+        out = self.folder / "result.npy"
+        for form in ["reuse", *forms]:
+            is_ours = form in ("reuse", "plain")
+            words = [f"-form={form}", f"-out={out}", row.expression, *paths]
+            if answer := self.go(*words, seconds=seconds if is_ours else seconds / 2):
+                record(form, float(answer))
+                if not agrees(row, np.load(out), want, is_ours):
+                    print(f"{label(row)}: the {form} form disagrees with NumPy", file=sys.stderr)
+                    self.wrong |= is_ours
+        return self.share_of_peak(row, operands, want, times["reuse"])
 
     def table(self, title: str, rows: list[Row]) -> None:
         forms = [form for form in FORMS.get(title, []) if form == "plain" or not self.args.numpy_only]
         seconds = self.args.seconds / (2 if title == "functions" else 1)
+        tallies: list[dict[str, float]] = [{} for _ in rows]
+        for _ in range(self.args.rounds):
+            shares = [self.run(row, forms, seconds, times) for row, times in zip(rows, tallies)]
         print()
         line([title.capitalize(), "mxnp µs", "NumPy µs", "Of peak", "Speed-up", *map(str.capitalize, forms)])
         print("|---" + "|--:" * (4 + len(forms)) + "|")
         columns: dict[str, list[float]] = {form: [] for form in ["reuse", *forms]}
-        for row in rows:
-            cells, ratios = self.run(row, forms, seconds)
+        for row, times, share in zip(rows, tallies, shares):
+            ratios = {f: times["numpy plain" if f == "plain" else "numpy"] / times[f] for f in columns if f in times}
+            cells = [label(row), microseconds(times["reuse"]), microseconds(times["numpy"]), share]
             line(cells + [times_faster(ratios[form]) if form in ratios else "" for form in columns])
             for form, ratio in ratios.items():
                 columns[form].append(ratio)

@@ -8,11 +8,12 @@ Requires Go, Python 3.11, mxnet==1.9.1 and numpy==1.23.5, on Linux.
 FOLDER holds <name>/case.json files with "symbol", "params", "bench" (each input's shape) and
 "outputs" (inner outputs, if not the graph's own). Gluon's MobileNet v2 joins them.
 
-Each time is the median of warm runs in a process of its own, the least over the rounds, in which the
-sides take turns. MXNet's first round tries its two engines, with and without its graph fusion, and
-its later ones repeat the best of those, then the next best. ONNX Runtime runs mxnp's export; it
-cannot be held to AVX2, so it is in the native tables only. "Of peak" counts the multiplications
-that define the model, so Winograd's algorithm can take it past 100%.
+Each time is the median of warm runs in a process of its own, the least over the rounds. A round goes
+through all the models, and the sides take turns at each: a neighbour that slows the core for some seconds
+then spoils one of a model's rounds, and not all. MXNet's first round tries its two engines, with and
+without its graph fusion, and its later ones repeat the two best so far in turn. ONNX Runtime runs mxnp's
+export; it cannot be held to AVX2, so it is in the native tables only.
+"Of peak" counts the multiplications that define the model, so Winograd's algorithm can take it past 100%.
 With --start the table is of whole processes that load the model and give one result.
 """
 
@@ -26,7 +27,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from model_cases import Case, in_folder, mobilenets, operations
@@ -43,6 +44,18 @@ CPU_SETTINGS = {"native": {}, "avx2": {"MXNP_CPU": "avx2", "DNNL_MAX_CPU_ISA": "
 class Result:
     ms: float
     megabytes: float
+
+
+@dataclass
+class Tally:
+    """A case's best results so far."""
+
+    sides: dict[str, Result] = field(default_factory=dict)
+    settings: dict[int, Result] = field(default_factory=dict)  # by position in MXNET_SETTINGS
+    error: str = ""
+
+    def add(self, side: str, result: Result) -> None:
+        self.sides[side] = min(result, self.sides.get(side, result))
 
 
 def launch(command: list[str], env: dict[str, str], whole: bool = False) -> Result:
@@ -112,19 +125,29 @@ class Contest:
         words = [HERE / "onnx_worker.py", self.shop.export(case), json.dumps(case.shapes), self.threads]
         return launch([self.args.onnx, *map(str, words), str(self.args.seconds)], self.env)
 
-    def rounds(self, case: Case, with_onnx: bool) -> dict[str, Result]:
-        """Each side's best."""
-        results: dict[str, list[Result]] = {"mxnp": [], "MXNet": [], "ORT": []}
-        ranking: list[dict[str, str]] = []
-        for turn in range(self.args.rounds):
-            results["mxnp"].append(self.ours(case))
-            candidates = [ranking[(turn - 1) % 2]] if ranking else MXNET_SETTINGS
-            tried = [(result, settings) for settings in candidates if (result := self.mxnet(case, settings))]
-            ranking = ranking or [settings for _, settings in sorted(tried, key=lambda pair: pair[0])]
-            results["MXNet"] += [result for result, _ in tried]
-            if with_onnx:
-                results["ORT"].append(self.onnx(case))
-        return {side: min(runs) for side, runs in results.items() if runs}
+    def round(self, case: Case, number: int, tally: Tally, with_onnx: bool) -> None:
+        tally.add("mxnp", self.ours(case))
+        ranking = sorted(tally.settings, key=lambda i: tally.settings[i])
+        for i in [ranking[(number - 1) % 2]] if ranking else range(len(MXNET_SETTINGS)):
+            if result := self.mxnet(case, MXNET_SETTINGS[i]):
+                tally.settings[i] = min(result, tally.settings.get(i, result))
+                tally.add("MXNet", result)
+        if with_onnx:
+            tally.add("ORT", self.onnx(case))
+
+    def measure(self, cases: list[Case], with_onnx: bool) -> list[Tally]:
+        tallies = [Tally() for _ in cases]
+        for number in range(1 if self.args.start else self.args.rounds):
+            print(f"round {number + 1}", file=sys.stderr)
+            for case, tally in zip(cases, tallies):
+                try:
+                    if self.args.start:
+                        tally.sides = dict(zip(("mxnp", "MXNet"), self.starts(case)))
+                    elif not tally.error:
+                        self.round(case, number, tally, with_onnx)
+                except RuntimeError as error:
+                    tally.error = str(error)
+        return tallies
 
     def starts(self, case: Case) -> tuple[Result, Result]:
         import numpy as np
@@ -165,22 +188,20 @@ def print_table(contest: Contest, cases: list[Case]) -> None:
         ratios[f"Over {peer}"].append(ratio := theirs.ms / ours.ms)
         return describe(peer, theirs) | {f"Over {peer}": f"{ratio:.2f}"}
 
-    def measure(case: Case) -> dict[str, str]:
-        best = dict(zip(("mxnp", "MXNet"), contest.starts(case))) if args.start else contest.rounds(case, with_onnx)
+    def summarise(case: Case, best: dict[str, Result]) -> dict[str, str]:
         ours = best.pop("mxnp")
         cells = describe("mxnp", ours) | {"Of peak": f"{operations(case) / ours.ms / 1e6 / peak:.0%}"}
         for peer, theirs in best.items():
             cells |= compare(peer, ours, theirs)
         return cells
 
+    tallies = contest.measure(cases, with_onnx)
     print(f"\n{contest.threads} thread{'s' * (contest.threads > 1)}, {contest.cpu}, peak {peak:.0f} GFLOPS\n")
     print_row("Model", {column: column for column in columns})
     print("|---|" + "--:|" * len(columns))
-    for case in cases:
-        try:
-            print_row(case.name, measure(case))
-        except RuntimeError as error:
-            print_row(case.name, {"mxnp ms": f"does not run: {error}"})
+    for case, tally in zip(cases, tallies):
+        failure = {"mxnp ms": f"does not run: {tally.error}"}
+        print_row(case.name, failure if tally.error else summarise(case, tally.sides))
     print_row("Geometric mean", {c: f"{statistics.geometric_mean(r):.2f}" for c, r in ratios.items() if r})
     print_row("Worst", {c: f"{min(r):.2f}" for c, r in ratios.items() if r})
 

@@ -6,7 +6,8 @@ Requires Go, Python 3.11, mxnet==1.9.1 and numpy==1.23.5, on Linux.
 
 A step is forward, backward and SGD with momentum, from the same graph and arrays on both sides, and
 the losses of the third step must agree. A time is the median of warm steps in a process of its own, the
-least over the rounds, in which the sides take turns. MXNet's is also the least over its two engines.
+least over the rounds. A round goes through all the networks, and the sides take turns at each.
+MXNet's is also the least over its two engines.
 "Of peak" counts the multiplications that define the forward pass and the gradients.
 """
 
@@ -113,18 +114,25 @@ def table(args: argparse.Namespace, folder: Path, threads: int) -> None:
     env = dict.fromkeys(("GOMAXPROCS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), str(threads))
     env |= CPU_SETTINGS["avx2" if args.avx2 else "native"]
     peak = peak_gflops(folder / "peak", threads, env)
-    print(f"\n{threads} thread{'s' * (threads > 1)}, peak {peak:.0f} GFLOPS\n")
-    print("| Training step | mxnp ms | Of peak | MXNet ms | Over MXNet |\n|---|--:|--:|--:|--:|")
-    ratios = []
+    networks, paths = {}, {}
     for name in filter(re.compile(args.only).search, NETWORKS):
         rng = np.random.default_rng(0)
-        network = NETWORKS[name](rng)
-        symbol, arrays = save(network, folder, rng)
-        words = [symbol, arrays, str(args.seconds)]
+        networks[name] = NETWORKS[name](rng)
+        paths[name] = save(networks[name], Path(tempfile.mkdtemp(dir=folder)), rng)
+
+    def take_turns(name: str) -> list[dict[str, float]]:
+        words = [*paths[name], str(args.seconds)]
         sides = [([str(folder / "trainstep"), *words], env)]
         for engine in ("NaiveEngine", "ThreadedEnginePerDevice"):
             sides.append(([sys.executable, __file__, "--worker", *words], env | {"MXNET_ENGINE_TYPE": engine}))
-        rounds = [[measure(*side) for side in sides] for _ in range(args.rounds)]
+        return [measure(*side) for side in sides]
+
+    results = [{name: take_turns(name) for name in networks} for _ in range(args.rounds)]
+    print(f"\n{threads} thread{'s' * (threads > 1)}, peak {peak:.0f} GFLOPS\n")
+    print("| Training step | mxnp ms | Of peak | MXNet ms | Over MXNet |\n|---|--:|--:|--:|--:|")
+    ratios = []
+    for name, network in networks.items():
+        (symbol, arrays), rounds = paths[name], [result[name] for result in results]
         if not all(math.isclose(run["third_loss"], rounds[0][0]["third_loss"], rel_tol=1e-3) for run in rounds[0]):
             sys.exit(f"{name}: the losses differ: {rounds[0]}")
         ours, *engines = (min(run["median_ms"] for run in runs) for runs in zip(*rounds))
