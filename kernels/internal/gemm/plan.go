@@ -23,6 +23,7 @@ const (
 	tinyWork    = 64 // multiplications
 	narrowBytes = 16 // in a row of b, up to which matrix-vector products beat tiles
 	fewRows     = 48 // up to which packing b is a large share of the time
+	longSum     = 256
 
 	maxBlockRows    = 85 * micro.RowQuantum
 	maxBlockColumns = 1024
@@ -121,7 +122,8 @@ func (p *problem) tileCycles(sum strided.Type) float64 {
 }
 
 // chooseBlocks cuts each result into blocks that bound the scratch memory, and then further,
-// along the longer side, until the cores have equal shares. Rows count double, since other loops share by rows.
+// along the longer side, until the cores have equal shares. Rows count double, since other loops share by rows,
+// unless the sums are so long that it matters more for each core to pack only its own columns of b.
 func (j *job) chooseBlocks(maxColumns int) {
 	cut := func(rows, columns int) {
 		j.blockRows, j.blockColumns = rows, columns
@@ -136,7 +138,8 @@ func (j *job) chooseBlocks(maxColumns int) {
 		if rows >= j.blockRows && columns >= j.blockColumns {
 			break
 		}
-		if columns < j.blockColumns && (j.blockColumns > 2*j.blockRows || rows == j.blockRows) {
+		isWide := j.blockColumns > 2*j.blockRows || j.k >= longSum && j.blockColumns >= j.blockRows
+		if columns < j.blockColumns && (isWide || rows == j.blockRows) {
 			cut(j.blockRows, columns)
 		} else {
 			cut(rows, j.blockColumns)
