@@ -54,6 +54,11 @@ func (m machine) formula(name, text string) {
 		})
 		for v, s := range turn {
 			at := func(operand int) memory { return memory{Base: bases[operand], Disp: v * m.width} }
+			if len(turn) > 1 && v*m.width%cacheLine == 0 {
+				for operand := range count {
+					emit("PREFETCHT0", at(operand).Offset(fetchAhead))
+				}
+			}
 			s.storeAt(at(count-1), m.size, m.evaluate(text, func(operand int) value { return s.loadAt(at(operand), m.size) }))
 		}
 	})
