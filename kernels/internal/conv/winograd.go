@@ -145,7 +145,7 @@ func (w *winograd) step(c *call, space, own *workspace, block, step, part, parts
 	if step == multiply {
 		p := micro.Product[float32]{
 			A: micro.Ref[float32]{Data: src}, C: micro.Ref[float32]{Data: dst}, Rows: w.rows[:tiles], Steps: w.steps,
-			Adjacent: w.adjacent, Prefetch: true,
+			Adjacent: w.adjacent, Prefetch: w.spills || block == 0 || base+tiles == w.tiles, // The cores start at the two ends.
 		}
 		first, end := walk.Split{Units: len(w.panels), Parts: parts}.Range(part)
 		switch {
