@@ -27,8 +27,11 @@ func multiplyTiles[T micro.Number](set micro.Set[T], w *workspace, p *problem, c
 	band := Even(p.m, walk.Pieces(bandBytes/sizeOf[T]()/max(chunk, 128), micro.RowQuantum)*micro.RowQuantum, micro.RowQuantum)
 	for k := 0; k < p.k; k += chunk {
 		depth := min(chunk, p.k-k)
-		b := NewPacked(set, w.panels, depth, &w.b)
-		b.Fill(w.panels, 0, load[T](&w.converter, p.b.from(k, 0), depth, p.n, &w.convertedB), nil)
+		b, plain := NewPacked(set, w.panels, depth, &w.b), load[T](&w.converter, p.b.from(k, 0), depth, p.n, &w.convertedB)
+		inPlace := p.readsInPlace(sizeOf[T]()) && !p.adds && b.Width == p.n && plain.ColumnStride == 1
+		if !inPlace {
+			b.Fill(w.panels, 0, plain, nil)
+		}
 		for row := 0; row < p.m; row += band {
 			a := load[T](&w.converter, p.a.from(row, k), min(band, p.m-row), depth, &w.convertedA)
 			if isScattered(&a, p.n) {
@@ -41,10 +44,16 @@ func multiplyTiles[T micro.Number](set micro.Set[T], w *workspace, p *problem, c
 			if p.distant {
 				next = stream[T](w, p.a.from(row+band, k), min(band, p.m-row-band), depth)
 			}
-			b.Multiply(&micro.Product[T]{
+			product := micro.Product[T]{
 				A: a.Ref, C: sums.Plus(row * sums.RowStride), Rows: w.rows, Steps: w.steps, Panels: w.panels,
 				Adjacent: a.ColumnStride == 1, Accumulate: k > 0 || p.adds, Prefetch: true, Sparse: true, Distant: p.spills && direct, Next: next,
-			})
+			}
+			if inPlace {
+				product.B, product.BStride, product.Prefetch = plain.Ref, plain.RowStride, false
+				set.Multiply(&product)
+			} else {
+				b.Multiply(&product)
+			}
 		}
 	}
 	if !direct {

@@ -99,7 +99,7 @@ func TestRandomProducts(t *testing.T) {
 // blocked lists shapes (m, n, k) that between them cross every limit on a block.
 var blocked = [][3]int{
 	{2100, 9, 5}, {13, 1100, 7}, {7, 530, 100}, {30, 260, 700}, {130, 70, 330}, {1, 1, 9000}, {37, 3, 4200}, {2, 2100, 90},
-	{1, 1, 70001}, {19, 23, 2500}, {2, 70, 4099},
+	{1, 1, 70001}, {19, 23, 2500}, {2, 70, 4099}, {32, 240, 700}, {21, 208, 330},
 }
 
 func eachBlocked(t *testing.T, test func(t *testing.T, dst, a, b strided.Array)) {

@@ -109,7 +109,7 @@ func (p *problem) tileCycles(sum strided.Type) float64 {
 	cycles := max(m, 4) * float64(walk.Pieces(p.n*sum.Size(), 32)) * k / 2
 	if p.b.columnStride != 1 {
 		cycles += transposing * k * n
-	} else if p.m <= fewRows && p.n*sum.Size() > nearBytes/p.k {
+	} else if p.m <= fewRows && !p.readsInPlace(sum.Size()) && p.n*sum.Size() > nearBytes/p.k {
 		cycles += copying * k * n
 	}
 	if p.dst.columnStride != 1 {
@@ -119,6 +119,14 @@ func (p *problem) tileCycles(sum strided.Type) float64 {
 		cycles += colliding * m * k
 	}
 	return cycles * p.density(sum)
+}
+
+// readsInPlace reports whether b meets so few rows that it is better not packed, if it fills its vectors. Its rows
+// must be near enough for the processor to follow, and must not compete for a few cache sets.
+func (p *problem) readsInPlace(size int) bool {
+	const followed, collides, cached = 2 << 10, 256, 1 << 20
+	stride := p.b.rowStride * size
+	return p.m <= fewRows && p.b.columnStride == 1 && 0 < stride && stride <= followed && stride%collides != 0 && p.k <= cached/stride
 }
 
 // chooseBlocks cuts each result into blocks that bound the scratch memory, and then further,
