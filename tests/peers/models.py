@@ -196,6 +196,7 @@ def print_table(contest: Contest, cases: list[Case]) -> None:
         return cells
 
     tallies = contest.measure(cases, with_onnx)
+    peak = max(peak, peak_gflops(contest.shop.peak, contest.threads, contest.env))
     print(f"\n{contest.threads} thread{'s' * (contest.threads > 1)}, {contest.cpu}, peak {peak:.0f} GFLOPS\n")
     print_row("Model", {column: column for column in columns})
     print("|---|" + "--:|" * len(columns))

@@ -128,6 +128,7 @@ def table(args: argparse.Namespace, folder: Path, threads: int) -> None:
         return [measure(*side) for side in sides]
 
     results = [{name: take_turns(name) for name in networks} for _ in range(args.rounds)]
+    peak = max(peak, peak_gflops(folder / "peak", threads, env))
     print(f"\n{threads} thread{'s' * (threads > 1)}, peak {peak:.0f} GFLOPS\n")
     print("| Training step | mxnp ms | Of peak | MXNet ms | Over MXNet |\n|---|--:|--:|--:|--:|")
     ratios = []
