@@ -178,15 +178,10 @@ func (d *direct[T]) stream(c *call, index int) micro.Stream {
 		return micro.Stream{}
 	}
 	origin, box := d.tiling.block(index)
-	im, data := &d.dst, c.dst
-	if !d.spreads {
-		im, data, origin, box = &d.src, c.src, d.corner(origin), d.reach(box)
-		if im.channelStride != 1 || box.volume()*im.channels*int(unsafe.Sizeof(T(0))) > cacheBytes/2 {
-			return micro.Stream{}
-		}
+	if d.spreads {
+		return boxStream(&d.dst, strided.Elements[T](c.dst), origin, box)
 	}
-	start := micro.Ref[T]{Data: strided.Elements[T](data), At: im.offset(origin, 0)}
-	return micro.NewStream(start, box[width]*im.stride[width], im.stride[height], box[batch]*box[depth]*box[height])
+	return reachStream(d.geometry, strided.Elements[T](c.src), origin, box)
 }
 
 // eachLine pairs the lines of a box of im with those of a buffer that has channels last, in the panels' channels.

@@ -3,6 +3,7 @@ package conv
 import (
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/mxnp/mxnp/kernels/internal/gemm"
 	"github.com/mxnp/mxnp/kernels/internal/micro"
@@ -113,12 +114,31 @@ func (d *gradient[T]) Do(part int) {
 			packed.Fill(panels, row, line(&grad, d.grad, p, lines[width]).Block(0, channel, lines[width], channels), nil)
 			row += lines[width]
 		}
-		packed.Multiply(&micro.Product[T]{
+		p := micro.Product[T]{
 			A:    open(&d.source, d.src, origin, box, &space.src),
 			C:    micro.Ref[T]{Data: d.sums, At: run * len(d.sums) / d.runs.Parts},
 			Rows: d.rows, Steps: d.pixels[:box.volume()], Panels: panels,
 			Lanewise: d.isDepthwise(), Accumulate: i > start,
-		})
+		}
+		if i+1 < stop && d.isDistant(int(unsafe.Sizeof(T(0)))) {
+			d.multiplyAndFetch(&packed, &p, i+1)
+		} else {
+			packed.Multiply(&p)
+		}
+	}
+}
+
+// multiplyAndFetch computes p, and meanwhile fetches the gradient and the source of the next box.
+func (d *gradient[T]) multiplyAndFetch(packed *gemm.Packed[T], p *micro.Product[T], next int) {
+	origin, box := d.tiling.block(next)
+	rows, first := p.Rows, walk.Pieces(len(p.Rows), 3*micro.RowQuantum)*micro.RowQuantum
+	p.Rows = rows[:min(first, len(rows))]
+	if d.dst.channelStride == 1 {
+		p.Next = boxStream(&d.dst, d.grad, origin, box)
+	}
+	if packed.Multiply(p); first < len(rows) {
+		p.Rows, p.Next = rows[first:], reachStream(d.geometry, d.src, origin, box)
+		packed.Multiply(p)
 	}
 }
 

@@ -1,6 +1,8 @@
 package conv
 
 import (
+	"unsafe"
+
 	"github.com/mxnp/mxnp/kernels/internal/gemm"
 	"github.com/mxnp/mxnp/kernels/internal/micro"
 	"github.com/mxnp/mxnp/kernels/internal/scratch"
@@ -123,6 +125,21 @@ func open[T any](s *source, data []T, origin, box point, buffer *scratch.Buffer)
 		to.at, from.at = to.at+to.channelStride, from.at+from.channelStride
 	}
 	return micro.Ref[T]{Data: staged}
+}
+
+// reachStream returns the source pixels that a box of output pixels reads, if they lie close together.
+func reachStream[T any](g *geometry, data []T, origin, box point) micro.Stream {
+	reach := g.reach(box)
+	if g.src.channelStride != 1 || reach.volume()*g.src.channels*int(unsafe.Sizeof(*new(T))) > cacheBytes/2 {
+		return micro.Stream{}
+	}
+	return boxStream(&g.src, data, g.corner(origin), reach)
+}
+
+// boxStream returns a box of an image whose channels are last.
+func boxStream[T any](im *image, data []T, origin, box point) micro.Stream {
+	start := micro.Ref[T]{Data: data, At: im.offset(origin, 0)}
+	return micro.NewStream(start, box[width]*im.stride[width], im.stride[height], box[batch]*box[depth]*box[height])
 }
 
 // pad fills an image whose lines are gapless with the pixels of another from corner on, and with zeros outside it.
