@@ -97,7 +97,7 @@ func (w *winograd) divide() {
 	}
 	limit, small, workers := 2*micro.RowQuantum, 4*len(w.weights.Data) <= smallWeightBytes, pool.Workers()
 	if small {
-		limit = micro.RowQuantum
+		limit = w.nearTiles()
 	}
 	blocks := walk.Pieces(w.tiles, limit)
 	if blocks >= 2*workers || small && w.tiles >= 8*workers {
@@ -106,6 +106,21 @@ func (w *winograd) divide() {
 		w.stepParts = 2 * workers
 	}
 	w.blockTiles = min(walk.Pieces(walk.Pieces(w.tiles, blocks), 2)*2, w.tiles)
+}
+
+// nearTiles returns the most tiles in a block whose weights are small.
+func (w *winograd) nearTiles() int {
+	const usual = micro.RowQuantum
+	bytes := func(tiles int) int {
+		return 4 * (len(w.weights.Data) + tiles*w.tile.Points()*(pieces(w.kernel()).volume()*w.geometry.src.channels+w.geometry.dst.channels))
+	}
+	switch {
+	case bytes(2*usual) <= cacheBytes/3:
+		return 2 * usual
+	case bytes(usual) > cacheBytes && bytes(usual/2) <= cacheBytes:
+		return usual / 2
+	}
+	return usual
 }
 
 func (w *winograd) run(c *call) {
