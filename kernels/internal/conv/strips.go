@@ -64,7 +64,7 @@ func (s *strips) setCanvas(canvas *micro.Canvas, c *call, pixel point, columns i
 	canvas.Row, canvas.Pixel = down*s.dst.stride[height], across*s.dst.stride[width]
 	canvas.Height = walk.Pieces(s.dst.size[height]-pixel[height], down)
 	canvas.Width = min(columns, walk.Pieces(s.dst.size[width]-pixel[width], across))
-	canvas.Channels, canvas.Epilogue = s.dst.channels, &s.epilogue
+	canvas.Channels, canvas.Epilogue, canvas.Bare = s.dst.channels, &s.epilogue, s.epilogue.IsEmpty()
 	if s.hasResidual {
 		canvas.Residual = strided.Elements[float32](c.residual)[s.residual.offset(pixel, 0):]
 		canvas.ResidualRow, canvas.ResidualPixel = down*s.residual.stride[height], across*s.residual.stride[width]

@@ -25,6 +25,7 @@ type Canvas struct {
 	ResidualRow, ResidualPixel int
 	Height, Width, Channels    int
 	Epilogue                   *Epilogue // never nil
+	Bare                       bool      // it is known to be empty
 	Distant                    bool      // the images are far away, so [Depthwise] fetches them ahead
 }
 

@@ -404,35 +404,42 @@ skip7:
 
 // func winograd2OutputAVX2(dst *byte, src *byte)
 // Requires: AVX, CMOV
-TEXT ·winograd2OutputAVX2(SB), $584-16
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	LEAQ 31(SP), DX
-	ANDQ $-32, DX
-	MOVQ Spectra_Data+0(CX), BX
-	MOVQ BX, 544(SP)
-	MOVQ Spectra_Point+0(CX), BX
-	SHLQ $0x02, BX
-	MOVQ Spectra_Tile+0(CX), CX
-	SHLQ $0x02, CX
-	MOVQ CX, 552(SP)
-	MOVQ Canvas_Channels+0(AX), CX
-	SHLQ $0x02, CX
-	MOVQ CX, 560(SP)
-	MOVQ Canvas_Width+0(AX), CX
-	MOVQ CX, 568(SP)
-	MOVQ Canvas_Data+0(AX), CX
-	MOVQ Canvas_Residual+0(AX), SI
+TEXT ·winograd2OutputAVX2(SB), $592-16
+	MOVQ    dst+0(FP), AX
+	MOVQ    src+8(FP), CX
+	LEAQ    31(SP), DX
+	ANDQ    $-32, DX
+	MOVQ    Spectra_Data+0(CX), BX
+	MOVQ    BX, 544(SP)
+	MOVQ    Spectra_Point+0(CX), BX
+	SHLQ    $0x02, BX
+	MOVQ    Spectra_Tile+0(CX), CX
+	SHLQ    $0x02, CX
+	MOVQ    CX, 552(SP)
+	MOVQ    Canvas_Channels+0(AX), CX
+	SHLQ    $0x02, CX
+	MOVQ    CX, 560(SP)
+	MOVQ    Canvas_Width+0(AX), CX
+	MOVQ    CX, 568(SP)
+	MOVQ    $+2, CX
+	MOVQ    $0x7fffffffffffffff, SI
+	CMPQ    Canvas_Height+0(AX), $+2
+	CMOVQLT SI, CX
+	CMPB    Canvas_Bare+0(AX), $0x00
+	CMOVQEQ SI, CX
+	MOVQ    CX, 576(SP)
+	MOVQ    Canvas_Data+0(AX), CX
+	MOVQ    Canvas_Residual+0(AX), SI
 
 loop1:
 	MOVQ 560(SP), DI
 	SUBQ $+32, DI
-	MOVQ DI, 576(SP)
+	MOVQ DI, 584(SP)
 	XORQ DI, DI
 
 loop2:
-	CMPQ    DI, 576(SP)
-	CMOVQGT 576(SP), DI
+	CMPQ    DI, 584(SP)
+	CMOVQGT 584(SP), DI
 	MOVQ    544(SP), R8
 	VMOVUPS (R8)(DI*1), Y0
 	ADDQ    BX, R8
@@ -492,6 +499,40 @@ loop2:
 	VMOVUPS Y3, 416(DX)
 	MOVQ    CX, R8
 	MOVQ    SI, R9
+	MOVQ    568(SP), R10
+	CMPQ    R10, 576(SP)
+	JLT     skip4
+	LEAQ    (CX)(DI*1), R8
+	MOVQ    Canvas_Row+0(AX), R9
+	SHLQ    $0x02, R9
+	LEAQ    (R9)(R9*2), R10
+	VMOVUPS (DX), Y0
+	VMOVUPS 128(DX), Y1
+	VMOVUPS 256(DX), Y2
+	VMOVUPS 384(DX), Y3
+	VSUBPS  Y2, Y1, Y6
+	VADDPS  Y2, Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VADDPS  Y6, Y3, Y3
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y3, (R8)(R9*1)
+	MOVQ    Canvas_Pixel+0(AX), R10
+	LEAQ    (R8)(R10*4), R8
+	VMOVUPS 32(DX), Y0
+	VMOVUPS 160(DX), Y1
+	VMOVUPS 288(DX), Y2
+	VMOVUPS 416(DX), Y3
+	VSUBPS  Y2, Y1, Y6
+	VADDPS  Y2, Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VADDPS  Y6, Y3, Y3
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y3, (R8)(R9*1)
+	MOVQ    Canvas_Pixel+0(AX), R9
+	LEAQ    (R8)(R9*4), R8
+	JMP     done3
+
+skip4:
 	VMOVUPS (DX), Y0
 	VMOVUPS 128(DX), Y1
 	VMOVUPS 256(DX), Y2
@@ -503,29 +544,29 @@ loop2:
 	MOVQ    Canvas_Epilogue+0(AX), R10
 	MOVQ    Epilogue_Bias+0(R10), R10
 	TESTQ   R10, R10
-	JEQ     skip4
+	JEQ     skip5
 	ADDQ    DI, R10
 	VMOVUPS (R10), Y15
 	VADDPS  Y15, Y0, Y0
 	VADDPS  Y15, Y3, Y3
 
-skip4:
+skip5:
 	MOVQ   Canvas_Epilogue+0(AX), R10
 	CMPB   Epilogue_ResidualFirst+0(R10), $0x00
-	JEQ    skip5
+	JEQ    skip6
 	LEAQ   (R9)(DI*1), R11
 	MOVQ   Canvas_ResidualRow+0(AX), R12
 	VADDPS (R11), Y0, Y0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done6
+	JLE    done7
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y3, Y3
 
-done6:
-skip5:
+done7:
+skip6:
 	MOVQ      Epilogue_Slope+0(R10), R11
 	TESTQ     R11, R11
-	JEQ       skip7
+	JEQ       skip8
 	ADDQ      DI, R11
 	VMOVUPS   (R11), Y15
 	VMULPS    Y15, Y0, Y14
@@ -533,42 +574,42 @@ skip5:
 	VMULPS    Y15, Y3, Y14
 	VBLENDVPS Y3, Y14, Y3, Y3
 
-skip7:
+skip8:
 	CMPB         Epilogue_ClampLow+0(R10), $0x00
-	JEQ          skip8
+	JEQ          skip9
 	VBROADCASTSS Epilogue_Low+0(R10), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y3, Y15, Y3
 
-skip8:
+skip9:
 	CMPB         Epilogue_ClampHigh+0(R10), $0x00
-	JEQ          skip9
+	JEQ          skip10
 	VBROADCASTSS Epilogue_High+0(R10), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y3, Y15, Y3
 
-skip9:
+skip10:
 	CMPB   Epilogue_ResidualLast+0(R10), $0x00
-	JEQ    skip10
+	JEQ    skip11
 	LEAQ   (R9)(DI*1), R10
 	MOVQ   Canvas_ResidualRow+0(AX), R11
 	VADDPS (R10), Y0, Y0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done11
+	JLE    done12
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Y3, Y3
 
-done11:
-skip10:
+done12:
+skip11:
 	LEAQ    (R8)(DI*1), R10
 	MOVQ    Canvas_Row+0(AX), R11
 	VMOVUPS Y0, (R10)
 	CMPQ    Canvas_Height+0(AX), $+1
-	JLE     done12
+	JLE     done13
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Y3, (R10)
 
-done12:
+done13:
 	CMPQ    568(SP), $+1
 	JLE     done3
 	IMUL3Q  $+4, Canvas_Pixel+0(AX), R10
@@ -586,29 +627,29 @@ done12:
 	MOVQ    Canvas_Epilogue+0(AX), R10
 	MOVQ    Epilogue_Bias+0(R10), R10
 	TESTQ   R10, R10
-	JEQ     skip13
+	JEQ     skip14
 	ADDQ    DI, R10
 	VMOVUPS (R10), Y15
 	VADDPS  Y15, Y0, Y0
 	VADDPS  Y15, Y3, Y3
 
-skip13:
+skip14:
 	MOVQ   Canvas_Epilogue+0(AX), R10
 	CMPB   Epilogue_ResidualFirst+0(R10), $0x00
-	JEQ    skip14
+	JEQ    skip15
 	LEAQ   (R9)(DI*1), R11
 	MOVQ   Canvas_ResidualRow+0(AX), R12
 	VADDPS (R11), Y0, Y0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done15
+	JLE    done16
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y3, Y3
 
-done15:
-skip14:
+done16:
+skip15:
 	MOVQ      Epilogue_Slope+0(R10), R11
 	TESTQ     R11, R11
-	JEQ       skip16
+	JEQ       skip17
 	ADDQ      DI, R11
 	VMOVUPS   (R11), Y15
 	VMULPS    Y15, Y0, Y14
@@ -616,42 +657,42 @@ skip14:
 	VMULPS    Y15, Y3, Y14
 	VBLENDVPS Y3, Y14, Y3, Y3
 
-skip16:
+skip17:
 	CMPB         Epilogue_ClampLow+0(R10), $0x00
-	JEQ          skip17
+	JEQ          skip18
 	VBROADCASTSS Epilogue_Low+0(R10), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y3, Y15, Y3
 
-skip17:
+skip18:
 	CMPB         Epilogue_ClampHigh+0(R10), $0x00
-	JEQ          skip18
+	JEQ          skip19
 	VBROADCASTSS Epilogue_High+0(R10), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y3, Y15, Y3
 
-skip18:
+skip19:
 	CMPB   Epilogue_ResidualLast+0(R10), $0x00
-	JEQ    skip19
+	JEQ    skip20
 	LEAQ   (R9)(DI*1), R9
 	MOVQ   Canvas_ResidualRow+0(AX), R10
 	VADDPS (R9), Y0, Y0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done20
+	JLE    done21
 	LEAQ   (R9)(R10*4), R9
 	VADDPS (R9), Y3, Y3
 
-done20:
-skip19:
+done21:
+skip20:
 	LEAQ    (R8)(DI*1), R8
 	MOVQ    Canvas_Row+0(AX), R9
 	VMOVUPS Y0, (R8)
 	CMPQ    Canvas_Height+0(AX), $+1
-	JLE     done21
+	JLE     done22
 	LEAQ    (R8)(R9*4), R8
 	VMOVUPS Y3, (R8)
 
-done21:
+done22:
 done3:
 	ADDQ   $+32, DI
 	CMPQ   DI, 560(SP)
@@ -1744,7 +1785,7 @@ skip11:
 
 // func winograd4OutputAVX2(dst *byte, src *byte)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·winograd4OutputAVX2(SB), $1224-16
+TEXT ·winograd4OutputAVX2(SB), $1232-16
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
 	MOVL         $0x3f000000, DX
@@ -1776,18 +1817,25 @@ TEXT ·winograd4OutputAVX2(SB), $1224-16
 	MOVQ         CX, 1200(SP)
 	MOVQ         Canvas_Width+0(AX), CX
 	MOVQ         CX, 1208(SP)
+	MOVQ         $+4, CX
+	MOVQ         $0x7fffffffffffffff, SI
+	CMPQ         Canvas_Height+0(AX), $+4
+	CMOVQLT      SI, CX
+	CMPB         Canvas_Bare+0(AX), $0x00
+	CMOVQEQ      SI, CX
+	MOVQ         CX, 1216(SP)
 	MOVQ         Canvas_Data+0(AX), CX
 	MOVQ         Canvas_Residual+0(AX), SI
 
 loop1:
 	MOVQ 1200(SP), DI
 	SUBQ $+32, DI
-	MOVQ DI, 1216(SP)
+	MOVQ DI, 1224(SP)
 	XORQ DI, DI
 
 loop2:
-	CMPQ        DI, 1216(SP)
-	CMOVQGT     1216(SP), DI
+	CMPQ        DI, 1224(SP)
+	CMOVQGT     1224(SP), DI
 	MOVQ        1184(SP), R8
 	VMOVUPS     (R8)(DI*1), Y0
 	ADDQ        BX, R8
@@ -1965,6 +2013,116 @@ loop2:
 	VMOVUPS     Y5, 1056(DX)
 	MOVQ        CX, R8
 	MOVQ        SI, R9
+	MOVQ        1208(SP), R10
+	CMPQ        R10, 1216(SP)
+	JLT         skip4
+	LEAQ        (CX)(DI*1), R8
+	MOVQ        Canvas_Row+0(AX), R9
+	SHLQ        $0x02, R9
+	LEAQ        (R9)(R9*2), R10
+	VMOVUPS     (DX), Y0
+	VMOVUPS     192(DX), Y1
+	VMOVUPS     384(DX), Y2
+	VMOVUPS     576(DX), Y3
+	VMOVUPS     768(DX), Y4
+	VMOVUPS     960(DX), Y5
+	VSUBPS      Y2, Y1, Y6
+	VADDPS      Y2, Y1, Y1
+	VADDPS      Y1, Y0, Y0
+	VSUBPS      Y4, Y3, Y7
+	VADDPS      Y4, Y3, Y3
+	VADDPS      Y3, Y0, Y0
+	VMULPS      Y9, Y1, Y2
+	VFMADD231PS Y3, Y10, Y2
+	VMULPS      Y11, Y6, Y6
+	VMULPS      Y12, Y7, Y7
+	VADDPS      Y7, Y6, Y1
+	VFMADD231PS Y6, Y9, Y5
+	VFMADD231PS Y7, Y10, Y5
+	VMOVUPS     Y0, (R8)
+	VMOVUPS     Y1, (R8)(R9*1)
+	VMOVUPS     Y2, (R8)(R9*2)
+	VMOVUPS     Y5, (R8)(R10*1)
+	MOVQ        Canvas_Pixel+0(AX), R11
+	LEAQ        (R8)(R11*4), R8
+	VMOVUPS     32(DX), Y0
+	VMOVUPS     224(DX), Y1
+	VMOVUPS     416(DX), Y2
+	VMOVUPS     608(DX), Y3
+	VMOVUPS     800(DX), Y4
+	VMOVUPS     992(DX), Y5
+	VSUBPS      Y2, Y1, Y6
+	VADDPS      Y2, Y1, Y1
+	VADDPS      Y1, Y0, Y0
+	VSUBPS      Y4, Y3, Y7
+	VADDPS      Y4, Y3, Y3
+	VADDPS      Y3, Y0, Y0
+	VMULPS      Y9, Y1, Y2
+	VFMADD231PS Y3, Y10, Y2
+	VMULPS      Y11, Y6, Y6
+	VMULPS      Y12, Y7, Y7
+	VADDPS      Y7, Y6, Y1
+	VFMADD231PS Y6, Y9, Y5
+	VFMADD231PS Y7, Y10, Y5
+	VMOVUPS     Y0, (R8)
+	VMOVUPS     Y1, (R8)(R9*1)
+	VMOVUPS     Y2, (R8)(R9*2)
+	VMOVUPS     Y5, (R8)(R10*1)
+	MOVQ        Canvas_Pixel+0(AX), R11
+	LEAQ        (R8)(R11*4), R8
+	VMOVUPS     64(DX), Y0
+	VMOVUPS     256(DX), Y1
+	VMOVUPS     448(DX), Y2
+	VMOVUPS     640(DX), Y3
+	VMOVUPS     832(DX), Y4
+	VMOVUPS     1024(DX), Y5
+	VSUBPS      Y2, Y1, Y6
+	VADDPS      Y2, Y1, Y1
+	VADDPS      Y1, Y0, Y0
+	VSUBPS      Y4, Y3, Y7
+	VADDPS      Y4, Y3, Y3
+	VADDPS      Y3, Y0, Y0
+	VMULPS      Y9, Y1, Y2
+	VFMADD231PS Y3, Y10, Y2
+	VMULPS      Y11, Y6, Y6
+	VMULPS      Y12, Y7, Y7
+	VADDPS      Y7, Y6, Y1
+	VFMADD231PS Y6, Y9, Y5
+	VFMADD231PS Y7, Y10, Y5
+	VMOVUPS     Y0, (R8)
+	VMOVUPS     Y1, (R8)(R9*1)
+	VMOVUPS     Y2, (R8)(R9*2)
+	VMOVUPS     Y5, (R8)(R10*1)
+	MOVQ        Canvas_Pixel+0(AX), R11
+	LEAQ        (R8)(R11*4), R8
+	VMOVUPS     96(DX), Y0
+	VMOVUPS     288(DX), Y1
+	VMOVUPS     480(DX), Y2
+	VMOVUPS     672(DX), Y3
+	VMOVUPS     864(DX), Y4
+	VMOVUPS     1056(DX), Y5
+	VSUBPS      Y2, Y1, Y6
+	VADDPS      Y2, Y1, Y1
+	VADDPS      Y1, Y0, Y0
+	VSUBPS      Y4, Y3, Y7
+	VADDPS      Y4, Y3, Y3
+	VADDPS      Y3, Y0, Y0
+	VMULPS      Y9, Y1, Y2
+	VFMADD231PS Y3, Y10, Y2
+	VMULPS      Y11, Y6, Y6
+	VMULPS      Y12, Y7, Y7
+	VADDPS      Y7, Y6, Y1
+	VFMADD231PS Y6, Y9, Y5
+	VFMADD231PS Y7, Y10, Y5
+	VMOVUPS     Y0, (R8)
+	VMOVUPS     Y1, (R8)(R9*1)
+	VMOVUPS     Y2, (R8)(R9*2)
+	VMOVUPS     Y5, (R8)(R10*1)
+	MOVQ        Canvas_Pixel+0(AX), R9
+	LEAQ        (R8)(R9*4), R8
+	JMP         done3
+
+skip4:
 	VMOVUPS     (DX), Y0
 	VMOVUPS     192(DX), Y1
 	VMOVUPS     384(DX), Y2
@@ -1987,7 +2145,7 @@ loop2:
 	MOVQ        Canvas_Epilogue+0(AX), R10
 	MOVQ        Epilogue_Bias+0(R10), R10
 	TESTQ       R10, R10
-	JEQ         skip4
+	JEQ         skip5
 	ADDQ        DI, R10
 	VMOVUPS     (R10), Y15
 	VADDPS      Y15, Y0, Y0
@@ -1995,31 +2153,31 @@ loop2:
 	VADDPS      Y15, Y2, Y2
 	VADDPS      Y15, Y5, Y5
 
-skip4:
+skip5:
 	MOVQ   Canvas_Epilogue+0(AX), R10
 	CMPB   Epilogue_ResidualFirst+0(R10), $0x00
-	JEQ    skip5
+	JEQ    skip6
 	LEAQ   (R9)(DI*1), R11
 	MOVQ   Canvas_ResidualRow+0(AX), R12
 	VADDPS (R11), Y0, Y0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done6
+	JLE    done7
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y1, Y1
 	CMPQ   Canvas_Height+0(AX), $+2
-	JLE    done6
+	JLE    done7
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y2, Y2
 	CMPQ   Canvas_Height+0(AX), $+3
-	JLE    done6
+	JLE    done7
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y5, Y5
 
-done6:
-skip5:
+done7:
+skip6:
 	MOVQ      Epilogue_Slope+0(R10), R11
 	TESTQ     R11, R11
-	JEQ       skip7
+	JEQ       skip8
 	ADDQ      DI, R11
 	VMOVUPS   (R11), Y15
 	VMULPS    Y15, Y0, Y14
@@ -2031,62 +2189,62 @@ skip5:
 	VMULPS    Y15, Y5, Y14
 	VBLENDVPS Y5, Y14, Y5, Y5
 
-skip7:
+skip8:
 	CMPB         Epilogue_ClampLow+0(R10), $0x00
-	JEQ          skip8
+	JEQ          skip9
 	VBROADCASTSS Epilogue_Low+0(R10), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
 	VMAXPS       Y2, Y15, Y2
 	VMAXPS       Y5, Y15, Y5
 
-skip8:
+skip9:
 	CMPB         Epilogue_ClampHigh+0(R10), $0x00
-	JEQ          skip9
+	JEQ          skip10
 	VBROADCASTSS Epilogue_High+0(R10), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
 	VMINPS       Y2, Y15, Y2
 	VMINPS       Y5, Y15, Y5
 
-skip9:
+skip10:
 	CMPB   Epilogue_ResidualLast+0(R10), $0x00
-	JEQ    skip10
+	JEQ    skip11
 	LEAQ   (R9)(DI*1), R10
 	MOVQ   Canvas_ResidualRow+0(AX), R11
 	VADDPS (R10), Y0, Y0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done11
+	JLE    done12
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Y1, Y1
 	CMPQ   Canvas_Height+0(AX), $+2
-	JLE    done11
+	JLE    done12
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Y2, Y2
 	CMPQ   Canvas_Height+0(AX), $+3
-	JLE    done11
+	JLE    done12
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Y5, Y5
 
-done11:
-skip10:
+done12:
+skip11:
 	LEAQ    (R8)(DI*1), R10
 	MOVQ    Canvas_Row+0(AX), R11
 	VMOVUPS Y0, (R10)
 	CMPQ    Canvas_Height+0(AX), $+1
-	JLE     done12
+	JLE     done13
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Y1, (R10)
 	CMPQ    Canvas_Height+0(AX), $+2
-	JLE     done12
+	JLE     done13
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Y2, (R10)
 	CMPQ    Canvas_Height+0(AX), $+3
-	JLE     done12
+	JLE     done13
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Y5, (R10)
 
-done12:
+done13:
 	CMPQ        1208(SP), $+1
 	JLE         done3
 	IMUL3Q      $+4, Canvas_Pixel+0(AX), R10
@@ -2115,7 +2273,7 @@ done12:
 	MOVQ        Canvas_Epilogue+0(AX), R10
 	MOVQ        Epilogue_Bias+0(R10), R10
 	TESTQ       R10, R10
-	JEQ         skip13
+	JEQ         skip14
 	ADDQ        DI, R10
 	VMOVUPS     (R10), Y15
 	VADDPS      Y15, Y0, Y0
@@ -2123,31 +2281,31 @@ done12:
 	VADDPS      Y15, Y2, Y2
 	VADDPS      Y15, Y5, Y5
 
-skip13:
+skip14:
 	MOVQ   Canvas_Epilogue+0(AX), R10
 	CMPB   Epilogue_ResidualFirst+0(R10), $0x00
-	JEQ    skip14
+	JEQ    skip15
 	LEAQ   (R9)(DI*1), R11
 	MOVQ   Canvas_ResidualRow+0(AX), R12
 	VADDPS (R11), Y0, Y0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done15
+	JLE    done16
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y1, Y1
 	CMPQ   Canvas_Height+0(AX), $+2
-	JLE    done15
+	JLE    done16
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y2, Y2
 	CMPQ   Canvas_Height+0(AX), $+3
-	JLE    done15
+	JLE    done16
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y5, Y5
 
-done15:
-skip14:
+done16:
+skip15:
 	MOVQ      Epilogue_Slope+0(R10), R11
 	TESTQ     R11, R11
-	JEQ       skip16
+	JEQ       skip17
 	ADDQ      DI, R11
 	VMOVUPS   (R11), Y15
 	VMULPS    Y15, Y0, Y14
@@ -2159,62 +2317,62 @@ skip14:
 	VMULPS    Y15, Y5, Y14
 	VBLENDVPS Y5, Y14, Y5, Y5
 
-skip16:
+skip17:
 	CMPB         Epilogue_ClampLow+0(R10), $0x00
-	JEQ          skip17
+	JEQ          skip18
 	VBROADCASTSS Epilogue_Low+0(R10), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
 	VMAXPS       Y2, Y15, Y2
 	VMAXPS       Y5, Y15, Y5
 
-skip17:
+skip18:
 	CMPB         Epilogue_ClampHigh+0(R10), $0x00
-	JEQ          skip18
+	JEQ          skip19
 	VBROADCASTSS Epilogue_High+0(R10), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
 	VMINPS       Y2, Y15, Y2
 	VMINPS       Y5, Y15, Y5
 
-skip18:
+skip19:
 	CMPB   Epilogue_ResidualLast+0(R10), $0x00
-	JEQ    skip19
+	JEQ    skip20
 	LEAQ   (R9)(DI*1), R10
 	MOVQ   Canvas_ResidualRow+0(AX), R11
 	VADDPS (R10), Y0, Y0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done20
+	JLE    done21
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Y1, Y1
 	CMPQ   Canvas_Height+0(AX), $+2
-	JLE    done20
+	JLE    done21
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Y2, Y2
 	CMPQ   Canvas_Height+0(AX), $+3
-	JLE    done20
+	JLE    done21
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Y5, Y5
 
-done20:
-skip19:
+done21:
+skip20:
 	LEAQ    (R8)(DI*1), R10
 	MOVQ    Canvas_Row+0(AX), R11
 	VMOVUPS Y0, (R10)
 	CMPQ    Canvas_Height+0(AX), $+1
-	JLE     done21
+	JLE     done22
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Y1, (R10)
 	CMPQ    Canvas_Height+0(AX), $+2
-	JLE     done21
+	JLE     done22
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Y2, (R10)
 	CMPQ    Canvas_Height+0(AX), $+3
-	JLE     done21
+	JLE     done22
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Y5, (R10)
 
-done21:
+done22:
 	CMPQ        1208(SP), $+2
 	JLE         done3
 	IMUL3Q      $+4, Canvas_Pixel+0(AX), R10
@@ -2243,7 +2401,7 @@ done21:
 	MOVQ        Canvas_Epilogue+0(AX), R10
 	MOVQ        Epilogue_Bias+0(R10), R10
 	TESTQ       R10, R10
-	JEQ         skip22
+	JEQ         skip23
 	ADDQ        DI, R10
 	VMOVUPS     (R10), Y15
 	VADDPS      Y15, Y0, Y0
@@ -2251,31 +2409,31 @@ done21:
 	VADDPS      Y15, Y2, Y2
 	VADDPS      Y15, Y5, Y5
 
-skip22:
+skip23:
 	MOVQ   Canvas_Epilogue+0(AX), R10
 	CMPB   Epilogue_ResidualFirst+0(R10), $0x00
-	JEQ    skip23
+	JEQ    skip24
 	LEAQ   (R9)(DI*1), R11
 	MOVQ   Canvas_ResidualRow+0(AX), R12
 	VADDPS (R11), Y0, Y0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done24
+	JLE    done25
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y1, Y1
 	CMPQ   Canvas_Height+0(AX), $+2
-	JLE    done24
+	JLE    done25
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y2, Y2
 	CMPQ   Canvas_Height+0(AX), $+3
-	JLE    done24
+	JLE    done25
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y5, Y5
 
-done24:
-skip23:
+done25:
+skip24:
 	MOVQ      Epilogue_Slope+0(R10), R11
 	TESTQ     R11, R11
-	JEQ       skip25
+	JEQ       skip26
 	ADDQ      DI, R11
 	VMOVUPS   (R11), Y15
 	VMULPS    Y15, Y0, Y14
@@ -2287,62 +2445,62 @@ skip23:
 	VMULPS    Y15, Y5, Y14
 	VBLENDVPS Y5, Y14, Y5, Y5
 
-skip25:
+skip26:
 	CMPB         Epilogue_ClampLow+0(R10), $0x00
-	JEQ          skip26
+	JEQ          skip27
 	VBROADCASTSS Epilogue_Low+0(R10), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
 	VMAXPS       Y2, Y15, Y2
 	VMAXPS       Y5, Y15, Y5
 
-skip26:
+skip27:
 	CMPB         Epilogue_ClampHigh+0(R10), $0x00
-	JEQ          skip27
+	JEQ          skip28
 	VBROADCASTSS Epilogue_High+0(R10), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
 	VMINPS       Y2, Y15, Y2
 	VMINPS       Y5, Y15, Y5
 
-skip27:
+skip28:
 	CMPB   Epilogue_ResidualLast+0(R10), $0x00
-	JEQ    skip28
+	JEQ    skip29
 	LEAQ   (R9)(DI*1), R10
 	MOVQ   Canvas_ResidualRow+0(AX), R11
 	VADDPS (R10), Y0, Y0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done29
+	JLE    done30
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Y1, Y1
 	CMPQ   Canvas_Height+0(AX), $+2
-	JLE    done29
+	JLE    done30
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Y2, Y2
 	CMPQ   Canvas_Height+0(AX), $+3
-	JLE    done29
+	JLE    done30
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Y5, Y5
 
-done29:
-skip28:
+done30:
+skip29:
 	LEAQ    (R8)(DI*1), R10
 	MOVQ    Canvas_Row+0(AX), R11
 	VMOVUPS Y0, (R10)
 	CMPQ    Canvas_Height+0(AX), $+1
-	JLE     done30
+	JLE     done31
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Y1, (R10)
 	CMPQ    Canvas_Height+0(AX), $+2
-	JLE     done30
+	JLE     done31
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Y2, (R10)
 	CMPQ    Canvas_Height+0(AX), $+3
-	JLE     done30
+	JLE     done31
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Y5, (R10)
 
-done30:
+done31:
 	CMPQ        1208(SP), $+3
 	JLE         done3
 	IMUL3Q      $+4, Canvas_Pixel+0(AX), R10
@@ -2371,7 +2529,7 @@ done30:
 	MOVQ        Canvas_Epilogue+0(AX), R10
 	MOVQ        Epilogue_Bias+0(R10), R10
 	TESTQ       R10, R10
-	JEQ         skip31
+	JEQ         skip32
 	ADDQ        DI, R10
 	VMOVUPS     (R10), Y15
 	VADDPS      Y15, Y0, Y0
@@ -2379,31 +2537,31 @@ done30:
 	VADDPS      Y15, Y2, Y2
 	VADDPS      Y15, Y5, Y5
 
-skip31:
+skip32:
 	MOVQ   Canvas_Epilogue+0(AX), R10
 	CMPB   Epilogue_ResidualFirst+0(R10), $0x00
-	JEQ    skip32
+	JEQ    skip33
 	LEAQ   (R9)(DI*1), R11
 	MOVQ   Canvas_ResidualRow+0(AX), R12
 	VADDPS (R11), Y0, Y0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done33
+	JLE    done34
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y1, Y1
 	CMPQ   Canvas_Height+0(AX), $+2
-	JLE    done33
+	JLE    done34
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y2, Y2
 	CMPQ   Canvas_Height+0(AX), $+3
-	JLE    done33
+	JLE    done34
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Y5, Y5
 
-done33:
-skip32:
+done34:
+skip33:
 	MOVQ      Epilogue_Slope+0(R10), R11
 	TESTQ     R11, R11
-	JEQ       skip34
+	JEQ       skip35
 	ADDQ      DI, R11
 	VMOVUPS   (R11), Y15
 	VMULPS    Y15, Y0, Y14
@@ -2415,62 +2573,62 @@ skip32:
 	VMULPS    Y15, Y5, Y14
 	VBLENDVPS Y5, Y14, Y5, Y5
 
-skip34:
+skip35:
 	CMPB         Epilogue_ClampLow+0(R10), $0x00
-	JEQ          skip35
+	JEQ          skip36
 	VBROADCASTSS Epilogue_Low+0(R10), Y15
 	VMAXPS       Y0, Y15, Y0
 	VMAXPS       Y1, Y15, Y1
 	VMAXPS       Y2, Y15, Y2
 	VMAXPS       Y5, Y15, Y5
 
-skip35:
+skip36:
 	CMPB         Epilogue_ClampHigh+0(R10), $0x00
-	JEQ          skip36
+	JEQ          skip37
 	VBROADCASTSS Epilogue_High+0(R10), Y15
 	VMINPS       Y0, Y15, Y0
 	VMINPS       Y1, Y15, Y1
 	VMINPS       Y2, Y15, Y2
 	VMINPS       Y5, Y15, Y5
 
-skip36:
+skip37:
 	CMPB   Epilogue_ResidualLast+0(R10), $0x00
-	JEQ    skip37
+	JEQ    skip38
 	LEAQ   (R9)(DI*1), R9
 	MOVQ   Canvas_ResidualRow+0(AX), R10
 	VADDPS (R9), Y0, Y0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done38
+	JLE    done39
 	LEAQ   (R9)(R10*4), R9
 	VADDPS (R9), Y1, Y1
 	CMPQ   Canvas_Height+0(AX), $+2
-	JLE    done38
+	JLE    done39
 	LEAQ   (R9)(R10*4), R9
 	VADDPS (R9), Y2, Y2
 	CMPQ   Canvas_Height+0(AX), $+3
-	JLE    done38
+	JLE    done39
 	LEAQ   (R9)(R10*4), R9
 	VADDPS (R9), Y5, Y5
 
-done38:
-skip37:
+done39:
+skip38:
 	LEAQ    (R8)(DI*1), R8
 	MOVQ    Canvas_Row+0(AX), R9
 	VMOVUPS Y0, (R8)
 	CMPQ    Canvas_Height+0(AX), $+1
-	JLE     done39
+	JLE     done40
 	LEAQ    (R8)(R9*4), R8
 	VMOVUPS Y1, (R8)
 	CMPQ    Canvas_Height+0(AX), $+2
-	JLE     done39
+	JLE     done40
 	LEAQ    (R8)(R9*4), R8
 	VMOVUPS Y2, (R8)
 	CMPQ    Canvas_Height+0(AX), $+3
-	JLE     done39
+	JLE     done40
 	LEAQ    (R8)(R9*4), R8
 	VMOVUPS Y5, (R8)
 
-done39:
+done40:
 done3:
 	ADDQ   $+32, DI
 	CMPQ   DI, 1200(SP)
@@ -3860,35 +4018,42 @@ skip7:
 
 // func winograd2OutputAVX512(dst *byte, src *byte)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·winograd2OutputAVX512(SB), $1128-16
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	LEAQ 63(SP), DX
-	ANDQ $-64, DX
-	MOVQ Spectra_Data+0(CX), BX
-	MOVQ BX, 1088(SP)
-	MOVQ Spectra_Point+0(CX), BX
-	SHLQ $0x02, BX
-	MOVQ Spectra_Tile+0(CX), CX
-	SHLQ $0x02, CX
-	MOVQ CX, 1096(SP)
-	MOVQ Canvas_Channels+0(AX), CX
-	SHLQ $0x02, CX
-	MOVQ CX, 1104(SP)
-	MOVQ Canvas_Width+0(AX), CX
-	MOVQ CX, 1112(SP)
-	MOVQ Canvas_Data+0(AX), CX
-	MOVQ Canvas_Residual+0(AX), SI
+TEXT ·winograd2OutputAVX512(SB), $1136-16
+	MOVQ    dst+0(FP), AX
+	MOVQ    src+8(FP), CX
+	LEAQ    63(SP), DX
+	ANDQ    $-64, DX
+	MOVQ    Spectra_Data+0(CX), BX
+	MOVQ    BX, 1088(SP)
+	MOVQ    Spectra_Point+0(CX), BX
+	SHLQ    $0x02, BX
+	MOVQ    Spectra_Tile+0(CX), CX
+	SHLQ    $0x02, CX
+	MOVQ    CX, 1096(SP)
+	MOVQ    Canvas_Channels+0(AX), CX
+	SHLQ    $0x02, CX
+	MOVQ    CX, 1104(SP)
+	MOVQ    Canvas_Width+0(AX), CX
+	MOVQ    CX, 1112(SP)
+	MOVQ    $+2, CX
+	MOVQ    $0x7fffffffffffffff, SI
+	CMPQ    Canvas_Height+0(AX), $+2
+	CMOVQLT SI, CX
+	CMPB    Canvas_Bare+0(AX), $0x00
+	CMOVQEQ SI, CX
+	MOVQ    CX, 1120(SP)
+	MOVQ    Canvas_Data+0(AX), CX
+	MOVQ    Canvas_Residual+0(AX), SI
 
 loop1:
 	MOVQ 1104(SP), DI
 	SUBQ $+64, DI
-	MOVQ DI, 1120(SP)
+	MOVQ DI, 1128(SP)
 	XORQ DI, DI
 
 loop2:
-	CMPQ    DI, 1120(SP)
-	CMOVQGT 1120(SP), DI
+	CMPQ    DI, 1128(SP)
+	CMOVQGT 1128(SP), DI
 	MOVQ    1088(SP), R8
 	VMOVUPS (R8)(DI*1), Z0
 	ADDQ    BX, R8
@@ -3948,6 +4113,40 @@ loop2:
 	VMOVUPS Z3, 832(DX)
 	MOVQ    CX, R8
 	MOVQ    SI, R9
+	MOVQ    1112(SP), R10
+	CMPQ    R10, 1120(SP)
+	JLT     skip4
+	LEAQ    (CX)(DI*1), R8
+	MOVQ    Canvas_Row+0(AX), R9
+	SHLQ    $0x02, R9
+	LEAQ    (R9)(R9*2), R10
+	VMOVUPS (DX), Z0
+	VMOVUPS 256(DX), Z1
+	VMOVUPS 512(DX), Z2
+	VMOVUPS 768(DX), Z3
+	VSUBPS  Z2, Z1, Z6
+	VADDPS  Z2, Z1, Z1
+	VADDPS  Z1, Z0, Z0
+	VADDPS  Z6, Z3, Z3
+	VMOVUPS Z0, (R8)
+	VMOVUPS Z3, (R8)(R9*1)
+	MOVQ    Canvas_Pixel+0(AX), R10
+	LEAQ    (R8)(R10*4), R8
+	VMOVUPS 64(DX), Z0
+	VMOVUPS 320(DX), Z1
+	VMOVUPS 576(DX), Z2
+	VMOVUPS 832(DX), Z3
+	VSUBPS  Z2, Z1, Z6
+	VADDPS  Z2, Z1, Z1
+	VADDPS  Z1, Z0, Z0
+	VADDPS  Z6, Z3, Z3
+	VMOVUPS Z0, (R8)
+	VMOVUPS Z3, (R8)(R9*1)
+	MOVQ    Canvas_Pixel+0(AX), R9
+	LEAQ    (R8)(R9*4), R8
+	JMP     done3
+
+skip4:
 	VMOVUPS (DX), Z0
 	VMOVUPS 256(DX), Z1
 	VMOVUPS 512(DX), Z2
@@ -3959,29 +4158,29 @@ loop2:
 	MOVQ    Canvas_Epilogue+0(AX), R10
 	MOVQ    Epilogue_Bias+0(R10), R10
 	TESTQ   R10, R10
-	JEQ     skip4
+	JEQ     skip5
 	ADDQ    DI, R10
 	VMOVUPS (R10), Z31
 	VADDPS  Z31, Z0, Z0
 	VADDPS  Z31, Z3, Z3
 
-skip4:
+skip5:
 	MOVQ   Canvas_Epilogue+0(AX), R10
 	CMPB   Epilogue_ResidualFirst+0(R10), $0x00
-	JEQ    skip5
+	JEQ    skip6
 	LEAQ   (R9)(DI*1), R11
 	MOVQ   Canvas_ResidualRow+0(AX), R12
 	VADDPS (R11), Z0, Z0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done6
+	JLE    done7
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z3, Z3
 
-done6:
-skip5:
+done7:
+skip6:
 	MOVQ     Epilogue_Slope+0(R10), R11
 	TESTQ    R11, R11
-	JEQ      skip7
+	JEQ      skip8
 	ADDQ     DI, R11
 	VMOVUPS  (R11), Z31
 	VPMOVD2M Z0, K2
@@ -3989,42 +4188,42 @@ skip5:
 	VPMOVD2M Z3, K2
 	VMULPS   Z31, Z3, K2, Z3
 
-skip7:
+skip8:
 	CMPB         Epilogue_ClampLow+0(R10), $0x00
-	JEQ          skip8
+	JEQ          skip9
 	VBROADCASTSS Epilogue_Low+0(R10), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z3, Z31, Z3
 
-skip8:
+skip9:
 	CMPB         Epilogue_ClampHigh+0(R10), $0x00
-	JEQ          skip9
+	JEQ          skip10
 	VBROADCASTSS Epilogue_High+0(R10), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z3, Z31, Z3
 
-skip9:
+skip10:
 	CMPB   Epilogue_ResidualLast+0(R10), $0x00
-	JEQ    skip10
+	JEQ    skip11
 	LEAQ   (R9)(DI*1), R10
 	MOVQ   Canvas_ResidualRow+0(AX), R11
 	VADDPS (R10), Z0, Z0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done11
+	JLE    done12
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Z3, Z3
 
-done11:
-skip10:
+done12:
+skip11:
 	LEAQ    (R8)(DI*1), R10
 	MOVQ    Canvas_Row+0(AX), R11
 	VMOVUPS Z0, (R10)
 	CMPQ    Canvas_Height+0(AX), $+1
-	JLE     done12
+	JLE     done13
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Z3, (R10)
 
-done12:
+done13:
 	CMPQ    1112(SP), $+1
 	JLE     done3
 	IMUL3Q  $+4, Canvas_Pixel+0(AX), R10
@@ -4042,29 +4241,29 @@ done12:
 	MOVQ    Canvas_Epilogue+0(AX), R10
 	MOVQ    Epilogue_Bias+0(R10), R10
 	TESTQ   R10, R10
-	JEQ     skip13
+	JEQ     skip14
 	ADDQ    DI, R10
 	VMOVUPS (R10), Z31
 	VADDPS  Z31, Z0, Z0
 	VADDPS  Z31, Z3, Z3
 
-skip13:
+skip14:
 	MOVQ   Canvas_Epilogue+0(AX), R10
 	CMPB   Epilogue_ResidualFirst+0(R10), $0x00
-	JEQ    skip14
+	JEQ    skip15
 	LEAQ   (R9)(DI*1), R11
 	MOVQ   Canvas_ResidualRow+0(AX), R12
 	VADDPS (R11), Z0, Z0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done15
+	JLE    done16
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z3, Z3
 
-done15:
-skip14:
+done16:
+skip15:
 	MOVQ     Epilogue_Slope+0(R10), R11
 	TESTQ    R11, R11
-	JEQ      skip16
+	JEQ      skip17
 	ADDQ     DI, R11
 	VMOVUPS  (R11), Z31
 	VPMOVD2M Z0, K2
@@ -4072,42 +4271,42 @@ skip14:
 	VPMOVD2M Z3, K2
 	VMULPS   Z31, Z3, K2, Z3
 
-skip16:
+skip17:
 	CMPB         Epilogue_ClampLow+0(R10), $0x00
-	JEQ          skip17
+	JEQ          skip18
 	VBROADCASTSS Epilogue_Low+0(R10), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z3, Z31, Z3
 
-skip17:
+skip18:
 	CMPB         Epilogue_ClampHigh+0(R10), $0x00
-	JEQ          skip18
+	JEQ          skip19
 	VBROADCASTSS Epilogue_High+0(R10), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z3, Z31, Z3
 
-skip18:
+skip19:
 	CMPB   Epilogue_ResidualLast+0(R10), $0x00
-	JEQ    skip19
+	JEQ    skip20
 	LEAQ   (R9)(DI*1), R9
 	MOVQ   Canvas_ResidualRow+0(AX), R10
 	VADDPS (R9), Z0, Z0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done20
+	JLE    done21
 	LEAQ   (R9)(R10*4), R9
 	VADDPS (R9), Z3, Z3
 
-done20:
-skip19:
+done21:
+skip20:
 	LEAQ    (R8)(DI*1), R8
 	MOVQ    Canvas_Row+0(AX), R9
 	VMOVUPS Z0, (R8)
 	CMPQ    Canvas_Height+0(AX), $+1
-	JLE     done21
+	JLE     done22
 	LEAQ    (R8)(R9*4), R8
 	VMOVUPS Z3, (R8)
 
-done21:
+done22:
 done3:
 	ADDQ   $+64, DI
 	CMPQ   DI, 1104(SP)
@@ -5200,7 +5399,7 @@ skip11:
 
 // func winograd4OutputAVX512(dst *byte, src *byte)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·winograd4OutputAVX512(SB), $2408-16
+TEXT ·winograd4OutputAVX512(SB), $2416-16
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
 	MOVL         $0x3f000000, DX
@@ -5232,18 +5431,25 @@ TEXT ·winograd4OutputAVX512(SB), $2408-16
 	MOVQ         CX, 2384(SP)
 	MOVQ         Canvas_Width+0(AX), CX
 	MOVQ         CX, 2392(SP)
+	MOVQ         $+4, CX
+	MOVQ         $0x7fffffffffffffff, SI
+	CMPQ         Canvas_Height+0(AX), $+4
+	CMOVQLT      SI, CX
+	CMPB         Canvas_Bare+0(AX), $0x00
+	CMOVQEQ      SI, CX
+	MOVQ         CX, 2400(SP)
 	MOVQ         Canvas_Data+0(AX), CX
 	MOVQ         Canvas_Residual+0(AX), SI
 
 loop1:
 	MOVQ 2384(SP), DI
 	SUBQ $+64, DI
-	MOVQ DI, 2400(SP)
+	MOVQ DI, 2408(SP)
 	XORQ DI, DI
 
 loop2:
-	CMPQ        DI, 2400(SP)
-	CMOVQGT     2400(SP), DI
+	CMPQ        DI, 2408(SP)
+	CMOVQGT     2408(SP), DI
 	MOVQ        2368(SP), R8
 	VMOVUPS     (R8)(DI*1), Z0
 	ADDQ        BX, R8
@@ -5421,6 +5627,116 @@ loop2:
 	VMOVUPS     Z5, 2112(DX)
 	MOVQ        CX, R8
 	MOVQ        SI, R9
+	MOVQ        2392(SP), R10
+	CMPQ        R10, 2400(SP)
+	JLT         skip4
+	LEAQ        (CX)(DI*1), R8
+	MOVQ        Canvas_Row+0(AX), R9
+	SHLQ        $0x02, R9
+	LEAQ        (R9)(R9*2), R10
+	VMOVUPS     (DX), Z0
+	VMOVUPS     384(DX), Z1
+	VMOVUPS     768(DX), Z2
+	VMOVUPS     1152(DX), Z3
+	VMOVUPS     1536(DX), Z4
+	VMOVUPS     1920(DX), Z5
+	VSUBPS      Z2, Z1, Z6
+	VADDPS      Z2, Z1, Z1
+	VADDPS      Z1, Z0, Z0
+	VSUBPS      Z4, Z3, Z7
+	VADDPS      Z4, Z3, Z3
+	VADDPS      Z3, Z0, Z0
+	VMULPS      Z9, Z1, Z2
+	VFMADD231PS Z3, Z10, Z2
+	VMULPS      Z11, Z6, Z6
+	VMULPS      Z12, Z7, Z7
+	VADDPS      Z7, Z6, Z1
+	VFMADD231PS Z6, Z9, Z5
+	VFMADD231PS Z7, Z10, Z5
+	VMOVUPS     Z0, (R8)
+	VMOVUPS     Z1, (R8)(R9*1)
+	VMOVUPS     Z2, (R8)(R9*2)
+	VMOVUPS     Z5, (R8)(R10*1)
+	MOVQ        Canvas_Pixel+0(AX), R11
+	LEAQ        (R8)(R11*4), R8
+	VMOVUPS     64(DX), Z0
+	VMOVUPS     448(DX), Z1
+	VMOVUPS     832(DX), Z2
+	VMOVUPS     1216(DX), Z3
+	VMOVUPS     1600(DX), Z4
+	VMOVUPS     1984(DX), Z5
+	VSUBPS      Z2, Z1, Z6
+	VADDPS      Z2, Z1, Z1
+	VADDPS      Z1, Z0, Z0
+	VSUBPS      Z4, Z3, Z7
+	VADDPS      Z4, Z3, Z3
+	VADDPS      Z3, Z0, Z0
+	VMULPS      Z9, Z1, Z2
+	VFMADD231PS Z3, Z10, Z2
+	VMULPS      Z11, Z6, Z6
+	VMULPS      Z12, Z7, Z7
+	VADDPS      Z7, Z6, Z1
+	VFMADD231PS Z6, Z9, Z5
+	VFMADD231PS Z7, Z10, Z5
+	VMOVUPS     Z0, (R8)
+	VMOVUPS     Z1, (R8)(R9*1)
+	VMOVUPS     Z2, (R8)(R9*2)
+	VMOVUPS     Z5, (R8)(R10*1)
+	MOVQ        Canvas_Pixel+0(AX), R11
+	LEAQ        (R8)(R11*4), R8
+	VMOVUPS     128(DX), Z0
+	VMOVUPS     512(DX), Z1
+	VMOVUPS     896(DX), Z2
+	VMOVUPS     1280(DX), Z3
+	VMOVUPS     1664(DX), Z4
+	VMOVUPS     2048(DX), Z5
+	VSUBPS      Z2, Z1, Z6
+	VADDPS      Z2, Z1, Z1
+	VADDPS      Z1, Z0, Z0
+	VSUBPS      Z4, Z3, Z7
+	VADDPS      Z4, Z3, Z3
+	VADDPS      Z3, Z0, Z0
+	VMULPS      Z9, Z1, Z2
+	VFMADD231PS Z3, Z10, Z2
+	VMULPS      Z11, Z6, Z6
+	VMULPS      Z12, Z7, Z7
+	VADDPS      Z7, Z6, Z1
+	VFMADD231PS Z6, Z9, Z5
+	VFMADD231PS Z7, Z10, Z5
+	VMOVUPS     Z0, (R8)
+	VMOVUPS     Z1, (R8)(R9*1)
+	VMOVUPS     Z2, (R8)(R9*2)
+	VMOVUPS     Z5, (R8)(R10*1)
+	MOVQ        Canvas_Pixel+0(AX), R11
+	LEAQ        (R8)(R11*4), R8
+	VMOVUPS     192(DX), Z0
+	VMOVUPS     576(DX), Z1
+	VMOVUPS     960(DX), Z2
+	VMOVUPS     1344(DX), Z3
+	VMOVUPS     1728(DX), Z4
+	VMOVUPS     2112(DX), Z5
+	VSUBPS      Z2, Z1, Z6
+	VADDPS      Z2, Z1, Z1
+	VADDPS      Z1, Z0, Z0
+	VSUBPS      Z4, Z3, Z7
+	VADDPS      Z4, Z3, Z3
+	VADDPS      Z3, Z0, Z0
+	VMULPS      Z9, Z1, Z2
+	VFMADD231PS Z3, Z10, Z2
+	VMULPS      Z11, Z6, Z6
+	VMULPS      Z12, Z7, Z7
+	VADDPS      Z7, Z6, Z1
+	VFMADD231PS Z6, Z9, Z5
+	VFMADD231PS Z7, Z10, Z5
+	VMOVUPS     Z0, (R8)
+	VMOVUPS     Z1, (R8)(R9*1)
+	VMOVUPS     Z2, (R8)(R9*2)
+	VMOVUPS     Z5, (R8)(R10*1)
+	MOVQ        Canvas_Pixel+0(AX), R9
+	LEAQ        (R8)(R9*4), R8
+	JMP         done3
+
+skip4:
 	VMOVUPS     (DX), Z0
 	VMOVUPS     384(DX), Z1
 	VMOVUPS     768(DX), Z2
@@ -5443,7 +5759,7 @@ loop2:
 	MOVQ        Canvas_Epilogue+0(AX), R10
 	MOVQ        Epilogue_Bias+0(R10), R10
 	TESTQ       R10, R10
-	JEQ         skip4
+	JEQ         skip5
 	ADDQ        DI, R10
 	VMOVUPS     (R10), Z31
 	VADDPS      Z31, Z0, Z0
@@ -5451,31 +5767,31 @@ loop2:
 	VADDPS      Z31, Z2, Z2
 	VADDPS      Z31, Z5, Z5
 
-skip4:
+skip5:
 	MOVQ   Canvas_Epilogue+0(AX), R10
 	CMPB   Epilogue_ResidualFirst+0(R10), $0x00
-	JEQ    skip5
+	JEQ    skip6
 	LEAQ   (R9)(DI*1), R11
 	MOVQ   Canvas_ResidualRow+0(AX), R12
 	VADDPS (R11), Z0, Z0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done6
+	JLE    done7
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z1, Z1
 	CMPQ   Canvas_Height+0(AX), $+2
-	JLE    done6
+	JLE    done7
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z2, Z2
 	CMPQ   Canvas_Height+0(AX), $+3
-	JLE    done6
+	JLE    done7
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z5, Z5
 
-done6:
-skip5:
+done7:
+skip6:
 	MOVQ     Epilogue_Slope+0(R10), R11
 	TESTQ    R11, R11
-	JEQ      skip7
+	JEQ      skip8
 	ADDQ     DI, R11
 	VMOVUPS  (R11), Z31
 	VPMOVD2M Z0, K2
@@ -5487,62 +5803,62 @@ skip5:
 	VPMOVD2M Z5, K2
 	VMULPS   Z31, Z5, K2, Z5
 
-skip7:
+skip8:
 	CMPB         Epilogue_ClampLow+0(R10), $0x00
-	JEQ          skip8
+	JEQ          skip9
 	VBROADCASTSS Epilogue_Low+0(R10), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
 	VMAXPS       Z2, Z31, Z2
 	VMAXPS       Z5, Z31, Z5
 
-skip8:
+skip9:
 	CMPB         Epilogue_ClampHigh+0(R10), $0x00
-	JEQ          skip9
+	JEQ          skip10
 	VBROADCASTSS Epilogue_High+0(R10), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
 	VMINPS       Z2, Z31, Z2
 	VMINPS       Z5, Z31, Z5
 
-skip9:
+skip10:
 	CMPB   Epilogue_ResidualLast+0(R10), $0x00
-	JEQ    skip10
+	JEQ    skip11
 	LEAQ   (R9)(DI*1), R10
 	MOVQ   Canvas_ResidualRow+0(AX), R11
 	VADDPS (R10), Z0, Z0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done11
+	JLE    done12
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Z1, Z1
 	CMPQ   Canvas_Height+0(AX), $+2
-	JLE    done11
+	JLE    done12
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Z2, Z2
 	CMPQ   Canvas_Height+0(AX), $+3
-	JLE    done11
+	JLE    done12
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Z5, Z5
 
-done11:
-skip10:
+done12:
+skip11:
 	LEAQ    (R8)(DI*1), R10
 	MOVQ    Canvas_Row+0(AX), R11
 	VMOVUPS Z0, (R10)
 	CMPQ    Canvas_Height+0(AX), $+1
-	JLE     done12
+	JLE     done13
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Z1, (R10)
 	CMPQ    Canvas_Height+0(AX), $+2
-	JLE     done12
+	JLE     done13
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Z2, (R10)
 	CMPQ    Canvas_Height+0(AX), $+3
-	JLE     done12
+	JLE     done13
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Z5, (R10)
 
-done12:
+done13:
 	CMPQ        2392(SP), $+1
 	JLE         done3
 	IMUL3Q      $+4, Canvas_Pixel+0(AX), R10
@@ -5571,7 +5887,7 @@ done12:
 	MOVQ        Canvas_Epilogue+0(AX), R10
 	MOVQ        Epilogue_Bias+0(R10), R10
 	TESTQ       R10, R10
-	JEQ         skip13
+	JEQ         skip14
 	ADDQ        DI, R10
 	VMOVUPS     (R10), Z31
 	VADDPS      Z31, Z0, Z0
@@ -5579,31 +5895,31 @@ done12:
 	VADDPS      Z31, Z2, Z2
 	VADDPS      Z31, Z5, Z5
 
-skip13:
+skip14:
 	MOVQ   Canvas_Epilogue+0(AX), R10
 	CMPB   Epilogue_ResidualFirst+0(R10), $0x00
-	JEQ    skip14
+	JEQ    skip15
 	LEAQ   (R9)(DI*1), R11
 	MOVQ   Canvas_ResidualRow+0(AX), R12
 	VADDPS (R11), Z0, Z0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done15
+	JLE    done16
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z1, Z1
 	CMPQ   Canvas_Height+0(AX), $+2
-	JLE    done15
+	JLE    done16
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z2, Z2
 	CMPQ   Canvas_Height+0(AX), $+3
-	JLE    done15
+	JLE    done16
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z5, Z5
 
-done15:
-skip14:
+done16:
+skip15:
 	MOVQ     Epilogue_Slope+0(R10), R11
 	TESTQ    R11, R11
-	JEQ      skip16
+	JEQ      skip17
 	ADDQ     DI, R11
 	VMOVUPS  (R11), Z31
 	VPMOVD2M Z0, K2
@@ -5615,62 +5931,62 @@ skip14:
 	VPMOVD2M Z5, K2
 	VMULPS   Z31, Z5, K2, Z5
 
-skip16:
+skip17:
 	CMPB         Epilogue_ClampLow+0(R10), $0x00
-	JEQ          skip17
+	JEQ          skip18
 	VBROADCASTSS Epilogue_Low+0(R10), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
 	VMAXPS       Z2, Z31, Z2
 	VMAXPS       Z5, Z31, Z5
 
-skip17:
+skip18:
 	CMPB         Epilogue_ClampHigh+0(R10), $0x00
-	JEQ          skip18
+	JEQ          skip19
 	VBROADCASTSS Epilogue_High+0(R10), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
 	VMINPS       Z2, Z31, Z2
 	VMINPS       Z5, Z31, Z5
 
-skip18:
+skip19:
 	CMPB   Epilogue_ResidualLast+0(R10), $0x00
-	JEQ    skip19
+	JEQ    skip20
 	LEAQ   (R9)(DI*1), R10
 	MOVQ   Canvas_ResidualRow+0(AX), R11
 	VADDPS (R10), Z0, Z0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done20
+	JLE    done21
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Z1, Z1
 	CMPQ   Canvas_Height+0(AX), $+2
-	JLE    done20
+	JLE    done21
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Z2, Z2
 	CMPQ   Canvas_Height+0(AX), $+3
-	JLE    done20
+	JLE    done21
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Z5, Z5
 
-done20:
-skip19:
+done21:
+skip20:
 	LEAQ    (R8)(DI*1), R10
 	MOVQ    Canvas_Row+0(AX), R11
 	VMOVUPS Z0, (R10)
 	CMPQ    Canvas_Height+0(AX), $+1
-	JLE     done21
+	JLE     done22
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Z1, (R10)
 	CMPQ    Canvas_Height+0(AX), $+2
-	JLE     done21
+	JLE     done22
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Z2, (R10)
 	CMPQ    Canvas_Height+0(AX), $+3
-	JLE     done21
+	JLE     done22
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Z5, (R10)
 
-done21:
+done22:
 	CMPQ        2392(SP), $+2
 	JLE         done3
 	IMUL3Q      $+4, Canvas_Pixel+0(AX), R10
@@ -5699,7 +6015,7 @@ done21:
 	MOVQ        Canvas_Epilogue+0(AX), R10
 	MOVQ        Epilogue_Bias+0(R10), R10
 	TESTQ       R10, R10
-	JEQ         skip22
+	JEQ         skip23
 	ADDQ        DI, R10
 	VMOVUPS     (R10), Z31
 	VADDPS      Z31, Z0, Z0
@@ -5707,31 +6023,31 @@ done21:
 	VADDPS      Z31, Z2, Z2
 	VADDPS      Z31, Z5, Z5
 
-skip22:
+skip23:
 	MOVQ   Canvas_Epilogue+0(AX), R10
 	CMPB   Epilogue_ResidualFirst+0(R10), $0x00
-	JEQ    skip23
+	JEQ    skip24
 	LEAQ   (R9)(DI*1), R11
 	MOVQ   Canvas_ResidualRow+0(AX), R12
 	VADDPS (R11), Z0, Z0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done24
+	JLE    done25
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z1, Z1
 	CMPQ   Canvas_Height+0(AX), $+2
-	JLE    done24
+	JLE    done25
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z2, Z2
 	CMPQ   Canvas_Height+0(AX), $+3
-	JLE    done24
+	JLE    done25
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z5, Z5
 
-done24:
-skip23:
+done25:
+skip24:
 	MOVQ     Epilogue_Slope+0(R10), R11
 	TESTQ    R11, R11
-	JEQ      skip25
+	JEQ      skip26
 	ADDQ     DI, R11
 	VMOVUPS  (R11), Z31
 	VPMOVD2M Z0, K2
@@ -5743,62 +6059,62 @@ skip23:
 	VPMOVD2M Z5, K2
 	VMULPS   Z31, Z5, K2, Z5
 
-skip25:
+skip26:
 	CMPB         Epilogue_ClampLow+0(R10), $0x00
-	JEQ          skip26
+	JEQ          skip27
 	VBROADCASTSS Epilogue_Low+0(R10), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
 	VMAXPS       Z2, Z31, Z2
 	VMAXPS       Z5, Z31, Z5
 
-skip26:
+skip27:
 	CMPB         Epilogue_ClampHigh+0(R10), $0x00
-	JEQ          skip27
+	JEQ          skip28
 	VBROADCASTSS Epilogue_High+0(R10), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
 	VMINPS       Z2, Z31, Z2
 	VMINPS       Z5, Z31, Z5
 
-skip27:
+skip28:
 	CMPB   Epilogue_ResidualLast+0(R10), $0x00
-	JEQ    skip28
+	JEQ    skip29
 	LEAQ   (R9)(DI*1), R10
 	MOVQ   Canvas_ResidualRow+0(AX), R11
 	VADDPS (R10), Z0, Z0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done29
+	JLE    done30
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Z1, Z1
 	CMPQ   Canvas_Height+0(AX), $+2
-	JLE    done29
+	JLE    done30
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Z2, Z2
 	CMPQ   Canvas_Height+0(AX), $+3
-	JLE    done29
+	JLE    done30
 	LEAQ   (R10)(R11*4), R10
 	VADDPS (R10), Z5, Z5
 
-done29:
-skip28:
+done30:
+skip29:
 	LEAQ    (R8)(DI*1), R10
 	MOVQ    Canvas_Row+0(AX), R11
 	VMOVUPS Z0, (R10)
 	CMPQ    Canvas_Height+0(AX), $+1
-	JLE     done30
+	JLE     done31
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Z1, (R10)
 	CMPQ    Canvas_Height+0(AX), $+2
-	JLE     done30
+	JLE     done31
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Z2, (R10)
 	CMPQ    Canvas_Height+0(AX), $+3
-	JLE     done30
+	JLE     done31
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS Z5, (R10)
 
-done30:
+done31:
 	CMPQ        2392(SP), $+3
 	JLE         done3
 	IMUL3Q      $+4, Canvas_Pixel+0(AX), R10
@@ -5827,7 +6143,7 @@ done30:
 	MOVQ        Canvas_Epilogue+0(AX), R10
 	MOVQ        Epilogue_Bias+0(R10), R10
 	TESTQ       R10, R10
-	JEQ         skip31
+	JEQ         skip32
 	ADDQ        DI, R10
 	VMOVUPS     (R10), Z31
 	VADDPS      Z31, Z0, Z0
@@ -5835,31 +6151,31 @@ done30:
 	VADDPS      Z31, Z2, Z2
 	VADDPS      Z31, Z5, Z5
 
-skip31:
+skip32:
 	MOVQ   Canvas_Epilogue+0(AX), R10
 	CMPB   Epilogue_ResidualFirst+0(R10), $0x00
-	JEQ    skip32
+	JEQ    skip33
 	LEAQ   (R9)(DI*1), R11
 	MOVQ   Canvas_ResidualRow+0(AX), R12
 	VADDPS (R11), Z0, Z0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done33
+	JLE    done34
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z1, Z1
 	CMPQ   Canvas_Height+0(AX), $+2
-	JLE    done33
+	JLE    done34
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z2, Z2
 	CMPQ   Canvas_Height+0(AX), $+3
-	JLE    done33
+	JLE    done34
 	LEAQ   (R11)(R12*4), R11
 	VADDPS (R11), Z5, Z5
 
-done33:
-skip32:
+done34:
+skip33:
 	MOVQ     Epilogue_Slope+0(R10), R11
 	TESTQ    R11, R11
-	JEQ      skip34
+	JEQ      skip35
 	ADDQ     DI, R11
 	VMOVUPS  (R11), Z31
 	VPMOVD2M Z0, K2
@@ -5871,62 +6187,62 @@ skip32:
 	VPMOVD2M Z5, K2
 	VMULPS   Z31, Z5, K2, Z5
 
-skip34:
+skip35:
 	CMPB         Epilogue_ClampLow+0(R10), $0x00
-	JEQ          skip35
+	JEQ          skip36
 	VBROADCASTSS Epilogue_Low+0(R10), Z31
 	VMAXPS       Z0, Z31, Z0
 	VMAXPS       Z1, Z31, Z1
 	VMAXPS       Z2, Z31, Z2
 	VMAXPS       Z5, Z31, Z5
 
-skip35:
+skip36:
 	CMPB         Epilogue_ClampHigh+0(R10), $0x00
-	JEQ          skip36
+	JEQ          skip37
 	VBROADCASTSS Epilogue_High+0(R10), Z31
 	VMINPS       Z0, Z31, Z0
 	VMINPS       Z1, Z31, Z1
 	VMINPS       Z2, Z31, Z2
 	VMINPS       Z5, Z31, Z5
 
-skip36:
+skip37:
 	CMPB   Epilogue_ResidualLast+0(R10), $0x00
-	JEQ    skip37
+	JEQ    skip38
 	LEAQ   (R9)(DI*1), R9
 	MOVQ   Canvas_ResidualRow+0(AX), R10
 	VADDPS (R9), Z0, Z0
 	CMPQ   Canvas_Height+0(AX), $+1
-	JLE    done38
+	JLE    done39
 	LEAQ   (R9)(R10*4), R9
 	VADDPS (R9), Z1, Z1
 	CMPQ   Canvas_Height+0(AX), $+2
-	JLE    done38
+	JLE    done39
 	LEAQ   (R9)(R10*4), R9
 	VADDPS (R9), Z2, Z2
 	CMPQ   Canvas_Height+0(AX), $+3
-	JLE    done38
+	JLE    done39
 	LEAQ   (R9)(R10*4), R9
 	VADDPS (R9), Z5, Z5
 
-done38:
-skip37:
+done39:
+skip38:
 	LEAQ    (R8)(DI*1), R8
 	MOVQ    Canvas_Row+0(AX), R9
 	VMOVUPS Z0, (R8)
 	CMPQ    Canvas_Height+0(AX), $+1
-	JLE     done39
+	JLE     done40
 	LEAQ    (R8)(R9*4), R8
 	VMOVUPS Z1, (R8)
 	CMPQ    Canvas_Height+0(AX), $+2
-	JLE     done39
+	JLE     done40
 	LEAQ    (R8)(R9*4), R8
 	VMOVUPS Z2, (R8)
 	CMPQ    Canvas_Height+0(AX), $+3
-	JLE     done39
+	JLE     done40
 	LEAQ    (R8)(R9*4), R8
 	VMOVUPS Z5, (R8)
 
-done39:
+done40:
 done3:
 	ADDQ   $+64, DI
 	CMPQ   DI, 2384(SP)

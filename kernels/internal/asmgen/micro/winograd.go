@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -175,6 +176,7 @@ func (w winograd) emitOutput() {
 	canvas, spectra, square := args[0], args[1], w.scratch(w.span()*w.span())
 	tile, pointStride, tileStride := spill(spectra.load("Data")), w.bytes(spectra, "Point"), spill(w.bytes(spectra, "Tile"))
 	channels, remaining := spill(w.bytes(canvas, "Channels")), spill(canvas.load("Width"))
+	wholeWidth := w.wholeWidth(canvas)
 	dst, residual := canvas.load("Data"), canvas.load("Residual")
 	repeat(func() {
 		overlapping(channels, w.width, func(channel reg.Register) {
@@ -189,16 +191,18 @@ func (w winograd) emitOutput() {
 				}
 			}
 			dstColumn, residualColumn, done := load(dst), load(residual), newLabel("done")
+			asm.CMPQ(load(remaining), wholeWidth)
+			skip(asm.JLT, func() {
+				w.storeWhole(canvas, square, address(indexed(dst, channel, 1)))
+				asm.JMP(done)
+			})
 			for j := range w.tile {
 				if j > 0 {
 					asm.CMPQ(remaining, imm(j))
 					asm.JLE(done)
 					w.advanceCanvas(canvas, 1, dstColumn, residualColumn)
 				}
-				for i := range w.span() {
-					w.move(w.cell(square, i, j), w.vector(i))
-				}
-				w.finishLine(canvas, "Row", canvas.field("Height"), channel, dstColumn, residualColumn, w.gather())
+				w.finishLine(canvas, "Row", canvas.field("Height"), channel, dstColumn, residualColumn, w.gatherColumn(square, j))
 			}
 			place(done)
 		})
@@ -207,4 +211,33 @@ func (w winograd) emitOutput() {
 		asm.SUBQ(imm(w.tile), remaining)
 	}, asm.JGT)
 	end()
+}
+
+func (w winograd) gatherColumn(square reg.Register, column int) []op {
+	for i := range w.span() {
+		w.move(w.cell(square, i, column), w.vector(i))
+	}
+	return w.gather()
+}
+
+// wholeWidth returns the fewest columns that a canvas must have left for storeWhole: too many, if it may not run.
+func (w winograd) wholeWidth(canvas record) mem {
+	width, never := load(imm(w.tile)), load(operand.U64(math.MaxInt64))
+	asm.CMPQ(canvas.field("Height"), imm(w.tile))
+	asm.CMOVQLT(never, width)
+	asm.CMPB(canvas.field("Bare"), operand.U8(0))
+	asm.CMOVQEQ(never, width)
+	return spill(width)
+}
+
+// storeWhole finishes a tile that is not cut off and has no epilogue, as in training.
+func (w winograd) storeWhole(canvas record, square, column reg.Register) {
+	row := w.bytes(canvas, "Row")
+	rows := []mem{at(column, 0), indexed(column, row, 1), indexed(column, row, 2), indexed(column, address(indexed(row, row, 2)), 1)}
+	for j := range w.tile {
+		for i, value := range w.gatherColumn(square, j) {
+			w.move(value, rows[i])
+		}
+		asm.LEAQ(indexed(column, canvas.load("Pixel"), w.size), column)
+	}
 }
