@@ -13,6 +13,7 @@ type strips struct {
 	*geometry
 	zeros    []float32 // a row of padding
 	epilogue micro.Epilogue
+	bare     bool // it has no step
 }
 
 // suitsStrips reports whether the images have their channels last.
@@ -27,10 +28,11 @@ func suitsStrips(g *geometry) bool {
 
 func newStrips(g *geometry, e micro.Epilogue) strips {
 	length := (g.src.size[width]-1)*g.src.stride[width] + g.src.channels
-	if length <= len(shortPadding) {
-		return strips{g, shortPadding[:length], e}
+	zeros := shortPadding[:]
+	if length > len(zeros) {
+		zeros = make([]float32, length)
 	}
-	return strips{g, make([]float32, length), e}
+	return strips{g, zeros[:length], e, e.IsEmpty()}
 }
 
 // shortPadding is only read, so small images share it.
@@ -64,7 +66,7 @@ func (s *strips) setCanvas(canvas *micro.Canvas, c *call, pixel point, columns i
 	canvas.Row, canvas.Pixel = down*s.dst.stride[height], across*s.dst.stride[width]
 	canvas.Height = walk.Pieces(s.dst.size[height]-pixel[height], down)
 	canvas.Width = min(columns, walk.Pieces(s.dst.size[width]-pixel[width], across))
-	canvas.Channels, canvas.Epilogue, canvas.Bare = s.dst.channels, &s.epilogue, s.epilogue.IsEmpty()
+	canvas.Channels, canvas.Epilogue, canvas.Bare = s.dst.channels, &s.epilogue, s.bare
 	if s.hasResidual {
 		canvas.Residual = strided.Elements[float32](c.residual)[s.residual.offset(pixel, 0):]
 		canvas.ResidualRow, canvas.ResidualPixel = down*s.residual.stride[height], across*s.residual.stride[width]

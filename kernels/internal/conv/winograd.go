@@ -68,8 +68,8 @@ func newWinograd(f *Filter[float32], g *geometry, e micro.Epilogue, tile micro.W
 	}
 	w.divide()
 	count := pieces(g.kernel()).volume()
-	w.src, w.dst = newSpectrum(g.src.channels, count, w.blockTiles), newSpectrum(g.dst.channels, 1, w.blockTiles)
-	w.spills = w.passing != nil || 4*(tile.Points()*(w.src.point+w.dst.point)+len(w.weights.Data)) > cacheBytes
+	w.src, w.dst = w.newSpectra(w.blockTiles)
+	w.spills = w.passing != nil || w.blockBytes(w.blockTiles) > cacheBytes
 	w.rows, w.steps = make([]micro.Row, w.blockTiles), make([]int, 0, count*g.inputs())
 	for t := range w.rows {
 		w.rows[t] = micro.Row{A: t * w.src.tile, C: t * w.dst.tile}
@@ -111,16 +111,23 @@ func (w *winograd) divide() {
 // nearTiles returns the most tiles in a block whose weights are small.
 func (w *winograd) nearTiles() int {
 	const usual = micro.RowQuantum
-	bytes := func(tiles int) int {
-		return 4 * (len(w.weights.Data) + tiles*w.tile.Points()*(pieces(w.kernel()).volume()*w.geometry.src.channels+w.geometry.dst.channels))
-	}
 	switch {
-	case bytes(2*usual) <= cacheBytes/3:
+	case w.blockBytes(2*usual) <= cacheBytes/3:
 		return 2 * usual
-	case bytes(usual) > cacheBytes && bytes(usual/2) <= cacheBytes:
+	case w.blockBytes(usual) > cacheBytes && w.blockBytes(usual/2) <= cacheBytes:
 		return usual / 2
 	}
 	return usual
+}
+
+func (w *winograd) newSpectra(tiles int) (src, dst spectrum) {
+	return newSpectrum(w.geometry.src.channels, pieces(w.kernel()).volume(), tiles), newSpectrum(w.geometry.dst.channels, 1, tiles)
+}
+
+// blockBytes returns the size of the kept weights and of the spectra of so many tiles.
+func (w *winograd) blockBytes(tiles int) int {
+	src, dst := w.newSpectra(tiles)
+	return 4 * (len(w.weights.Data) + w.tile.Points()*(src.point+dst.point))
 }
 
 func (w *winograd) run(c *call) {
@@ -158,22 +165,7 @@ func (w *winograd) step(c *call, space, own *workspace, block, step, part, parts
 	base := block * w.blockTiles
 	tiles := min(w.blockTiles, w.tiles-base)
 	if step == multiply {
-		p := micro.Product[float32]{
-			A: micro.Ref[float32]{Data: src}, C: micro.Ref[float32]{Data: dst}, Rows: w.rows[:tiles], Steps: w.steps,
-			Adjacent: w.adjacent, Prefetch: w.spills || block == 0 || base+tiles == w.tiles, // The cores start at the two ends.
-		}
-		first, end := walk.Split{Units: len(w.panels), Parts: parts}.Range(part)
-		switch {
-		case w.passing != nil:
-			w.multiplyInPassing(&p, part, own)
-		case w.spills:
-			w.multiplyByPoints(&p, first, end)
-		case w.distant && parts == 1:
-			w.multiplyAndFetch(&p, c, base, space.after(block)*w.blockTiles)
-		default:
-			p.Panels = w.panels[first:end]
-			w.weights.Multiply(&p)
-		}
+		w.multiply(c, space, own, block, part, parts)
 		return
 	}
 	var strip micro.Strip
@@ -192,65 +184,5 @@ func (w *winograd) step(c *call, space, own *workspace, block, step, part, parts
 			w.tile.Output(w.output, &canvas, &micro.Spectra{Data: dst[t*w.dst.tile:], Tile: w.dst.tile, Point: w.dst.point})
 		}
 		t += count
-	}
-}
-
-// multiplyByPoints computes some panels one point at a time, and fetches the next point's inputs meanwhile.
-func (w *winograd) multiplyByPoints(p *micro.Product[float32], first, end int) {
-	perPoint := len(w.panels) / w.tile.Points()
-	p.Distant = true
-	for first < end {
-		next := first/perPoint + 1
-		p.Panels, p.Next = w.panels[first:min(next*perPoint, end)], micro.NewStream(p.A.Plus(next*w.src.point), w.src.point, 0, 1)
-		w.weights.Multiply(p)
-		first += len(p.Panels)
-	}
-}
-
-// multiplyInPassing computes one panel at every point. It transforms the weights for one line of points at a
-// time, which stays in the second-level cache, and meanwhile fetches the raw ones that come next.
-func (w *winograd) multiplyInPassing(p *micro.Product[float32], i int, own *workspace) {
-	t, span := w.passing, w.tile.Span()
-	chunk := gemm.Even(t.depth(), gemm.MaxChunk, 4)
-	line := micro.Spectra{Tile: t.set.Padded(t.panels[i].Width)}
-	line.Point = chunk*line.Tile + scratch.Line/4
-	line.Data = scratch.Slice[float32](&own.weights, span*line.Point)
-	var panel [1]micro.Panel
-	p.B.Data, p.Panels, p.Distant, p.Prefetch = line.Data, panel[:], true, false
-	for first := 0; first < t.depth(); first += chunk {
-		line.Count = min(chunk, t.depth()-first)
-		taps := t.gather(t.panels[i], first, line.Count, &own.residual)
-		p.Steps, p.Accumulate = w.steps[first:][:line.Count], first > 0
-		if first+chunk < t.depth() {
-			p.Next = t.stream(i, first+chunk, chunk)
-		} else {
-			p.Next = t.stream(own.after(i), 0, chunk)
-		}
-		for row := range span {
-			w.tile.Weights(t.set, &line, &taps, row)
-			for column := range span {
-				panel[0] = w.panels[(row*span+column)*len(t.panels)+i]
-				panel[0].Before, p.B.At = 0, column*line.Point
-				t.set.Multiply(p)
-			}
-		}
-	}
-}
-
-// multiplyAndFetch computes all panels, and meanwhile fetches the pixels that the block from one tile
-// will write and that the block from another will read.
-func (w *winograd) multiplyAndFetch(p *micro.Product[float32], c *call, written, read int) {
-	side := int(w.tile)
-	streams := [...]micro.Stream{
-		w.stream(&w.geometry.dst, c.dst, written, w.blockTiles, side), w.stream(&w.geometry.src, c.src, read, w.blockTiles, w.tile.Span()), {},
-	}
-	count := 2
-	if w.hasResidual {
-		streams[2], count = w.stream(&w.residual, c.residual, written, w.blockTiles, side), 3
-	}
-	for i, stream := range streams[:count] {
-		first, end := walk.Split{Units: len(w.panels), Parts: count}.Range(i)
-		p.Panels, p.Next = w.panels[first:end], stream
-		w.weights.Multiply(p)
 	}
 }

@@ -108,25 +108,35 @@ func (d *pointGradient) Do(run int) {
 		d.evaluate(&d.grad, grad, block, first, end)
 	})
 	multiply := pool.Func(func(part int) {
-		p := micro.Product[float32]{Rows: d.rows, Steps: d.steps[:tiles], Panels: d.panels, BStride: d.grad.tile, Accumulate: block > start}
-		p.A.Data, p.B.Data, p.C.Data, p.Distant = src, grad, d.sums, d.runs.Parts == 1
-		for point, end := (walk.Split{Units: points, Parts: parts}).Range(part); point < end; point++ {
-			p.A.At, p.B.At, p.C.At = point*d.src.point, point*d.grad.point, (run*points+point)*d.point
-			switch next := (block + 1) * d.blockTiles; {
-			case d.runs.Parts == 1:
-				p.Next = micro.NewStream(p.B.Plus(d.grad.point), d.grad.point, 0, 1)
-			case point == 0:
-				p.Next = d.stream(&d.src.src, d.src.data, next, d.blockTiles, d.tile.Span())
-			case point == points*5/9:
-				p.Next = d.stream(&d.grad.src, d.grad.data, next, d.blockTiles, d.side)
-			}
-			d.set.Multiply(&p)
+		p := micro.Stack{Layers: points, ALayer: d.src.point, BLayer: d.grad.point, CLayer: d.point}
+		p.Rows, p.Steps, p.Panels, p.BStride, p.Accumulate = d.rows, d.steps[:tiles], d.panels, d.grad.tile, block > start
+		p.A.Data, p.B.Data, p.C.Data = src, grad, d.sums[run*points*d.point:]
+		if d.runs.Parts == 1 {
+			first, end := walk.Split{Units: points, Parts: parts}.Range(part)
+			multiplyLargeLayers(d.set, &p, first, end)
+			return
 		}
+		next := (block + 1) * d.blockTiles
+		p.Streams[0] = d.stream(&d.src.src, d.src.data, next, d.blockTiles, d.tile.Span())
+		p.Streams[1] = d.stream(&d.grad.src, d.grad.data, next, d.blockTiles, d.side)
+		p.Multiply(d.set)
 	})
 	for block = start; block < stop; block++ {
 		tiles = min(d.blockTiles, d.tiles-block*d.blockTiles)
 		pool.Run(parts, evaluate)
 		pool.Run(parts, multiply)
+	}
+}
+
+// multiplyLargeLayers computes some layers of a stack that the cache does not hold, and fetches each one's successor meanwhile.
+func multiplyLargeLayers(set micro.Set[float32], p *micro.Stack, first, end int) {
+	p.Layers = 1
+	for layer := first; layer < end; layer++ {
+		p.A.At, p.B.At, p.C.At = layer*p.ALayer, layer*p.BLayer, layer*p.CLayer
+		p.Streams[0] = micro.NewStream(p.B.Plus(p.BLayer), p.BLayer, 0, 1)
+		p.Streams[1] = micro.NewStream(p.A.Plus(p.ALayer), p.ALayer, 0, 1)
+		p.Streams[2] = micro.NewStream(p.C.Plus(p.CLayer), p.CLayer, 0, 1)
+		p.Multiply(set)
 	}
 }
 

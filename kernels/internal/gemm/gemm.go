@@ -88,8 +88,8 @@ func Multiply(dst, a, b *strided.Array) {
 // Zero clears an array.
 func Zero(dst *strided.Array) {
 	fuse.Copy(dst, &strided.Array{
-		Layout: strided.Layout{Type: strided.Bool, Shape: dst.Shape, Strides: make([]int, len(dst.Shape))},
-		Data:   []byte{0},
+		Layout: strided.Layout{Type: dst.Type, Shape: dst.Shape, Strides: make([]int, len(dst.Shape))},
+		Data:   make([]byte, dst.Type.Size()),
 	})
 }
 

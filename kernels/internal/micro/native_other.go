@@ -7,6 +7,7 @@ import "github.com/mxnp/mxnp/kernels/internal/isa"
 // No Set is native here, so these are never called.
 
 func (Set[T]) multiplyNative(*Product[T])                                             {}
+func (*Stack) multiplyNative(Set[float32]) bool                                       { return false }
 func (Set[T]) dotsNative([]T, Matrix[T], []T)                                         {}
 func (Set[T]) axpysNative([]T, Matrix[T], []T)                                        {}
 func depthwiseNative(isa.Level, *Canvas, *Strip, *float32, int)                       {}

@@ -5,6 +5,7 @@
 package main
 
 //go:generate go run . -part product -out ../../micro/product_amd64.s
+//go:generate go run . -part stack -out ../../micro/stack_amd64.s
 //go:generate go run . -part sparse -out ../../micro/sparse_amd64.s
 //go:generate go run . -part matvec -out ../../micro/matvec_amd64.s
 //go:generate go run . -part rows -out ../../micro/rows_amd64.s
@@ -30,6 +31,11 @@ var parts = map[string]func(machine){
 	"product": func(m machine) {
 		product{machine: m}.emit()
 		product{machine: m, lanewise: true}.emit()
+	},
+	"stack": func(m machine) {
+		if m.size == 4 {
+			m.emitStack()
+		}
 	},
 	"sparse": func(m machine) {
 		if m == (machine{32, 4}) {

@@ -241,12 +241,17 @@ func (p product) lean(d *detours, sums [][]op, a []reg.Register, steps, b, ahead
 
 // step adds the products with one row of the panel, of the elements that lie a little beyond an offset.
 func (p product) step(sums [][]op, a []reg.Register, offset reg.Register, beyond int, b mem) {
+	p.addProducts(sums, b, func(r int) mem { return indexed(a[r], offset, p.size).Offset(beyond * p.size) })
+}
+
+// addProducts adds the products of one row of the panel with an element of each row.
+func (p product) addProducts(sums [][]op, b mem, elementOf func(row int) mem) {
 	weights := p.vectors(len(sums)*len(sums[0]), len(sums[0]))
 	for v, w := range weights {
 		p.move(b.Offset(v*p.width), w)
 	}
 	for r, row := range sums {
-		element := indexed(a[r], offset, p.size).Offset(beyond * p.size)
+		element := elementOf(r)
 		if !p.lanewise && len(row) == 1 && p.avx512() {
 			choose(p.machine, asm.VFMADD231PS_BCST, asm.VFMADD231PD_BCST)(element, weights[0], row[0])
 			continue
