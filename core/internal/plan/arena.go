@@ -11,14 +11,7 @@ const alignment = 64
 // placeTemporaries gives each temporary block an offset, reusing the space of those that are no
 // longer read, and returns the arena's size, which saturates rather than overflows.
 func placeTemporaries(tasks []task) int {
-	for i, t := range tasks {
-		t.out.block.last = i
-		for _, in := range t.in {
-			if in.block.last = i; t.late && in.block.early {
-				in.block.last = len(tasks) // A program may be resumed more than once.
-			}
-		}
-	}
+	findLastUses(tasks)
 	var a arena
 	release := func(b *block, now int) {
 		if b.placed && b.last == now {
@@ -27,8 +20,10 @@ func placeTemporaries(tasks []task) int {
 		}
 	}
 	for i, t := range tasks {
-		if old, out := t.overwritable(i), t.out.block; old != nil {
-			out.offset, out.bytes, out.placed, old.placed = old.offset, old.bytes, true, false
+		for out, old := range t.takeovers(i) {
+			if out.kind == temporary && !out.placed && old.placed {
+				out.offset, out.bytes, out.placed, old.placed = old.offset, old.bytes, true, false
+			}
 		}
 		for p := range t.places { // A batched run fills some of its operands.
 			if b := p.block; b.kind == temporary && !b.placed && !b.housed {
@@ -43,21 +38,6 @@ func placeTemporaries(tasks []task) int {
 		}
 	}
 	return a.size
-}
-
-// overwritable returns the block of an operand that an elementwise task may compute into:
-// one that dies here, and that the task reads only at the element that it is writing.
-func (t task) overwritable(now int) *block {
-	if t.out.block.kind != temporary || t.out.block.pinned {
-		return nil
-	}
-	for _, candidate := range t.in {
-		b := candidate.block
-		if b.placed && b.last == now && t.readsInStep(b) {
-			return b
-		}
-	}
-	return nil
 }
 
 type arena struct {

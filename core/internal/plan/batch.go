@@ -55,7 +55,7 @@ func sliceBatches(tasks []task) []task {
 
 // bestRun returns the run from the first task on that saves the most, or nil.
 func bestRun(tasks []task, first int) (best *batched) {
-	if tasks[first].out.block.bytes <= nearBytes {
+	if t := tasks[first]; t.out.block.bytes <= nearBytes && !t.foldsLargeOperand() {
 		return nil
 	}
 	most, improved := 0.0, first
@@ -78,6 +78,11 @@ func bestRun(tasks []task, first int) (best *batched) {
 		}
 	}
 	return best
+}
+
+func (t task) foldsLargeOperand() bool {
+	_, folds := t.primitive.(driver.Reduce)
+	return folds && t.in[0].block.bytes > nearBytes
 }
 
 // canFollow reports whether each item of t's result needs only that item of what the earlier tasks write.

@@ -59,6 +59,7 @@ func Compile(g *Graph, device driver.Device, maxArena int) (*Program, error) {
 	if device == (cpu.Device{}) {
 		g.sumByItems()
 		tasks = sliceBatches(concatInPlace(g.schedule()))
+		multiplyIntoOutputs(tasks)
 	} else {
 		tasks = g.schedule()
 	}
