@@ -38,6 +38,26 @@ func (f BatchNorm) Expand(in []Value) Value {
 	return Direct.As(y, x.DType())
 }
 
+// BatchMoments returns the mean and the biased variance of x for each position of an axis, in a dtype.
+// Those of a large batch are put together from each item's, so that a program reads it from memory once.
+func (b *Builder) BatchMoments(x Value, axis int, dtype core.DType) (mean, variance Value) {
+	const largeBatch, largeItem = 96 << 10, 32 // elements, and those of one item at one position
+	moments := func(x Value, axes []int) (mean, variance Value) {
+		over := Over{Axes: axes, KeepDims: true, DType: dtype}
+		mean = b.Apply(Mean{over}, x)
+		return mean, b.Apply(Variance{Over: over}, x, Value{}, mean)
+	}
+	axes := OtherAxes(x.Rank(), axis)
+	if axis == 0 || x.Len() <= largeBatch || x.Len()/x.Size(0)/x.Size(axis) < largeItem {
+		mean, variance = moments(x, axes)
+	} else {
+		means, variances := moments(x, axes[1:])
+		mean, variance = moments(means, axes[:1])
+		variance = b.In(dtype).Add(variance, b.Apply(Mean{Over{Axes: axes[:1], KeepDims: true}}, variances))
+	}
+	return b.Squeeze(mean, axes), b.Squeeze(variance, axes)
+}
+
 // BatchGradient returns the gradients of data, scale and shift when mean and variance are the data's
 // own, given the result's. The closed form takes half the passes that the chain rule does.
 func (f BatchNorm) BatchGradient(g, x, scale, mean, variance Value) []Value {

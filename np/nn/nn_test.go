@@ -193,3 +193,27 @@ func TestOptimizerRefusals(t *testing.T) {
 		}
 	}
 }
+
+// A large batch's statistics are put together from its items'. These differ, and lie far from zero.
+func TestBatchStatsOfALargeBatch(t *testing.T) {
+	const items, channels, pixels = 7, 5, 3000
+	values := make([]float32, items*channels*pixels)
+	channelOf := func(i int) int { return i / pixels % channels }
+	var means, variances [channels]float64
+	for i := range values {
+		values[i] = float32(100 + float64(i/(channels*pixels)*channelOf(i)) + math.Sin(float64(i)))
+		means[channelOf(i)] += float64(values[i]) / (items * pixels)
+	}
+	for i, v := range values {
+		variances[channelOf(i)] += math.Pow(float64(v)-means[channelOf(i)], 2) / (items * pixels)
+	}
+	x := np.Reshape(np.FromSlice(values), []int{items, channels, pixels})
+	for axis, x := range []np.Array{np.MoveAxis(x, 1, 0), x, np.MoveAxis(x, 1, 2)} {
+		mean, variance := nn.BatchStats(x, np.Axis(axis))
+		want := slices.Concat(means[:], variances[:])
+		got := slices.Concat(elements(t, mean), elements(t, variance))
+		if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) <= 1e-5*b }) {
+			t.Errorf("along axis %d the means and variances are %v, want %v", axis, got, want)
+		}
+	}
+}

@@ -33,8 +33,8 @@ func BatchStats(x np.Array, options ...np.Option) (mean, variance np.Array) {
 	if axis, err = fn.Axis(data, axis); err != nil {
 		return fail(err), fail(err)
 	}
-	over := fn.Over{Axes: fn.OtherAxes(data.Rank(), axis), DType: fn.Wide(data.DType())}
-	return wrap(fn.Apply(fn.Mean{Over: over}, data)), wrap(fn.Apply(fn.Variance{Over: over}, data))
+	means, variances := fn.Direct.BatchMoments(data, axis, fn.Wide(data.DType()))
+	return wrap(means), wrap(variances)
 }
 
 // LayerNorm gives x a mean of 0 and a variance of 1 over [np.Axis], the last by default, then applies

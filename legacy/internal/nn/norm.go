@@ -108,11 +108,7 @@ func (k batchNormKind) lower(c *call, a *batchNorm) value {
 	calc := c.Builder.In(mean.DType())
 	ownStatistics := c.Training && !a.UseGlobalStats
 	if ownStatistics {
-		over := fn.Over{Axes: fn.OtherAxes(x.Rank(), axis), DType: calc.DType}
-		kept := over
-		kept.KeepDims = true
-		centre := c.Apply(fn.Mean{Over: kept}, x)
-		mean, variance = c.Squeeze(centre, over.Axes), c.Apply(fn.Variance{Over: over}, x, value{}, centre)
+		mean, variance = c.BatchMoments(x, axis, calc.DType)
 		moveAverage(c, movingMean, mean, *a.Momentum)
 		moveAverage(c, movingVar, variance, *a.Momentum)
 	}
