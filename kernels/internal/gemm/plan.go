@@ -107,9 +107,10 @@ func (p *problem) tileCycles(sum strided.Type) float64 {
 	const setSpan = 2 << 10                               // bytes, steps by a multiple of which stay in one or two cache sets
 	m, n, k := float64(p.m), float64(p.n), float64(p.k)
 	cycles := max(m, 4) * float64(walk.Pieces(p.n*sum.Size(), 32)) * k / 2
+	inPlace := p.readsInPlace(sum.Size()) && p.n*sum.Size()%32 == 0
 	if p.b.columnStride != 1 {
 		cycles += transposing * k * n
-	} else if p.m <= fewRows && !p.readsInPlace(sum.Size()) && p.n*sum.Size() > nearBytes/p.k {
+	} else if p.m <= fewRows && !inPlace && p.n*sum.Size() > nearBytes/p.k {
 		cycles += copying * k * n
 	}
 	if p.dst.columnStride != 1 {
