@@ -39,6 +39,15 @@ func countRuns(boxes, length int) int {
 	return 1 << (bits.Len(uint(min(boxes, maxRuns, max(maxRunSums/length, 1)))) - 1)
 }
 
+// gradientBoxPixels returns the most pixels in a box. With many channels, each pixel of a tile is another cache line,
+// and the first-level cache should hold those beside a panel.
+func gradientBoxPixels(g *geometry) int {
+	if g.src.channels < fewChannels {
+		return gemm.MaxChunk
+	}
+	return gemm.MaxChunk / 2
+}
+
 // WeightGradient is kernels.ConvWeightGradient.
 func WeightGradient[T Float](dst, src, grad strided.Array, windows []op.Window, groups int) {
 	if dst.Len() == 0 || grad.Len() == 0 {
@@ -51,7 +60,7 @@ func WeightGradient[T Float](dst, src, grad strided.Array, windows []op.Window, 
 		return
 	}
 	d := &gradient[T]{src: strided.Elements[T](src.Data), grad: strided.Elements[T](grad.Data), set: bestSet[T](&w)}
-	for t := range tilings(g.dst.size, gemm.MaxChunk) {
+	for t := range tilings(g.dst.size, gradientBoxPixels(&g)) {
 		if t.box.volume() > d.tiling.box.volume() {
 			d.tiling = t
 		}

@@ -147,28 +147,35 @@ func pad[T any](to *image, dst []T, from *image, src []T, corner point) {
 	columns, channels := to.size[width], to.channels
 	first := min(max(-corner[width], 0), columns)
 	end := max(min(from.size[width]-corner[width], columns), first)
-	for p := range to.size.lines {
-		row := dst[to.at+p.dot(to.stride):][:columns*channels]
-		inside := first < end
-		for axis := range width {
+	top := min(max(-corner[height], 0), to.size[height])
+	bottom := max(min(from.size[height]-corner[height], to.size[height]), top)
+	gapless := from.stride[width] == channels && (channels == 1 || from.channelStride == 1)
+	planes := to.size
+	planes[height] = 1
+	for p := range planes.lines {
+		toAt, inside := to.at+p.dot(to.stride), first < end
+		for axis := range height {
 			p[axis] += corner[axis]
 			inside = inside && 0 <= p[axis] && p[axis] < from.size[axis]
 		}
-		if !inside {
-			clear(row)
-			continue
-		}
-		p[width] = corner[width] + first
-		clear(row[:first*channels])
-		clear(row[end*channels:])
-		if from.stride[width] == channels && (channels == 1 || from.channelStride == 1) {
-			copy(row[first*channels:end*channels], src[from.offset(p, 0):])
-			continue
-		}
+		p[height], p[width] = corner[height], corner[width]+first
 		pixels := line(from, src, p, end-first)
 		if channels == 1 {
 			pixels.ColumnStride = 1
 		}
-		gemm.Move(gemm.Dense(row[first*channels:], end-first, channels, channels), pixels)
+		for y := range to.size[height] {
+			row := dst[toAt+y*to.stride[height]:][:columns*channels]
+			clear(row[:first*channels])
+			switch middle := row[first*channels : end*channels]; {
+			case !inside || y < top || y >= bottom:
+				clear(middle)
+			case gapless:
+				copy(middle, src[pixels.At:])
+			default:
+				gemm.Move(gemm.Dense(middle, end-first, channels, channels), pixels)
+			}
+			clear(row[end*channels:])
+			pixels.At += from.stride[height]
+		}
 	}
 }
