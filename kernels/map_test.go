@@ -66,6 +66,39 @@ func TestMapBroadcastsAndConverts(t *testing.T) {
 	})
 }
 
+func TestComparingWithANumberOnEitherSide(t *testing.T) {
+	comparisons := map[op.Code]func(x, y float64) bool{
+		op.Equal: func(x, y float64) bool { return x == y }, op.NotEqual: func(x, y float64) bool { return x != y },
+		op.Less: func(x, y float64) bool { return x < y }, op.LessEqual: func(x, y float64) bool { return x <= y },
+	}
+	eachTrial(t, 100, func(t *testing.T, m fixture.Maker) {
+		draw := func(typ strided.Type, n int) ([]complex128, strided.Array) {
+			values, a := make([]complex128, n), m.Blank(typ, []int{n}, fixture.RowMajor)
+			for i := range values {
+				values[i] = complex(fixture.Pick(m, math.NaN(), math.Inf(-1), -1, math.Copysign(0, -1), 0, 0.5, 2, math.Inf(1)), 0)
+			}
+			fixture.Set(a, values)
+			return values, a
+		}
+		typ, n := fixture.Pick(m, strided.Float32, strided.Float64), 2+m.IntN(fixture.Pick(m, 20, 200, 3000))
+		var values [2][]complex128
+		var operands [2]strided.Array
+		single := m.IntN(2)
+		values[single], operands[single] = draw(fixture.Pick(m, typ, strided.Float16), 1)
+		values[1-single], operands[1-single] = draw(typ, n)
+		for code, holds := range comparisons {
+			want, dst := make([]complex128, n), m.Blank(strided.Bool, []int{n}, fixture.RowMajor)
+			for i := range want {
+				if holds(real(values[0][i%len(values[0])]), real(values[1][i%len(values[1])])) {
+					want[i] = 1
+				}
+			}
+			kernels.Map(code, typ, dst, operands[:]...)
+			fixture.Check(t, dst, want, 0)
+		}
+	})
+}
+
 func TestPowerWithMostlySquares(t *testing.T) {
 	x := arrayOf(strided.Float32, []float32{-3, 0.5, 4}, 3)
 	dst := fixture.New(t, 1).Blank(strided.Float32, x.Shape, fixture.RowMajor)

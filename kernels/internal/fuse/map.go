@@ -55,7 +55,7 @@ func mapSmall(code op.Code, compute strided.Type, dst *strided.Array, srcs []str
 		return false
 	}
 	var args [3]unsafe.Pointer
-	scalar := -1
+	scalar, thresholds := -1, loops.Thresholds(code, compute)
 	for i := range srcs {
 		src, want := &srcs[i], want
 		if code == op.Where && i == 0 {
@@ -63,7 +63,7 @@ func mapSmall(code op.Code, compute strided.Type, dst *strided.Array, srcs []str
 		}
 		switch length := rowMajorLen(&src.Layout); {
 		case length == n && src.Type == want:
-		case length == 1 && scalar < 0 && n*want.Size() <= tileBytes && (code != op.Where || i > 0):
+		case length == 1 && scalar < 0 && (thresholds != nil || n*want.Size() <= tileBytes) && (code != op.Where || i > 0):
 			scalar = i
 		default:
 			return false
@@ -80,8 +80,12 @@ func mapSmall(code op.Code, compute strided.Type, dst *strided.Array, srcs []str
 		loops.Cast(from, want)(spread, args[scalar], nil, nil, 1)
 		args[scalar] = spread
 	}
-	loops.Fill(spread, args[scalar], n, want.Size())
-	args[scalar] = spread
+	if thresholds != nil {
+		loop = thresholds[scalar]
+	} else {
+		loops.Fill(spread, args[scalar], n, want.Size())
+		args[scalar] = spread
+	}
 	loop(walk.First(dst), args[0], args[1], args[2], n)
 	spreads.Put(buffer)
 	return true

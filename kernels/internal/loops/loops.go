@@ -33,6 +33,7 @@ const numTypes = strided.Complex128 + 1
 // A table holds the loops of one instruction set.
 type table struct {
 	maps       [numTypes][op.NumCodes]Loop
+	thresholds [numTypes][op.NumCodes]*[2]Loop
 	casts      [numTypes][numTypes]Loop
 	folds      [numTypes][op.Min + 1]Fold
 	transposes [numSizes][]simd.Transpose
@@ -79,6 +80,9 @@ func current() *table { return tables[isa.Current()] }
 
 // Map returns the loop of an operation on a type. It is nil for op.Copy and for the 16-bit floats.
 func Map(code op.Code, t strided.Type) Loop { return current().maps[t][code] }
+
+// Thresholds returns the loops of an operation's [simd.Threshold] on a type, or nil if it has none.
+func Thresholds(code op.Code, t strided.Type) *[2]Loop { return current().thresholds[t][code] }
 
 // Chain returns the function of a type's [simd.Chain], or nil if it has none.
 func Chain(t strided.Type) func(links, slots unsafe.Pointer, n int) { return current().chains[t] }

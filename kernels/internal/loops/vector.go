@@ -21,6 +21,9 @@ func (t *table) vectorize(set *simd.Set) {
 		finishTrigonometry[float32](t, strided.Float32)
 		finishTrigonometry[float64](t, strided.Float64)
 	}
+	for _, c := range set.Thresholds {
+		t.thresholds[c.Type][c.Code] = &c.Loops
+	}
 	for _, c := range set.Casts {
 		t.casts[c.From][c.To] = c.Loop
 		if c.To.IsSigned() && (c.From.IsInteger() || c.To.Size() < 4) {

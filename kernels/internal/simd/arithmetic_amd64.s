@@ -4545,6 +4545,164 @@ done5:
 	VZEROUPPER
 	RET
 
+// func equalSingle0Float32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·equalSingle0Float32AVX2(SB), NOSPLIT, $32-40
+	VMOVUPS      constants<>+120(SB), Y2
+	VBROADCASTSD constants<>+64(SB), Y3
+	VMOVUPS      constants<>+152(SB), Y4
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	VPBROADCASTD (DX), Y0
+	MOVQ         b+16(FP), DX
+	XORL         BX, BX
+	LEAQ         -32(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS   (DX)(BX*4), Y1
+	VCMPPS    $0x00, Y1, Y0, Y1
+	VMOVUPS   32(DX)(BX*4), Y5
+	VCMPPS    $0x00, Y5, Y0, Y5
+	VPACKSSDW Y5, Y1, Y1
+	VMOVUPS   64(DX)(BX*4), Y5
+	VCMPPS    $0x00, Y5, Y0, Y5
+	VMOVUPS   96(DX)(BX*4), Y6
+	VCMPPS    $0x00, Y6, Y0, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSWB Y5, Y1, Y1
+	VPERMD    Y1, Y2, Y1
+	VANDPS    Y3, Y1, Y1
+	VMOVUPS   Y1, (AX)(BX*1)
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JLE       turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y1
+	VCMPPS       $0x00, Y1, Y0, Y1
+	VANDPS       Y3, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VORPS        X2, X1, X1
+	VMOVSD       X1, (AX)(BX*1)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+0(SB), SI
+	VMOVUPS      32(SI)(DI*4), Y1
+	VMASKMOVPS   (DX)(BX*4), Y1, Y1
+	VCMPPS       $0x00, Y1, Y0, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y4, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VORPS        X1, X0, X0
+	VMOVSD       X0, (SP)
+	LEAQ         (AX)(BX*1), AX
+	LEAQ         (SP), DX
+
+copy6:
+	MOVBLZX -1(DX)(CX*1), BX
+	MOVB    BL, -1(AX)(CX*1)
+	DECQ    CX
+	JNZ     copy6
+
+done5:
+	VZEROUPPER
+	RET
+
+// func equalSingle1Float32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·equalSingle1Float32AVX2(SB), NOSPLIT, $32-40
+	VMOVUPS      constants<>+120(SB), Y2
+	VBROADCASTSD constants<>+64(SB), Y3
+	VMOVUPS      constants<>+152(SB), Y4
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         b+16(FP), BX
+	VPBROADCASTD (BX), Y0
+	XORL         BX, BX
+	LEAQ         -32(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS   (DX)(BX*4), Y1
+	VCMPPS    $0x00, Y0, Y1, Y1
+	VMOVUPS   32(DX)(BX*4), Y5
+	VCMPPS    $0x00, Y0, Y5, Y5
+	VPACKSSDW Y5, Y1, Y1
+	VMOVUPS   64(DX)(BX*4), Y5
+	VCMPPS    $0x00, Y0, Y5, Y5
+	VMOVUPS   96(DX)(BX*4), Y6
+	VCMPPS    $0x00, Y0, Y6, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSWB Y5, Y1, Y1
+	VPERMD    Y1, Y2, Y1
+	VANDPS    Y3, Y1, Y1
+	VMOVUPS   Y1, (AX)(BX*1)
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JLE       turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y1
+	VCMPPS       $0x00, Y0, Y1, Y1
+	VANDPS       Y3, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VORPS        X2, X1, X1
+	VMOVSD       X1, (AX)(BX*1)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+0(SB), SI
+	VMOVUPS      32(SI)(DI*4), Y1
+	VMASKMOVPS   (DX)(BX*4), Y1, Y1
+	VCMPPS       $0x00, Y0, Y1, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y4, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VORPS        X1, X0, X0
+	VMOVSD       X0, (SP)
+	LEAQ         (AX)(BX*1), AX
+	LEAQ         (SP), DX
+
+copy6:
+	MOVBLZX -1(DX)(CX*1), BX
+	MOVB    BL, -1(AX)(CX*1)
+	DECQ    CX
+	JNZ     copy6
+
+done5:
+	VZEROUPPER
+	RET
+
 // func lessFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2
 TEXT ·lessFloat32AVX2(SB), NOSPLIT, $32-40
@@ -4617,6 +4775,164 @@ rest4:
 	VORPS        X1, X0, X0
 	VMOVSD       X0, (SP)
 	LEAQ         (AX)(SI*1), AX
+	LEAQ         (SP), DX
+
+copy6:
+	MOVBLZX -1(DX)(CX*1), BX
+	MOVB    BL, -1(AX)(CX*1)
+	DECQ    CX
+	JNZ     copy6
+
+done5:
+	VZEROUPPER
+	RET
+
+// func lessSingle0Float32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·lessSingle0Float32AVX2(SB), NOSPLIT, $32-40
+	VMOVUPS      constants<>+120(SB), Y2
+	VBROADCASTSD constants<>+64(SB), Y3
+	VMOVUPS      constants<>+152(SB), Y4
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	VPBROADCASTD (DX), Y0
+	MOVQ         b+16(FP), DX
+	XORL         BX, BX
+	LEAQ         -32(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS   (DX)(BX*4), Y1
+	VCMPPS    $0x01, Y1, Y0, Y1
+	VMOVUPS   32(DX)(BX*4), Y5
+	VCMPPS    $0x01, Y5, Y0, Y5
+	VPACKSSDW Y5, Y1, Y1
+	VMOVUPS   64(DX)(BX*4), Y5
+	VCMPPS    $0x01, Y5, Y0, Y5
+	VMOVUPS   96(DX)(BX*4), Y6
+	VCMPPS    $0x01, Y6, Y0, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSWB Y5, Y1, Y1
+	VPERMD    Y1, Y2, Y1
+	VANDPS    Y3, Y1, Y1
+	VMOVUPS   Y1, (AX)(BX*1)
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JLE       turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y1
+	VCMPPS       $0x01, Y1, Y0, Y1
+	VANDPS       Y3, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VORPS        X2, X1, X1
+	VMOVSD       X1, (AX)(BX*1)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+0(SB), SI
+	VMOVUPS      32(SI)(DI*4), Y1
+	VMASKMOVPS   (DX)(BX*4), Y1, Y1
+	VCMPPS       $0x01, Y1, Y0, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y4, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VORPS        X1, X0, X0
+	VMOVSD       X0, (SP)
+	LEAQ         (AX)(BX*1), AX
+	LEAQ         (SP), DX
+
+copy6:
+	MOVBLZX -1(DX)(CX*1), BX
+	MOVB    BL, -1(AX)(CX*1)
+	DECQ    CX
+	JNZ     copy6
+
+done5:
+	VZEROUPPER
+	RET
+
+// func lessSingle1Float32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·lessSingle1Float32AVX2(SB), NOSPLIT, $32-40
+	VMOVUPS      constants<>+120(SB), Y2
+	VBROADCASTSD constants<>+64(SB), Y3
+	VMOVUPS      constants<>+152(SB), Y4
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         b+16(FP), BX
+	VPBROADCASTD (BX), Y0
+	XORL         BX, BX
+	LEAQ         -32(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS   (DX)(BX*4), Y1
+	VCMPPS    $0x01, Y0, Y1, Y1
+	VMOVUPS   32(DX)(BX*4), Y5
+	VCMPPS    $0x01, Y0, Y5, Y5
+	VPACKSSDW Y5, Y1, Y1
+	VMOVUPS   64(DX)(BX*4), Y5
+	VCMPPS    $0x01, Y0, Y5, Y5
+	VMOVUPS   96(DX)(BX*4), Y6
+	VCMPPS    $0x01, Y0, Y6, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSWB Y5, Y1, Y1
+	VPERMD    Y1, Y2, Y1
+	VANDPS    Y3, Y1, Y1
+	VMOVUPS   Y1, (AX)(BX*1)
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JLE       turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y1
+	VCMPPS       $0x01, Y0, Y1, Y1
+	VANDPS       Y3, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VORPS        X2, X1, X1
+	VMOVSD       X1, (AX)(BX*1)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+0(SB), SI
+	VMOVUPS      32(SI)(DI*4), Y1
+	VMASKMOVPS   (DX)(BX*4), Y1, Y1
+	VCMPPS       $0x01, Y0, Y1, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y4, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VORPS        X1, X0, X0
+	VMOVSD       X0, (SP)
+	LEAQ         (AX)(BX*1), AX
 	LEAQ         (SP), DX
 
 copy6:
@@ -4713,6 +5029,164 @@ done5:
 	VZEROUPPER
 	RET
 
+// func lessEqualSingle0Float32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·lessEqualSingle0Float32AVX2(SB), NOSPLIT, $32-40
+	VMOVUPS      constants<>+120(SB), Y2
+	VBROADCASTSD constants<>+64(SB), Y3
+	VMOVUPS      constants<>+152(SB), Y4
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	VPBROADCASTD (DX), Y0
+	MOVQ         b+16(FP), DX
+	XORL         BX, BX
+	LEAQ         -32(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS   (DX)(BX*4), Y1
+	VCMPPS    $0x02, Y1, Y0, Y1
+	VMOVUPS   32(DX)(BX*4), Y5
+	VCMPPS    $0x02, Y5, Y0, Y5
+	VPACKSSDW Y5, Y1, Y1
+	VMOVUPS   64(DX)(BX*4), Y5
+	VCMPPS    $0x02, Y5, Y0, Y5
+	VMOVUPS   96(DX)(BX*4), Y6
+	VCMPPS    $0x02, Y6, Y0, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSWB Y5, Y1, Y1
+	VPERMD    Y1, Y2, Y1
+	VANDPS    Y3, Y1, Y1
+	VMOVUPS   Y1, (AX)(BX*1)
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JLE       turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y1
+	VCMPPS       $0x02, Y1, Y0, Y1
+	VANDPS       Y3, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VORPS        X2, X1, X1
+	VMOVSD       X1, (AX)(BX*1)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+0(SB), SI
+	VMOVUPS      32(SI)(DI*4), Y1
+	VMASKMOVPS   (DX)(BX*4), Y1, Y1
+	VCMPPS       $0x02, Y1, Y0, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y4, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VORPS        X1, X0, X0
+	VMOVSD       X0, (SP)
+	LEAQ         (AX)(BX*1), AX
+	LEAQ         (SP), DX
+
+copy6:
+	MOVBLZX -1(DX)(CX*1), BX
+	MOVB    BL, -1(AX)(CX*1)
+	DECQ    CX
+	JNZ     copy6
+
+done5:
+	VZEROUPPER
+	RET
+
+// func lessEqualSingle1Float32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·lessEqualSingle1Float32AVX2(SB), NOSPLIT, $32-40
+	VMOVUPS      constants<>+120(SB), Y2
+	VBROADCASTSD constants<>+64(SB), Y3
+	VMOVUPS      constants<>+152(SB), Y4
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         b+16(FP), BX
+	VPBROADCASTD (BX), Y0
+	XORL         BX, BX
+	LEAQ         -32(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS   (DX)(BX*4), Y1
+	VCMPPS    $0x02, Y0, Y1, Y1
+	VMOVUPS   32(DX)(BX*4), Y5
+	VCMPPS    $0x02, Y0, Y5, Y5
+	VPACKSSDW Y5, Y1, Y1
+	VMOVUPS   64(DX)(BX*4), Y5
+	VCMPPS    $0x02, Y0, Y5, Y5
+	VMOVUPS   96(DX)(BX*4), Y6
+	VCMPPS    $0x02, Y0, Y6, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSWB Y5, Y1, Y1
+	VPERMD    Y1, Y2, Y1
+	VANDPS    Y3, Y1, Y1
+	VMOVUPS   Y1, (AX)(BX*1)
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JLE       turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y1
+	VCMPPS       $0x02, Y0, Y1, Y1
+	VANDPS       Y3, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VORPS        X2, X1, X1
+	VMOVSD       X1, (AX)(BX*1)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+0(SB), SI
+	VMOVUPS      32(SI)(DI*4), Y1
+	VMASKMOVPS   (DX)(BX*4), Y1, Y1
+	VCMPPS       $0x02, Y0, Y1, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y4, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VORPS        X1, X0, X0
+	VMOVSD       X0, (SP)
+	LEAQ         (AX)(BX*1), AX
+	LEAQ         (SP), DX
+
+copy6:
+	MOVBLZX -1(DX)(CX*1), BX
+	MOVB    BL, -1(AX)(CX*1)
+	DECQ    CX
+	JNZ     copy6
+
+done5:
+	VZEROUPPER
+	RET
+
 // func notEqualFloat32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2
 TEXT ·notEqualFloat32AVX2(SB), NOSPLIT, $32-40
@@ -4785,6 +5259,164 @@ rest4:
 	VORPS        X1, X0, X0
 	VMOVSD       X0, (SP)
 	LEAQ         (AX)(SI*1), AX
+	LEAQ         (SP), DX
+
+copy6:
+	MOVBLZX -1(DX)(CX*1), BX
+	MOVB    BL, -1(AX)(CX*1)
+	DECQ    CX
+	JNZ     copy6
+
+done5:
+	VZEROUPPER
+	RET
+
+// func notEqualSingle0Float32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·notEqualSingle0Float32AVX2(SB), NOSPLIT, $32-40
+	VMOVUPS      constants<>+120(SB), Y2
+	VBROADCASTSD constants<>+64(SB), Y3
+	VMOVUPS      constants<>+152(SB), Y4
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	VPBROADCASTD (DX), Y0
+	MOVQ         b+16(FP), DX
+	XORL         BX, BX
+	LEAQ         -32(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS   (DX)(BX*4), Y1
+	VCMPPS    $0x04, Y1, Y0, Y1
+	VMOVUPS   32(DX)(BX*4), Y5
+	VCMPPS    $0x04, Y5, Y0, Y5
+	VPACKSSDW Y5, Y1, Y1
+	VMOVUPS   64(DX)(BX*4), Y5
+	VCMPPS    $0x04, Y5, Y0, Y5
+	VMOVUPS   96(DX)(BX*4), Y6
+	VCMPPS    $0x04, Y6, Y0, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSWB Y5, Y1, Y1
+	VPERMD    Y1, Y2, Y1
+	VANDPS    Y3, Y1, Y1
+	VMOVUPS   Y1, (AX)(BX*1)
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JLE       turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y1
+	VCMPPS       $0x04, Y1, Y0, Y1
+	VANDPS       Y3, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VORPS        X2, X1, X1
+	VMOVSD       X1, (AX)(BX*1)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+0(SB), SI
+	VMOVUPS      32(SI)(DI*4), Y1
+	VMASKMOVPS   (DX)(BX*4), Y1, Y1
+	VCMPPS       $0x04, Y1, Y0, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y4, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VORPS        X1, X0, X0
+	VMOVSD       X0, (SP)
+	LEAQ         (AX)(BX*1), AX
+	LEAQ         (SP), DX
+
+copy6:
+	MOVBLZX -1(DX)(CX*1), BX
+	MOVB    BL, -1(AX)(CX*1)
+	DECQ    CX
+	JNZ     copy6
+
+done5:
+	VZEROUPPER
+	RET
+
+// func notEqualSingle1Float32AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·notEqualSingle1Float32AVX2(SB), NOSPLIT, $32-40
+	VMOVUPS      constants<>+120(SB), Y2
+	VBROADCASTSD constants<>+64(SB), Y3
+	VMOVUPS      constants<>+152(SB), Y4
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         b+16(FP), BX
+	VPBROADCASTD (BX), Y0
+	XORL         BX, BX
+	LEAQ         -32(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS   (DX)(BX*4), Y1
+	VCMPPS    $0x04, Y0, Y1, Y1
+	VMOVUPS   32(DX)(BX*4), Y5
+	VCMPPS    $0x04, Y0, Y5, Y5
+	VPACKSSDW Y5, Y1, Y1
+	VMOVUPS   64(DX)(BX*4), Y5
+	VCMPPS    $0x04, Y0, Y5, Y5
+	VMOVUPS   96(DX)(BX*4), Y6
+	VCMPPS    $0x04, Y0, Y6, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSWB Y5, Y1, Y1
+	VPERMD    Y1, Y2, Y1
+	VANDPS    Y3, Y1, Y1
+	VMOVUPS   Y1, (AX)(BX*1)
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JLE       turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*4), Y1
+	VCMPPS       $0x04, Y0, Y1, Y1
+	VANDPS       Y3, Y1, Y1
+	VPSHUFB      Y4, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VORPS        X2, X1, X1
+	VMOVSD       X1, (AX)(BX*1)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+0(SB), SI
+	VMOVUPS      32(SI)(DI*4), Y1
+	VMASKMOVPS   (DX)(BX*4), Y1, Y1
+	VCMPPS       $0x04, Y0, Y1, Y0
+	VANDPS       Y3, Y0, Y0
+	VPSHUFB      Y4, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VORPS        X1, X0, X0
+	VMOVSD       X0, (SP)
+	LEAQ         (AX)(BX*1), AX
 	LEAQ         (SP), DX
 
 copy6:
@@ -5917,6 +6549,192 @@ done5:
 	VZEROUPPER
 	RET
 
+// func equalSingle0Float64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·equalSingle0Float64AVX2(SB), NOSPLIT, $32-40
+	VMOVUPS      constants<>+120(SB), Y2
+	VMOVUPS      constants<>+184(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	VMOVUPS      constants<>+216(SB), Y5
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	VPBROADCASTQ (DX), Y0
+	MOVQ         b+16(FP), DX
+	XORL         BX, BX
+	LEAQ         -32(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS   (DX)(BX*8), Y1
+	VCMPPD    $0x00, Y1, Y0, Y1
+	VMOVUPS   32(DX)(BX*8), Y6
+	VCMPPD    $0x00, Y6, Y0, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VMOVUPS   64(DX)(BX*8), Y6
+	VCMPPD    $0x00, Y6, Y0, Y6
+	VMOVUPS   96(DX)(BX*8), Y7
+	VCMPPD    $0x00, Y7, Y0, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y6, Y1, Y1
+	VMOVUPS   128(DX)(BX*8), Y6
+	VCMPPD    $0x00, Y6, Y0, Y6
+	VMOVUPS   160(DX)(BX*8), Y7
+	VCMPPD    $0x00, Y7, Y0, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VMOVUPS   192(DX)(BX*8), Y7
+	VCMPPD    $0x00, Y7, Y0, Y7
+	VMOVUPS   224(DX)(BX*8), Y8
+	VCMPPD    $0x00, Y8, Y0, Y8
+	VSHUFPS   $0x88, Y8, Y7, Y7
+	VPACKSSDW Y7, Y6, Y6
+	VPACKSSWB Y6, Y1, Y1
+	VPERMD    Y1, Y2, Y1
+	VPSHUFB   Y3, Y1, Y1
+	VANDPS    Y4, Y1, Y1
+	VMOVUPS   Y1, (AX)(BX*1)
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JLE       turn1
+
+rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y1
+	VCMPPD       $0x00, Y1, Y0, Y1
+	VANDPS       Y4, Y1, Y1
+	VPSHUFB      Y5, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VORPS        X2, X1, X1
+	VMOVSS       X1, (AX)(BX*1)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+0(SB), SI
+	VMOVUPS      32(SI)(DI*8), Y1
+	VMASKMOVPS   (DX)(BX*8), Y1, Y1
+	VCMPPD       $0x00, Y1, Y0, Y0
+	VANDPS       Y4, Y0, Y0
+	VPSHUFB      Y5, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VORPS        X1, X0, X0
+	VMOVSS       X0, (SP)
+	LEAQ         (AX)(BX*1), AX
+	LEAQ         (SP), DX
+
+copy6:
+	MOVBLZX -1(DX)(CX*1), BX
+	MOVB    BL, -1(AX)(CX*1)
+	DECQ    CX
+	JNZ     copy6
+
+done5:
+	VZEROUPPER
+	RET
+
+// func equalSingle1Float64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·equalSingle1Float64AVX2(SB), NOSPLIT, $32-40
+	VMOVUPS      constants<>+120(SB), Y2
+	VMOVUPS      constants<>+184(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	VMOVUPS      constants<>+216(SB), Y5
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         b+16(FP), BX
+	VPBROADCASTQ (BX), Y0
+	XORL         BX, BX
+	LEAQ         -32(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS   (DX)(BX*8), Y1
+	VCMPPD    $0x00, Y0, Y1, Y1
+	VMOVUPS   32(DX)(BX*8), Y6
+	VCMPPD    $0x00, Y0, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VMOVUPS   64(DX)(BX*8), Y6
+	VCMPPD    $0x00, Y0, Y6, Y6
+	VMOVUPS   96(DX)(BX*8), Y7
+	VCMPPD    $0x00, Y0, Y7, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y6, Y1, Y1
+	VMOVUPS   128(DX)(BX*8), Y6
+	VCMPPD    $0x00, Y0, Y6, Y6
+	VMOVUPS   160(DX)(BX*8), Y7
+	VCMPPD    $0x00, Y0, Y7, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VMOVUPS   192(DX)(BX*8), Y7
+	VCMPPD    $0x00, Y0, Y7, Y7
+	VMOVUPS   224(DX)(BX*8), Y8
+	VCMPPD    $0x00, Y0, Y8, Y8
+	VSHUFPS   $0x88, Y8, Y7, Y7
+	VPACKSSDW Y7, Y6, Y6
+	VPACKSSWB Y6, Y1, Y1
+	VPERMD    Y1, Y2, Y1
+	VPSHUFB   Y3, Y1, Y1
+	VANDPS    Y4, Y1, Y1
+	VMOVUPS   Y1, (AX)(BX*1)
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JLE       turn1
+
+rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y1
+	VCMPPD       $0x00, Y0, Y1, Y1
+	VANDPS       Y4, Y1, Y1
+	VPSHUFB      Y5, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VORPS        X2, X1, X1
+	VMOVSS       X1, (AX)(BX*1)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+0(SB), SI
+	VMOVUPS      32(SI)(DI*8), Y1
+	VMASKMOVPS   (DX)(BX*8), Y1, Y1
+	VCMPPD       $0x00, Y0, Y1, Y0
+	VANDPS       Y4, Y0, Y0
+	VPSHUFB      Y5, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VORPS        X1, X0, X0
+	VMOVSS       X0, (SP)
+	LEAQ         (AX)(BX*1), AX
+	LEAQ         (SP), DX
+
+copy6:
+	MOVBLZX -1(DX)(CX*1), BX
+	MOVB    BL, -1(AX)(CX*1)
+	DECQ    CX
+	JNZ     copy6
+
+done5:
+	VZEROUPPER
+	RET
+
 // func lessFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2
 TEXT ·lessFloat64AVX2(SB), NOSPLIT, $32-40
@@ -6007,6 +6825,192 @@ rest4:
 	VORPS        X1, X0, X0
 	VMOVSS       X0, (SP)
 	LEAQ         (AX)(SI*1), AX
+	LEAQ         (SP), DX
+
+copy6:
+	MOVBLZX -1(DX)(CX*1), BX
+	MOVB    BL, -1(AX)(CX*1)
+	DECQ    CX
+	JNZ     copy6
+
+done5:
+	VZEROUPPER
+	RET
+
+// func lessSingle0Float64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·lessSingle0Float64AVX2(SB), NOSPLIT, $32-40
+	VMOVUPS      constants<>+120(SB), Y2
+	VMOVUPS      constants<>+184(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	VMOVUPS      constants<>+216(SB), Y5
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	VPBROADCASTQ (DX), Y0
+	MOVQ         b+16(FP), DX
+	XORL         BX, BX
+	LEAQ         -32(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS   (DX)(BX*8), Y1
+	VCMPPD    $0x01, Y1, Y0, Y1
+	VMOVUPS   32(DX)(BX*8), Y6
+	VCMPPD    $0x01, Y6, Y0, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VMOVUPS   64(DX)(BX*8), Y6
+	VCMPPD    $0x01, Y6, Y0, Y6
+	VMOVUPS   96(DX)(BX*8), Y7
+	VCMPPD    $0x01, Y7, Y0, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y6, Y1, Y1
+	VMOVUPS   128(DX)(BX*8), Y6
+	VCMPPD    $0x01, Y6, Y0, Y6
+	VMOVUPS   160(DX)(BX*8), Y7
+	VCMPPD    $0x01, Y7, Y0, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VMOVUPS   192(DX)(BX*8), Y7
+	VCMPPD    $0x01, Y7, Y0, Y7
+	VMOVUPS   224(DX)(BX*8), Y8
+	VCMPPD    $0x01, Y8, Y0, Y8
+	VSHUFPS   $0x88, Y8, Y7, Y7
+	VPACKSSDW Y7, Y6, Y6
+	VPACKSSWB Y6, Y1, Y1
+	VPERMD    Y1, Y2, Y1
+	VPSHUFB   Y3, Y1, Y1
+	VANDPS    Y4, Y1, Y1
+	VMOVUPS   Y1, (AX)(BX*1)
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JLE       turn1
+
+rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y1
+	VCMPPD       $0x01, Y1, Y0, Y1
+	VANDPS       Y4, Y1, Y1
+	VPSHUFB      Y5, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VORPS        X2, X1, X1
+	VMOVSS       X1, (AX)(BX*1)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+0(SB), SI
+	VMOVUPS      32(SI)(DI*8), Y1
+	VMASKMOVPS   (DX)(BX*8), Y1, Y1
+	VCMPPD       $0x01, Y1, Y0, Y0
+	VANDPS       Y4, Y0, Y0
+	VPSHUFB      Y5, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VORPS        X1, X0, X0
+	VMOVSS       X0, (SP)
+	LEAQ         (AX)(BX*1), AX
+	LEAQ         (SP), DX
+
+copy6:
+	MOVBLZX -1(DX)(CX*1), BX
+	MOVB    BL, -1(AX)(CX*1)
+	DECQ    CX
+	JNZ     copy6
+
+done5:
+	VZEROUPPER
+	RET
+
+// func lessSingle1Float64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·lessSingle1Float64AVX2(SB), NOSPLIT, $32-40
+	VMOVUPS      constants<>+120(SB), Y2
+	VMOVUPS      constants<>+184(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	VMOVUPS      constants<>+216(SB), Y5
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         b+16(FP), BX
+	VPBROADCASTQ (BX), Y0
+	XORL         BX, BX
+	LEAQ         -32(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS   (DX)(BX*8), Y1
+	VCMPPD    $0x01, Y0, Y1, Y1
+	VMOVUPS   32(DX)(BX*8), Y6
+	VCMPPD    $0x01, Y0, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VMOVUPS   64(DX)(BX*8), Y6
+	VCMPPD    $0x01, Y0, Y6, Y6
+	VMOVUPS   96(DX)(BX*8), Y7
+	VCMPPD    $0x01, Y0, Y7, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y6, Y1, Y1
+	VMOVUPS   128(DX)(BX*8), Y6
+	VCMPPD    $0x01, Y0, Y6, Y6
+	VMOVUPS   160(DX)(BX*8), Y7
+	VCMPPD    $0x01, Y0, Y7, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VMOVUPS   192(DX)(BX*8), Y7
+	VCMPPD    $0x01, Y0, Y7, Y7
+	VMOVUPS   224(DX)(BX*8), Y8
+	VCMPPD    $0x01, Y0, Y8, Y8
+	VSHUFPS   $0x88, Y8, Y7, Y7
+	VPACKSSDW Y7, Y6, Y6
+	VPACKSSWB Y6, Y1, Y1
+	VPERMD    Y1, Y2, Y1
+	VPSHUFB   Y3, Y1, Y1
+	VANDPS    Y4, Y1, Y1
+	VMOVUPS   Y1, (AX)(BX*1)
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JLE       turn1
+
+rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y1
+	VCMPPD       $0x01, Y0, Y1, Y1
+	VANDPS       Y4, Y1, Y1
+	VPSHUFB      Y5, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VORPS        X2, X1, X1
+	VMOVSS       X1, (AX)(BX*1)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+0(SB), SI
+	VMOVUPS      32(SI)(DI*8), Y1
+	VMASKMOVPS   (DX)(BX*8), Y1, Y1
+	VCMPPD       $0x01, Y0, Y1, Y0
+	VANDPS       Y4, Y0, Y0
+	VPSHUFB      Y5, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VORPS        X1, X0, X0
+	VMOVSS       X0, (SP)
+	LEAQ         (AX)(BX*1), AX
 	LEAQ         (SP), DX
 
 copy6:
@@ -6121,6 +7125,192 @@ done5:
 	VZEROUPPER
 	RET
 
+// func lessEqualSingle0Float64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·lessEqualSingle0Float64AVX2(SB), NOSPLIT, $32-40
+	VMOVUPS      constants<>+120(SB), Y2
+	VMOVUPS      constants<>+184(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	VMOVUPS      constants<>+216(SB), Y5
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	VPBROADCASTQ (DX), Y0
+	MOVQ         b+16(FP), DX
+	XORL         BX, BX
+	LEAQ         -32(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS   (DX)(BX*8), Y1
+	VCMPPD    $0x02, Y1, Y0, Y1
+	VMOVUPS   32(DX)(BX*8), Y6
+	VCMPPD    $0x02, Y6, Y0, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VMOVUPS   64(DX)(BX*8), Y6
+	VCMPPD    $0x02, Y6, Y0, Y6
+	VMOVUPS   96(DX)(BX*8), Y7
+	VCMPPD    $0x02, Y7, Y0, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y6, Y1, Y1
+	VMOVUPS   128(DX)(BX*8), Y6
+	VCMPPD    $0x02, Y6, Y0, Y6
+	VMOVUPS   160(DX)(BX*8), Y7
+	VCMPPD    $0x02, Y7, Y0, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VMOVUPS   192(DX)(BX*8), Y7
+	VCMPPD    $0x02, Y7, Y0, Y7
+	VMOVUPS   224(DX)(BX*8), Y8
+	VCMPPD    $0x02, Y8, Y0, Y8
+	VSHUFPS   $0x88, Y8, Y7, Y7
+	VPACKSSDW Y7, Y6, Y6
+	VPACKSSWB Y6, Y1, Y1
+	VPERMD    Y1, Y2, Y1
+	VPSHUFB   Y3, Y1, Y1
+	VANDPS    Y4, Y1, Y1
+	VMOVUPS   Y1, (AX)(BX*1)
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JLE       turn1
+
+rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y1
+	VCMPPD       $0x02, Y1, Y0, Y1
+	VANDPS       Y4, Y1, Y1
+	VPSHUFB      Y5, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VORPS        X2, X1, X1
+	VMOVSS       X1, (AX)(BX*1)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+0(SB), SI
+	VMOVUPS      32(SI)(DI*8), Y1
+	VMASKMOVPS   (DX)(BX*8), Y1, Y1
+	VCMPPD       $0x02, Y1, Y0, Y0
+	VANDPS       Y4, Y0, Y0
+	VPSHUFB      Y5, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VORPS        X1, X0, X0
+	VMOVSS       X0, (SP)
+	LEAQ         (AX)(BX*1), AX
+	LEAQ         (SP), DX
+
+copy6:
+	MOVBLZX -1(DX)(CX*1), BX
+	MOVB    BL, -1(AX)(CX*1)
+	DECQ    CX
+	JNZ     copy6
+
+done5:
+	VZEROUPPER
+	RET
+
+// func lessEqualSingle1Float64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·lessEqualSingle1Float64AVX2(SB), NOSPLIT, $32-40
+	VMOVUPS      constants<>+120(SB), Y2
+	VMOVUPS      constants<>+184(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	VMOVUPS      constants<>+216(SB), Y5
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         b+16(FP), BX
+	VPBROADCASTQ (BX), Y0
+	XORL         BX, BX
+	LEAQ         -32(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS   (DX)(BX*8), Y1
+	VCMPPD    $0x02, Y0, Y1, Y1
+	VMOVUPS   32(DX)(BX*8), Y6
+	VCMPPD    $0x02, Y0, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VMOVUPS   64(DX)(BX*8), Y6
+	VCMPPD    $0x02, Y0, Y6, Y6
+	VMOVUPS   96(DX)(BX*8), Y7
+	VCMPPD    $0x02, Y0, Y7, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y6, Y1, Y1
+	VMOVUPS   128(DX)(BX*8), Y6
+	VCMPPD    $0x02, Y0, Y6, Y6
+	VMOVUPS   160(DX)(BX*8), Y7
+	VCMPPD    $0x02, Y0, Y7, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VMOVUPS   192(DX)(BX*8), Y7
+	VCMPPD    $0x02, Y0, Y7, Y7
+	VMOVUPS   224(DX)(BX*8), Y8
+	VCMPPD    $0x02, Y0, Y8, Y8
+	VSHUFPS   $0x88, Y8, Y7, Y7
+	VPACKSSDW Y7, Y6, Y6
+	VPACKSSWB Y6, Y1, Y1
+	VPERMD    Y1, Y2, Y1
+	VPSHUFB   Y3, Y1, Y1
+	VANDPS    Y4, Y1, Y1
+	VMOVUPS   Y1, (AX)(BX*1)
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JLE       turn1
+
+rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y1
+	VCMPPD       $0x02, Y0, Y1, Y1
+	VANDPS       Y4, Y1, Y1
+	VPSHUFB      Y5, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VORPS        X2, X1, X1
+	VMOVSS       X1, (AX)(BX*1)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+0(SB), SI
+	VMOVUPS      32(SI)(DI*8), Y1
+	VMASKMOVPS   (DX)(BX*8), Y1, Y1
+	VCMPPD       $0x02, Y0, Y1, Y0
+	VANDPS       Y4, Y0, Y0
+	VPSHUFB      Y5, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VORPS        X1, X0, X0
+	VMOVSS       X0, (SP)
+	LEAQ         (AX)(BX*1), AX
+	LEAQ         (SP), DX
+
+copy6:
+	MOVBLZX -1(DX)(CX*1), BX
+	MOVB    BL, -1(AX)(CX*1)
+	DECQ    CX
+	JNZ     copy6
+
+done5:
+	VZEROUPPER
+	RET
+
 // func notEqualFloat64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX2
 TEXT ·notEqualFloat64AVX2(SB), NOSPLIT, $32-40
@@ -6211,6 +7401,192 @@ rest4:
 	VORPS        X1, X0, X0
 	VMOVSS       X0, (SP)
 	LEAQ         (AX)(SI*1), AX
+	LEAQ         (SP), DX
+
+copy6:
+	MOVBLZX -1(DX)(CX*1), BX
+	MOVB    BL, -1(AX)(CX*1)
+	DECQ    CX
+	JNZ     copy6
+
+done5:
+	VZEROUPPER
+	RET
+
+// func notEqualSingle0Float64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·notEqualSingle0Float64AVX2(SB), NOSPLIT, $32-40
+	VMOVUPS      constants<>+120(SB), Y2
+	VMOVUPS      constants<>+184(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	VMOVUPS      constants<>+216(SB), Y5
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	VPBROADCASTQ (DX), Y0
+	MOVQ         b+16(FP), DX
+	XORL         BX, BX
+	LEAQ         -32(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS   (DX)(BX*8), Y1
+	VCMPPD    $0x04, Y1, Y0, Y1
+	VMOVUPS   32(DX)(BX*8), Y6
+	VCMPPD    $0x04, Y6, Y0, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VMOVUPS   64(DX)(BX*8), Y6
+	VCMPPD    $0x04, Y6, Y0, Y6
+	VMOVUPS   96(DX)(BX*8), Y7
+	VCMPPD    $0x04, Y7, Y0, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y6, Y1, Y1
+	VMOVUPS   128(DX)(BX*8), Y6
+	VCMPPD    $0x04, Y6, Y0, Y6
+	VMOVUPS   160(DX)(BX*8), Y7
+	VCMPPD    $0x04, Y7, Y0, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VMOVUPS   192(DX)(BX*8), Y7
+	VCMPPD    $0x04, Y7, Y0, Y7
+	VMOVUPS   224(DX)(BX*8), Y8
+	VCMPPD    $0x04, Y8, Y0, Y8
+	VSHUFPS   $0x88, Y8, Y7, Y7
+	VPACKSSDW Y7, Y6, Y6
+	VPACKSSWB Y6, Y1, Y1
+	VPERMD    Y1, Y2, Y1
+	VPSHUFB   Y3, Y1, Y1
+	VANDPS    Y4, Y1, Y1
+	VMOVUPS   Y1, (AX)(BX*1)
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JLE       turn1
+
+rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y1
+	VCMPPD       $0x04, Y1, Y0, Y1
+	VANDPS       Y4, Y1, Y1
+	VPSHUFB      Y5, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VORPS        X2, X1, X1
+	VMOVSS       X1, (AX)(BX*1)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+0(SB), SI
+	VMOVUPS      32(SI)(DI*8), Y1
+	VMASKMOVPS   (DX)(BX*8), Y1, Y1
+	VCMPPD       $0x04, Y1, Y0, Y0
+	VANDPS       Y4, Y0, Y0
+	VPSHUFB      Y5, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VORPS        X1, X0, X0
+	VMOVSS       X0, (SP)
+	LEAQ         (AX)(BX*1), AX
+	LEAQ         (SP), DX
+
+copy6:
+	MOVBLZX -1(DX)(CX*1), BX
+	MOVB    BL, -1(AX)(CX*1)
+	DECQ    CX
+	JNZ     copy6
+
+done5:
+	VZEROUPPER
+	RET
+
+// func notEqualSingle1Float64AVX2(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·notEqualSingle1Float64AVX2(SB), NOSPLIT, $32-40
+	VMOVUPS      constants<>+120(SB), Y2
+	VMOVUPS      constants<>+184(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	VMOVUPS      constants<>+216(SB), Y5
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         b+16(FP), BX
+	VPBROADCASTQ (BX), Y0
+	XORL         BX, BX
+	LEAQ         -32(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS   (DX)(BX*8), Y1
+	VCMPPD    $0x04, Y0, Y1, Y1
+	VMOVUPS   32(DX)(BX*8), Y6
+	VCMPPD    $0x04, Y0, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y1, Y1
+	VMOVUPS   64(DX)(BX*8), Y6
+	VCMPPD    $0x04, Y0, Y6, Y6
+	VMOVUPS   96(DX)(BX*8), Y7
+	VCMPPD    $0x04, Y0, Y7, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y6, Y1, Y1
+	VMOVUPS   128(DX)(BX*8), Y6
+	VCMPPD    $0x04, Y0, Y6, Y6
+	VMOVUPS   160(DX)(BX*8), Y7
+	VCMPPD    $0x04, Y0, Y7, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VMOVUPS   192(DX)(BX*8), Y7
+	VCMPPD    $0x04, Y0, Y7, Y7
+	VMOVUPS   224(DX)(BX*8), Y8
+	VCMPPD    $0x04, Y0, Y8, Y8
+	VSHUFPS   $0x88, Y8, Y7, Y7
+	VPACKSSDW Y7, Y6, Y6
+	VPACKSSWB Y6, Y1, Y1
+	VPERMD    Y1, Y2, Y1
+	VPSHUFB   Y3, Y1, Y1
+	VANDPS    Y4, Y1, Y1
+	VMOVUPS   Y1, (AX)(BX*1)
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JLE       turn1
+
+rest2:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS      (DX)(BX*8), Y1
+	VCMPPD       $0x04, Y0, Y1, Y1
+	VANDPS       Y4, Y1, Y1
+	VPSHUFB      Y5, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VORPS        X2, X1, X1
+	VMOVSS       X1, (AX)(BX*1)
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, SI
+	JLE          turn3
+
+rest4:
+	SUBQ         BX, CX
+	JZ           done5
+	MOVQ         CX, DI
+	NEGQ         DI
+	LEAQ         constants<>+0(SB), SI
+	VMOVUPS      32(SI)(DI*8), Y1
+	VMASKMOVPS   (DX)(BX*8), Y1, Y1
+	VCMPPD       $0x04, Y0, Y1, Y0
+	VANDPS       Y4, Y0, Y0
+	VPSHUFB      Y5, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VORPS        X1, X0, X0
+	VMOVSS       X0, (SP)
+	LEAQ         (AX)(BX*1), AX
 	LEAQ         (SP), DX
 
 copy6:
@@ -9714,23 +11090,20 @@ turn1:
 	VMOVUPS    (DX)(SI*4), Z0
 	VMOVUPS    (BX)(SI*4), Z1
 	VPCMPD     $0x00, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*4), Z0
 	VMOVUPS    64(BX)(SI*4), Z1
-	VPCMPD     $0x00, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 16(AX)(SI*1)
+	VPCMPD     $0x00, Z1, Z0, K2
+	KUNPCKWD   K1, K2, K1
 	VMOVUPS    128(DX)(SI*4), Z0
 	VMOVUPS    128(BX)(SI*4), Z1
-	VPCMPD     $0x00, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 32(AX)(SI*1)
+	VPCMPD     $0x00, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*4), Z0
 	VMOVUPS    192(BX)(SI*4), Z1
-	VPCMPD     $0x00, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 48(AX)(SI*1)
+	VPCMPD     $0x00, Z1, Z0, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
 	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1
@@ -9783,23 +11156,20 @@ turn1:
 	VMOVUPS    (DX)(SI*4), Z0
 	VMOVUPS    (BX)(SI*4), Z1
 	VPCMPD     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*4), Z0
 	VMOVUPS    64(BX)(SI*4), Z1
-	VPCMPD     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 16(AX)(SI*1)
+	VPCMPD     $0x01, Z1, Z0, K2
+	KUNPCKWD   K1, K2, K1
 	VMOVUPS    128(DX)(SI*4), Z0
 	VMOVUPS    128(BX)(SI*4), Z1
-	VPCMPD     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 32(AX)(SI*1)
+	VPCMPD     $0x01, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*4), Z0
 	VMOVUPS    192(BX)(SI*4), Z1
-	VPCMPD     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 48(AX)(SI*1)
+	VPCMPD     $0x01, Z1, Z0, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
 	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1
@@ -9852,23 +11222,20 @@ turn1:
 	VMOVUPS    (DX)(SI*4), Z0
 	VMOVUPS    (BX)(SI*4), Z1
 	VPCMPD     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*4), Z0
 	VMOVUPS    64(BX)(SI*4), Z1
-	VPCMPD     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 16(AX)(SI*1)
+	VPCMPD     $0x02, Z1, Z0, K2
+	KUNPCKWD   K1, K2, K1
 	VMOVUPS    128(DX)(SI*4), Z0
 	VMOVUPS    128(BX)(SI*4), Z1
-	VPCMPD     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 32(AX)(SI*1)
+	VPCMPD     $0x02, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*4), Z0
 	VMOVUPS    192(BX)(SI*4), Z1
-	VPCMPD     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 48(AX)(SI*1)
+	VPCMPD     $0x02, Z1, Z0, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
 	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1
@@ -9921,23 +11288,20 @@ turn1:
 	VMOVUPS    (DX)(SI*4), Z0
 	VMOVUPS    (BX)(SI*4), Z1
 	VPCMPD     $0x04, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*4), Z0
 	VMOVUPS    64(BX)(SI*4), Z1
-	VPCMPD     $0x04, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 16(AX)(SI*1)
+	VPCMPD     $0x04, Z1, Z0, K2
+	KUNPCKWD   K1, K2, K1
 	VMOVUPS    128(DX)(SI*4), Z0
 	VMOVUPS    128(BX)(SI*4), Z1
-	VPCMPD     $0x04, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 32(AX)(SI*1)
+	VPCMPD     $0x04, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*4), Z0
 	VMOVUPS    192(BX)(SI*4), Z1
-	VPCMPD     $0x04, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 48(AX)(SI*1)
+	VPCMPD     $0x04, Z1, Z0, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
 	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1
@@ -10498,7 +11862,7 @@ TEXT ·equalInt64AVX512(SB), NOSPLIT, $0-40
 	MOVQ         a+8(FP), DX
 	MOVQ         b+16(FP), BX
 	XORL         SI, SI
-	LEAQ         -32(CX), DI
+	LEAQ         -64(CX), DI
 	CMPQ         SI, DI
 	JGT          rest2
 
@@ -10506,24 +11870,37 @@ turn1:
 	VMOVUPS    (DX)(SI*8), Z0
 	VMOVUPS    (BX)(SI*8), Z1
 	VPCMPQ     $0x00, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*8), Z0
 	VMOVUPS    64(BX)(SI*8), Z1
-	VPCMPQ     $0x00, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 8(AX)(SI*1)
+	VPCMPQ     $0x00, Z1, Z0, K2
+	KUNPCKBW   K1, K2, K1
 	VMOVUPS    128(DX)(SI*8), Z0
 	VMOVUPS    128(BX)(SI*8), Z1
-	VPCMPQ     $0x00, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 16(AX)(SI*1)
+	VPCMPQ     $0x00, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*8), Z0
 	VMOVUPS    192(BX)(SI*8), Z1
-	VPCMPQ     $0x00, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 24(AX)(SI*1)
-	ADDQ       $0x00000020, SI
+	VPCMPQ     $0x00, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    256(DX)(SI*8), Z0
+	VMOVUPS    256(BX)(SI*8), Z1
+	VPCMPQ     $0x00, Z1, Z0, K2
+	VMOVUPS    320(DX)(SI*8), Z0
+	VMOVUPS    320(BX)(SI*8), Z1
+	VPCMPQ     $0x00, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	VMOVUPS    384(DX)(SI*8), Z0
+	VMOVUPS    384(BX)(SI*8), Z1
+	VPCMPQ     $0x00, Z1, Z0, K3
+	VMOVUPS    448(DX)(SI*8), Z0
+	VMOVUPS    448(BX)(SI*8), Z1
+	VPCMPQ     $0x00, Z1, Z0, K4
+	KUNPCKBW   K3, K4, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
+	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1
 
@@ -10567,7 +11944,7 @@ TEXT ·lessInt64AVX512(SB), NOSPLIT, $0-40
 	MOVQ         a+8(FP), DX
 	MOVQ         b+16(FP), BX
 	XORL         SI, SI
-	LEAQ         -32(CX), DI
+	LEAQ         -64(CX), DI
 	CMPQ         SI, DI
 	JGT          rest2
 
@@ -10575,24 +11952,37 @@ turn1:
 	VMOVUPS    (DX)(SI*8), Z0
 	VMOVUPS    (BX)(SI*8), Z1
 	VPCMPQ     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*8), Z0
 	VMOVUPS    64(BX)(SI*8), Z1
-	VPCMPQ     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 8(AX)(SI*1)
+	VPCMPQ     $0x01, Z1, Z0, K2
+	KUNPCKBW   K1, K2, K1
 	VMOVUPS    128(DX)(SI*8), Z0
 	VMOVUPS    128(BX)(SI*8), Z1
-	VPCMPQ     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 16(AX)(SI*1)
+	VPCMPQ     $0x01, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*8), Z0
 	VMOVUPS    192(BX)(SI*8), Z1
-	VPCMPQ     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 24(AX)(SI*1)
-	ADDQ       $0x00000020, SI
+	VPCMPQ     $0x01, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    256(DX)(SI*8), Z0
+	VMOVUPS    256(BX)(SI*8), Z1
+	VPCMPQ     $0x01, Z1, Z0, K2
+	VMOVUPS    320(DX)(SI*8), Z0
+	VMOVUPS    320(BX)(SI*8), Z1
+	VPCMPQ     $0x01, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	VMOVUPS    384(DX)(SI*8), Z0
+	VMOVUPS    384(BX)(SI*8), Z1
+	VPCMPQ     $0x01, Z1, Z0, K3
+	VMOVUPS    448(DX)(SI*8), Z0
+	VMOVUPS    448(BX)(SI*8), Z1
+	VPCMPQ     $0x01, Z1, Z0, K4
+	KUNPCKBW   K3, K4, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
+	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1
 
@@ -10636,7 +12026,7 @@ TEXT ·lessEqualInt64AVX512(SB), NOSPLIT, $0-40
 	MOVQ         a+8(FP), DX
 	MOVQ         b+16(FP), BX
 	XORL         SI, SI
-	LEAQ         -32(CX), DI
+	LEAQ         -64(CX), DI
 	CMPQ         SI, DI
 	JGT          rest2
 
@@ -10644,24 +12034,37 @@ turn1:
 	VMOVUPS    (DX)(SI*8), Z0
 	VMOVUPS    (BX)(SI*8), Z1
 	VPCMPQ     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*8), Z0
 	VMOVUPS    64(BX)(SI*8), Z1
-	VPCMPQ     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 8(AX)(SI*1)
+	VPCMPQ     $0x02, Z1, Z0, K2
+	KUNPCKBW   K1, K2, K1
 	VMOVUPS    128(DX)(SI*8), Z0
 	VMOVUPS    128(BX)(SI*8), Z1
-	VPCMPQ     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 16(AX)(SI*1)
+	VPCMPQ     $0x02, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*8), Z0
 	VMOVUPS    192(BX)(SI*8), Z1
-	VPCMPQ     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 24(AX)(SI*1)
-	ADDQ       $0x00000020, SI
+	VPCMPQ     $0x02, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    256(DX)(SI*8), Z0
+	VMOVUPS    256(BX)(SI*8), Z1
+	VPCMPQ     $0x02, Z1, Z0, K2
+	VMOVUPS    320(DX)(SI*8), Z0
+	VMOVUPS    320(BX)(SI*8), Z1
+	VPCMPQ     $0x02, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	VMOVUPS    384(DX)(SI*8), Z0
+	VMOVUPS    384(BX)(SI*8), Z1
+	VPCMPQ     $0x02, Z1, Z0, K3
+	VMOVUPS    448(DX)(SI*8), Z0
+	VMOVUPS    448(BX)(SI*8), Z1
+	VPCMPQ     $0x02, Z1, Z0, K4
+	KUNPCKBW   K3, K4, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
+	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1
 
@@ -10705,7 +12108,7 @@ TEXT ·notEqualInt64AVX512(SB), NOSPLIT, $0-40
 	MOVQ         a+8(FP), DX
 	MOVQ         b+16(FP), BX
 	XORL         SI, SI
-	LEAQ         -32(CX), DI
+	LEAQ         -64(CX), DI
 	CMPQ         SI, DI
 	JGT          rest2
 
@@ -10713,24 +12116,37 @@ turn1:
 	VMOVUPS    (DX)(SI*8), Z0
 	VMOVUPS    (BX)(SI*8), Z1
 	VPCMPQ     $0x04, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*8), Z0
 	VMOVUPS    64(BX)(SI*8), Z1
-	VPCMPQ     $0x04, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 8(AX)(SI*1)
+	VPCMPQ     $0x04, Z1, Z0, K2
+	KUNPCKBW   K1, K2, K1
 	VMOVUPS    128(DX)(SI*8), Z0
 	VMOVUPS    128(BX)(SI*8), Z1
-	VPCMPQ     $0x04, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 16(AX)(SI*1)
+	VPCMPQ     $0x04, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*8), Z0
 	VMOVUPS    192(BX)(SI*8), Z1
-	VPCMPQ     $0x04, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 24(AX)(SI*1)
-	ADDQ       $0x00000020, SI
+	VPCMPQ     $0x04, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    256(DX)(SI*8), Z0
+	VMOVUPS    256(BX)(SI*8), Z1
+	VPCMPQ     $0x04, Z1, Z0, K2
+	VMOVUPS    320(DX)(SI*8), Z0
+	VMOVUPS    320(BX)(SI*8), Z1
+	VPCMPQ     $0x04, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	VMOVUPS    384(DX)(SI*8), Z0
+	VMOVUPS    384(BX)(SI*8), Z1
+	VPCMPQ     $0x04, Z1, Z0, K3
+	VMOVUPS    448(DX)(SI*8), Z0
+	VMOVUPS    448(BX)(SI*8), Z1
+	VPCMPQ     $0x04, Z1, Z0, K4
+	KUNPCKBW   K3, K4, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
+	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1
 
@@ -11322,23 +12738,20 @@ turn1:
 	VMOVUPS    (DX)(SI*4), Z0
 	VMOVUPS    (BX)(SI*4), Z1
 	VCMPPS     $0x00, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*4), Z0
 	VMOVUPS    64(BX)(SI*4), Z1
-	VCMPPS     $0x00, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 16(AX)(SI*1)
+	VCMPPS     $0x00, Z1, Z0, K2
+	KUNPCKWD   K1, K2, K1
 	VMOVUPS    128(DX)(SI*4), Z0
 	VMOVUPS    128(BX)(SI*4), Z1
-	VCMPPS     $0x00, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 32(AX)(SI*1)
+	VCMPPS     $0x00, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*4), Z0
 	VMOVUPS    192(BX)(SI*4), Z1
-	VCMPPS     $0x00, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 48(AX)(SI*1)
+	VCMPPS     $0x00, Z1, Z0, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
 	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1
@@ -11374,6 +12787,128 @@ done5:
 	VZEROUPPER
 	RET
 
+// func equalSingle0Float32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
+TEXT ·equalSingle0Float32AVX512(SB), NOSPLIT, $0-40
+	VBROADCASTSD constants<>+64(SB), Z2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	VPBROADCASTD (DX), Z0
+	MOVQ         b+16(FP), DX
+	XORL         BX, BX
+	LEAQ         -64(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS    (DX)(BX*4), Z1
+	VCMPPS     $0x00, Z1, Z0, K1
+	VMOVUPS    64(DX)(BX*4), Z1
+	VCMPPS     $0x00, Z1, Z0, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    128(DX)(BX*4), Z1
+	VCMPPS     $0x00, Z1, Z0, K2
+	VMOVUPS    192(DX)(BX*4), Z1
+	VCMPPS     $0x00, Z1, Z0, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z1
+	VMOVUPS    Z1, (AX)(BX*1)
+	ADDQ       $0x00000040, BX
+	CMPQ       BX, SI
+	JLE        turn1
+
+rest2:
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS    (DX)(BX*4), Z1
+	VCMPPS     $0x00, Z1, Z0, K1
+	VMOVDQU8.Z X2, K1, X1
+	VMOVUPS    X1, (AX)(BX*1)
+	ADDQ       $0x00000010, BX
+	CMPQ       BX, SI
+	JLE        turn3
+
+rest4:
+	SUBQ        BX, CX
+	JZ          done5
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU32.Z (DX)(BX*4), K1, Z1
+	VCMPPS      $0x00, Z1, Z0, K2
+	VMOVDQU8.Z  X2, K2, X0
+	VMOVDQU8    X0, K1, (AX)(BX*1)
+
+done5:
+	VZEROUPPER
+	RET
+
+// func equalSingle1Float32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
+TEXT ·equalSingle1Float32AVX512(SB), NOSPLIT, $0-40
+	VBROADCASTSD constants<>+64(SB), Z2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         b+16(FP), BX
+	VPBROADCASTD (BX), Z0
+	XORL         BX, BX
+	LEAQ         -64(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS    (DX)(BX*4), Z1
+	VCMPPS     $0x00, Z0, Z1, K1
+	VMOVUPS    64(DX)(BX*4), Z1
+	VCMPPS     $0x00, Z0, Z1, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    128(DX)(BX*4), Z1
+	VCMPPS     $0x00, Z0, Z1, K2
+	VMOVUPS    192(DX)(BX*4), Z1
+	VCMPPS     $0x00, Z0, Z1, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z1
+	VMOVUPS    Z1, (AX)(BX*1)
+	ADDQ       $0x00000040, BX
+	CMPQ       BX, SI
+	JLE        turn1
+
+rest2:
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS    (DX)(BX*4), Z1
+	VCMPPS     $0x00, Z0, Z1, K1
+	VMOVDQU8.Z X2, K1, X1
+	VMOVUPS    X1, (AX)(BX*1)
+	ADDQ       $0x00000010, BX
+	CMPQ       BX, SI
+	JLE        turn3
+
+rest4:
+	SUBQ        BX, CX
+	JZ          done5
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU32.Z (DX)(BX*4), K1, Z1
+	VCMPPS      $0x00, Z0, Z1, K2
+	VMOVDQU8.Z  X2, K2, X0
+	VMOVDQU8    X0, K1, (AX)(BX*1)
+
+done5:
+	VZEROUPPER
+	RET
+
 // func lessFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·lessFloat32AVX512(SB), NOSPLIT, $0-40
@@ -11391,23 +12926,20 @@ turn1:
 	VMOVUPS    (DX)(SI*4), Z0
 	VMOVUPS    (BX)(SI*4), Z1
 	VCMPPS     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*4), Z0
 	VMOVUPS    64(BX)(SI*4), Z1
-	VCMPPS     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 16(AX)(SI*1)
+	VCMPPS     $0x01, Z1, Z0, K2
+	KUNPCKWD   K1, K2, K1
 	VMOVUPS    128(DX)(SI*4), Z0
 	VMOVUPS    128(BX)(SI*4), Z1
-	VCMPPS     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 32(AX)(SI*1)
+	VCMPPS     $0x01, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*4), Z0
 	VMOVUPS    192(BX)(SI*4), Z1
-	VCMPPS     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 48(AX)(SI*1)
+	VCMPPS     $0x01, Z1, Z0, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
 	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1
@@ -11443,6 +12975,128 @@ done5:
 	VZEROUPPER
 	RET
 
+// func lessSingle0Float32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
+TEXT ·lessSingle0Float32AVX512(SB), NOSPLIT, $0-40
+	VBROADCASTSD constants<>+64(SB), Z2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	VPBROADCASTD (DX), Z0
+	MOVQ         b+16(FP), DX
+	XORL         BX, BX
+	LEAQ         -64(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS    (DX)(BX*4), Z1
+	VCMPPS     $0x01, Z1, Z0, K1
+	VMOVUPS    64(DX)(BX*4), Z1
+	VCMPPS     $0x01, Z1, Z0, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    128(DX)(BX*4), Z1
+	VCMPPS     $0x01, Z1, Z0, K2
+	VMOVUPS    192(DX)(BX*4), Z1
+	VCMPPS     $0x01, Z1, Z0, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z1
+	VMOVUPS    Z1, (AX)(BX*1)
+	ADDQ       $0x00000040, BX
+	CMPQ       BX, SI
+	JLE        turn1
+
+rest2:
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS    (DX)(BX*4), Z1
+	VCMPPS     $0x01, Z1, Z0, K1
+	VMOVDQU8.Z X2, K1, X1
+	VMOVUPS    X1, (AX)(BX*1)
+	ADDQ       $0x00000010, BX
+	CMPQ       BX, SI
+	JLE        turn3
+
+rest4:
+	SUBQ        BX, CX
+	JZ          done5
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU32.Z (DX)(BX*4), K1, Z1
+	VCMPPS      $0x01, Z1, Z0, K2
+	VMOVDQU8.Z  X2, K2, X0
+	VMOVDQU8    X0, K1, (AX)(BX*1)
+
+done5:
+	VZEROUPPER
+	RET
+
+// func lessSingle1Float32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
+TEXT ·lessSingle1Float32AVX512(SB), NOSPLIT, $0-40
+	VBROADCASTSD constants<>+64(SB), Z2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         b+16(FP), BX
+	VPBROADCASTD (BX), Z0
+	XORL         BX, BX
+	LEAQ         -64(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS    (DX)(BX*4), Z1
+	VCMPPS     $0x01, Z0, Z1, K1
+	VMOVUPS    64(DX)(BX*4), Z1
+	VCMPPS     $0x01, Z0, Z1, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    128(DX)(BX*4), Z1
+	VCMPPS     $0x01, Z0, Z1, K2
+	VMOVUPS    192(DX)(BX*4), Z1
+	VCMPPS     $0x01, Z0, Z1, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z1
+	VMOVUPS    Z1, (AX)(BX*1)
+	ADDQ       $0x00000040, BX
+	CMPQ       BX, SI
+	JLE        turn1
+
+rest2:
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS    (DX)(BX*4), Z1
+	VCMPPS     $0x01, Z0, Z1, K1
+	VMOVDQU8.Z X2, K1, X1
+	VMOVUPS    X1, (AX)(BX*1)
+	ADDQ       $0x00000010, BX
+	CMPQ       BX, SI
+	JLE        turn3
+
+rest4:
+	SUBQ        BX, CX
+	JZ          done5
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU32.Z (DX)(BX*4), K1, Z1
+	VCMPPS      $0x01, Z0, Z1, K2
+	VMOVDQU8.Z  X2, K2, X0
+	VMOVDQU8    X0, K1, (AX)(BX*1)
+
+done5:
+	VZEROUPPER
+	RET
+
 // func lessEqualFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·lessEqualFloat32AVX512(SB), NOSPLIT, $0-40
@@ -11460,23 +13114,20 @@ turn1:
 	VMOVUPS    (DX)(SI*4), Z0
 	VMOVUPS    (BX)(SI*4), Z1
 	VCMPPS     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*4), Z0
 	VMOVUPS    64(BX)(SI*4), Z1
-	VCMPPS     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 16(AX)(SI*1)
+	VCMPPS     $0x02, Z1, Z0, K2
+	KUNPCKWD   K1, K2, K1
 	VMOVUPS    128(DX)(SI*4), Z0
 	VMOVUPS    128(BX)(SI*4), Z1
-	VCMPPS     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 32(AX)(SI*1)
+	VCMPPS     $0x02, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*4), Z0
 	VMOVUPS    192(BX)(SI*4), Z1
-	VCMPPS     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 48(AX)(SI*1)
+	VCMPPS     $0x02, Z1, Z0, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
 	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1
@@ -11512,6 +13163,128 @@ done5:
 	VZEROUPPER
 	RET
 
+// func lessEqualSingle0Float32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
+TEXT ·lessEqualSingle0Float32AVX512(SB), NOSPLIT, $0-40
+	VBROADCASTSD constants<>+64(SB), Z2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	VPBROADCASTD (DX), Z0
+	MOVQ         b+16(FP), DX
+	XORL         BX, BX
+	LEAQ         -64(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS    (DX)(BX*4), Z1
+	VCMPPS     $0x02, Z1, Z0, K1
+	VMOVUPS    64(DX)(BX*4), Z1
+	VCMPPS     $0x02, Z1, Z0, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    128(DX)(BX*4), Z1
+	VCMPPS     $0x02, Z1, Z0, K2
+	VMOVUPS    192(DX)(BX*4), Z1
+	VCMPPS     $0x02, Z1, Z0, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z1
+	VMOVUPS    Z1, (AX)(BX*1)
+	ADDQ       $0x00000040, BX
+	CMPQ       BX, SI
+	JLE        turn1
+
+rest2:
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS    (DX)(BX*4), Z1
+	VCMPPS     $0x02, Z1, Z0, K1
+	VMOVDQU8.Z X2, K1, X1
+	VMOVUPS    X1, (AX)(BX*1)
+	ADDQ       $0x00000010, BX
+	CMPQ       BX, SI
+	JLE        turn3
+
+rest4:
+	SUBQ        BX, CX
+	JZ          done5
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU32.Z (DX)(BX*4), K1, Z1
+	VCMPPS      $0x02, Z1, Z0, K2
+	VMOVDQU8.Z  X2, K2, X0
+	VMOVDQU8    X0, K1, (AX)(BX*1)
+
+done5:
+	VZEROUPPER
+	RET
+
+// func lessEqualSingle1Float32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
+TEXT ·lessEqualSingle1Float32AVX512(SB), NOSPLIT, $0-40
+	VBROADCASTSD constants<>+64(SB), Z2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         b+16(FP), BX
+	VPBROADCASTD (BX), Z0
+	XORL         BX, BX
+	LEAQ         -64(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS    (DX)(BX*4), Z1
+	VCMPPS     $0x02, Z0, Z1, K1
+	VMOVUPS    64(DX)(BX*4), Z1
+	VCMPPS     $0x02, Z0, Z1, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    128(DX)(BX*4), Z1
+	VCMPPS     $0x02, Z0, Z1, K2
+	VMOVUPS    192(DX)(BX*4), Z1
+	VCMPPS     $0x02, Z0, Z1, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z1
+	VMOVUPS    Z1, (AX)(BX*1)
+	ADDQ       $0x00000040, BX
+	CMPQ       BX, SI
+	JLE        turn1
+
+rest2:
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS    (DX)(BX*4), Z1
+	VCMPPS     $0x02, Z0, Z1, K1
+	VMOVDQU8.Z X2, K1, X1
+	VMOVUPS    X1, (AX)(BX*1)
+	ADDQ       $0x00000010, BX
+	CMPQ       BX, SI
+	JLE        turn3
+
+rest4:
+	SUBQ        BX, CX
+	JZ          done5
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU32.Z (DX)(BX*4), K1, Z1
+	VCMPPS      $0x02, Z0, Z1, K2
+	VMOVDQU8.Z  X2, K2, X0
+	VMOVDQU8    X0, K1, (AX)(BX*1)
+
+done5:
+	VZEROUPPER
+	RET
+
 // func notEqualFloat32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·notEqualFloat32AVX512(SB), NOSPLIT, $0-40
@@ -11529,23 +13302,20 @@ turn1:
 	VMOVUPS    (DX)(SI*4), Z0
 	VMOVUPS    (BX)(SI*4), Z1
 	VCMPPS     $0x04, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*4), Z0
 	VMOVUPS    64(BX)(SI*4), Z1
-	VCMPPS     $0x04, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 16(AX)(SI*1)
+	VCMPPS     $0x04, Z1, Z0, K2
+	KUNPCKWD   K1, K2, K1
 	VMOVUPS    128(DX)(SI*4), Z0
 	VMOVUPS    128(BX)(SI*4), Z1
-	VCMPPS     $0x04, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 32(AX)(SI*1)
+	VCMPPS     $0x04, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*4), Z0
 	VMOVUPS    192(BX)(SI*4), Z1
-	VCMPPS     $0x04, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVUPS    X0, 48(AX)(SI*1)
+	VCMPPS     $0x04, Z1, Z0, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
 	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1
@@ -11576,6 +13346,128 @@ rest4:
 	VCMPPS      $0x04, Z1, Z0, K2
 	VMOVDQU8.Z  X2, K2, X0
 	VMOVDQU8    X0, K1, (AX)(SI*1)
+
+done5:
+	VZEROUPPER
+	RET
+
+// func notEqualSingle0Float32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
+TEXT ·notEqualSingle0Float32AVX512(SB), NOSPLIT, $0-40
+	VBROADCASTSD constants<>+64(SB), Z2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	VPBROADCASTD (DX), Z0
+	MOVQ         b+16(FP), DX
+	XORL         BX, BX
+	LEAQ         -64(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS    (DX)(BX*4), Z1
+	VCMPPS     $0x04, Z1, Z0, K1
+	VMOVUPS    64(DX)(BX*4), Z1
+	VCMPPS     $0x04, Z1, Z0, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    128(DX)(BX*4), Z1
+	VCMPPS     $0x04, Z1, Z0, K2
+	VMOVUPS    192(DX)(BX*4), Z1
+	VCMPPS     $0x04, Z1, Z0, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z1
+	VMOVUPS    Z1, (AX)(BX*1)
+	ADDQ       $0x00000040, BX
+	CMPQ       BX, SI
+	JLE        turn1
+
+rest2:
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS    (DX)(BX*4), Z1
+	VCMPPS     $0x04, Z1, Z0, K1
+	VMOVDQU8.Z X2, K1, X1
+	VMOVUPS    X1, (AX)(BX*1)
+	ADDQ       $0x00000010, BX
+	CMPQ       BX, SI
+	JLE        turn3
+
+rest4:
+	SUBQ        BX, CX
+	JZ          done5
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU32.Z (DX)(BX*4), K1, Z1
+	VCMPPS      $0x04, Z1, Z0, K2
+	VMOVDQU8.Z  X2, K2, X0
+	VMOVDQU8    X0, K1, (AX)(BX*1)
+
+done5:
+	VZEROUPPER
+	RET
+
+// func notEqualSingle1Float32AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
+TEXT ·notEqualSingle1Float32AVX512(SB), NOSPLIT, $0-40
+	VBROADCASTSD constants<>+64(SB), Z2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         b+16(FP), BX
+	VPBROADCASTD (BX), Z0
+	XORL         BX, BX
+	LEAQ         -64(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS    (DX)(BX*4), Z1
+	VCMPPS     $0x04, Z0, Z1, K1
+	VMOVUPS    64(DX)(BX*4), Z1
+	VCMPPS     $0x04, Z0, Z1, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    128(DX)(BX*4), Z1
+	VCMPPS     $0x04, Z0, Z1, K2
+	VMOVUPS    192(DX)(BX*4), Z1
+	VCMPPS     $0x04, Z0, Z1, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z1
+	VMOVUPS    Z1, (AX)(BX*1)
+	ADDQ       $0x00000040, BX
+	CMPQ       BX, SI
+	JLE        turn1
+
+rest2:
+	LEAQ -16(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS    (DX)(BX*4), Z1
+	VCMPPS     $0x04, Z0, Z1, K1
+	VMOVDQU8.Z X2, K1, X1
+	VMOVUPS    X1, (AX)(BX*1)
+	ADDQ       $0x00000010, BX
+	CMPQ       BX, SI
+	JLE        turn3
+
+rest4:
+	SUBQ        BX, CX
+	JZ          done5
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU32.Z (DX)(BX*4), K1, Z1
+	VCMPPS      $0x04, Z0, Z1, K2
+	VMOVDQU8.Z  X2, K2, X0
+	VMOVDQU8    X0, K1, (AX)(BX*1)
 
 done5:
 	VZEROUPPER
@@ -12253,23 +14145,20 @@ turn1:
 	VMOVUPS    (DX)(BX*4), Z0
 	VANDPS     Z1, Z0, Z0
 	VCMPPS     $0x00, Z2, Z0, K1
-	VMOVDQU8.Z X3, K1, X0
-	VMOVUPS    X0, (AX)(BX*1)
 	VMOVUPS    64(DX)(BX*4), Z0
 	VANDPS     Z1, Z0, Z0
-	VCMPPS     $0x00, Z2, Z0, K1
-	VMOVDQU8.Z X3, K1, X0
-	VMOVUPS    X0, 16(AX)(BX*1)
+	VCMPPS     $0x00, Z2, Z0, K2
+	KUNPCKWD   K1, K2, K1
 	VMOVUPS    128(DX)(BX*4), Z0
 	VANDPS     Z1, Z0, Z0
-	VCMPPS     $0x00, Z2, Z0, K1
-	VMOVDQU8.Z X3, K1, X0
-	VMOVUPS    X0, 32(AX)(BX*1)
+	VCMPPS     $0x00, Z2, Z0, K2
 	VMOVUPS    192(DX)(BX*4), Z0
 	VANDPS     Z1, Z0, Z0
-	VCMPPS     $0x00, Z2, Z0, K1
-	VMOVDQU8.Z X3, K1, X0
-	VMOVUPS    X0, 48(AX)(BX*1)
+	VCMPPS     $0x00, Z2, Z0, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z3, K1, Z0
+	VMOVUPS    Z0, (AX)(BX*1)
 	ADDQ       $0x00000040, BX
 	CMPQ       BX, SI
 	JLE        turn1
@@ -12586,7 +14475,7 @@ TEXT ·equalFloat64AVX512(SB), NOSPLIT, $0-40
 	MOVQ         a+8(FP), DX
 	MOVQ         b+16(FP), BX
 	XORL         SI, SI
-	LEAQ         -32(CX), DI
+	LEAQ         -64(CX), DI
 	CMPQ         SI, DI
 	JGT          rest2
 
@@ -12594,24 +14483,37 @@ turn1:
 	VMOVUPS    (DX)(SI*8), Z0
 	VMOVUPS    (BX)(SI*8), Z1
 	VCMPPD     $0x00, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*8), Z0
 	VMOVUPS    64(BX)(SI*8), Z1
-	VCMPPD     $0x00, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 8(AX)(SI*1)
+	VCMPPD     $0x00, Z1, Z0, K2
+	KUNPCKBW   K1, K2, K1
 	VMOVUPS    128(DX)(SI*8), Z0
 	VMOVUPS    128(BX)(SI*8), Z1
-	VCMPPD     $0x00, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 16(AX)(SI*1)
+	VCMPPD     $0x00, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*8), Z0
 	VMOVUPS    192(BX)(SI*8), Z1
-	VCMPPD     $0x00, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 24(AX)(SI*1)
-	ADDQ       $0x00000020, SI
+	VCMPPD     $0x00, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    256(DX)(SI*8), Z0
+	VMOVUPS    256(BX)(SI*8), Z1
+	VCMPPD     $0x00, Z1, Z0, K2
+	VMOVUPS    320(DX)(SI*8), Z0
+	VMOVUPS    320(BX)(SI*8), Z1
+	VCMPPD     $0x00, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	VMOVUPS    384(DX)(SI*8), Z0
+	VMOVUPS    384(BX)(SI*8), Z1
+	VCMPPD     $0x00, Z1, Z0, K3
+	VMOVUPS    448(DX)(SI*8), Z0
+	VMOVUPS    448(BX)(SI*8), Z1
+	VCMPPD     $0x00, Z1, Z0, K4
+	KUNPCKBW   K3, K4, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
+	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1
 
@@ -12646,6 +14548,152 @@ done5:
 	VZEROUPPER
 	RET
 
+// func equalSingle0Float64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
+TEXT ·equalSingle0Float64AVX512(SB), NOSPLIT, $0-40
+	VBROADCASTSD constants<>+64(SB), Z2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	VPBROADCASTQ (DX), Z0
+	MOVQ         b+16(FP), DX
+	XORL         BX, BX
+	LEAQ         -64(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS    (DX)(BX*8), Z1
+	VCMPPD     $0x00, Z1, Z0, K1
+	VMOVUPS    64(DX)(BX*8), Z1
+	VCMPPD     $0x00, Z1, Z0, K2
+	KUNPCKBW   K1, K2, K1
+	VMOVUPS    128(DX)(BX*8), Z1
+	VCMPPD     $0x00, Z1, Z0, K2
+	VMOVUPS    192(DX)(BX*8), Z1
+	VCMPPD     $0x00, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    256(DX)(BX*8), Z1
+	VCMPPD     $0x00, Z1, Z0, K2
+	VMOVUPS    320(DX)(BX*8), Z1
+	VCMPPD     $0x00, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	VMOVUPS    384(DX)(BX*8), Z1
+	VCMPPD     $0x00, Z1, Z0, K3
+	VMOVUPS    448(DX)(BX*8), Z1
+	VCMPPD     $0x00, Z1, Z0, K4
+	KUNPCKBW   K3, K4, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z1
+	VMOVUPS    Z1, (AX)(BX*1)
+	ADDQ       $0x00000040, BX
+	CMPQ       BX, SI
+	JLE        turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS    (DX)(BX*8), Z1
+	VCMPPD     $0x00, Z1, Z0, K1
+	VMOVDQU8.Z X2, K1, X1
+	VMOVSD     X1, (AX)(BX*1)
+	ADDQ       $0x00000008, BX
+	CMPQ       BX, SI
+	JLE        turn3
+
+rest4:
+	SUBQ        BX, CX
+	JZ          done5
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU64.Z (DX)(BX*8), K1, Z1
+	VCMPPD      $0x00, Z1, Z0, K2
+	VMOVDQU8.Z  X2, K2, X0
+	VMOVDQU8    X0, K1, (AX)(BX*1)
+
+done5:
+	VZEROUPPER
+	RET
+
+// func equalSingle1Float64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
+TEXT ·equalSingle1Float64AVX512(SB), NOSPLIT, $0-40
+	VBROADCASTSD constants<>+64(SB), Z2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         b+16(FP), BX
+	VPBROADCASTQ (BX), Z0
+	XORL         BX, BX
+	LEAQ         -64(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS    (DX)(BX*8), Z1
+	VCMPPD     $0x00, Z0, Z1, K1
+	VMOVUPS    64(DX)(BX*8), Z1
+	VCMPPD     $0x00, Z0, Z1, K2
+	KUNPCKBW   K1, K2, K1
+	VMOVUPS    128(DX)(BX*8), Z1
+	VCMPPD     $0x00, Z0, Z1, K2
+	VMOVUPS    192(DX)(BX*8), Z1
+	VCMPPD     $0x00, Z0, Z1, K3
+	KUNPCKBW   K2, K3, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    256(DX)(BX*8), Z1
+	VCMPPD     $0x00, Z0, Z1, K2
+	VMOVUPS    320(DX)(BX*8), Z1
+	VCMPPD     $0x00, Z0, Z1, K3
+	KUNPCKBW   K2, K3, K2
+	VMOVUPS    384(DX)(BX*8), Z1
+	VCMPPD     $0x00, Z0, Z1, K3
+	VMOVUPS    448(DX)(BX*8), Z1
+	VCMPPD     $0x00, Z0, Z1, K4
+	KUNPCKBW   K3, K4, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z1
+	VMOVUPS    Z1, (AX)(BX*1)
+	ADDQ       $0x00000040, BX
+	CMPQ       BX, SI
+	JLE        turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS    (DX)(BX*8), Z1
+	VCMPPD     $0x00, Z0, Z1, K1
+	VMOVDQU8.Z X2, K1, X1
+	VMOVSD     X1, (AX)(BX*1)
+	ADDQ       $0x00000008, BX
+	CMPQ       BX, SI
+	JLE        turn3
+
+rest4:
+	SUBQ        BX, CX
+	JZ          done5
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU64.Z (DX)(BX*8), K1, Z1
+	VCMPPD      $0x00, Z0, Z1, K2
+	VMOVDQU8.Z  X2, K2, X0
+	VMOVDQU8    X0, K1, (AX)(BX*1)
+
+done5:
+	VZEROUPPER
+	RET
+
 // func lessFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·lessFloat64AVX512(SB), NOSPLIT, $0-40
@@ -12655,7 +14703,7 @@ TEXT ·lessFloat64AVX512(SB), NOSPLIT, $0-40
 	MOVQ         a+8(FP), DX
 	MOVQ         b+16(FP), BX
 	XORL         SI, SI
-	LEAQ         -32(CX), DI
+	LEAQ         -64(CX), DI
 	CMPQ         SI, DI
 	JGT          rest2
 
@@ -12663,24 +14711,37 @@ turn1:
 	VMOVUPS    (DX)(SI*8), Z0
 	VMOVUPS    (BX)(SI*8), Z1
 	VCMPPD     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*8), Z0
 	VMOVUPS    64(BX)(SI*8), Z1
-	VCMPPD     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 8(AX)(SI*1)
+	VCMPPD     $0x01, Z1, Z0, K2
+	KUNPCKBW   K1, K2, K1
 	VMOVUPS    128(DX)(SI*8), Z0
 	VMOVUPS    128(BX)(SI*8), Z1
-	VCMPPD     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 16(AX)(SI*1)
+	VCMPPD     $0x01, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*8), Z0
 	VMOVUPS    192(BX)(SI*8), Z1
-	VCMPPD     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 24(AX)(SI*1)
-	ADDQ       $0x00000020, SI
+	VCMPPD     $0x01, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    256(DX)(SI*8), Z0
+	VMOVUPS    256(BX)(SI*8), Z1
+	VCMPPD     $0x01, Z1, Z0, K2
+	VMOVUPS    320(DX)(SI*8), Z0
+	VMOVUPS    320(BX)(SI*8), Z1
+	VCMPPD     $0x01, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	VMOVUPS    384(DX)(SI*8), Z0
+	VMOVUPS    384(BX)(SI*8), Z1
+	VCMPPD     $0x01, Z1, Z0, K3
+	VMOVUPS    448(DX)(SI*8), Z0
+	VMOVUPS    448(BX)(SI*8), Z1
+	VCMPPD     $0x01, Z1, Z0, K4
+	KUNPCKBW   K3, K4, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
+	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1
 
@@ -12715,6 +14776,152 @@ done5:
 	VZEROUPPER
 	RET
 
+// func lessSingle0Float64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
+TEXT ·lessSingle0Float64AVX512(SB), NOSPLIT, $0-40
+	VBROADCASTSD constants<>+64(SB), Z2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	VPBROADCASTQ (DX), Z0
+	MOVQ         b+16(FP), DX
+	XORL         BX, BX
+	LEAQ         -64(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS    (DX)(BX*8), Z1
+	VCMPPD     $0x01, Z1, Z0, K1
+	VMOVUPS    64(DX)(BX*8), Z1
+	VCMPPD     $0x01, Z1, Z0, K2
+	KUNPCKBW   K1, K2, K1
+	VMOVUPS    128(DX)(BX*8), Z1
+	VCMPPD     $0x01, Z1, Z0, K2
+	VMOVUPS    192(DX)(BX*8), Z1
+	VCMPPD     $0x01, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    256(DX)(BX*8), Z1
+	VCMPPD     $0x01, Z1, Z0, K2
+	VMOVUPS    320(DX)(BX*8), Z1
+	VCMPPD     $0x01, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	VMOVUPS    384(DX)(BX*8), Z1
+	VCMPPD     $0x01, Z1, Z0, K3
+	VMOVUPS    448(DX)(BX*8), Z1
+	VCMPPD     $0x01, Z1, Z0, K4
+	KUNPCKBW   K3, K4, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z1
+	VMOVUPS    Z1, (AX)(BX*1)
+	ADDQ       $0x00000040, BX
+	CMPQ       BX, SI
+	JLE        turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS    (DX)(BX*8), Z1
+	VCMPPD     $0x01, Z1, Z0, K1
+	VMOVDQU8.Z X2, K1, X1
+	VMOVSD     X1, (AX)(BX*1)
+	ADDQ       $0x00000008, BX
+	CMPQ       BX, SI
+	JLE        turn3
+
+rest4:
+	SUBQ        BX, CX
+	JZ          done5
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU64.Z (DX)(BX*8), K1, Z1
+	VCMPPD      $0x01, Z1, Z0, K2
+	VMOVDQU8.Z  X2, K2, X0
+	VMOVDQU8    X0, K1, (AX)(BX*1)
+
+done5:
+	VZEROUPPER
+	RET
+
+// func lessSingle1Float64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
+TEXT ·lessSingle1Float64AVX512(SB), NOSPLIT, $0-40
+	VBROADCASTSD constants<>+64(SB), Z2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         b+16(FP), BX
+	VPBROADCASTQ (BX), Z0
+	XORL         BX, BX
+	LEAQ         -64(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS    (DX)(BX*8), Z1
+	VCMPPD     $0x01, Z0, Z1, K1
+	VMOVUPS    64(DX)(BX*8), Z1
+	VCMPPD     $0x01, Z0, Z1, K2
+	KUNPCKBW   K1, K2, K1
+	VMOVUPS    128(DX)(BX*8), Z1
+	VCMPPD     $0x01, Z0, Z1, K2
+	VMOVUPS    192(DX)(BX*8), Z1
+	VCMPPD     $0x01, Z0, Z1, K3
+	KUNPCKBW   K2, K3, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    256(DX)(BX*8), Z1
+	VCMPPD     $0x01, Z0, Z1, K2
+	VMOVUPS    320(DX)(BX*8), Z1
+	VCMPPD     $0x01, Z0, Z1, K3
+	KUNPCKBW   K2, K3, K2
+	VMOVUPS    384(DX)(BX*8), Z1
+	VCMPPD     $0x01, Z0, Z1, K3
+	VMOVUPS    448(DX)(BX*8), Z1
+	VCMPPD     $0x01, Z0, Z1, K4
+	KUNPCKBW   K3, K4, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z1
+	VMOVUPS    Z1, (AX)(BX*1)
+	ADDQ       $0x00000040, BX
+	CMPQ       BX, SI
+	JLE        turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS    (DX)(BX*8), Z1
+	VCMPPD     $0x01, Z0, Z1, K1
+	VMOVDQU8.Z X2, K1, X1
+	VMOVSD     X1, (AX)(BX*1)
+	ADDQ       $0x00000008, BX
+	CMPQ       BX, SI
+	JLE        turn3
+
+rest4:
+	SUBQ        BX, CX
+	JZ          done5
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU64.Z (DX)(BX*8), K1, Z1
+	VCMPPD      $0x01, Z0, Z1, K2
+	VMOVDQU8.Z  X2, K2, X0
+	VMOVDQU8    X0, K1, (AX)(BX*1)
+
+done5:
+	VZEROUPPER
+	RET
+
 // func lessEqualFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·lessEqualFloat64AVX512(SB), NOSPLIT, $0-40
@@ -12724,7 +14931,7 @@ TEXT ·lessEqualFloat64AVX512(SB), NOSPLIT, $0-40
 	MOVQ         a+8(FP), DX
 	MOVQ         b+16(FP), BX
 	XORL         SI, SI
-	LEAQ         -32(CX), DI
+	LEAQ         -64(CX), DI
 	CMPQ         SI, DI
 	JGT          rest2
 
@@ -12732,24 +14939,37 @@ turn1:
 	VMOVUPS    (DX)(SI*8), Z0
 	VMOVUPS    (BX)(SI*8), Z1
 	VCMPPD     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*8), Z0
 	VMOVUPS    64(BX)(SI*8), Z1
-	VCMPPD     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 8(AX)(SI*1)
+	VCMPPD     $0x02, Z1, Z0, K2
+	KUNPCKBW   K1, K2, K1
 	VMOVUPS    128(DX)(SI*8), Z0
 	VMOVUPS    128(BX)(SI*8), Z1
-	VCMPPD     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 16(AX)(SI*1)
+	VCMPPD     $0x02, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*8), Z0
 	VMOVUPS    192(BX)(SI*8), Z1
-	VCMPPD     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 24(AX)(SI*1)
-	ADDQ       $0x00000020, SI
+	VCMPPD     $0x02, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    256(DX)(SI*8), Z0
+	VMOVUPS    256(BX)(SI*8), Z1
+	VCMPPD     $0x02, Z1, Z0, K2
+	VMOVUPS    320(DX)(SI*8), Z0
+	VMOVUPS    320(BX)(SI*8), Z1
+	VCMPPD     $0x02, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	VMOVUPS    384(DX)(SI*8), Z0
+	VMOVUPS    384(BX)(SI*8), Z1
+	VCMPPD     $0x02, Z1, Z0, K3
+	VMOVUPS    448(DX)(SI*8), Z0
+	VMOVUPS    448(BX)(SI*8), Z1
+	VCMPPD     $0x02, Z1, Z0, K4
+	KUNPCKBW   K3, K4, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
+	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1
 
@@ -12784,6 +15004,152 @@ done5:
 	VZEROUPPER
 	RET
 
+// func lessEqualSingle0Float64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
+TEXT ·lessEqualSingle0Float64AVX512(SB), NOSPLIT, $0-40
+	VBROADCASTSD constants<>+64(SB), Z2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	VPBROADCASTQ (DX), Z0
+	MOVQ         b+16(FP), DX
+	XORL         BX, BX
+	LEAQ         -64(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS    (DX)(BX*8), Z1
+	VCMPPD     $0x02, Z1, Z0, K1
+	VMOVUPS    64(DX)(BX*8), Z1
+	VCMPPD     $0x02, Z1, Z0, K2
+	KUNPCKBW   K1, K2, K1
+	VMOVUPS    128(DX)(BX*8), Z1
+	VCMPPD     $0x02, Z1, Z0, K2
+	VMOVUPS    192(DX)(BX*8), Z1
+	VCMPPD     $0x02, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    256(DX)(BX*8), Z1
+	VCMPPD     $0x02, Z1, Z0, K2
+	VMOVUPS    320(DX)(BX*8), Z1
+	VCMPPD     $0x02, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	VMOVUPS    384(DX)(BX*8), Z1
+	VCMPPD     $0x02, Z1, Z0, K3
+	VMOVUPS    448(DX)(BX*8), Z1
+	VCMPPD     $0x02, Z1, Z0, K4
+	KUNPCKBW   K3, K4, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z1
+	VMOVUPS    Z1, (AX)(BX*1)
+	ADDQ       $0x00000040, BX
+	CMPQ       BX, SI
+	JLE        turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS    (DX)(BX*8), Z1
+	VCMPPD     $0x02, Z1, Z0, K1
+	VMOVDQU8.Z X2, K1, X1
+	VMOVSD     X1, (AX)(BX*1)
+	ADDQ       $0x00000008, BX
+	CMPQ       BX, SI
+	JLE        turn3
+
+rest4:
+	SUBQ        BX, CX
+	JZ          done5
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU64.Z (DX)(BX*8), K1, Z1
+	VCMPPD      $0x02, Z1, Z0, K2
+	VMOVDQU8.Z  X2, K2, X0
+	VMOVDQU8    X0, K1, (AX)(BX*1)
+
+done5:
+	VZEROUPPER
+	RET
+
+// func lessEqualSingle1Float64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
+TEXT ·lessEqualSingle1Float64AVX512(SB), NOSPLIT, $0-40
+	VBROADCASTSD constants<>+64(SB), Z2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         b+16(FP), BX
+	VPBROADCASTQ (BX), Z0
+	XORL         BX, BX
+	LEAQ         -64(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS    (DX)(BX*8), Z1
+	VCMPPD     $0x02, Z0, Z1, K1
+	VMOVUPS    64(DX)(BX*8), Z1
+	VCMPPD     $0x02, Z0, Z1, K2
+	KUNPCKBW   K1, K2, K1
+	VMOVUPS    128(DX)(BX*8), Z1
+	VCMPPD     $0x02, Z0, Z1, K2
+	VMOVUPS    192(DX)(BX*8), Z1
+	VCMPPD     $0x02, Z0, Z1, K3
+	KUNPCKBW   K2, K3, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    256(DX)(BX*8), Z1
+	VCMPPD     $0x02, Z0, Z1, K2
+	VMOVUPS    320(DX)(BX*8), Z1
+	VCMPPD     $0x02, Z0, Z1, K3
+	KUNPCKBW   K2, K3, K2
+	VMOVUPS    384(DX)(BX*8), Z1
+	VCMPPD     $0x02, Z0, Z1, K3
+	VMOVUPS    448(DX)(BX*8), Z1
+	VCMPPD     $0x02, Z0, Z1, K4
+	KUNPCKBW   K3, K4, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z1
+	VMOVUPS    Z1, (AX)(BX*1)
+	ADDQ       $0x00000040, BX
+	CMPQ       BX, SI
+	JLE        turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS    (DX)(BX*8), Z1
+	VCMPPD     $0x02, Z0, Z1, K1
+	VMOVDQU8.Z X2, K1, X1
+	VMOVSD     X1, (AX)(BX*1)
+	ADDQ       $0x00000008, BX
+	CMPQ       BX, SI
+	JLE        turn3
+
+rest4:
+	SUBQ        BX, CX
+	JZ          done5
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU64.Z (DX)(BX*8), K1, Z1
+	VCMPPD      $0x02, Z0, Z1, K2
+	VMOVDQU8.Z  X2, K2, X0
+	VMOVDQU8    X0, K1, (AX)(BX*1)
+
+done5:
+	VZEROUPPER
+	RET
+
 // func notEqualFloat64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·notEqualFloat64AVX512(SB), NOSPLIT, $0-40
@@ -12793,7 +15159,7 @@ TEXT ·notEqualFloat64AVX512(SB), NOSPLIT, $0-40
 	MOVQ         a+8(FP), DX
 	MOVQ         b+16(FP), BX
 	XORL         SI, SI
-	LEAQ         -32(CX), DI
+	LEAQ         -64(CX), DI
 	CMPQ         SI, DI
 	JGT          rest2
 
@@ -12801,24 +15167,37 @@ turn1:
 	VMOVUPS    (DX)(SI*8), Z0
 	VMOVUPS    (BX)(SI*8), Z1
 	VCMPPD     $0x04, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*8), Z0
 	VMOVUPS    64(BX)(SI*8), Z1
-	VCMPPD     $0x04, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 8(AX)(SI*1)
+	VCMPPD     $0x04, Z1, Z0, K2
+	KUNPCKBW   K1, K2, K1
 	VMOVUPS    128(DX)(SI*8), Z0
 	VMOVUPS    128(BX)(SI*8), Z1
-	VCMPPD     $0x04, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 16(AX)(SI*1)
+	VCMPPD     $0x04, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*8), Z0
 	VMOVUPS    192(BX)(SI*8), Z1
-	VCMPPD     $0x04, Z1, Z0, K1
-	VMOVDQU8.Z X2, K1, X0
-	VMOVSD     X0, 24(AX)(SI*1)
-	ADDQ       $0x00000020, SI
+	VCMPPD     $0x04, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    256(DX)(SI*8), Z0
+	VMOVUPS    256(BX)(SI*8), Z1
+	VCMPPD     $0x04, Z1, Z0, K2
+	VMOVUPS    320(DX)(SI*8), Z0
+	VMOVUPS    320(BX)(SI*8), Z1
+	VCMPPD     $0x04, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	VMOVUPS    384(DX)(SI*8), Z0
+	VMOVUPS    384(BX)(SI*8), Z1
+	VCMPPD     $0x04, Z1, Z0, K3
+	VMOVUPS    448(DX)(SI*8), Z0
+	VMOVUPS    448(BX)(SI*8), Z1
+	VCMPPD     $0x04, Z1, Z0, K4
+	KUNPCKBW   K3, K4, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
+	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1
 
@@ -12848,6 +15227,152 @@ rest4:
 	VCMPPD      $0x04, Z1, Z0, K2
 	VMOVDQU8.Z  X2, K2, X0
 	VMOVDQU8    X0, K1, (AX)(SI*1)
+
+done5:
+	VZEROUPPER
+	RET
+
+// func notEqualSingle0Float64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
+TEXT ·notEqualSingle0Float64AVX512(SB), NOSPLIT, $0-40
+	VBROADCASTSD constants<>+64(SB), Z2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	VPBROADCASTQ (DX), Z0
+	MOVQ         b+16(FP), DX
+	XORL         BX, BX
+	LEAQ         -64(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS    (DX)(BX*8), Z1
+	VCMPPD     $0x04, Z1, Z0, K1
+	VMOVUPS    64(DX)(BX*8), Z1
+	VCMPPD     $0x04, Z1, Z0, K2
+	KUNPCKBW   K1, K2, K1
+	VMOVUPS    128(DX)(BX*8), Z1
+	VCMPPD     $0x04, Z1, Z0, K2
+	VMOVUPS    192(DX)(BX*8), Z1
+	VCMPPD     $0x04, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    256(DX)(BX*8), Z1
+	VCMPPD     $0x04, Z1, Z0, K2
+	VMOVUPS    320(DX)(BX*8), Z1
+	VCMPPD     $0x04, Z1, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	VMOVUPS    384(DX)(BX*8), Z1
+	VCMPPD     $0x04, Z1, Z0, K3
+	VMOVUPS    448(DX)(BX*8), Z1
+	VCMPPD     $0x04, Z1, Z0, K4
+	KUNPCKBW   K3, K4, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z1
+	VMOVUPS    Z1, (AX)(BX*1)
+	ADDQ       $0x00000040, BX
+	CMPQ       BX, SI
+	JLE        turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS    (DX)(BX*8), Z1
+	VCMPPD     $0x04, Z1, Z0, K1
+	VMOVDQU8.Z X2, K1, X1
+	VMOVSD     X1, (AX)(BX*1)
+	ADDQ       $0x00000008, BX
+	CMPQ       BX, SI
+	JLE        turn3
+
+rest4:
+	SUBQ        BX, CX
+	JZ          done5
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU64.Z (DX)(BX*8), K1, Z1
+	VCMPPD      $0x04, Z1, Z0, K2
+	VMOVDQU8.Z  X2, K2, X0
+	VMOVDQU8    X0, K1, (AX)(BX*1)
+
+done5:
+	VZEROUPPER
+	RET
+
+// func notEqualSingle1Float64AVX512(dst *byte, a *byte, b *byte, c *byte, n int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
+TEXT ·notEqualSingle1Float64AVX512(SB), NOSPLIT, $0-40
+	VBROADCASTSD constants<>+64(SB), Z2
+	MOVQ         dst+0(FP), AX
+	MOVQ         n+32(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         b+16(FP), BX
+	VPBROADCASTQ (BX), Z0
+	XORL         BX, BX
+	LEAQ         -64(CX), SI
+	CMPQ         BX, SI
+	JGT          rest2
+
+turn1:
+	VMOVUPS    (DX)(BX*8), Z1
+	VCMPPD     $0x04, Z0, Z1, K1
+	VMOVUPS    64(DX)(BX*8), Z1
+	VCMPPD     $0x04, Z0, Z1, K2
+	KUNPCKBW   K1, K2, K1
+	VMOVUPS    128(DX)(BX*8), Z1
+	VCMPPD     $0x04, Z0, Z1, K2
+	VMOVUPS    192(DX)(BX*8), Z1
+	VCMPPD     $0x04, Z0, Z1, K3
+	KUNPCKBW   K2, K3, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    256(DX)(BX*8), Z1
+	VCMPPD     $0x04, Z0, Z1, K2
+	VMOVUPS    320(DX)(BX*8), Z1
+	VCMPPD     $0x04, Z0, Z1, K3
+	KUNPCKBW   K2, K3, K2
+	VMOVUPS    384(DX)(BX*8), Z1
+	VCMPPD     $0x04, Z0, Z1, K3
+	VMOVUPS    448(DX)(BX*8), Z1
+	VCMPPD     $0x04, Z0, Z1, K4
+	KUNPCKBW   K3, K4, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z2, K1, Z1
+	VMOVUPS    Z1, (AX)(BX*1)
+	ADDQ       $0x00000040, BX
+	CMPQ       BX, SI
+	JLE        turn1
+
+rest2:
+	LEAQ -8(CX), SI
+	CMPQ BX, SI
+	JGT  rest4
+
+turn3:
+	VMOVUPS    (DX)(BX*8), Z1
+	VCMPPD     $0x04, Z0, Z1, K1
+	VMOVDQU8.Z X2, K1, X1
+	VMOVSD     X1, (AX)(BX*1)
+	ADDQ       $0x00000008, BX
+	CMPQ       BX, SI
+	JLE        turn3
+
+rest4:
+	SUBQ        BX, CX
+	JZ          done5
+	MOVQ        $-1, SI
+	BZHIQ       CX, SI, SI
+	KMOVQ       SI, K1
+	VMOVDQU64.Z (DX)(BX*8), K1, Z1
+	VCMPPD      $0x04, Z0, Z1, K2
+	VMOVDQU8.Z  X2, K2, X0
+	VMOVDQU8    X0, K1, (AX)(BX*1)
 
 done5:
 	VZEROUPPER
@@ -13517,7 +16042,7 @@ TEXT ·isInfFloat64AVX512(SB), NOSPLIT, $0-40
 	MOVQ         n+32(FP), CX
 	MOVQ         a+8(FP), DX
 	XORL         BX, BX
-	LEAQ         -32(CX), SI
+	LEAQ         -64(CX), SI
 	CMPQ         BX, SI
 	JGT          rest2
 
@@ -13525,24 +16050,37 @@ turn1:
 	VMOVUPS    (DX)(BX*8), Z0
 	VANDPS     Z1, Z0, Z0
 	VCMPPD     $0x00, Z2, Z0, K1
-	VMOVDQU8.Z X3, K1, X0
-	VMOVSD     X0, (AX)(BX*1)
 	VMOVUPS    64(DX)(BX*8), Z0
 	VANDPS     Z1, Z0, Z0
-	VCMPPD     $0x00, Z2, Z0, K1
-	VMOVDQU8.Z X3, K1, X0
-	VMOVSD     X0, 8(AX)(BX*1)
+	VCMPPD     $0x00, Z2, Z0, K2
+	KUNPCKBW   K1, K2, K1
 	VMOVUPS    128(DX)(BX*8), Z0
 	VANDPS     Z1, Z0, Z0
-	VCMPPD     $0x00, Z2, Z0, K1
-	VMOVDQU8.Z X3, K1, X0
-	VMOVSD     X0, 16(AX)(BX*1)
+	VCMPPD     $0x00, Z2, Z0, K2
 	VMOVUPS    192(DX)(BX*8), Z0
 	VANDPS     Z1, Z0, Z0
-	VCMPPD     $0x00, Z2, Z0, K1
-	VMOVDQU8.Z X3, K1, X0
-	VMOVSD     X0, 24(AX)(BX*1)
-	ADDQ       $0x00000020, BX
+	VCMPPD     $0x00, Z2, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	KUNPCKWD   K1, K2, K1
+	VMOVUPS    256(DX)(BX*8), Z0
+	VANDPS     Z1, Z0, Z0
+	VCMPPD     $0x00, Z2, Z0, K2
+	VMOVUPS    320(DX)(BX*8), Z0
+	VANDPS     Z1, Z0, Z0
+	VCMPPD     $0x00, Z2, Z0, K3
+	KUNPCKBW   K2, K3, K2
+	VMOVUPS    384(DX)(BX*8), Z0
+	VANDPS     Z1, Z0, Z0
+	VCMPPD     $0x00, Z2, Z0, K3
+	VMOVUPS    448(DX)(BX*8), Z0
+	VANDPS     Z1, Z0, Z0
+	VCMPPD     $0x00, Z2, Z0, K4
+	KUNPCKBW   K3, K4, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z3, K1, Z0
+	VMOVUPS    Z0, (AX)(BX*1)
+	ADDQ       $0x00000040, BX
 	CMPQ       BX, SI
 	JLE        turn1
 
@@ -13925,29 +16463,26 @@ turn1:
 	VXORPS     Z2, Z0, Z0
 	VXORPS     Z2, Z1, Z1
 	VPCMPD     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X3, K1, X0
-	VMOVUPS    X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*4), Z0
 	VMOVUPS    64(BX)(SI*4), Z1
 	VXORPS     Z2, Z0, Z0
 	VXORPS     Z2, Z1, Z1
-	VPCMPD     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X3, K1, X0
-	VMOVUPS    X0, 16(AX)(SI*1)
+	VPCMPD     $0x01, Z1, Z0, K2
+	KUNPCKWD   K1, K2, K1
 	VMOVUPS    128(DX)(SI*4), Z0
 	VMOVUPS    128(BX)(SI*4), Z1
 	VXORPS     Z2, Z0, Z0
 	VXORPS     Z2, Z1, Z1
-	VPCMPD     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X3, K1, X0
-	VMOVUPS    X0, 32(AX)(SI*1)
+	VPCMPD     $0x01, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*4), Z0
 	VMOVUPS    192(BX)(SI*4), Z1
 	VXORPS     Z2, Z0, Z0
 	VXORPS     Z2, Z1, Z1
-	VPCMPD     $0x01, Z1, Z0, K1
-	VMOVDQU8.Z X3, K1, X0
-	VMOVUPS    X0, 48(AX)(SI*1)
+	VPCMPD     $0x01, Z1, Z0, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z3, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
 	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1
@@ -14007,29 +16542,26 @@ turn1:
 	VXORPS     Z2, Z0, Z0
 	VXORPS     Z2, Z1, Z1
 	VPCMPD     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X3, K1, X0
-	VMOVUPS    X0, (AX)(SI*1)
 	VMOVUPS    64(DX)(SI*4), Z0
 	VMOVUPS    64(BX)(SI*4), Z1
 	VXORPS     Z2, Z0, Z0
 	VXORPS     Z2, Z1, Z1
-	VPCMPD     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X3, K1, X0
-	VMOVUPS    X0, 16(AX)(SI*1)
+	VPCMPD     $0x02, Z1, Z0, K2
+	KUNPCKWD   K1, K2, K1
 	VMOVUPS    128(DX)(SI*4), Z0
 	VMOVUPS    128(BX)(SI*4), Z1
 	VXORPS     Z2, Z0, Z0
 	VXORPS     Z2, Z1, Z1
-	VPCMPD     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X3, K1, X0
-	VMOVUPS    X0, 32(AX)(SI*1)
+	VPCMPD     $0x02, Z1, Z0, K2
 	VMOVUPS    192(DX)(SI*4), Z0
 	VMOVUPS    192(BX)(SI*4), Z1
 	VXORPS     Z2, Z0, Z0
 	VXORPS     Z2, Z1, Z1
-	VPCMPD     $0x02, Z1, Z0, K1
-	VMOVDQU8.Z X3, K1, X0
-	VMOVUPS    X0, 48(AX)(SI*1)
+	VPCMPD     $0x02, Z1, Z0, K3
+	KUNPCKWD   K2, K3, K2
+	KUNPCKDQ   K1, K2, K1
+	VMOVDQU8.Z Z3, K1, Z0
+	VMOVUPS    Z0, (AX)(SI*1)
 	ADDQ       $0x00000040, SI
 	CMPQ       SI, DI
 	JLE        turn1

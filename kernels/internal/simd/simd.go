@@ -21,6 +21,7 @@ type Loop = func(dst, a, b, c pointer, n int)
 // Set holds the loops of one instruction set. Those that work on bits are listed under the signed integer of their size.
 type Set struct {
 	Maps       []Map
+	Thresholds []Threshold
 	Casts      []Cast
 	Folds      []Fold
 	Spreads    []Spread
@@ -36,6 +37,13 @@ type Map struct {
 	Code op.Code
 	Type strided.Type
 	Loop Loop
+}
+
+// Threshold is a comparison with one number. Operand i of Loops[i] is a single element.
+type Threshold struct {
+	Code  op.Code
+	Type  strided.Type
+	Loops [2]Loop
 }
 
 // TrigLimit is the largest magnitude that Sin, Cos and Tan reduce accurately.

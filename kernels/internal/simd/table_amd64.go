@@ -160,6 +160,16 @@ func init() {
 			{op.Atan2, strided.Float64, atan2Float64AVX2},
 			{op.Power, strided.Float64, powerFloat64AVX2},
 		},
+		Thresholds: []Threshold{
+			{op.Equal, strided.Float32, [2]Loop{equalSingle0Float32AVX2, equalSingle1Float32AVX2}},
+			{op.Less, strided.Float32, [2]Loop{lessSingle0Float32AVX2, lessSingle1Float32AVX2}},
+			{op.LessEqual, strided.Float32, [2]Loop{lessEqualSingle0Float32AVX2, lessEqualSingle1Float32AVX2}},
+			{op.NotEqual, strided.Float32, [2]Loop{notEqualSingle0Float32AVX2, notEqualSingle1Float32AVX2}},
+			{op.Equal, strided.Float64, [2]Loop{equalSingle0Float64AVX2, equalSingle1Float64AVX2}},
+			{op.Less, strided.Float64, [2]Loop{lessSingle0Float64AVX2, lessSingle1Float64AVX2}},
+			{op.LessEqual, strided.Float64, [2]Loop{lessEqualSingle0Float64AVX2, lessEqualSingle1Float64AVX2}},
+			{op.NotEqual, strided.Float64, [2]Loop{notEqualSingle0Float64AVX2, notEqualSingle1Float64AVX2}},
+		},
 		Casts: []Cast{
 			{strided.Int8, strided.Int32, int8ToInt32AVX2},
 			{strided.Int8, strided.Int64, int8ToInt64AVX2},
@@ -434,6 +444,16 @@ func init() {
 			{op.Atan2, strided.Float64, atan2Float64AVX512},
 			{op.Power, strided.Float64, powerFloat64AVX512},
 		},
+		Thresholds: []Threshold{
+			{op.Equal, strided.Float32, [2]Loop{equalSingle0Float32AVX512, equalSingle1Float32AVX512}},
+			{op.Less, strided.Float32, [2]Loop{lessSingle0Float32AVX512, lessSingle1Float32AVX512}},
+			{op.LessEqual, strided.Float32, [2]Loop{lessEqualSingle0Float32AVX512, lessEqualSingle1Float32AVX512}},
+			{op.NotEqual, strided.Float32, [2]Loop{notEqualSingle0Float32AVX512, notEqualSingle1Float32AVX512}},
+			{op.Equal, strided.Float64, [2]Loop{equalSingle0Float64AVX512, equalSingle1Float64AVX512}},
+			{op.Less, strided.Float64, [2]Loop{lessSingle0Float64AVX512, lessSingle1Float64AVX512}},
+			{op.LessEqual, strided.Float64, [2]Loop{lessEqualSingle0Float64AVX512, lessEqualSingle1Float64AVX512}},
+			{op.NotEqual, strided.Float64, [2]Loop{notEqualSingle0Float64AVX512, notEqualSingle1Float64AVX512}},
+		},
 		Casts: []Cast{
 			{strided.Int8, strided.Int32, int8ToInt32AVX512},
 			{strided.Int8, strided.Int64, int8ToInt64AVX512},
@@ -617,9 +637,17 @@ func subtractFloat32AVX2(dst, a, b, c pointer, n int)
 func maximumFloat32AVX2(dst, a, b, c pointer, n int)
 func minimumFloat32AVX2(dst, a, b, c pointer, n int)
 func equalFloat32AVX2(dst, a, b, c pointer, n int)
+func equalSingle0Float32AVX2(dst, a, b, c pointer, n int)
+func equalSingle1Float32AVX2(dst, a, b, c pointer, n int)
 func lessFloat32AVX2(dst, a, b, c pointer, n int)
+func lessSingle0Float32AVX2(dst, a, b, c pointer, n int)
+func lessSingle1Float32AVX2(dst, a, b, c pointer, n int)
 func lessEqualFloat32AVX2(dst, a, b, c pointer, n int)
+func lessEqualSingle0Float32AVX2(dst, a, b, c pointer, n int)
+func lessEqualSingle1Float32AVX2(dst, a, b, c pointer, n int)
 func notEqualFloat32AVX2(dst, a, b, c pointer, n int)
+func notEqualSingle0Float32AVX2(dst, a, b, c pointer, n int)
+func notEqualSingle1Float32AVX2(dst, a, b, c pointer, n int)
 func multiplyFloat32AVX2(dst, a, b, c pointer, n int)
 func divideFloat32AVX2(dst, a, b, c pointer, n int)
 func pReLUFloat32AVX2(dst, a, b, c pointer, n int)
@@ -638,9 +666,17 @@ func subtractFloat64AVX2(dst, a, b, c pointer, n int)
 func maximumFloat64AVX2(dst, a, b, c pointer, n int)
 func minimumFloat64AVX2(dst, a, b, c pointer, n int)
 func equalFloat64AVX2(dst, a, b, c pointer, n int)
+func equalSingle0Float64AVX2(dst, a, b, c pointer, n int)
+func equalSingle1Float64AVX2(dst, a, b, c pointer, n int)
 func lessFloat64AVX2(dst, a, b, c pointer, n int)
+func lessSingle0Float64AVX2(dst, a, b, c pointer, n int)
+func lessSingle1Float64AVX2(dst, a, b, c pointer, n int)
 func lessEqualFloat64AVX2(dst, a, b, c pointer, n int)
+func lessEqualSingle0Float64AVX2(dst, a, b, c pointer, n int)
+func lessEqualSingle1Float64AVX2(dst, a, b, c pointer, n int)
 func notEqualFloat64AVX2(dst, a, b, c pointer, n int)
+func notEqualSingle0Float64AVX2(dst, a, b, c pointer, n int)
+func notEqualSingle1Float64AVX2(dst, a, b, c pointer, n int)
 func multiplyFloat64AVX2(dst, a, b, c pointer, n int)
 func divideFloat64AVX2(dst, a, b, c pointer, n int)
 func pReLUFloat64AVX2(dst, a, b, c pointer, n int)
@@ -715,9 +751,17 @@ func subtractFloat32AVX512(dst, a, b, c pointer, n int)
 func maximumFloat32AVX512(dst, a, b, c pointer, n int)
 func minimumFloat32AVX512(dst, a, b, c pointer, n int)
 func equalFloat32AVX512(dst, a, b, c pointer, n int)
+func equalSingle0Float32AVX512(dst, a, b, c pointer, n int)
+func equalSingle1Float32AVX512(dst, a, b, c pointer, n int)
 func lessFloat32AVX512(dst, a, b, c pointer, n int)
+func lessSingle0Float32AVX512(dst, a, b, c pointer, n int)
+func lessSingle1Float32AVX512(dst, a, b, c pointer, n int)
 func lessEqualFloat32AVX512(dst, a, b, c pointer, n int)
+func lessEqualSingle0Float32AVX512(dst, a, b, c pointer, n int)
+func lessEqualSingle1Float32AVX512(dst, a, b, c pointer, n int)
 func notEqualFloat32AVX512(dst, a, b, c pointer, n int)
+func notEqualSingle0Float32AVX512(dst, a, b, c pointer, n int)
+func notEqualSingle1Float32AVX512(dst, a, b, c pointer, n int)
 func multiplyFloat32AVX512(dst, a, b, c pointer, n int)
 func divideFloat32AVX512(dst, a, b, c pointer, n int)
 func pReLUFloat32AVX512(dst, a, b, c pointer, n int)
@@ -736,9 +780,17 @@ func subtractFloat64AVX512(dst, a, b, c pointer, n int)
 func maximumFloat64AVX512(dst, a, b, c pointer, n int)
 func minimumFloat64AVX512(dst, a, b, c pointer, n int)
 func equalFloat64AVX512(dst, a, b, c pointer, n int)
+func equalSingle0Float64AVX512(dst, a, b, c pointer, n int)
+func equalSingle1Float64AVX512(dst, a, b, c pointer, n int)
 func lessFloat64AVX512(dst, a, b, c pointer, n int)
+func lessSingle0Float64AVX512(dst, a, b, c pointer, n int)
+func lessSingle1Float64AVX512(dst, a, b, c pointer, n int)
 func lessEqualFloat64AVX512(dst, a, b, c pointer, n int)
+func lessEqualSingle0Float64AVX512(dst, a, b, c pointer, n int)
+func lessEqualSingle1Float64AVX512(dst, a, b, c pointer, n int)
 func notEqualFloat64AVX512(dst, a, b, c pointer, n int)
+func notEqualSingle0Float64AVX512(dst, a, b, c pointer, n int)
+func notEqualSingle1Float64AVX512(dst, a, b, c pointer, n int)
 func multiplyFloat64AVX512(dst, a, b, c pointer, n int)
 func divideFloat64AVX512(dst, a, b, c pointer, n int)
 func pReLUFloat64AVX512(dst, a, b, c pointer, n int)

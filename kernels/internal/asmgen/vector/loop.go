@@ -176,38 +176,3 @@ func (m machine) unary(code string, unroll int, f func(x value) value) {
 func (m machine) binary(code string, f func(x, y value) value) {
 	m.listMap(code, m.elementwise(code+m.name, shortBody, m.size, []int{m.size, m.size}, func(x []value) value { return f(x[0], x[1]) }))
 }
-
-// predicate writes an operation whose result is the bools of a mask.
-func (m machine) predicate(code string, arity int, f func(x []value) value) {
-	name := m.begin(code+m.name, "(dst, a, b, c pointer, n int)")
-	dst, n := argument("dst"), argument("n")
-	bases := tabulate(arity, func(i int) integer { return argument("ab"[i : i+1]) })
-	mask := func(s slot) value { return f(tabulate(arity, func(i int) value { return s.get(bases[i]) })) }
-	packs, unroll := !m.wide() && m.size >= 4, shortBody
-	if packs {
-		unroll = avx2 / m.lanes()
-	}
-	m.each(n, unroll, func(slots []slot) {
-		if !packs || len(slots) == 1 {
-			for _, s := range slots {
-				s.store(dst, 1, m.bools(mask(s)))
-			}
-			return
-		}
-		// Packing a whole vector of bools at once takes a fraction of the shuffles.
-		words := func(i int) value {
-			if m.size == 4 {
-				return mask(slots[i])
-			}
-			return m.do("VSHUFPS", mask(slots[2*i]), mask(slots[2*i+1]), imm(0b10_00_10_00))
-		}
-		packed := m.do("VPACKSSWB", m.do("VPACKSSDW", words(0), words(1)), m.do("VPACKSSDW", words(2), words(3)))
-		ordered := m.as(i32).shuffle(packed, func(lane int) int { return lane/2 + lane%2*4 })
-		if m.size == 8 { // Each eight now lie as 0 1 4 5 2 3 6 7.
-			ordered = m.do("VPSHUFB", ordered, m.table(tabulate(avx2, func(i int) byte { return byte(i&9 | i&2<<1 | i&4>>1) })))
-		}
-		emit("VMOVUPS", slots[0].address(dst, 1), m.as(u8).bools(ordered))
-	})
-	end()
-	m.listMap(code, name)
-}

@@ -100,7 +100,7 @@ func table() []byte {
 		kernels+"/internal/isa", kernels+"/op", kernels+"/strided")
 	for _, width := range []int{avx2, avx512} {
 		fmt.Fprintf(&b, "sets[isa.%s] = Set{\n", machine{width: width}.setName())
-		for _, field := range []string{"Map", "Cast", "Fold", "Spread", "Transpose", "Sort", "Chain", "Formula"} {
+		for _, field := range []string{"Map", "Threshold", "Cast", "Fold", "Spread", "Transpose", "Sort", "Chain", "Formula"} {
 			fmt.Fprintf(&b, "%ss: []%[1]s{\n%s},\n", field, strings.Join(entries[width][field], ""))
 		}
 		b.WriteString("}\n")
