@@ -42,7 +42,25 @@ func NewFilter(weight strided.Array, groups int, e Epilogue) *Filter {
 // whose Data it takes. The function is safe for concurrent use and does not allocate once warm.
 // Residual has dst's shape; if its Type is [strided.Invalid] there is none, and its data is nil.
 func (f *Filter) Plan(dst, src, residual strided.Layout, windows []op.Window) func(dst, src, residual []byte) {
-	return f.checked().Plan(dst, src, residual, windows)
+	return f.PlanWithin(nil, dst, src, residual, windows)
+}
+
+// An Allowance bounds the memory of the packed weights that a set of plans, such as a model's layers, keep.
+// It is for one goroutine at a time. The zero Allowance has no memory to give.
+type Allowance struct{ allowance conv.Allowance }
+
+// NewAllowance returns an Allowance of so many bytes.
+func NewAllowance(bytes int) *Allowance { return &Allowance{conv.Allowance{Spare: bytes}} }
+
+// PlanWithin is [Filter.Plan] that takes the memory of the packed weight from an allowance, unless that is nil.
+// If too little is left, the plan packs the weight anew in each run, which is slower and may round differently.
+// Small weights are free. A grouped or strided weight, or one that meets few pixels, may be kept all the same.
+func (f *Filter) PlanWithin(memory *Allowance, dst, src, residual strided.Layout, windows []op.Window) func(dst, src, residual []byte) {
+	var allowance *conv.Allowance
+	if memory != nil {
+		allowance = &memory.allowance
+	}
+	return conv.Plan(f.checked(), allowance, dst, src, residual, windows)
 }
 
 // PlanTranspose is [Filter.Plan] for [ConvTranspose]. The epilogue then has a value for each channel of its dst.

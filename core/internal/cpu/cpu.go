@@ -132,7 +132,25 @@ func Reduce(r op.Reduction, out, in strided.Array) {
 
 // NewLayer implements driver.LayerDevice.
 func (Device) NewLayer(weight strided.Array, groups int, after kernels.Epilogue) (driver.Layer, error) {
-	return layer{kernels.NewFilter(weight, groups, after).Plan}, nil
+	filter := kernels.NewFilter(weight, groups, after)
+	return packing{layer{filter.Plan}, filter}, nil
+}
+
+// A packing is a layer that can do without keeping its packed weight.
+type packing struct {
+	layer
+	filter *kernels.Filter
+}
+
+// Within returns a layer that takes its memory from an allowance, if l is of a kind that can.
+func Within(memory *kernels.Allowance, l driver.Layer) driver.Layer {
+	p, ok := l.(packing)
+	if !ok {
+		return l
+	}
+	return layer{func(dst, src, residual strided.Layout, windows []op.Window) func(dst, src, residual []byte) {
+		return p.filter.PlanWithin(memory, dst, src, residual, windows)
+	}}
 }
 
 // Transposing is the host, with layers that compute a driver.ConvTranspose.

@@ -26,8 +26,13 @@ func (l layer) suitsWinograd() bool {
 	return len(l.windows) >= 2 && !slices.ContainsFunc(l.windows[len(l.windows)-2:], isNarrow)
 }
 
+// packedBytes bounds a program's second copy of its weights, so that a large model takes less memory than in MXNet.
+// The first layers get it: they meet the most pixels, and would pack their weights many times in a run.
+const packedBytes = 80 << 20
+
 // formLayers replaces the last node of each such chain with a layer.
 func (g *Graph) formLayers(device driver.LayerDevice) error {
+	memory := kernels.NewAllowance(packedBytes)
 	for _, n := range g.Nodes {
 		weight, conv, ok := constantWeight(n)
 		preparer := device
@@ -49,7 +54,7 @@ func (g *Graph) formLayers(device driver.LayerDevice) error {
 		if chain.residual != nil {
 			operands = append(operands, chain.residual)
 		}
-		chain.last.Primitive, chain.last.Operands = layer{prepared, conv.Windows, weight.Len()}, operands
+		chain.last.Primitive, chain.last.Operands = layer{cpu.Within(memory, prepared), conv.Windows, weight.Len()}, operands
 	}
 	g.link()
 	return nil

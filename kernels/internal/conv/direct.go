@@ -165,7 +165,7 @@ func (d *direct[T]) do(c *call, w *workspace, part int) {
 
 func (d *direct[T]) multiply(p *micro.Product[T], w *workspace) {
 	if d.unpacked != nil {
-		d.unpacked.multiplyUnpacked(d.weights, *p, &w.weights)
+		d.unpacked.multiplyUnpacked(d.weights, *p, w)
 		return
 	}
 	d.weights.Multiply(p)

@@ -75,9 +75,10 @@ func withSlack(values []float32) []float32 {
 	return padded
 }
 
-// Plan is kernels.Filter.Plan.
-func (f *Filter[T]) Plan(dst, src, residual strided.Layout, windows []op.Window) func(dst, src, residual []byte) {
+// Plan is kernels.Filter.PlanWithin.
+func Plan(f *Filter[float32], memory *Allowance, dst, src, residual strided.Layout, windows []op.Window) func(dst, src, residual []byte) {
 	g := newGeometry(dst, src, windows, f.groups).with(residual)
+	g.frugal = memory != nil && !memory.grants(f, &g)
 	a := f.choose(&g)
 	return func(dst, src, residual []byte) { execute(a, dst, src, residual) }
 }
@@ -104,7 +105,7 @@ func (f *Filter[T]) epilogueFor(g *geometry) micro.Epilogue {
 
 func (f *Filter[T]) choose(g *geometry) algorithm {
 	e := f.epilogueFor(g)
-	if g.dst.size.volume() == 0 || g.dst.channels == 0 || g.terms() == 0 {
+	if g.isTermless() {
 		return &termless[T]{g, e}
 	}
 	if single, ok := any(f).(*Filter[float32]); ok {
@@ -200,9 +201,9 @@ type call struct {
 
 // A workspace is scratch memory, named by the array that each buffer stands in for.
 type workspace struct {
-	src, dst, residual, weights scratch.Buffer
-	last                        int
-	backwards                   bool
+	src, dst, residual, weights, scales scratch.Buffer
+	last                                int
+	backwards                           bool
 }
 
 // after guesses which of a call's boxes or blocks this core will take next, since some count up and others down.

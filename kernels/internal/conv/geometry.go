@@ -119,6 +119,7 @@ type geometry struct {
 	hasResidual        bool
 	windows            [axes]op.Window
 	groups             int
+	frugal             bool // the weights are prepared in passing where they can be
 }
 
 var pointwise = [axes]op.Window(slices.Repeat([]op.Window{{Size: 1, Stride: 1, Dilation: 1}}, axes))
@@ -127,6 +128,10 @@ func newGeometry(dst, src strided.Layout, windows []op.Window, groups int) geome
 	g := geometry{dst: newImage(dst), src: newImage(src), windows: pointwise, groups: groups}
 	copy(g.windows[axes-len(windows):], windows)
 	return g
+}
+
+func (g *geometry) isTermless() bool {
+	return g.dst.size.volume() == 0 || g.dst.channels == 0 || g.terms() == 0
 }
 
 // with adds a residual, unless its type is invalid.

@@ -19,7 +19,7 @@ func isKept(g *geometry, tile micro.Winograd) bool {
 	if pixels >= 48*48 || 9*9 <= pixels && pixels < passingPixels && tile == micro.Winograd2 {
 		limit = 20 << 20
 	}
-	return 4*transformedWeights(g, tile) <= float64(limit)
+	return !g.frugal && 4*transformedWeights(g, tile) <= float64(limit)
 }
 
 // passingTiles returns the most tiles in a block, for each of which weights that are not kept are transformed again.
