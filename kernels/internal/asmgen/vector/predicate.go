@@ -7,7 +7,9 @@ func (m machine) predicate(code string, arity int, f func(x []value) value) {
 	const none = -1
 	m.listMap(code, m.predicateLoop(code, arity, none, f))
 	if m.kind == floating && arity == 2 {
-		single := func(operand int) string { return m.predicateLoop(fmt.Sprint(code, "Single", operand), arity, operand, f) }
+		single := func(operand int) string {
+			return m.predicateLoop(fmt.Sprint(code, "Single", operand), arity, operand, f)
+		}
 		m.list("Threshold", "op.%s, strided.%s, [2]Loop{%s, %s}", code, m.name, single(0), single(1))
 	}
 }
